@@ -1,0 +1,127 @@
+"""Builds models from valid data, without judging it again."""
+
+from decimal import Decimal
+from functools import cached_property
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel
+from pydantic_core import CoreSchema, SchemaValidator
+from pydantic_core import core_schema as core
+
+from .decoding import require_json
+from .errors import ContractMismatch
+from .judge import Judge, first_fault
+from .values import ABSENT, ARRAY
+
+
+class ParsedDigits:
+    """Marks an `int` that is a string on the wire."""
+
+
+class Blueprint:
+    """How one model is judged and built."""
+
+    def __init__(
+        self, model: type[BaseModel], judge: Judge[Any], pointers: tuple[str, ...]
+    ) -> None:
+        self.model = model
+        self.judge = judge
+        self.pointers = pointers
+
+    @cached_property
+    def build(self) -> Any:
+        """The function from valid data to the model."""
+        models: dict[type[BaseModel], CoreSchema | None] = {}
+        root = _schema_of(self.model, models)
+        schema = core.definitions_schema(root, [*filter(None, models.values())])
+        # The models' own validators would judge each nested object once more.
+        return SchemaValidator(schema, _use_prebuilt=False).validate_python  # type: ignore[call-arg]
+
+    def judge_and_build(self, value: Any) -> Any:
+        data = _unbuilt(value)
+        if self.pointers == ("",):
+            return self.build(self.judge.check_data(data))
+        require_json(data)
+        if fault := first_fault(self.judge.part(*self.pointers), data):
+            raise ContractMismatch(*fault)
+        return self.build(data)
+
+
+def _unbuilt(value: Any, depth: int = 0) -> Any:
+    """A constructor may be given models where the payload has objects."""
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json")
+    if depth < 2 and isinstance(value, dict):
+        return {key: _unbuilt(member, depth + 1) for key, member in value.items()}
+    if depth < 2 and isinstance(value, list):
+        return [_unbuilt(member, depth + 1) for member in value]
+    return value
+
+
+def _schema_of(hint: Any, models: dict[type[BaseModel], CoreSchema | None]) -> CoreSchema:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        return _union([choice for choice in arguments if choice is not ABSENT], models)
+    if origin is Annotated and ParsedDigits in arguments:
+        return core.no_info_plain_validator_function(int)
+    if origin is list:
+        return core.list_schema(_schema_of(arguments[0], models))
+    if origin is dict:
+        return core.dict_schema(values_schema=_schema_of(arguments[1], models))
+    if hint is int:
+        whole = core.no_info_plain_validator_function(int)  # For 42.0.
+        return core.union_schema([core.int_schema(strict=True), whole], mode="left_to_right")
+    if _is_model(hint):
+        if hint not in models:
+            models[hint] = None
+            models[hint] = _model_schema(hint, models)
+        return core.definition_reference_schema(hint.__name__)
+    return core.any_schema()
+
+
+def _model_schema(model: type[BaseModel], models: dict[type[BaseModel], Any]) -> CoreSchema:
+    hints = get_type_hints(model, include_extras=True)
+    if model.__pydantic_root_model__:
+        root = _schema_of(hints["root"], models)
+        return core.model_schema(model, root, root_model=True, ref=model.__name__)
+    fields = {}
+    for name, field in model.model_fields.items():
+        schema = _schema_of(hints[name], models)
+        if ABSENT in get_args(hints[name]):
+            schema = core.with_default_schema(schema, default=ABSENT)
+        fields[name] = core.model_field(schema, validation_alias=field.alias)
+    body = core.model_fields_schema(fields, extra_behavior="allow")
+    return core.model_schema(model, body, ref=model.__name__)
+
+
+def _union(choices: list[Any], models: dict[type[BaseModel], CoreSchema | None]) -> CoreSchema:
+    if NoneType in choices:
+        return core.nullable_schema(_union([c for c in choices if c is not NoneType], models))
+    if len(choices) == 1:
+        return _schema_of(choices[0], models)
+    schemas = {index: _schema_of(choice, models) for index, choice in enumerate(choices)}
+    if float in choices and int in choices:
+        del schemas[choices.index(int)]
+    schemas = {index: schema for index, schema in schemas.items() if schema["type"] != "any"}
+    if not schemas:
+        return core.any_schema()
+
+    def choose(value: Any) -> int:
+        return next((index for index in schemas if _holds(choices[index], value)), -1)
+
+    return core.tagged_union_schema({**schemas, -1: core.any_schema()}, choose)
+
+
+def _holds(choice: Any, value: Any) -> bool:
+    if _is_model(choice):
+        blueprint: Blueprint = choice.__blueprint__
+        return isinstance(value, dict) and blueprint.judge.part(*blueprint.pointers).is_valid(value)
+    if choice is int:
+        return type(value) in (float, Decimal)
+    kinds: dict[Any, Any] = {list: ARRAY, dict: dict, Annotated: str}
+    return isinstance(value, kinds[get_origin(choice)])
+
+
+def _is_model(hint: Any) -> bool:
+    return isinstance(hint, type) and issubclass(hint, BaseModel)

@@ -1,0 +1,101 @@
+"""Edits to one object of a payload. They copy what they change, apart from the object itself."""
+
+from collections.abc import Callable, Collection
+from typing import Any, Literal, TypeAlias
+
+from .errors import ConflictingFields, Unrepresentable
+from .paths import Step, join, lookup, split
+from .values import ABSENT, Object, same
+
+UnknownKeys: TypeAlias = Literal["reject", "drop", "adopt"]
+
+
+def take(result: Object, path: str) -> Any:
+    """Remove and return the value at a path, or `ABSENT`."""
+    if lookup(result, path) is ABSENT:
+        return ABSENT
+    *parents, key = split(path)
+    return _own_parent(result, parents).pop(key)
+
+
+def put(result: Object, path: str, value: Any, unknown_keys: UnknownKeys = "reject") -> None:
+    """Write a value, making its parents. What is there already must agree with it."""
+    undeclared = take(result, path)
+    if value is not ABSENT:
+        *parents, key = split(path)
+        _own_parent(result, parents)[key] = value
+    if undeclared is not ABSENT:
+        settle(result, {path: undeclared}, unknown_keys)
+
+
+def fill(result: Object, path: str, default: Any) -> None:
+    """Write a default where the field is absent and its parent is not."""
+    *parents, key = split(path)
+    parent = lookup(result, join(parents)) if parents else result
+    if isinstance(parent, dict) and key not in parent:
+        put(result, path, default)
+
+
+def forbid(result: Object, path: str) -> None:
+    """Reject a field that the target lacks and that may not be dropped."""
+    if lookup(result, path) is not ABSENT:
+        raise Unrepresentable("the target version lacks this field, which may not be dropped", path)
+
+
+def dissolve(result: Object, path: str, leftovers: Literal["keep", "drop", "reject"]) -> None:
+    """Remove a parent whose declared children have left. Undeclared ones are its leftovers."""
+    parent = lookup(result, path)
+    if parent is ABSENT:
+        return
+    if parent is None or parent == {} or (leftovers == "drop" and isinstance(parent, dict)):
+        take(result, path)
+    elif leftovers != "keep" or not isinstance(parent, dict):
+        raise Unrepresentable("the target version has no place for what is left of this", path)
+
+
+def keep_null(source: Object, result: Object, path: str) -> None:
+    """A null stays null where a value moves into or out of an object in the same place."""
+    if lookup(source, path) is None:
+        take(result, path)
+        put(result, path, None)
+
+
+def set_aside(result: Object, *keys: str) -> Object | None:
+    """Remove undeclared keys that the target would take for its own fields; see `settle`."""
+    for key in keys:
+        if key in result:
+            return {join([key]): result.pop(key) for key in keys if key in result}
+    return None
+
+
+def settle(result: Object, undeclared: Object, unknown_keys: UnknownKeys = "reject") -> None:
+    """Decide on undeclared values, by path, now that the rules have written theirs."""
+    for path, value in undeclared.items():
+        written = lookup(result, path)
+        if written is not ABSENT:
+            if not same(written, value):
+                raise ConflictingFields("this undeclared key differs from what a rule writes", path)
+        elif unknown_keys == "adopt":
+            put(result, path, value)
+        elif unknown_keys == "reject":
+            raise Unrepresentable("the target would take this undeclared key for its field", path)
+
+
+def drop_undeclared(
+    result: Object, declared: Collection[str], fits: Callable[[Object], bool] | None = None
+) -> None:
+    """Remove the undeclared keys that the target cannot hold."""
+    for key in result.keys() - set(declared):
+        if not (fits and fits({key: result[key]})):
+            del result[key]
+
+
+def _own_parent(result: Object, parents: list[Step]) -> dict[Any, Any]:
+    parent: dict[Any, Any] = result
+    for depth, key in enumerate(parents, 1):
+        child = parent.get(key, {})
+        if not isinstance(child, dict):
+            detail = "a field moves in here, so expected an object"
+            raise Unrepresentable(detail, join(parents[:depth]))
+        parent[key] = parent = dict(child)
+    return parent

@@ -1,0 +1,18 @@
+"""Version names in semver."""
+
+import re
+from collections.abc import Iterable
+
+_NUMBER = r"(?:0|[1-9][0-9]*)"
+_LABELS = r"[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*"
+_SEMVER = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(-{_LABELS})?(\+{_LABELS})?")
+
+
+def is_semver(name: object) -> bool:
+    return isinstance(name, str) and _SEMVER.fullmatch(name) is not None
+
+
+def newest_matching(requested: str, names: Iterable[str]) -> str | None:
+    """Of names listed oldest first, the last release that starts with these whole components."""
+    releases = [name for name in names if not ((match := _SEMVER.fullmatch(name)) and match[1])]
+    return next((name for name in reversed(releases) if name.startswith(f"{requested}.")), None)

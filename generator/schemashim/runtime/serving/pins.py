@@ -1,0 +1,36 @@
+"""The versions to which named consumers are pinned."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeAlias
+
+from ..decoding import decode
+from ..errors import ContractError
+
+PINS_VARIABLE = "SCHEMASHIM_PINS"
+PinSource: TypeAlias = Mapping[str, str] | str | os.PathLike[str] | None
+
+
+class UnusablePins(ContractError):
+    """The pins cannot be read, so what a consumer should get is unknown."""
+
+    code = "unusable_pins"
+
+
+def pinned_version(source: PinSource, contract: str, consumer: str) -> str | None:
+    """A file is read for each response, so that editing it needs no restart."""
+    if isinstance(source, Mapping):
+        return source.get(consumer)
+    path = source or os.environ.get(PINS_VARIABLE)
+    if not path:
+        return None
+    try:
+        pins = decode(Path(path).read_bytes())
+    except (OSError, ContractError) as error:
+        raise UnusablePins("the file of pins cannot be read") from error
+    own = pins.get(contract, {}) if isinstance(pins, dict) else None
+    if not isinstance(own, dict) or not all(isinstance(name, str) for name in own.values()):
+        raise UnusablePins('expected pins such as {"contract": {"consumer": "1.0.0"}}')
+    version: str | None = own.get(consumer)
+    return version

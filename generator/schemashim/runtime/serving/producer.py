@@ -1,0 +1,158 @@
+"""Chooses the version to serve, adapts to it, and says what is about to change."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Literal, NotRequired, TypedDict
+
+from ..contract import Contract
+from ..errors import ContractError
+from ..paths import find, split
+from ..semver import newest_matching
+from ..values import Object, same
+from ..version import Version
+from .pins import PinSource, UnusablePins, pinned_version
+from .usage import Usage
+
+_LOG = logging.getLogger(__name__)
+
+
+class Meta(TypedDict):
+    schema_version: str
+    tool_version: NotRequired[str]
+
+
+class Envelope(TypedDict):
+    ok: Literal[True]
+    meta: Meta
+    data: Any
+    warnings: list[Object]
+
+
+class Producer:
+    def __init__(self, contract: Contract, *, envelope: bool, default_version: str | None) -> None:
+        self.contract = contract
+        self.envelope = envelope
+        self._default = default_version or next(iter(contract.supported), "")
+        self._pins: PinSource = None
+        self._on_usage: Callable[[Usage], None] | None = None
+
+    def configure(
+        self, *, pins: PinSource = None, on_usage: Callable[[Usage], None] | None = None
+    ) -> None:
+        """Set the pins (versions by consumer, or a file) and the callback. Each call sets both."""
+        self._pins, self._on_usage = pins, on_usage
+
+    def negotiate(
+        self, requested: str | None, consumer: str | None = None, source: str | None = None
+    ) -> Version[Any]:
+        """The version asked for, else the consumer's pin, else the default."""
+        wanted = requested
+        try:
+            if wanted is None and consumer is not None:
+                wanted = self._pin(consumer)
+            return self.contract.version(
+                self._default if wanted is None else self._resolved(wanted)
+            )
+        except ContractError as error:
+            known = wanted and self._resolved(wanted)
+            served = known if isinstance(known, str) and known in self.contract.versions else None
+            self._record(source, served, consumer, error.code, facts_kept=False)
+            raise
+
+    def _pin(self, consumer: str) -> str | None:
+        pin = pinned_version(self._pins, self.contract.name, consumer)
+        if pin is not None and self._resolved(pin) not in self.contract.supported:
+            raise UnusablePins(
+                f"this consumer is pinned to {pin}, which is not a supported version"
+            )
+        return pin
+
+    def _resolved(self, requested: str) -> str:
+        contract = self.contract
+        if not isinstance(requested, str) or requested in contract.versions:
+            return requested
+        live = newest_matching(requested, contract.supported)
+        return live or newest_matching(requested, contract.versions) or requested
+
+    def serve(
+        self,
+        payload: Any,
+        source: str,
+        version: Version[Any],
+        tool_version: str | None = None,
+        consumer: str | None = None,
+        params: Mapping[str, Any] | None = None,
+    ) -> Any:
+        """The response in a negotiated version: an envelope, or the bare data without one."""
+        try:
+            produced, original = self.contract.read(payload, source)
+            data = self.contract.convert(original, source, version.name, params or {})
+        except ContractError as error:
+            self._record(source, version.name, consumer, error.code, facts_kept=False)
+            raise
+        if self._on_usage:
+            kept = self._keeps_facts(produced, original, version, data, params or {})
+            self._record(source, version.name, consumer, "ok", facts_kept=kept)
+        if not self.envelope:
+            return data
+        meta: Meta = {"schema_version": version.name}
+        if tool_version is not None:
+            meta["tool_version"] = tool_version
+        return {"ok": True, "meta": meta, "data": data, "warnings": [*_warnings(version, data)]}
+
+    def _keeps_facts(
+        self, produced: Version[Any], original: Any, served: Version[Any], data: Any,
+        params: Mapping[str, Any],
+    ) -> bool:  # fmt: skip
+        """Whether each fact that both versions name is the same, or is the same once converted back."""
+        facts = {k: v for k, v in produced.read_facts(original).items() if k in served.facts}
+        arrived = served.read_facts(data)
+        changed = {
+            name for name in facts if name not in arrived or not same(facts[name], arrived[name])
+        }
+        if not changed:
+            return True
+        try:
+            back = produced.read_facts(
+                self.contract.convert(data, served.name, produced.name, params)
+            )
+        except ContractError:
+            return False
+        return all(
+            name in arrived and name in back and same(facts[name], back[name]) for name in changed
+        )
+
+    def _record(
+        self, produced: str | None, served: str | None, consumer: str | None, outcome: str,
+        *, facts_kept: bool,
+    ) -> None:  # fmt: skip
+        if self._on_usage:
+            try:
+                self._on_usage(
+                    Usage(self.contract.name, produced, served, consumer, outcome, facts_kept)
+                )
+            except Exception:
+                _LOG.exception("The usage callback failed; the response is not affected.")
+
+    def failure(self, error: ContractError) -> Object:
+        """The body of a response that reports an error."""
+        details = {"code": error.code, "message": str(error), "supported": self.contract.supported}
+        return {"ok": False, "error": details}
+
+
+def _warnings(version: Version[Any], data: Any) -> Iterator[Object]:
+    for field in version.deprecated_fields:
+        if next(find(data, split(field.path)), None):
+            removal = f" and will be removed in {field.removed_in}" if field.removed_in else ""
+            advice = f"; use {field.use}" if field.use else ""
+            yield {
+                "code": "FIELD_DEPRECATED",
+                "field": field.path,
+                "message": f"{field.path} is deprecated{removal}{advice}",
+                "removed_in": field.removed_in,
+            }
+    if version.deprecated:
+        sunset = version.sunset and version.sunset.isoformat()
+        ending = f" and will not be served after {sunset}" if sunset else ""
+        message = f"version {version.name} is deprecated{ending}"
+        yield {"code": "VERSION_DEPRECATED", "message": message, "sunset": sunset}

@@ -1,0 +1,71 @@
+"""One version of a contract."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from importlib import import_module
+from typing import Any
+
+from .copies import Copy
+from .facts import Fact, present
+from .fields import UnknownKeys
+from .judge import Data, Judge
+from .values import ABSENT
+
+
+@dataclass(frozen=True)
+class DeprecatedField:
+    path: str
+    use: str | None = None
+    removed_in: str | None = None
+
+
+class Version(Judge[Data]):
+    def __init__(
+        self,
+        contract: str,
+        name: str,
+        package: str,
+        model: str,
+        *,
+        marker: Any = ABSENT,
+        facts: dict[str, Fact] | None = None,
+        copies: tuple[Copy, ...] = (),
+        deprecated_fields: tuple[DeprecatedField, ...] = (),
+        deprecated: date | bool = False,
+        sunset: date | None = None,
+        retired: bool = False,
+    ) -> None:
+        super().__init__(f"{contract} version {name}", package, copies=copies, retired=retired)
+        self.name = name
+        self._model = model
+        self.marker = marker
+        self.facts = facts or {}
+        self.deprecated_fields = deprecated_fields
+        self.deprecated = deprecated
+        self.sunset = sunset
+
+    @cached_property
+    def build(self) -> Callable[[Any], Any]:
+        """The function from valid data to the version's model."""
+        model = getattr(import_module(f"{self._package}.models"), self._model)
+        build: Callable[[Any], Any] = model.__blueprint__.build
+        return build
+
+    def with_originals(self, data: Any) -> Any:
+        """The data with each lone copy read as its original."""
+        for copy in self.copies:
+            data = copy.read(data)
+        return data
+
+    def with_copies(self, data: Any, unknown_keys: UnknownKeys = "reject") -> Any:
+        """The data with each copy made from its original."""
+        for copy in self.copies:
+            data = copy.write(data, unknown_keys)
+        return data
+
+    def read_facts(self, data: Any) -> dict[str, Any]:
+        """The facts that are present in valid data."""
+        data = self.with_originals(data)
+        return present({name: fact.read(data) for name, fact in self.facts.items()})
