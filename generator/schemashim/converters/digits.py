@@ -1,0 +1,47 @@
+"""`digits`: 1500 and "1500"."""
+
+from typing import Any, Self
+
+from schemashim.converters.base import Conversion, Converter, Joint, rounding
+from schemashim.load.reader import Place
+from schemashim.runtime.convert.numbers import digits_to_int, int_to_digits
+from schemashim.runtime.values import Object
+from schemashim.schema.digits import digits_keywords
+from schemashim.schema.kinds import DIGITS, NUMBERS
+from schemashim.schema.proofs import covers
+
+
+class Digits(Converter):
+    name = "digits"
+    can_change_meaning = False
+
+    @classmethod
+    def read(cls, place: Place, options: Any) -> Self | None:
+        if options is None:
+            return cls()
+        place.refuse(
+            "the digits converter has no options", "State them in the field's `digits` note."
+        )
+        return None
+
+    def join(self, joint: Joint) -> Conversion:
+        if not joint.starts_from(NUMBERS, {"string"}):
+            policy = joint.source.annotation(DIGITS)
+            return Conversion(
+                digits_to_int, "from a digit string to an integer", produces=_integers(policy)
+            )
+        policy = joint.target.annotation(DIGITS)
+        fits = policy["max"] is not None and covers(_integers(policy), joint.source.as_schema)
+        keywords = digits_keywords(policy["min"], policy["max"], policy["leading_zeros"])
+        return Conversion(
+            int_to_digits,
+            "from an integer to a digit string",
+            {"lossy": joint.lossy},
+            produces={"type": "string", **keywords} if fits else None,
+            **rounding(joint, "a fraction", possible="fraction" in joint.source_kinds),
+        )
+
+
+def _integers(policy: Object) -> Object:
+    bounds = {"minimum": policy["min"], "maximum": policy["max"]}
+    return {"type": "integer"} | {key: bound for key, bound in bounds.items() if bound is not None}

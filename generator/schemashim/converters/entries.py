@@ -1,0 +1,67 @@
+"""`entries`: {"a": 1} and [{"id": "a", "count": 1}]."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from schemashim.converters.base import Conversion, Converter, Joint, Misfit
+from schemashim.load.reader import Place
+from schemashim.load.spec import Spec, Text
+from schemashim.runtime.convert.lists import entries_to_map, map_to_entries
+from schemashim.runtime.paths import EACH, Steps, join, split
+from schemashim.schema.kinds import overlap
+from schemashim.schema.shape import Shape
+
+
+class _Options(Spec):
+    key: Text
+    value: Text
+
+
+@dataclass(frozen=True)
+class Entries(Converter):
+    name = "entries"
+    can_change_meaning = False
+    key: Steps
+    value: Steps
+
+    @classmethod
+    def read(cls, place: Place, options: Any) -> Self | None:
+        spec = place.read(_Options, options or {})
+        if spec is None:
+            return None
+        key, value = split(spec.key), split(spec.value)
+        if key[1:] in ((), (EACH,)) and len(value) == 1 and len({key[0], value[0], EACH}) == 3:
+            return cls(key, value)
+        mend = "Write it as in {key: id, value: count} or {key: ids.*, value: count}."
+        place.refuse("key and value must be two fields of an entry", mend)
+        return None
+
+    def join(self, joint: Joint) -> Conversion:
+        to_list = joint.starts_from({"object"}, {"array"})
+        self._require_fit(
+            *((joint.source, joint.target) if to_list else (joint.target, joint.source))
+        )
+        options = {"key": self.key[0], "value": self.value[0], "listed": len(self.key) == 2}
+        entries = f"a list of entries with {self.key[0]} and {self.value[0]}"
+        if to_list:
+            return Conversion(map_to_entries, f"from a map to {entries}", options)
+        misfit = "an entry with a repeated key, without exactly one key, or with other fields"
+        return Conversion(
+            entries_to_map,
+            f"from {entries} to a map",
+            options | {"lossy": joint.lossy, "drop_keys": joint.drop_keys},
+            rejects=None if joint.lossy else misfit,
+            loses=f"{misfit} is left out or cut down" if joint.lossy else None,
+        )
+
+    def _require_fit(self, mapping: Shape, entries: Shape) -> None:
+        key, value = entries.at((EACH, *self.key)), entries.at((EACH, *self.value))
+        if key is None or value is None:
+            raise Misfit(
+                f"the entries have no field {join(self.key if key is None else self.value)}"
+            )
+        if "string" not in key.kinds:
+            raise Misfit(f"{join(self.key)} must be text to serve as a key")
+        values = mapping.child(EACH)
+        if values and not overlap(values.kinds, value.kinds):
+            raise Misfit(f"the map's values and {join(self.value)} share no type")

@@ -1,0 +1,49 @@
+"""`epoch`: 1700000000 and "2023-11-14T22:13:20Z"."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from schemashim.converters.base import Conversion, Converter, Joint, Misfit, rounding
+from schemashim.load.reader import Place
+from schemashim.runtime.convert.times import epoch_to_text, text_to_epoch
+from schemashim.schema.kinds import NUMBERS
+
+_PER_SECOND = {"seconds": None, "milliseconds": 1000}
+
+
+@dataclass(frozen=True)
+class Epoch(Converter):
+    name = "epoch"
+    unit: str
+
+    @classmethod
+    def read(cls, place: Place, options: Any) -> Self | None:
+        if isinstance(options, str) and options in _PER_SECOND:
+            return cls(options)
+        place.refuse("epoch needs a unit", "Write {epoch: seconds} or {epoch: milliseconds}.")
+        return None
+
+    def join(self, joint: Joint) -> Conversion:
+        to_text = joint.starts_from(NUMBERS, {"string"})
+        text_side = joint.target if to_text else joint.source
+        if text_side.annotation("format") in ("date", "time", "duration"):
+            raise Misfit("its text is a date with a time, as `format: date-time` has")
+        options = {"per_second": _PER_SECOND[self.unit]}
+        if to_text:
+            return Conversion(
+                epoch_to_text,
+                f"from Unix {self.unit} to RFC 3339 text in UTC",
+                options,
+                produces={"type": "string", "format": "date-time"},
+                rejects="a time outside the years 1 to 9999",
+            )
+        fractions = "fraction" in joint.target_kinds
+        finest = "a double" if fractions else f"whole {self.unit}"
+        outcome = {"rejects": "text that is not an RFC 3339 time"}
+        return Conversion(
+            text_to_epoch,
+            f"from RFC 3339 text to Unix {self.unit}",
+            options | {"fractions": fractions, "lossy": joint.lossy},
+            produces={"type": "number" if fractions else "integer"},
+            **outcome | rounding(joint, f"a time finer than {finest}, or a leap second"),
+        )

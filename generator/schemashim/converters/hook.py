@@ -1,0 +1,35 @@
+"""`{up: f, down: g}`: the user's own functions."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from schemashim.converters.base import Conversion, Converter, Joint
+from schemashim.load.reader import Place
+from schemashim.load.spec import Spec, Text
+
+
+class _Options(Spec):
+    up: Text | None = None
+    down: Text | None = None
+
+
+@dataclass(frozen=True)
+class Hook(Converter):
+    name = "hook"
+    up: str | None
+    down: str | None
+
+    @classmethod
+    def read(cls, place: Place, options: Any) -> Self | None:
+        spec = place.read(_Options, options)
+        return cls(spec.up, spec.down) if spec else None
+
+    def join(self, joint: Joint) -> Conversion:
+        function = str(self.up if joint.up else self.down)
+        return Conversion(
+            function,
+            f"by the hook {function}",
+            rejects=f"whatever {function} rejects",
+            loses=f"{function} may lose information" if joint.lossy else None,
+            sees_null=True,
+        )

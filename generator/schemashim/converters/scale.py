@@ -1,0 +1,45 @@
+"""`scale`: 19.99 and 1999."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self
+
+from schemashim.converters.base import Conversion, Converter, Joint, Prepared, rounding
+from schemashim.load.reader import Place
+from schemashim.load.yaml_values import Typed, plain
+from schemashim.runtime.convert.numbers import scale
+from schemashim.runtime.values import exact
+from schemashim.schema.kinds import NUMBERS
+
+
+@dataclass(frozen=True)
+class Scale(Converter):
+    name = "scale"
+    factor: Fraction
+    written: str
+
+    @classmethod
+    def read(cls, place: Place, options: Any) -> Self | None:
+        if isinstance(options, Typed) and plain(options):
+            return cls(Fraction(exact(plain(options))), options.text)
+        place.refuse("scale needs a number other than 0", "Write it as in {scale: 100}.")
+        return None
+
+    def join(self, joint: Joint) -> Conversion:
+        joint.starts_from(NUMBERS, NUMBERS)
+        factor = self.factor if joint.up else 1 / self.factor
+        fractions = "fraction" in joint.target_kinds
+        always_whole = joint.source_kinds == {"integer"} and factor.denominator == 1
+        outcome = {"rejects": "a number of more than 4,000 digits"}
+        inexact = "a result that no double holds" if fractions else "a result with a fraction"
+        return Conversion(
+            scale,
+            f"{'multiplied' if joint.up else 'divided'} by {self.written}",
+            {
+                "by": Prepared(Fraction, factor.as_integer_ratio()),
+                "fractions": fractions,
+                "lossy": joint.lossy,
+            },
+            produces={"type": "number" if fractions else "integer"},
+            **outcome | rounding(joint, inexact, possible=not always_whole),
+        )

@@ -1,0 +1,57 @@
+"""`values`: a table of old and new values."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+from schemashim.converters.base import Conversion, Converter, Joint, Misfit, Prepared
+from schemashim.load.reader import Place
+from schemashim.load.yaml_values import plain
+from schemashim.runtime.convert.tables import ValueTable, identity, translate
+from schemashim.runtime.validation import compile_schema
+
+
+@dataclass(frozen=True)
+class Values(Converter):
+    name = "values"
+    pairs: list[list[Any]]
+
+    @classmethod
+    def read(cls, place: Place, options: Any) -> Self | None:
+        pairs = plain(options)
+        if pairs and isinstance(pairs, list):
+            if all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+                return cls(pairs)
+        place.refuse("values needs pairs of old and new", "Write it as in [[0, false], [1, true]].")
+        return None
+
+    def oriented(self, up: bool) -> list[list[Any]]:
+        return self.pairs if up else [pair[::-1] for pair in self.pairs]
+
+    def merges(self, up: bool) -> bool:
+        """Whether two values become one."""
+        first = {identity(source): identity(target) for source, target in self.oriented(up)[::-1]}
+        return len(set(first.values())) < len(first)
+
+    def join(self, joint: Joint) -> Conversion:
+        pairs = self.oriented(joint.up)
+        for side, shape in enumerate((joint.source, joint.target)):
+            accepts = compile_schema(shape.as_schema).is_valid
+            if strangers := [pair[side] for pair in pairs if not accepts(pair[side])]:
+                which = "old" if (side == 0) == joint.up else "new"
+                raise Misfit(f"the {which} field cannot be {json.dumps(strangers[0])}")
+        table = {identity(source): target for source, target in pairs[::-1]}
+        values = [True, False] if joint.source.kinds == {"boolean"} else joint.source.constants
+        may_clash = any(identity(to) not in table and joint.source.accepts(to) for _, to in pairs)
+        shown = ", ".join(f"{json.dumps(a)} to {json.dumps(b)}" for a, b in pairs[:6])
+        return Conversion(
+            translate,
+            f"by table: {shown}{' and more' * (len(pairs) > 6)}",
+            {"table": Prepared(ValueTable, (pairs,))},
+            produces=None
+            if values is None
+            else {"enum": [table.get(identity(v), v) for v in values]},
+            rejects="an unlisted value that the table's other side lists" if may_clash else None,
+            loses="several values become one" if self.merges(joint.up) else None,
+            sees_null=True,
+        )

@@ -1,0 +1,9 @@
+"""Limits on the files that the toolkit reads. The payload limits are in `runtime.decoding`."""
+
+MAX_JSON_BYTES = 16 * 1024 * 1024
+MAX_YAML_BYTES = 4 * 1024 * 1024
+MAX_DEPTH = 128
+MAX_YAML_VALUES = 1_000_000
+"""Counted with every alias expanded."""
+MAX_UNION_VARIANTS = 512
+"""The ways to choose among the nested `oneOf` and `anyOf` branches of one value."""

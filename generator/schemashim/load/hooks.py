@@ -1,0 +1,45 @@
+"""Reads `hooks.py` without running it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import libcst as cst
+
+from schemashim.findings import Position, refusal
+
+
+@dataclass(frozen=True)
+class Signature:
+    least: int
+    most: int | None
+    fault: str | None = None
+
+    def takes(self, count: int) -> bool:
+        return self.least <= count and (self.most is None or count <= self.most)
+
+
+def signatures(source: str, path: Path) -> dict[str, Signature]:
+    """The functions that the module defines at its top level."""
+    try:
+        module = cst.parse_module(source)
+    except cst.ParserSyntaxError as error:
+        position = Position(path.as_posix(), error.raw_line, error.raw_column + 1)
+        message = f"this is not Python: {error.message.splitlines()[0]:.120}"
+        raise refusal(position, "invalid_spec", message, "Correct the syntax.") from None
+    functions = (node for node in module.body if isinstance(node, cst.FunctionDef))
+    return {function.name.value: _signature(function) for function in functions}
+
+
+def _signature(function: cst.FunctionDef) -> Signature:
+    parameters = function.params
+    positional = [*parameters.posonly_params, *parameters.params]
+    fault = None
+    if function.asynchronous:
+        fault = "is async"
+    elif any(parameter.default is None for parameter in parameters.kwonly_params):
+        fault = "has a required keyword argument"
+    return Signature(
+        least=sum(parameter.default is None for parameter in positional),
+        most=None if isinstance(parameters.star_arg, cst.Param) else len(positional),
+        fault=fault,
+    )

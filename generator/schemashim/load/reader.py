@@ -1,0 +1,94 @@
+"""Validates parts of the contract file, and turns each fault into a refusal at its position."""
+
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_args
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from schemashim.findings import Code, Findings, Position, Refused, nearest, suggest
+from schemashim.load.documents import Document, Pointer
+from schemashim.load.spec import Spec
+
+Model = TypeVar("Model", bound=Spec)
+
+_EXPECTED = {
+    "string_type": "text",
+    "string_too_short": "text",
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "bool_type": "true or false",
+    "list_type": "a list",
+    "dict_type": "keys and values",
+    "model_type": "keys and values",
+    "too_short": "at least one item",
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    """A place in the contract file."""
+
+    document: Document
+    findings: Findings
+    pointer: Pointer = ()
+    of_key: bool = False
+
+    def __truediv__(self, token: str | int) -> "Place":
+        return Place(self.document, self.findings, (*self.pointer, token))
+
+    @property
+    def position(self) -> Position:
+        return self.document.position(self.pointer, of_key=self.of_key)
+
+    @property
+    def at_key(self) -> "Place":
+        return Place(self.document, self.findings, self.pointer, of_key=True)
+
+    def refuse(self, message: str, mend: str, code: Code = "invalid_spec") -> None:
+        self.findings.add(self.position, code, message, mend)
+
+    def read(self, model: type[Model], data: Any) -> Model | None:
+        """The model, or None after a refusal. A misspelt key is refused and then read past."""
+        try:
+            return model.model_validate(self._known_keys(model, data))
+        except ValidationError as error:
+            for fault in error.errors():
+                self._refuse_fault(fault)
+        except Refused as refused:
+            self.findings.extend(refused.findings)
+        return None
+
+    def _known_keys(self, model: type[Spec], data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        fields = {field.alias or name: field for name, field in model.model_fields.items()}
+        known = {}
+        for typed, value in data.items():
+            key = typed if typed in fields else nearest(typed, fields.keys() - data.keys())
+            if key != typed:
+                (self / typed).at_key.refuse(f"unknown key {typed}", suggest(typed, fields))
+            # `rules:` with nothing after it is an empty section, as it reads.
+            if key and not (value is None and fields[key].default in ([], {})):
+                known[key] = (self / typed)._known_keys_inside(fields[key].annotation, value)
+        return known
+
+    def _known_keys_inside(self, annotation: Any, value: Any) -> Any:
+        if isinstance(annotation, type) and issubclass(annotation, Spec):
+            return self._known_keys(annotation, value)
+        arguments = get_args(annotation)
+        if arguments[:1] == (str,) and isinstance(value, dict):
+            return {k: (self / k)._known_keys_inside(arguments[1], v) for k, v in value.items()}
+        return self._known_keys_inside(arguments[0], value) if arguments else value
+
+    def _refuse_fault(self, fault: ErrorDetails) -> None:
+        place = Place(self.document, self.findings, (*self.pointer, *fault["loc"]))
+        name = next((token for token in reversed(place.pointer) if isinstance(token, str)), "")
+        if fault["type"] == "missing":
+            place.refuse(f"the key {name} is missing", f"Add `{name}:` here.")
+            return
+        wanted = _EXPECTED.get(fault["type"]) or (
+            fault["msg"].removeprefix("Input should be ").removeprefix("expected ")
+        )
+        mend = "Quote it if it is meant as text." if wanted == "text" else "Correct the value."
+        place.refuse(f"{name or 'the contract'}: expected {wanted}", mend)

@@ -1,0 +1,98 @@
+"""The versions of a contract: their schemas, markers and notes."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from schemashim.contract import Rule, Version
+from schemashim.converters.digits import Digits
+from schemashim.findings import Refused
+from schemashim.load.markers import marker_keywords, read_marker
+from schemashim.load.notes import NoteReader
+from schemashim.load.reader import Place
+from schemashim.load.spec import VersionSpec
+from schemashim.names import version_identifier
+from schemashim.paths import FieldPath
+from schemashim.runtime.values import ABSENT, same
+from schemashim.schema.annotate import annotated
+from schemashim.schema.digits import digits_keywords
+from schemashim.schema.kinds import DIGITS
+from schemashim.schema.library import Library
+from schemashim.schema.loading import load_schema
+from schemashim.schema.places import shape_at
+from schemashim.schema.shape import Schema
+
+
+@dataclass
+class VersionReader:
+    """A version whose schema the mappings can still add to."""
+
+    place: Place
+    name: str
+    spec: VersionSpec
+    schema: Schema
+    marker: Any
+    notes: NoteReader
+
+    def imply_digits(self, rule: Rule, path: FieldPath) -> None:
+        """The string side of a `digits` converter has the default policy unless it states one."""
+        shape = shape_at(self.schema, path)
+        if isinstance(rule.converter, Digits) and shape and shape.kinds - {"null"} == {"string"}:
+            if not shape.annotation(DIGITS):
+                self.schema = annotated(self.schema, [(path, digits_keywords())])
+
+    def finish(self, field: FieldPath | None, markers: list[Any]) -> Version:
+        schema = self.schema
+        if field and markers and not self._tells_version_itself(field):
+            schema = annotated(schema, [marker_keywords(field, self.marker, markers)])
+        spec = self.spec
+        return Version(
+            self.name, self.place.at_key.position, schema, self.marker, self.notes.notes,
+            spec.deprecated or bool(spec.sunset), spec.sunset, spec.retired,
+        )  # fmt: skip
+
+    def _tells_version_itself(self, field: FieldPath) -> bool:
+        shape = self.schema.root.at(field.steps)
+        if shape is None:
+            return all(
+                v.closed and field.steps[0] not in v.properties
+                for v in self.schema.root.of_kind("object")
+            )
+        return shape.constants is not None and all(same(v, self.marker) for v in shape.constants)
+
+
+def read_version(
+    place: Place, name: str, written: Any, folder: Path, library: Library,
+    field: FieldPath | None, assert_formats: bool,
+) -> VersionReader | None:  # fmt: skip
+    spec = place.read(VersionSpec, written)
+    if spec is None:
+        return None
+    try:
+        root = library.entry(folder, spec.file, (place / "schema").position)
+        schema = load_schema(library, root, place.findings, assert_formats=assert_formats)
+    except Refused as refused:
+        place.findings.extend(refused.findings)
+        return None
+    if spec.sunset and not isinstance(spec.deprecated, bool) and spec.sunset < spec.deprecated:
+        (place / "sunset").refuse("the sunset comes before the deprecation", "Correct the dates.")
+    notes = NoteReader(place / "fields", name, schema)
+    notes.read(spec.fields)
+    marker = read_marker(place, name, spec.marker, schema, field)
+    return VersionReader(place, name, spec, annotated(schema, notes.additions), marker, notes)
+
+
+def require_distinct(versions: list[VersionReader]) -> None:
+    for index, version in enumerate(versions):
+        for earlier in versions[:index]:
+            both = f"versions {earlier.name} and {version.name}"
+            identifier = version_identifier(version.name)
+            # Each version is also a folder, and some file systems ignore case.
+            if identifier.lower() == version_identifier(earlier.name).lower():
+                version.place.at_key.refuse(
+                    f"{both} are both {identifier} in Python", "Rename one."
+                )
+            if version.marker is not ABSENT and same(version.marker, earlier.marker):
+                message = f"{both} have the same marker, {json.dumps(version.marker)}"
+                version.place.at_key.refuse(message, "Give each its own, or remove version_field.")

@@ -1,0 +1,72 @@
+"""Users' names, made fit for Python and for printing."""
+
+import keyword
+import re
+import unicodedata
+from collections.abc import Iterable
+
+
+def _word_characters(text: str) -> str:
+    # Python compares names in this normal form, so two spellings of one name must meet here.
+    text = unicodedata.normalize("NFKC", text)
+    return "".join(char if char.isalnum() and f"_{char}".isidentifier() else "_" for char in text)
+
+
+def version_identifier(name: str) -> str:
+    return f"v{_word_characters(name)}"
+
+
+def identifier(text: str, prefix: str = "field") -> str:
+    """The text itself where it is a usable public name, and else a name close to it."""
+    name = _word_characters(text)
+    if not name[:1].isalpha() or not name.isidentifier():
+        name = f"{prefix}_{name.lstrip('_')}"
+    return f"{name}_" if keyword.iskeyword(name) else name
+
+
+def snake_case(text: str) -> str:
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", text)
+    return identifier("_".join(re.findall("[A-Za-z0-9]+", spaced)).lower() or "value", "value")
+
+
+def pascal_case(text: str) -> str:
+    name = "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z0-9]+", text))
+    return name if name[:1].isalpha() else f"Value{name}"
+
+
+def singular(word: str) -> str:
+    """A name for one element of the list called `word`."""
+    if word.endswith("ies") and len(word) > 4:
+        return f"{word[:-3]}y"
+    if word.endswith(("sses", "xes", "ches", "shes")):
+        return word[:-2]
+    if word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is")):
+        return word[:-1]
+    return f"{word}_item"
+
+
+def printable(text: str) -> str:
+    """One line that can stand in a comment or on a terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+class Namespace:
+    """Hands out each name once."""
+
+    def __init__(self, reserved: Iterable[str] = ()) -> None:
+        self._taken = set(reserved)
+
+    def claim(self, *candidates: str) -> str:
+        """The first candidate that is free, or else the last one with underscores added."""
+        name = next((name for name in candidates if name not in self._taken), candidates[-1])
+        while name in self._taken or keyword.iskeyword(name):
+            name += "_"
+        self._taken.add(name)
+        return name
+
+    def claim_all(self, texts: Iterable[str]) -> dict[str, str]:
+        """A name for each text. One that is a name already keeps it, whatever the order."""
+        texts = list(texts)
+        in_turn = sorted(texts, key=lambda text: (identifier(text) != text, text))
+        names = {text: self.claim(identifier(text)) for text in in_turn}
+        return {text: names[text] for text in texts}

@@ -1,0 +1,82 @@
+"""The drafts of JSON Schema and their keywords."""
+
+import re
+from enum import IntEnum
+from typing import Any
+
+URI = "https://json-schema.org/draft/2020-12/schema"
+
+
+class Dialect(IntEnum):
+    OPENAPI_3_0 = 3
+    DRAFT_4 = 4
+    DRAFT_6 = 6
+    DRAFT_7 = 7
+    DRAFT_2019 = 2019
+    DRAFT_2020 = 2020
+
+
+BY_NAME = {
+    "draft-04": Dialect.DRAFT_4,
+    "draft-06": Dialect.DRAFT_6,
+    "draft-07": Dialect.DRAFT_7,
+    "2019-09": Dialect.DRAFT_2019,
+    "2020-12": Dialect.DRAFT_2020,
+}
+
+ONE_SCHEMA = {
+    "items", "additionalItems", "unevaluatedItems", "contains", "additionalProperties",
+    "unevaluatedProperties", "propertyNames", "not", "if", "then", "else",
+}  # fmt: skip
+SCHEMA_LISTS = {"allOf", "anyOf", "oneOf", "prefixItems"}
+SCHEMA_MAPS = {"properties", "patternProperties", "dependentSchemas"}
+
+ANNOTATIONS = {
+    "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly",
+    "x-stability",
+}  # fmt: skip
+_IN_EVERY_DRAFT = ANNOTATIONS | {
+    "type", "enum", "format", "multipleOf", "minimum", "maximum", "exclusiveMinimum",
+    "exclusiveMaximum", "minLength", "maxLength", "pattern", "items", "minItems", "maxItems",
+    "uniqueItems", "properties", "patternProperties", "additionalProperties", "required",
+    "minProperties", "maxProperties", "dependencies", "allOf", "anyOf", "oneOf", "not", "$ref",
+}  # fmt: skip
+_SINCE = {
+    Dialect.DRAFT_6: {"const", "contains", "propertyNames"},
+    Dialect.DRAFT_7: {"if", "then", "else"},
+    Dialect.DRAFT_2019: {
+        "dependentRequired", "dependentSchemas", "minContains", "maxContains",
+        "unevaluatedItems", "unevaluatedProperties",
+    },
+    Dialect.DRAFT_2020: {"prefixItems", "$dynamicRef"},
+}  # fmt: skip
+KEYWORDS = {
+    dialect: _IN_EVERY_DRAFT.union(*(added for since, added in _SINCE.items() if since <= dialect))
+    | ({"additionalItems"} if dialect < Dialect.DRAFT_2020 else set())
+    | ({"$recursiveRef"} if dialect == Dialect.DRAFT_2019 else set())
+    for dialect in Dialect
+}
+ALL_KEYWORDS = set().union(*KEYWORDS.values())
+INERT = {
+    "$schema", "$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$vocabulary",
+    "$defs", "definitions", "$comment", "contentMediaType", "contentEncoding", "contentSchema",
+    "nullable", "example", "discriminator", "externalDocs", "xml",
+}  # fmt: skip
+"""Keywords that are known, and say nothing about a value by themselves."""
+
+
+def named_by(uri: Any) -> Dialect | None:
+    """The draft that a `$schema` names, however it is spelt."""
+    if not isinstance(uri, str):
+        return None
+    if re.fullmatch(r"https://spec\.openapis\.org/oas/3\.[12]/dialect/.*", uri):
+        return Dialect.DRAFT_2020
+    match = re.fullmatch(r"https?://json-schema\.org/(?:draft/)?([^/]+)/schema/?#?", uri)
+    return BY_NAME.get(match[1]) if match else None
+
+
+def of_openapi(document: Any) -> Dialect | None:
+    if not isinstance(document, dict) or not isinstance(document.get("openapi"), str | float):
+        return None
+    is_3_0 = str(document["openapi"]).startswith("3.0")
+    return Dialect.OPENAPI_3_0 if is_3_0 else Dialect.DRAFT_2020

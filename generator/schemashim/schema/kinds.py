@@ -1,0 +1,56 @@
+"""The kinds of JSON value. A `number` is an `integer` or a `fraction`."""
+
+from collections.abc import Set
+from typing import Any, TypeAlias
+
+from schemashim.runtime.values import Object
+from schemashim.schema.dialects import ANNOTATIONS
+
+Kinds: TypeAlias = frozenset[str]
+
+_IN_ORDER = ("string", "integer", "fraction", "boolean", "object", "array", "null")
+ALL_KINDS = frozenset(_IN_ORDER)
+NUMBERS = frozenset({"integer", "fraction"})
+
+FACT, MEANS, DIGITS, STABILITY = "x-fact", "x-means", "x-digits", "x-stability"
+REMARKS = ANNOTATIONS | {FACT, MEANS, DIGITS}
+"""Keywords that hold no value to anything."""
+
+
+def says_something(node: Object, apart_from: Set[str] = frozenset()) -> bool:
+    return any(keyword not in REMARKS and keyword not in apart_from for keyword in node)
+
+
+def kind_of(value: Any) -> str:
+    if isinstance(value, float):
+        return "integer" if value.is_integer() else "fraction"
+    names = {str: "string", int: "integer", bool: "boolean", dict: "object", list: "array"}
+    return names.get(type(value), "null")
+
+
+def kinds_allowed(node: Object) -> Kinds:
+    kinds = ALL_KINDS
+    if "type" in node:
+        names = {node["type"]} if isinstance(node["type"], str) else set(node["type"])
+        kinds &= names | NUMBERS if "number" in names else names
+    if "enum" in node:
+        kinds &= set(map(kind_of, node["enum"]))
+    if "const" in node:
+        kinds &= {kind_of(node["const"])}
+    return frozenset() if node.get("not") in ({}, True) else kinds
+
+
+def type_names(kinds: Kinds) -> list[str]:
+    """The kinds as JSON Schema's `type` names them."""
+    shown = kinds - {"integer"} if "fraction" in kinds else kinds
+    return [kind.replace("fraction", "number") for kind in _IN_ORDER if kind in shown]
+
+
+def describe(kinds: Kinds) -> str:
+    return "any type" if kinds == ALL_KINDS else " or ".join(type_names(kinds)) or "nothing"
+
+
+def overlap(left: Kinds, right: Kinds) -> bool:
+    """Sharing only null is no overlap, unless one side holds nothing else."""
+    shared = left & right
+    return bool(shared - {"null"}) or (bool(shared) and {"null"} in (left, right))

@@ -1,0 +1,56 @@
+"""From a schema file to a `Schema` that is known to be usable."""
+
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+import jsonschema_rs
+
+from schemashim.findings import Findings, refusal
+from schemashim.runtime.validation import compile_schema
+from schemashim.schema.flatten import Flattener
+from schemashim.schema.library import Library
+from schemashim.schema.places import location_of
+from schemashim.schema.resources import Location
+from schemashim.schema.shape import Schema
+from schemashim.schema.walk import definition_name, pointer_to, subschemas
+
+_SAME_VALUE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
+
+
+def load_schema(
+    library: Library, root: Location, findings: Findings, *, assert_formats: bool
+) -> Schema:
+    flattened = Flattener(library, findings, assert_formats=assert_formats).flatten(root)
+    schema = Schema(flattened.document, flattened.origins)
+    try:
+        compile_schema(schema.document)
+    except jsonschema_rs.ValidationError as error:
+        pointer = pointer_to("", *error.instance_path)
+        position = (location_of(schema, pointer) or root).position
+        keyword = next(
+            (t for t in reversed(error.instance_path) if isinstance(t, str)), "the schema"
+        )
+        message = f"{keyword} cannot be used: {error.message:.200}"
+        raise refusal(position, "invalid_schema", message, "Correct the schema.") from None
+    _refuse_empty_cycles(schema)
+    return schema
+
+
+def _refuse_empty_cycles(schema: Schema) -> None:
+    graph = {name: _same_value_references(body) for name, body in schema.definitions.items()}
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        name = error.args[1][0]
+        raise refusal(
+            schema.origins[name].position,
+            "invalid_schema",
+            f"{name} refers to itself for the same value, without end",
+            "Let the reference go through a property or an element.",
+        ) from None
+
+
+def _same_value_references(node: Any) -> list[str]:
+    own = [definition_name(node)] if isinstance(node, dict) and "$ref" in node else []
+    inner = (child for keyword, child in subschemas(node) if keyword in _SAME_VALUE)
+    return own + [name for child in inner for name in _same_value_references(child)]

@@ -1,0 +1,106 @@
+"""From a contract's paths to shapes, and from shapes back to paths."""
+
+from collections import deque
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from schemashim.findings import Position
+from schemashim.paths import FieldPath
+from schemashim.runtime.paths import Steps
+from schemashim.schema.resources import Location
+from schemashim.schema.shape import Schema, Shape, Variant
+from schemashim.schema.walk import pointer_to
+
+
+def definition_pointers(schema: Schema, definition: str) -> list[str]:
+    """Where `#/$defs/Leaf` or `common.json#/$defs/Leaf` lies in the flattened document."""
+    file, _, fragment = definition.partition("#")
+    entry = next(iter(schema.origins.values())).source
+    found: dict[object, list[str]] = {}
+    for name, origin in schema.origins.items():
+        if not origin.source.document.path.as_posix().endswith(file.lstrip("./")):
+            continue
+        for start in {origin.resource.pointer, ()}:
+            target = Location(origin.source, start).follow(unquote(fragment))
+            if target and target.pointer[: len(origin.pointer)] == origin.pointer:
+                base = "" if name is None else f"/$defs/{name}"
+                pointer = pointer_to(base, *target.pointer[len(origin.pointer) :])
+                if _exists(schema, pointer):
+                    found.setdefault(origin.source, []).append(pointer)
+    pointers = found.get(entry) or (next(iter(found.values())) if len(found) == 1 else [])
+    return sorted(set(pointers))
+
+
+def _exists(schema: Schema, pointer: str) -> bool:
+    try:
+        return not pointer.endswith("/$defs") and isinstance(schema.node(pointer), dict)
+    except (LookupError, TypeError, ValueError):
+        return False
+
+
+def shape_at(schema: Schema, path: FieldPath) -> Shape | None:
+    if path.definition is None:
+        return schema.root.at(path.steps)
+    pointers = definition_pointers(schema, path.definition)
+    return schema.shape(*((pointer,) for pointer in pointers)).at(path.steps) if pointers else None
+
+
+def fields(shape: Shape) -> Iterator[tuple[Steps, Shape]]:
+    """Every field below a shape, shallowest first, with each distinct shape opened once."""
+    opened = {shape}
+    waiting: deque[tuple[Steps, Shape]] = deque([((), shape)])
+    while waiting:
+        steps, parent = waiting.popleft()
+        for step, child in parent.children().items():
+            yield (*steps, step), child
+            if child not in opened:
+                opened.add(child)
+                waiting.append(((*steps, step), child))
+
+
+def occurrences(schema: Schema, path: FieldPath) -> list[FieldPath]:
+    """The paths from the root at which a path applies, as far as `fields` looks."""
+    if path.definition is None:
+        return [path]
+    pointers = set(definition_pointers(schema, path.definition))
+    return [
+        FieldPath((*steps, *path.steps))
+        for steps, shape in [((), schema.root), *fields(schema.root)]
+        if any(pointers.intersection(variant.trail) for variant in shape.variants)
+    ]
+
+
+def location_of(schema: Schema, pointer: str) -> Location | None:
+    """Where a subschema was written, as nearly as can be told."""
+    tokens = pointer.split("/")[1:]
+    name, rest = (tokens[1], tokens[2:]) if tokens[:1] == ["$defs"] else (None, tokens)
+    location = schema.origins.get(name)
+    for token in rest:
+        location = location and (location.follow(f"/{token}") or location)
+    return location
+
+
+def position_of(shape: Shape, otherwise: Position) -> Position:
+    pointers = [pointer for option in shape.options for pointer in option]
+    location = location_of(shape.schema, pointers[0]) if pointers else None
+    return location.position if location else otherwise
+
+
+def written_path(schema: Schema, pointer: str) -> str | None:
+    """The `#/...` by which a contract names a subschema."""
+    location = location_of(schema, pointer)
+    if location is None:
+        return None
+    is_entry = location.source is next(iter(schema.origins.values())).source
+    return pointer_to(
+        "#" if is_entry else f"{location.source.document.path.name}#", *location.pointer
+    )
+
+
+def shared_definition(variant: Variant, in_union: bool) -> str | None:
+    """How a contract names the variant's definition, where a path from the root would not do."""
+    schema = variant.schema
+    named = [at for at in variant.trail if at.startswith("/$defs/") and at.count("/") == 2]
+    if named and (in_union or any(schema.reference_counts[f"#{at}"] > 1 for at in named)):
+        return written_path(schema, named[-1])
+    return None

@@ -1,0 +1,64 @@
+"""Proofs about schemas. This is the one module that calls jsonschema-rs's experimental proof API."""
+
+import json
+from typing import Any
+
+import jsonschema_rs
+from jsonschema_rs import canonical
+
+from schemashim.runtime.validation import NO_FRACTION
+from schemashim.runtime.values import Object
+from schemashim.schema.kinds import REMARKS
+from schemashim.schema.walk import nodes, rewritten
+
+
+def essence(schema: Object, keep: frozenset[str] = frozenset()) -> str:
+    """Text that two schemas share if they differ only in remarks and the order of keywords."""
+
+    def bare(node: Object) -> Object:
+        kept = {key: value for key, value in node.items() if key not in REMARKS or key in keep}
+        return kept | {"required": sorted(kept["required"])} if "required" in kept else kept
+
+    return json.dumps(rewritten(schema, bare), sort_keys=True)
+
+
+def covers(wide: Object, narrow: Object) -> bool:
+    """True only with a proof that `wide` accepts every value that `narrow` does."""
+    if essence(wide) == essence(narrow):
+        return True
+    if _wants_plain_integers(wide) and not _has_only_plain_integers(narrow):
+        return False
+    try:
+        return _canonical(wide).covers(_canonical(narrow)) == canonical.Containment.YES
+    except (ValueError, canonical.CanonicalizationError):
+        return False
+
+
+def difference(left: Object, right: Object) -> Any:
+    """A schema of what `left` accepts and `right` does not, or None where none can be written."""
+    try:
+        return _canonical(left).subtract(_canonical(right)).to_json_schema()
+    except (ValueError, canonical.CanonicalizationError):
+        return None
+
+
+def _canonical(schema: Object) -> jsonschema_rs.CanonicalSchema:
+    return jsonschema_rs.canonicalize(schema, validate_formats=True, offline=True)
+
+
+def _wants_plain_integers(schema: Object) -> bool:
+    return any(NO_FRACTION in node for node in nodes(schema))
+
+
+def _has_only_plain_integers(schema: Object) -> bool:
+    """The prover takes 1.0 for an integer, so it cannot see draft 4's stricter meaning."""
+    return not any(_may_hold_whole_float(node) for node in nodes(schema))
+
+
+def _may_hold_whole_float(node: Object) -> bool:
+    if NO_FRACTION in node:
+        return False
+    listed = [*node.get("enum", ()), node.get("const")]
+    has_numbers = any(type(value) in (int, float) for value in listed)
+    pinned = "multipleOf" in node or node.get("minimum", 0) == node.get("maximum")
+    return has_numbers or pinned or "integer" in node.get("type", ())

@@ -1,0 +1,116 @@
+"""Expands `$ref`, `allOf` and unions into the ways that a value can satisfy them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from schemashim.limits import MAX_UNION_VARIANTS
+from schemashim.runtime.values import Object
+from schemashim.schema.kinds import ALL_KINDS, Kinds, kinds_allowed, says_something
+from schemashim.schema.walk import pointer_to
+
+if TYPE_CHECKING:
+    from schemashim.schema.shape import Schema
+
+_COMPOSING = {"$ref", "allOf", "anyOf", "oneOf"}
+_DESCRIBING = {"type", "enum", "const", "items", "prefixItems", "additionalProperties"}
+
+
+@dataclass(frozen=True)
+class Way:
+    schema: Schema
+    firm: tuple[str, ...] = ()
+    """Subschemas that all hold."""
+    loose: tuple[str, ...] = ()
+    """Subschemas that may hold, such as `then`. Their properties count as declared and optional."""
+    trail: tuple[str, ...] = field(default=(), compare=False)
+    """Every subschema passed on the way, references and wrappers too."""
+
+    def joined(self, other: Way) -> Way:
+        pairs = ((self.firm, other.firm), (self.loose, other.loose), (self.trail, other.trail))
+        return Way(self.schema, *(tuple(dict.fromkeys(own + more)) for own, more in pairs))
+
+    @cached_property
+    def nodes(self) -> list[Object]:
+        return [self.schema.node(pointer) for pointer in self.firm]
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return ALL_KINDS.intersection(*map(kinds_allowed, self.nodes))
+
+
+def expand(schema: Schema, pointers: Iterable[str]) -> list[Way]:
+    variants = [Way(schema)]
+    for pointer in pointers:
+        variants = _product(variants, _ways(schema, pointer))
+    return variants
+
+
+def _product(left: list[Way], right: list[Way]) -> list[Way]:
+    if len(left) > 1 and len(left) * len(right) > MAX_UNION_VARIANTS:
+        right = [_loosened(right)]
+    return [both for one in left for other in right if (both := one.joined(other)).kinds]
+
+
+def _loosened(variants: list[Way]) -> Way:
+    pointers = (at for variant in variants for at in variant.firm + variant.loose)
+    return Way(variants[0].schema, loose=tuple(dict.fromkeys(pointers)))
+
+
+def _ways(schema: Schema, pointer: str) -> list[Way]:
+    node = schema.node(pointer)
+    own = Way(schema, (pointer,), (), (pointer,))
+    variants = [
+        own if says_something(node, apart_from=_COMPOSING) else Way(schema, trail=(pointer,))
+    ]
+    if "$ref" in node:
+        variants = _product(variants, _ways(schema, node["$ref"][1:]))
+    for index in range(len(node.get("allOf", ()))):
+        variants = _product(variants, _ways(schema, f"{pointer}/allOf/{index}"))
+    for keyword in ("oneOf", "anyOf"):
+        if keyword in node:
+            pointers = [f"{pointer}/{keyword}/{index}" for index in range(len(node[keyword]))]
+            branches = [variant for at in pointers for variant in _ways(schema, at)]
+            if not branches or _are_alternatives(branches, exclusive=keyword == "oneOf"):
+                variants = _product(variants, branches)
+            else:
+                variants = _product(variants, [own.joined(_loosened(branches))])
+    conditional = [f"{pointer}/{key}" for key in ("then", "else") if key in node and "if" in node]
+    conditional += [
+        pointer_to(pointer, "dependentSchemas", k) for k in node.get("dependentSchemas", ())
+    ]
+    if maybe := [variant for at in conditional for variant in _ways(schema, at)]:
+        variants = _product(variants, [_loosened(maybe)])
+    return [variant for variant in variants if variant.kinds]
+
+
+def _are_alternatives(branches: list[Way], *, exclusive: bool) -> bool:
+    """Whether a union's branches are different kinds of value, and not just conditions on one."""
+    keywords = {keyword for branch in branches for node in branch.nodes for keyword in node}
+    if keywords.isdisjoint(_DESCRIBING | {"properties"}):
+        return False
+    objects = [branch for branch in branches if "object" in branch.kinds]
+    is_named = any(re.fullmatch(r"/\$defs/[^/]+", at) for branch in objects for at in branch.trail)
+    return (
+        exclusive or is_named or len(objects) < 2 or _all_closed(objects) or _may_be_tagged(objects)
+    )
+
+
+def _all_closed(objects: list[Way]) -> bool:
+    return all(any(n.get("additionalProperties") is False for n in v.nodes) for v in objects)
+
+
+def _may_be_tagged(objects: list[Way]) -> bool:
+    def tags(variant: Way) -> set[str]:
+        return {
+            key
+            for node in variant.nodes
+            for key, member in node.get("properties", {}).items()
+            if isinstance(member, dict) and ("const" in member or "enum" in member)
+        }
+
+    return bool(set.intersection(*map(tags, objects)))

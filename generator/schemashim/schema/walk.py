@@ -1,0 +1,68 @@
+"""Walking and rewriting the subschemas of a flattened document."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from schemashim.runtime.values import Object
+from schemashim.schema.dialects import ONE_SCHEMA, SCHEMA_LISTS, SCHEMA_MAPS
+
+_MAPS = SCHEMA_MAPS | {"$defs"}
+
+
+def subschemas(node: Any) -> Iterator[tuple[str, Any]]:
+    """Each direct subschema, with its keyword."""
+    for keyword, value in node.items() if isinstance(node, dict) else ():
+        if keyword in ONE_SCHEMA:
+            yield keyword, value
+        elif keyword in SCHEMA_LISTS or keyword in _MAPS:
+            members = value.values() if keyword in _MAPS else value
+            yield from ((keyword, member) for member in members)
+
+
+def nodes(node: Any) -> Iterator[Object]:
+    """The schema and every subschema in it, not following references."""
+    waiting = [node]
+    while waiting:
+        if isinstance(node := waiting.pop(), dict):
+            yield node
+            waiting.extend(child for _, child in subschemas(node))
+
+
+def rewritten(node: Any, edit: Callable[[Object], Object], spare: Iterable[str] = ()) -> Any:
+    """A copy with `edit` applied to each subschema, innermost first, apart from spared keywords."""
+    if not isinstance(node, dict):
+        return node
+    copy = dict(node)
+    for keyword in copy.keys() - set(spare):
+        value = copy[keyword]
+        if keyword in ONE_SCHEMA:
+            copy[keyword] = rewritten(value, edit, spare)
+        elif keyword in SCHEMA_LISTS:
+            copy[keyword] = [rewritten(member, edit, spare) for member in value]
+        elif keyword in _MAPS:
+            copy[keyword] = {name: rewritten(member, edit, spare) for name, member in value.items()}
+    return edit(copy)
+
+
+def definition_name(node: Object) -> str:
+    return str(node["$ref"]).removeprefix("#/$defs/")
+
+
+def definitions_used(node: Any, definitions: Object) -> Object:
+    """The definitions that a subschema reaches, in the document's order."""
+    used: set[str] = set()
+    waiting = [node]
+    while waiting:
+        found = {definition_name(inner) for inner in nodes(waiting.pop()) if "$ref" in inner} - used
+        used |= found
+        waiting.extend(definitions[name] for name in found)
+    return {name: body for name, body in definitions.items() if name in used} if used else {}
+
+
+def body_of(document: Object) -> Object:
+    """The root schema without what only a document has."""
+    return {key: value for key, value in document.items() if key not in ("$schema", "$defs")}
+
+
+def pointer_to(parent: str, *tokens: str | int) -> str:
+    return "/".join([parent, *(str(t).replace("~", "~0").replace("/", "~1") for t in tokens)])
