@@ -1,0 +1,63 @@
+"""The refusals that concern a contract as a whole."""
+
+from schemashim.check.cases import check_cases
+from schemashim.check.facts import check_fact_links
+from schemashim.check.lifecycle import check_lifecycle
+from schemashim.check.routes import check_routes
+from schemashim.check.suggestions import Suggestion, refuse, suggestions_for
+from schemashim.contract import Contract, Mapping, Sibling
+from schemashim.findings import Findings
+from schemashim.plan.model import Plan
+from schemashim.plan.planner import Planner
+
+
+def check_contract(contract: Contract, findings: Findings) -> list[Plan]:
+    """The plans of the contract's adapters. They are sound only if nothing is refused."""
+    plans = []
+    for mapping in contract.mappings:
+        directions, suggestions = plan_mapping(contract, mapping, findings)
+        plans += directions
+        for suggestion in suggestions:
+            refuse(suggestion, mapping, findings)
+    check_routes(contract, plans, findings)
+    check_cases(contract, plans, findings)
+    check_lifecycle(contract, findings)
+    return plans
+
+
+def plan_mapping(
+    contract: Contract, mapping: Mapping, findings: Findings
+) -> tuple[list[Plan], list[Suggestion]]:
+    """The plan of each declared direction, and the rules that the mapping still lacks."""
+    directions = [way == "up" for way in ("up", "down") if mapping.direction in (way, "both")]
+    planners = [Planner(contract, mapping, up, findings) for up in directions]
+    plans = [planner.plan() for planner in planners]
+    suggestions = suggestions_for([planner.faults for planner in planners], mapping)
+    if not suggestions and not mapping.refused_paths:
+        for planner, plan in zip(planners, plans, strict=True):
+            check_fact_links(plan, findings)
+            _check_siblings(plan, findings)
+        _check_use(planners, findings)
+    return plans, suggestions
+
+
+def _check_siblings(plan: Plan, findings: Findings) -> None:
+    for rule in plan.mapping.rules:
+        for value in rule.constants:
+            if isinstance(value, Sibling) and value in plan.variables[0]:
+                message = f"{value.path} is not one value from where this rule applies"
+                mend = "Take the value from the same element, or from outside every list."
+                findings.add(rule.position, "invalid_spec", message, mend)
+
+
+def _check_use(planners: list[Planner], findings: Findings) -> None:
+    used = {rule.position for planner in planners for rule in planner.used}
+    for rule in planners[0].tasks.rules:
+        if rule.position not in used:
+            findings.add(
+                rule.position,
+                "invalid_spec",
+                "this rule never applies: a converter covers its field, or its paths lie in "
+                "branches or definitions that are not linked",
+                "Remove it, or link the parents of its paths.",
+            )

@@ -1,0 +1,97 @@
+"""Guesses at how a schema changed. They are only ever shown, never applied."""
+
+import json
+import re
+from difflib import SequenceMatcher
+
+from schemashim.names import snake_case
+from schemashim.plan.faults import Field
+from schemashim.runtime.paths import EACH
+from schemashim.schema.kinds import FACT, NUMBERS, overlap
+from schemashim.schema.places import fields
+from schemashim.schema.shape import Shape
+
+_LIKELY = 0.6
+_MAX_COMPARISONS = 20_000
+
+
+def likely_converter(old: Shape, new: Shape) -> str | None:
+    before, after = old.kinds - {"null"}, new.kinds - {"null"}
+    for one, other, text in ((before, after, new), (after, before, old)):
+        if one <= NUMBERS and other == {"string"}:
+            return "{epoch: seconds}" if text.annotation("format") == "date-time" else "digits"
+    if {"boolean"} in (before, after) and (before <= NUMBERS or after <= NUMBERS):
+        pairs = [[0, False], [1, True]] if after == {"boolean"} else [[False, 0], [True, 1]]
+        return f"{{values: {json.dumps(pairs)}}}"
+    if {"array"} not in (before, after):
+        return None
+    value, elements = (old, new.child(EACH)) if after == {"array"} else (new, old.child(EACH))
+    keys = [key for key in elements.children() if isinstance(key, str)] if elements else []
+    if elements is None or not keys or (value.children().keys() - {EACH}):
+        return "wrap"
+    if value.kinds - {"null"} == {"object"} and len(keys) == 2:
+        key = f"{keys[0]}.*" if elements.at((keys[0], EACH)) else keys[0]
+        return f"{{entries: {{key: {scalar(key)}, value: {scalar(keys[1])}}}}}"
+    beside = ", ".join(f"{scalar(key)}: {{param: {snake_case(key)}}}" for key in keys[1:])
+    return f"{{wrap: {{key: {scalar(keys[0])}{f', with: {{{beside}}}' if beside else ''}}}}}"
+
+
+def likely_moves(
+    gone: list[Field], added: list[Field], deeper_only: bool = False
+) -> list[tuple[Field, Field]]:
+    """The best matches first, each field at most once, and none inside another."""
+    if not gone or not added:
+        return []
+    befores, afters = _with_children(gone), _with_children(added)
+    if deeper_only:
+        pairs = [(gone[0], new) for new in afters[1:]] + [(old, added[0]) for old in befores[1:]]
+        return [(old, new) for old, new in pairs if overlap(old.shape.kinds, new.shape.kinds)]
+    if len(befores) * len(afters) > _MAX_COMPARISONS:
+        by_name = {new.path.steps[-1]: new for new in afters}
+        pairs = [(old, by_name[key]) for old in befores if (key := old.path.steps[-1]) in by_name]
+    else:
+        pairs = [(old, new) for old in befores for new in afters]
+    alone = len(gone) == len(added) == 1
+    scored = [
+        (_likeness(old, new) + 0.3 * (alone and (old, new) == (gone[0], added[0])), old, new)
+        for old, new in pairs
+    ]
+    moves: list[tuple[Field, Field]] = []
+    for score, old, new in sorted(scored, key=lambda found: -found[0]):
+        if score >= _LIKELY and not any(_nested(old, a) or _nested(new, b) for a, b in moves):
+            moves.append((old, new))
+    return moves
+
+
+def _with_children(roots: list[Field]) -> list[Field]:
+    inner = [
+        Field(root.path.child(*steps), shape)
+        for root in roots
+        for steps, shape in fields(root.shape)
+        if EACH not in steps
+    ]
+    return roots + inner
+
+
+def _nested(one: Field, other: Field) -> bool:
+    return all(a == b for a, b in zip(one.path.steps, other.path.steps, strict=False))
+
+
+def _likeness(old: Field, new: Field) -> float:
+    if len({(f.path.definition is None, f.path.steps.count(EACH)) for f in (old, new)}) > 1:
+        return 0
+    facts = [field.shape.annotation(FACT) for field in (old, new)]
+    if facts[0] and facts[0] == facts[1]:
+        return 2
+    names = [re.sub(r"[\W_]", "", str(field.path.steps[-1])).lower() for field in (old, new)]
+    score = SequenceMatcher(None, *names).ratio()
+    if not overlap(old.shape.kinds, new.shape.kinds):
+        return score - 0.2 if likely_converter(old.shape, new.shape) else 0
+    same_parent = old.path.steps[:-1] == new.path.steps[:-1]
+    return score + (0.1 if same_parent else -0.3) + 0.1 * (old.shape.essence == new.shape.essence)
+
+
+def scalar(text: str) -> str:
+    """The text as a YAML value inside braces."""
+    is_plain = re.fullmatch(r"[A-Za-z_][\w.*/-]*", text, re.ASCII)
+    return text if is_plain and text.lower() not in ("true", "false", "null") else json.dumps(text)

@@ -1,0 +1,106 @@
+"""The rules that a mapping lacks. `generate` refuses with them, and `draft` writes them down."""
+
+import json
+from dataclasses import dataclass
+
+from schemashim.check.guesses import likely_converter, likely_moves, scalar
+from schemashim.contract import Mapping
+from schemashim.findings import Code, Findings, Position
+from schemashim.paths import FieldPath
+from schemashim.plan.faults import Faults, Field, Retyped
+from schemashim.schema.kinds import describe, overlap
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    code: Code
+    paths: tuple[FieldPath, ...]
+    problem: str
+    rule: str
+    """One line of YAML."""
+    condition: str = ""
+    """What a person must decide. A rule without a condition is certain."""
+    position: Position | None = None
+
+
+def refuse(suggestion: Suggestion, mapping: Mapping, findings: Findings) -> None:
+    # Where a refused rule names the field, that refusal is the one to mend.
+    if mapping.refused_paths.isdisjoint(suggestion.paths):
+        lead = f"{suggestion.condition.capitalize()}, add" if suggestion.condition else "Add"
+        mend = f"{lead} the rule: - {suggestion.rule}"
+        findings.add(
+            suggestion.position or mapping.position, suggestion.code, suggestion.problem, mend
+        )
+
+
+def suggestions_for(faults: list[Faults], mapping: Mapping) -> list[Suggestion]:
+    gone = {path: field for one in faults for path, field in one.only_old.items()}
+    added = {path: field for one in faults for path, field in one.only_new.items()}
+    retyped = {path: pair for one in faults for path, pair in one.retyped.items()}
+    old, new = mapping.old.name, mapping.new.name
+    found = [_for_retyped(pair, mapping) for pair in retyped.values()]
+    partners = likely_moves(list(gone.values()), list(added.values()))
+    for path, field in gone.items():
+        problem = f"version {old} has {path}, version {new} does not, and no rule says why"
+        found += _for_one_side(problem, "old", field, partners, doubt="if it was removed")
+    for path, field in added.items():
+        problem = f"version {new} has {path}, version {old} does not, and no rule says why"
+        # An added field beside a removed one may be that one under a name that looks nothing like it.
+        beside = any(other.steps[:-1] == path.steps[:-1] for other in gone)
+        doubt = "if it is new" if beside or field.required else ""
+        found += _for_one_side(problem, "new", field, partners, doubt)
+    return found
+
+
+def _for_one_side(
+    problem: str, side: str, field: Field, moves: list[tuple[Field, Field]], doubt: str
+) -> list[Suggestion]:
+    depth = len(field.path.steps)
+    own = [
+        (old, new)
+        for old, new in moves
+        if (old if side == "old" else new).path.steps[:depth] == field.path.steps
+    ]
+    if own:
+        return [
+            Suggestion(
+                "unmapped_field",
+                (old.path, new.path),
+                problem,
+                _move(old, new),
+                "if it was renamed or moved",
+            )
+            for old, new in own
+        ]
+    rule = f"{side}: {scalar(str(field.path))}"
+    if field.required:
+        default = field.shape.annotation("default")
+        rule += ", missing: reject" if default is None else f", default: {json.dumps(default)}"
+    return [Suggestion("unmapped_field", (field.path,), problem, f"{{{rule}}}", doubt)]
+
+
+def _move(old: Field, new: Field) -> str:
+    paths = f"old: {scalar(str(old.path))}, new: {scalar(str(new.path))}"
+    if old.path == new.path:
+        paths = f"field: {scalar(str(old.path))}"
+    if overlap(old.shape.kinds, new.shape.kinds):
+        return f"{{{paths}}}"
+    return f"{{{paths}, convert: {likely_converter(old.shape, new.shape) or '{up: to_new, down: to_old}'}}}"
+
+
+def _for_retyped(pair: Retyped, mapping: Mapping) -> Suggestion:
+    old, new = pair.old, pair.new
+    problem = (
+        f"{old.path.label} is {describe(old.shape.kinds)} in version {mapping.old.name}, and "
+        f"{new.path.label} is {describe(new.shape.kinds)} in version {mapping.new.name}"
+    )
+    nested = likely_moves([old], [new], deeper_only=True)
+    rule = (
+        _move(*nested[0])
+        if nested and not likely_converter(old.shape, new.shape)
+        else _move(old, new)
+    )
+    position = pair.rule.position if pair.rule else None
+    return Suggestion(
+        "type_mismatch", (old.path, new.path), problem, rule, "if that is how it changed", position
+    )

@@ -1,0 +1,1 @@
+"""One frozen description of each adapter, which the code, the notes and the codemod all read."""

@@ -1,0 +1,55 @@
+"""The members of an object, as rules see them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from schemashim.runtime.paths import EACH, Steps
+from schemashim.schema.shape import Shape, Variant, union
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    properties: dict[str, Shape]
+    required: frozenset[str]
+    values: Shape | None = None
+    """What undeclared keys can hold; None where there can be none."""
+    is_map: bool = False
+    variants: tuple[Variant, ...] = ()
+
+    @classmethod
+    def of(cls, variants: list[Variant]) -> Self:
+        """One object's members, or those of several merged."""
+        keys = dict.fromkeys(key for variant in variants for key in variant.properties)
+        merged = {
+            key: union(v.properties[key] for v in variants if key in v.properties) for key in keys
+        }
+        return cls(
+            {key: shape for key, shape in merged.items() if shape},
+            frozenset.intersection(*(frozenset(variant.required) for variant in variants)),
+            union(variant.values for variant in variants if not variant.closed),
+            any(variant.is_map for variant in variants),
+            tuple(variants),
+        )
+
+    def at(self, steps: Steps) -> Shape | None:
+        first = steps[0]
+        child = (
+            (self.values if self.is_map else None) if first is EACH else self.properties.get(first)
+        )
+        return child.at(steps[1:]) if child else None
+
+    def requires(self, steps: Steps) -> bool:
+        """Whether the field is there wherever its parent is an object."""
+        if len(steps) == 1:
+            return steps[0] in self.required
+        parent = self.at(steps[:-1])
+        objects = parent.of_kind("object") if parent else []
+        return bool(objects) and all(steps[-1] in variant.required for variant in objects)
+
+    def guarantees(self, steps: Steps) -> bool:
+        child = self.at(steps[:1])
+        return steps[0] in self.required and child is not None and child.guarantees(steps[1:])
+
+    @property
+    def conditional(self) -> frozenset[str]:
+        return frozenset().union(*(variant.conditional for variant in self.variants))

@@ -1,0 +1,212 @@
+"""The plan of one adapter: a graph of nodes, one for each pair of linked shapes.
+
+Nodes refer to each other by index, so that a recursive schema gives a finite plan.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from schemashim.contract import Mapping, Param, Sibling, Version
+from schemashim.converters.base import Conversion
+from schemashim.paths import FieldPath
+from schemashim.plan.members import Members
+from schemashim.runtime.paths import Steps
+from schemashim.runtime.values import ABSENT
+from schemashim.schema.shape import Shape
+
+BOX = "element"
+"""The only key of the object that stands in for a value which a rule moves or replaces whole."""
+
+
+@dataclass(frozen=True)
+class Where:
+    """One place, in the names of the source and of the target."""
+
+    source: FieldPath = FieldPath()
+    target: FieldPath = FieldPath()
+    boxed: bool = False
+
+    def child(self, source: Steps = (), target: Steps = ()) -> Where:
+        skip = int(self.boxed)
+        return Where(self.source.child(*source[skip:]), self.target.child(*target[skip:]))
+
+
+@dataclass(frozen=True)
+class Link:
+    """Values go from the sources to the targets through a node. Only hooks have several."""
+
+    sources: tuple[Steps, ...]
+    targets: tuple[Steps, ...]
+    node: int
+    always: bool
+    """The source is present in every payload."""
+    enters_linked: bool = False
+    """The target lies inside an object that another link brings."""
+    keeps_null: Steps | None = None
+
+    @property
+    def moves(self) -> bool:
+        return self.sources != self.targets
+
+
+@dataclass(frozen=True)
+class Drop:
+    path: Steps
+    reason: Literal["rule", "forbidden", "marker", "copy"]
+
+
+@dataclass(frozen=True)
+class Dissolve:
+    path: Steps
+    leftovers: Literal["keep", "drop", "reject"]
+    may_have_leftovers: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Fill:
+    path: Steps
+    value: Any
+    reason: Literal["added", "required", "parent", "marker"]
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """How the value of a `{from: ...}` is found in the source."""
+
+    sibling: Sibling
+    conversion: Conversion | None = None
+    otherwise: Any = ABSENT
+
+
+@dataclass(frozen=True, eq=False)
+class ObjectPlan:
+    source: Members
+    target: Members | None
+    """None for a branch of a union that the target lacks."""
+    where: Where
+    links: tuple[Link, ...] = ()
+    drops: tuple[Drop, ...] = ()
+    dissolves: tuple[Dissolve, ...] = ()
+    fills: tuple[Fill, ...] = ()
+    added: tuple[Steps, ...] = ()
+    """Fields that only the target has."""
+    reserved: tuple[str, ...] = ()
+    """Keys that the source may have undeclared, and that the target declares."""
+    trims: bool = False
+    """Undeclared keys that the target cannot hold are dropped."""
+    values: int | None = None
+    """The node for the values of a map."""
+    unassured: tuple[Steps, ...] = ()
+    """Fields that the target requires and that may stay empty."""
+    unfillable: tuple[Steps, ...] = ()
+    """Those of them under `missing: reject`, which nothing ever fills."""
+
+    @property
+    def edits_keys(self) -> bool:
+        edits = (self.drops, self.dissolves, self.fills, self.reserved, self.trims)
+        return any(edits) or any(link.moves for link in self.links)
+
+    @property
+    def children(self) -> list[int]:
+        return [link.node for link in self.links] + ([] if self.values is None else [self.values])
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    source: Shape
+    target: Shape
+    where: Where
+    identical: bool = False
+    crossed: bool = False
+    """An outer object takes a field out of this value, or brings one in."""
+    conversion: Conversion | None = None
+    objects: tuple[ObjectPlan, ...] = ()
+    items: int | None = None
+    readings: tuple[tuple[Reading, Steps | None], ...] = ()
+    """The `{from: ...}` values that are read here, for the nodes below."""
+
+    @property
+    def boxed(self) -> bool:
+        return any(plan.where.boxed for plan in self.objects)
+
+    @property
+    def children(self) -> list[int]:
+        inner = [child for plan in self.objects for child in plan.children]
+        return inner if self.items is None else [*inner, self.items]
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    mapping: Mapping
+    up: bool
+    nodes: tuple[Node, ...]
+    """The root comes first."""
+
+    @property
+    def source(self) -> Version:
+        return self.mapping.old if self.up else self.mapping.new
+
+    @property
+    def target(self) -> Version:
+        return self.mapping.new if self.up else self.mapping.old
+
+    @property
+    def name(self) -> str:
+        return f"{self.source.identifier}_to_{self.target.identifier}"
+
+    @property
+    def objects(self) -> list[ObjectPlan]:
+        return [plan for node in self.nodes for plan in node.objects]
+
+    @cached_property
+    def changing(self) -> frozenset[int]:
+        """The nodes whose values do not pass through as they are."""
+        found = {
+            index
+            for index, node in enumerate(self.nodes)
+            if node.conversion or any(plan.edits_keys for plan in node.objects)
+        }
+        while more := {
+            index
+            for index, node in enumerate(self.nodes)
+            if index not in found and not found.isdisjoint(node.children)
+        }:
+            found |= more
+        return frozenset(found)
+
+    @cached_property
+    def variables(self) -> list[set[Param | Sibling]]:
+        """For each node, the values that it needs from outside."""
+        needs = [set(variables_used(node)) for node in self.nodes]
+        read = [{reading.sibling for reading, _ in node.readings} for node in self.nodes]
+        while True:
+            grown = [
+                own.union(*(needs[child] for child in node.children)) - given
+                for node, own, given in zip(self.nodes, needs, read, strict=True)
+            ]
+            if grown == needs:
+                return needs
+            needs = grown
+
+    @property
+    def params(self) -> list[str]:
+        return sorted(need.name for need in self.variables[0] if isinstance(need, Param))
+
+
+def variables_used(node: Node) -> Iterator[Param | Sibling]:
+    conversions = [node.conversion, *(reading.conversion for reading, _ in node.readings)]
+    yield from variables_in([conversion.options for conversion in conversions if conversion])
+    yield from variables_in([reading.otherwise for reading, _ in node.readings])
+    yield from variables_in([fill.value for plan in node.objects for fill in plan.fills])
+
+
+def variables_in(value: Any) -> Iterator[Param | Sibling]:
+    if isinstance(value, Param | Sibling):
+        yield value
+    elif isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from variables_in(member)
