@@ -1,0 +1,3 @@
+from schemashim.cli import main
+
+main()

@@ -1,0 +1,26 @@
+"""The command line: a thin layer over plain functions, each imported only when it is called."""
+
+import os
+import signal
+import sys
+
+from schemashim.cli import generating, judging
+from schemashim.cli.common import app, say
+from schemashim.findings import SchemashimError
+
+__all__ = ["app", "generating", "judging", "main"]
+
+
+def main() -> None:
+    # As an exception, termination unwinds the blocks that clean up files and processes.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="schemashim")
+    except SchemashimError as error:
+        say(error)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        say(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
+        sys.exit(1)

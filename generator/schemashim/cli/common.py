@@ -1,0 +1,68 @@
+"""What the commands share."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from schemashim.findings import Finding, Refused
+from schemashim.names import printable
+
+app = typer.Typer(
+    help="Typed adapters, strict parsers and contract tests from versioned JSON Schemas.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+class ReportFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+Specs = Annotated[Path | None, typer.Option(help="The folder of contracts.  [default: specs]")]
+Out = Annotated[Path | None, typer.Option(help="The generated package.  [default: generated]")]
+Output = Annotated[Format, typer.Option(help="How to report.")]
+ReportOutput = Annotated[ReportFormat, typer.Option(help="How to report.")]
+Name = Annotated[str, typer.Argument(help="The contract: a folder under the specs.")]
+
+
+def say(message: object) -> None:
+    """Tell the user, apart from a command's result. Control characters are spelt out."""
+    lines = str(message).split("\n")
+    print("\n".join(map(printable, lines)), file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def finding_as_json(finding: Finding) -> dict[str, Any]:
+    fields = asdict(finding)
+    return {**fields.pop("position"), **fields}
+
+
+@contextmanager
+def refusals_as(output: str) -> Iterator[None]:
+    """With `--output json`, refusals are JSON too."""
+    try:
+        yield
+    except Refused as refused:
+        if output != "json":
+            raise
+        print_json({"findings": [finding_as_json(finding) for finding in refused.findings]})
+        raise typer.Exit(1) from None

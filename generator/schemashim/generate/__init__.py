@@ -1,0 +1,1 @@
+"""`generate`: builds each contract, reusing earlier builds, and writes the package."""

@@ -1,0 +1,106 @@
+"""What the generated tests expect of adapters and parsers, read from the plans and the schemas."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from schemashim.contract import Param, Version
+from schemashim.plan.model import Plan
+from schemashim.plan.risks import Risks
+from schemashim.plan.steps import is_lossy
+from schemashim.plan.trace import trace
+from schemashim.render.python import Code, call
+from schemashim.runtime.paths import EACH, Steps, join
+from schemashim.runtime.values import Object
+from schemashim.schema.kinds import DIGITS, NUMBERS, REMARKS
+from schemashim.schema.places import fields
+from schemashim.schema.shape import Shape
+from schemashim.schema.walk import rewritten
+
+_CONTROLS_PER_KIND = 5
+_MAX_KEPT = 500
+
+
+def promise(plan: Plan, risks: Risks) -> Code:
+    return call(
+        "Promise",
+        plan.source.name,
+        plan.target.name,
+        kept=dict(islice(_kept(plan), _MAX_KEPT)),
+        lossless=not is_lossy(plan),
+        may_reject=bool(risks.rejections) or risks.needs_output_check,
+        may_reject_all=any(inner.unfillable for inner in plan.objects),
+    )
+
+
+def _kept(plan: Plan) -> Iterator[tuple[str, str]]:
+    """The largest values that pass through unchanged, by source and target path."""
+    waiting: list[tuple[Steps, Shape, tuple[object, ...]]] = [((), plan.source.schema.root, ())]
+    for steps, shape, passed in islice(waiting, 20 * _MAX_KEPT):
+        for step, child in shape.children().items():
+            path = (*steps, step)
+            fate, *others = trace(plan, path)
+            if fate.conversion or fate.is_marker or _may_be_undeclared(shape, step):
+                continue
+            if fate.target is not None and not others and not fate.rebuilt:
+                yield join(path), join(fate.target)
+            elif child.variants not in passed:
+                waiting.append((path, child, (*passed, child.variants)))
+
+
+def _may_be_undeclared(parent: Shape, step: object) -> bool:
+    """Beside declared keys, `*` in a test would take in those too."""
+    return step is EACH and any(variant.properties for variant in parent.of_kind("object"))
+
+
+def param_schemas(plans: list[Plan]) -> dict[str, Object]:
+    """What each parameter can be."""
+    shapes: dict[str, Shape] = {}
+    for plan in plans:
+        for node in plan.nodes:
+            shapes |= node.conversion.param_shapes if node.conversion else {}
+        for inner in plan.objects:
+            for fill in inner.fills:
+                if (
+                    isinstance(fill.value, Param)
+                    and inner.target
+                    and (shape := inner.target.at(fill.path))
+                ):
+                    shapes[fill.value.name] = shape
+    return {name: rewritten(shapes[name].as_schema, _bare) for name in sorted(shapes)}
+
+
+def _bare(node: Object) -> Object:
+    return {key: value for key, value in node.items() if key not in REMARKS or key == DIGITS}
+
+
+def controls(version: Version) -> list[Code]:
+    """Ways to spoil a valid payload that the schema must reject."""
+    root = version.schema.root
+    found: dict[str, list[str]] = {"missing": [], "boolean": [], "decimal": []}
+    for steps, shape in fields(root):
+        parents = [root.at(steps[:length]) for length in range(len(steps))]
+        if not all(
+            parent and _is_unconditional(parent, step)
+            for parent, step in zip(parents, steps, strict=True)
+        ):
+            continue
+        if parents[-1] and any(
+            steps[-1] in variant.required for variant in parents[-1].of_kind("object")
+        ):
+            found["missing"].append(join(steps))
+        if shape.kinds - {"null"} and shape.kinds - {"null"} <= NUMBERS:
+            found["boolean"].append(join(steps))
+        if shape.annotation(DIGITS):
+            found["decimal"].append(join(steps))
+    return [
+        call("Control", version.name, damage, path)
+        for damage, paths in found.items()
+        for path in paths[:_CONTROLS_PER_KIND]
+    ]
+
+
+def _is_unconditional(parent: Shape, step: object) -> bool:
+    variants = [variant for variant in parent.variants if variant.kinds & {"object", "array"}]
+    if len(variants) != 1 or step in variants[0].conditional:
+        return False
+    return step is not EACH or variants[0].kinds - {"null"} == {"array"}

@@ -1,0 +1,1 @@
+"""Results for people: on a terminal, as Markdown and as a page."""
