@@ -75,11 +75,7 @@ def print_matrix(cells: list[Cell]) -> None:
     if not console.is_terminal:
         console.width = 10_000
     for grid in grids(cells):
-        table = Table(
-            *(Text(printable(name)) for name in ["output", *grid.consumers]),
-            box=None,
-            pad_edge=False,
-        )
+        table = Table(*map(printable, ["output", *grid.consumers]), box=None, pad_edge=False)
         for output, row in grid.rows.items():
             table.add_row(
                 Text(printable(output)), *(Text(letter(c), _STYLES[c.result]) for c in row)

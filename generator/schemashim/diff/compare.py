@@ -1,0 +1,72 @@
+"""Every contract of the base commit against today's."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from schemashim.contract import Consumer, Contract
+from schemashim.diff.git import Commit
+from schemashim.diff.verdicts import Verdict, judge_consumer
+from schemashim.findings import Finding, Findings, WrongCall
+from schemashim.layout import CONTRACT_FILE
+from schemashim.load.contract import load_contract
+from schemashim.load.files import Files, WorkingTree
+from schemashim.project import deep_schemas_refused
+from schemashim.runtime.values import ABSENT
+
+
+def verdicts_since(reference: str, specs: Path) -> list[Verdict]:
+    # hypothesis, which the search may call on, would leave a folder in the user's repository.
+    with closing(Commit(reference, specs)) as base, TemporaryDirectory() as scratch:
+        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
+        files = (path for path in base.under(specs) if path.name == CONTRACT_FILE)
+        folders = [path.parent for path in files if path.parent.parent == specs]
+        if not folders and not any(specs.glob(f"*/{CONTRACT_FILE}")):
+            raise WrongCall(f"There are no contracts under {specs}, now or at {reference}.")
+        return [verdict for folder in folders for verdict in _verdicts(base, folder)]
+
+
+def _load(files: Files, folder: Path) -> tuple[Contract | None, list[Finding]]:
+    findings, contract = Findings(), None
+    with deep_schemas_refused(folder, findings):
+        contract = load_contract(files, folder, findings)
+    return contract, [finding for finding in findings if finding.code != "warning"]
+
+
+def _verdicts(base: Files, folder: Path) -> Iterator[Verdict]:
+    def unknown(consumer: str, when: str, faults: list[Finding]) -> Verdict:
+        fault = faults[0]
+        reason = f"The contract cannot be read {when}: {fault.position}: {fault.message}."
+        return Verdict(folder.name, consumer, "unknown", reason, mend=fault.mend)
+
+    before, old_faults = _load(base, folder)
+    if before is None or before.unusable_versions or before.unusable_consumers:
+        yield unknown("any", "at the base commit", old_faults)
+    if before is None:
+        return
+    consumers = before.consumers or [
+        Consumer(f"reader of {name}", version.position, version, None, tuple(version.facts))
+        for name, version in before.versions.items()
+    ]
+    if not WorkingTree().exists(folder / CONTRACT_FILE):
+        mend = "Keep it until its consumers have gone."
+        yield from (
+            Verdict(folder.name, c.name, "breaks", "The contract is removed.", mend=mend)
+            for c in consumers
+        )
+        return
+    now, faults = _load(WorkingTree(), folder)
+    for consumer in consumers:
+        name = consumer.reads.name
+        outputs = (output for case in before.cases for output in case.spec.outputs.values())
+        examples = [
+            one.payload for one in outputs if one.version == name and one.payload is not ABSENT
+        ]
+        if now is None or (name in now.unusable_versions and name not in now.versions):
+            yield unknown(consumer.name, "now", faults)
+            continue
+        verdict = judge_consumer(consumer, now, examples)
+        is_unsure = verdict.verdict == "safe" and name in now.unusable_versions
+        yield unknown(consumer.name, "now", faults) if is_unsure else verdict
