@@ -1,0 +1,293 @@
+"""Follows values from generated parsers and annotations through expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import libcst as cst
+
+from schemashim.codemod.access import Access, access_of, index_of, text_of
+from schemashim.codemod.bindings import Bindings
+from schemashim.codemod.sources import Sources
+from schemashim.codemod.symbols import Symbol, Symbols
+from schemashim.codemod.values import (
+    NOTHING,
+    Class,
+    Data,
+    EnvelopeReader,
+    Function,
+    Imported,
+    Instance,
+    Keyed,
+    Many,
+    Row,
+    Value,
+    agreed,
+)
+from schemashim.runtime.paths import EACH
+
+SAME_ELEMENTS = {"list", "tuple", "sorted", "reversed", "iter"}
+ONE_ELEMENT = {"next", "min", "max"}
+_LISTS = {
+    "list",
+    "List",
+    "Sequence",
+    "Iterable",
+    "Iterator",
+    "Collection",
+    "Generator",
+    "set",
+    "deque",
+}
+_MAPS = {"dict", "Dict", "Mapping"}
+_WRAPPERS = {"Optional", "Annotated", "Final", "ClassVar", "Awaitable"}
+
+
+class Inference:
+    """A name has a value only if every binding of it agrees, in whatever order they run."""
+
+    def __init__(self, sources: Sources, symbols: Symbols) -> None:
+        self.sources = sources
+        self.symbols = symbols
+        self.bindings = Bindings(self)
+        self._known: dict[object, Value] = {}
+        self._open: set[object] = set()
+        self._cycles_met: set[object] = set()
+
+    def remembered(self, key: object, find: Callable[[], Value]) -> Value:
+        if key in self._known:
+            return self._known[key]
+        if key in self._open:
+            self._cycles_met.add(key)
+            return NOTHING
+        self._open.add(key)
+        value = find()
+        self._open.remove(key)
+        self._cycles_met.discard(key)
+        if not self._cycles_met:  # Otherwise it rests on a value that is still being found.
+            self._known[key] = value
+        return value
+
+    def value(self, node: cst.CSTNode) -> Value:
+        return self.remembered(node, lambda: self._value(node))
+
+    def symbol(self, node: cst.CSTNode) -> Symbol | None:
+        value = self.value(node)
+        return self.symbols.find(value.name) if isinstance(value, Imported) else None
+
+    def builtin(self, node: cst.CSTNode) -> str | None:
+        value = self.value(node)
+        is_builtin = isinstance(value, Imported) and value.name.startswith("builtins.")
+        return (
+            value.name.removeprefix("builtins.")
+            if isinstance(value, Imported) and is_builtin
+            else None
+        )
+
+    def field(self, access: Access) -> Data | None:
+        """The declared field that an access reads."""
+        owner = self.value(access.owner)
+        if not isinstance(owner, Data) or (owner.form == "model") != (access.style == "attribute"):
+            return None
+        names = self.symbols.attributes(owner)
+        keys = (
+            key
+            for key, name in names.items()
+            if access.name == (name if owner.form == "model" else key)
+        )
+        key = next(keys, None)
+        return None if key is None else owner.child(key)
+
+    def element(self, value: Value) -> Value:
+        """What iterating gives."""
+        if isinstance(value, Data) and self._is_only(value, "array"):
+            return value.child(EACH)
+        if isinstance(value, Row):
+            return agreed(value.elements)
+        return value.element if isinstance(value, Many) else NOTHING if value is NOTHING else None
+
+    def entry(self, value: Value) -> Value:
+        """What a map's values are."""
+        if (
+            isinstance(value, Data)
+            and self._is_only(value, "object")
+            and not self.symbols.attributes(value)
+        ):
+            return value.child(EACH)
+        return value.element if isinstance(value, Keyed) else None
+
+    def _is_only(self, data: Data, kind: str) -> bool:
+        return any(shape.kinds - {"null"} == {kind} for shape in self.symbols.shapes(data))
+
+    def _value(self, node: cst.CSTNode) -> Value:
+        if (access := access_of(node)) and (field := self.field(access)):
+            return field
+        match node:
+            case (
+                cst.Name(value="None")
+                | cst.List(elements=[])
+                | cst.Tuple(elements=[])
+                | cst.Dict(elements=[])
+            ):
+                return NOTHING
+            case cst.Name():
+                return self.bindings.of_name(node.value, node)
+            case cst.Attribute():
+                return self.member(self.value(node.value), node.attr.value)
+            case cst.Subscript():
+                return self._subscript(node)
+            case cst.Call():
+                return self._call(node)
+            case cst.Await(expression=inner) | cst.NamedExpr(value=inner):
+                return self.value(inner)
+            case cst.IfExp(body=one, orelse=other) | cst.BooleanOperation(left=one, right=other):
+                is_guard = isinstance(node, cst.BooleanOperation) and isinstance(
+                    node.operator, cst.And
+                )
+                return agreed(map(self.value, [other] if is_guard else [one, other]))
+            case cst.ListComp(elt=inner) | cst.GeneratorExp(elt=inner):
+                return Many(self.value(inner))
+            case cst.DictComp(value=inner):
+                return Keyed(self.value(inner))
+            case cst.List() | cst.Tuple() if all(
+                isinstance(one, cst.Element) for one in node.elements
+            ):
+                values = tuple(self.value(one.value) for one in node.elements)
+                return Row(values) if isinstance(node, cst.Tuple) else Many(agreed(values))
+        return None
+
+    def member(self, owner: Value, name: str) -> Value:
+        match owner:
+            case Imported():
+                return self.bindings.of_import(f"{owner.name}.{name}")
+            case Instance(node) | Class(node):
+                return self.bindings.of_member(node, name, is_bound=isinstance(owner, Instance))
+            case Data(form="model", steps=()) if name == "root":
+                return owner
+        return NOTHING if owner is NOTHING else None
+
+    def _subscript(self, node: cst.Subscript) -> Value:
+        owner, index = self.value(node.value), index_of(node)
+        if isinstance(owner, Row) and isinstance(index, cst.Integer):
+            return (
+                owner.elements[index.evaluated_value]
+                if index.evaluated_value < len(owner.elements)
+                else None
+            )
+        element = self.element(owner)
+        return (self.entry(owner) or element) if index else element and Many(element)
+
+    def _call(self, node: cst.Call) -> Value:
+        arguments = [self.value(one.value) for one in node.args if not one.keyword and not one.star]
+        if symbol := self.symbol(node.func):
+            return self._generated_call(symbol, node)
+        if (name := self.builtin(node.func)) and arguments:
+            return self._builtin_call(name, arguments)
+        match self.value(node.func):
+            case Function(node=function):
+                return self.bindings.of_result(function)
+            case Class(node=definition):
+                return Instance(definition)
+        if not isinstance(node.func, cst.Attribute):
+            return None
+        owner, method = self.value(node.func.value), node.func.attr.value
+        if isinstance(owner, EnvelopeReader) and method == "read":
+            return Data(owner.contract, None, "model")
+        entry = self.entry(owner)
+        return entry and {
+            "get": entry,
+            "values": Many(entry),
+            "items": Many(Row((None, entry))),
+        }.get(method)
+
+    def _generated_call(self, symbol: Symbol, node: cst.Call) -> Value:
+        if symbol.kind == "reader":
+            return EnvelopeReader(symbol.data.contract)
+        if symbol.kind == "adapt":
+            to = text_of(adapt_target(node))
+            known = to in self.symbols.planned[symbol.data.contract].contract.versions
+            return replace(symbol.data, version=to if known else None)
+        return None if symbol.kind == "stub" else symbol.data
+
+    def _builtin_call(self, name: str, arguments: list[Value]) -> Value:
+        element = self.element(arguments[0])
+        if name in SAME_ELEMENTS:
+            return Many(element)
+        if name in ONE_ELEMENT and (name == "next" or len(arguments) == 1):
+            return agreed([element, *arguments[1:]])
+        if name == "enumerate":
+            return Many(Row((None, element)))
+        if name == "filter" and len(arguments) == 2:
+            return Many(self.element(arguments[1]))
+        if name == "map" and isinstance(parser := arguments[0], Imported):
+            symbol = self.symbols.find(parser.name)
+            return Many(symbol.data) if symbol and symbol.kind == "parser" else None
+        return Many(Row(tuple(map(self.element, arguments)))) if name == "zip" else None
+
+    def annotated(self, hint: cst.BaseExpression, where: cst.CSTNode) -> Value:
+        """What an annotation says. `where` gives the scope, since a quoted one has none."""
+        match hint:
+            case cst.Name(value="None"):
+                return NOTHING
+            case cst.SimpleString():
+                parsed = parsed_annotation(hint)
+                return self.annotated(parsed, where) if parsed else None
+            case cst.BinaryOperation(left=one, right=other):
+                return agreed(self.annotated(part, where) for part in (one, other))
+            case cst.Subscript(
+                value=cst.Name(value=name) | cst.Attribute(attr=cst.Name(value=name))
+            ):
+                slices = (one.slice for one in hint.slice)
+                inner = [
+                    self.annotated(one.value, where) for one in slices if isinstance(one, cst.Index)
+                ]
+                return _generic(
+                    name,
+                    inner,
+                    is_open_ended=isinstance(
+                        getattr(hint.slice[-1].slice, "value", None), cst.Ellipsis
+                    ),
+                )
+        named = self.dotted(hint, where)
+        if isinstance(named, Imported) and named.name.endswith(".ABSENT"):
+            return NOTHING
+        symbol = self.symbols.find(named.name) if isinstance(named, Imported) else None
+        if symbol and symbol.kind in ("type", "reader"):
+            return symbol.data if symbol.kind == "type" else EnvelopeReader(symbol.data.contract)
+        return Instance(named.node) if isinstance(named, Class) else None
+
+    def dotted(self, node: cst.CSTNode, where: cst.CSTNode) -> Value:
+        if isinstance(node, cst.Attribute):
+            return self.member(self.dotted(node.value, where), node.attr.value)
+        return self.bindings.of_name(node.value, where) if isinstance(node, cst.Name) else None
+
+
+def _generic(name: str, inner: list[Value], *, is_open_ended: bool) -> Value:
+    if not inner:
+        return None
+    if name in _WRAPPERS:
+        return inner[0]
+    if name in _LISTS or is_open_ended:
+        return Many(inner[0])
+    if name in _MAPS:
+        return Keyed(inner[-1])
+    return (
+        Row(tuple(inner))
+        if name in ("tuple", "Tuple")
+        else agreed(inner)
+        if name == "Union"
+        else None
+    )
+
+
+def parsed_annotation(string: cst.SimpleString) -> cst.BaseExpression | None:
+    try:
+        return cst.parse_expression(text_of(string) or "")
+    except cst.ParserSyntaxError:
+        return None
+
+
+def adapt_target(call: cst.Call) -> cst.BaseExpression | None:
+    named = [one.value for one in call.args if one.keyword and one.keyword.value == "to"]
+    return next(iter(named + [one.value for one in call.args[1:2] if not one.keyword]), None)

@@ -1,0 +1,96 @@
+"""What becomes of each field along a chain of adapters."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from schemashim.codemod.values import Data, Value, data_in
+from schemashim.findings import WrongCall, suggest
+from schemashim.paths import FieldPath
+from schemashim.plan.trace import trace
+from schemashim.project import Planned
+from schemashim.runtime.convert.numbers import digits_to_int, int_to_digits
+from schemashim.runtime.routes import shortest_routes
+from schemashim.schema.kinds import DIGITS, Kinds, describe
+from schemashim.schema.shape import Shape
+
+
+@dataclass(frozen=True)
+class Outcome:
+    data: Data
+    """The value's place in the target version, unless there is a question."""
+    question: str | None = None
+    rebuilt: bool = False
+    """Something inside the value changes."""
+
+
+class Route:
+    def __init__(self, planned: Planned, source: str, target: str) -> None:
+        contract = planned.contract
+        for name in (source, target):
+            if name not in contract.versions:
+                raise WrongCall(
+                    f"{contract.name} has no version {name}. {suggest(name, contract.versions)}"
+                )
+        plans = {(plan.source.name, plan.target.name): plan for plan in planned.plans}
+        ways = shortest_routes(plans, source).get(target)
+        if not ways or source == target:
+            raise WrongCall(
+                f"No declared mappings lead from {contract.name} version {source} to {target}."
+            )
+        self.contract = contract.name
+        self.source, self.target = contract.versions[source], contract.versions[target]
+        self._plans = [plans[edge] for edge in pairwise(ways[0])]
+        self._outcomes: dict[Data, Outcome] = {}
+
+    def concerns(self, data: Data) -> bool:
+        return data.contract == self.contract and data.version == self.source.name
+
+    def changes(self, value: Value) -> bool:
+        """Whether whoever gets the value whole would find it changed."""
+        outcomes = (self.outcome(data) for data in data_in(value) if self.concerns(data))
+        return any(outcome.rebuilt and not outcome.question for outcome in outcomes)
+
+    def outcome(self, data: Data) -> Outcome:
+        if data not in self._outcomes:
+            self._outcomes[data] = self._outcome(data)
+        return self._outcomes[data]
+
+    def _outcome(self, data: Data) -> Outcome:
+        steps, rebuilt, label = data.steps, False, FieldPath(data.steps).label
+        for plan in self._plans:
+            fate, *others = trace(plan, steps)
+            version = f"version {plan.target.name}"
+            conversion = fate.conversion
+            if others:
+                return Outcome(
+                    data, f"{label} goes to several places in {version}; decide which to read"
+                )
+            if fate.target is None:
+                return Outcome(
+                    data, f"{label} is gone in {version}; decide what to read in its place"
+                )
+            if fate.is_marker:
+                return Outcome(
+                    data, f"{label} has another value in {version}; decide what to do with it"
+                )
+            # A model gives a digit string as an int, so that there the converter changes nothing.
+            if conversion and not (
+                data.form == "model" and conversion.function in (digits_to_int, int_to_digits)
+            ):
+                change = f"{label} is converted {conversion.sentence} in {version}"
+                return Outcome(data, f"{change}; decide how to read the new value")
+            steps, rebuilt = fate.target, rebuilt or fate.rebuilt
+        before, after = self.source.schema.root.at(data.steps), self.target.schema.root.at(steps)
+        if before and after and not _python_kinds(after, data) <= _python_kinds(before, data):
+            kinds = (
+                f"{describe(_python_kinds(before, data))} to {describe(_python_kinds(after, data))}"
+            )
+            return Outcome(data, f"{label} changes from {kinds}; decide how to read the new value")
+        return Outcome(
+            replace(data, version=self.target.name, steps=steps), rebuilt=rebuilt or not steps
+        )
+
+
+def _python_kinds(shape: Shape, data: Data) -> Kinds:
+    is_parsed = data.form == "model" and shape.annotation(DIGITS)
+    return shape.kinds - {"string"} | {"integer"} if is_parsed else shape.kinds

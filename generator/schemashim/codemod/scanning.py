@@ -1,0 +1,108 @@
+"""`scan`: the versions and fields that code reads, beside what the contracts say of their consumers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import libcst as cst
+
+from schemashim.codemod.analysis import is_expression
+from schemashim.codemod.chains import chains
+from schemashim.codemod.escapes import tested_key
+from schemashim.codemod.inference import Inference
+from schemashim.codemod.symbols import Symbol
+from schemashim.codemod.values import Data, data_in
+from schemashim.contract import Contract
+from schemashim.findings import Position
+from schemashim.paths import FieldPath, starts_with
+
+
+@dataclass(frozen=True, order=True)
+class Read:
+    file: str
+    line: int
+    contract: str
+    version: str
+    """`any` where the payload's marker decides."""
+    field: str
+    """Empty for a use of the version as a whole."""
+    marks: tuple[str, ...]
+
+
+def reads(inference: Inference) -> list[Read]:
+    found: list[tuple[Position, Data]] = []
+    for file in inference.sources.files:
+        found += [(file.position(chain.node), chain.end) for chain in chains(inference, file)]
+        for node in (node for node in file.parents if is_expression(inference.sources, node)):
+            if tested := tested_key(inference, node):
+                found.append((file.position(node), tested[1]))
+            if (symbol := inference.symbol(node)) and symbol.kind not in ("module", "adapt"):
+                found += [(file.position(node), data) for data in _used_by(inference, symbol)]
+            elif (
+                isinstance(node, cst.Call)
+                and (called := inference.symbol(node.func))
+                and called.kind == "adapt"
+            ):
+                found += [(file.position(node), data) for data in data_in(inference.value(node))]
+    return sorted({_read(inference, position, data) for position, data in found})
+
+
+def _used_by(inference: Inference, symbol: Symbol) -> Iterator[Data]:
+    yield replace(symbol.data, steps=())
+    for consumer in inference.symbols.planned[symbol.data.contract].contract.consumers:
+        if symbol.kind == "stub" and consumer.name == symbol.also:
+            yield from (
+                replace(symbol.data, steps=consumer.reads.facts[f].path.steps)
+                for f in consumer.needs
+            )
+
+
+def _read(inference: Inference, position: Position, data: Data) -> Read:
+    contract, path = inference.symbols.planned[data.contract].contract, FieldPath(data.steps)
+    marks: set[str] = set()
+    for version in (v for v in contract.versions.values() if data.version in (None, v.name)):
+        marks.add(version.tier(path))
+        marks.update("deprecated" for note in version.notes_over(path) if note.deprecated)
+        if data.version and not data.steps and (version.retired or version.deprecated):
+            marks.add("retired" if version.retired else "deprecated")
+    return Read(
+        position.file,
+        position.line,
+        contract.name,
+        data.version or "any",
+        str(path),
+        tuple(sorted(marks - {"stable"})),
+    )
+
+
+def differences(contract: Contract, found: list[Read]) -> Iterator[str]:
+    """Where the code and the contract's `consumers` disagree, for a contract that the code uses."""
+    own = [read for read in found if read.contract == contract.name]
+    for version in contract.versions.values() if own else ():
+        uses = [read for read in own if read.version == version.name]
+        consumers = [consumer for consumer in contract.consumers if consumer.reads is version]
+        subject = f"{contract.name} {version.name}"
+        if uses and not consumers:
+            yield f"{uses[0].file}:{uses[0].line}: the code reads {subject}, and no consumer is listed for it"
+            continue
+        needed = {version.facts[fact].path for consumer in consumers for fact in consumer.needs}
+        paths = {FieldPath.parse(read.field): read for read in reversed(uses) if read.field}
+        for path, read in sorted(paths.items(), key=lambda item: item[1]):
+            if not any(_overlap(version.copies.get(path, path), need) for need in needed):
+                yield f"{read.file}:{read.line}: the code reads {path} of {subject}, which no consumer needs"
+        for consumer in consumers:
+            unread = [
+                fact
+                for fact in consumer.needs
+                if not any(
+                    _overlap(version.copies.get(path, path), version.facts[fact].path)
+                    for path in paths
+                )
+            ]
+            if not uses:
+                yield f"{consumer.position}: {consumer.name} reads {subject}, and the scanned code does not"
+            elif unread:
+                yield f"{consumer.position}: {consumer.name} needs {', '.join(unread)}, which the scanned code does not read"
+
+
+def _overlap(one: FieldPath, other: FieldPath) -> bool:
+    return starts_with(one.steps, other.steps) or starts_with(other.steps, one.steps)

@@ -1,0 +1,136 @@
+"""The user's Python files. Only those that can be concerned are parsed."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import libcst as cst
+from libcst.metadata import MetadataWrapper, PositionProvider, Scope, ScopeProvider
+
+from schemashim.findings import Position
+
+_NOT_THE_USERS = {"__pycache__", "node_modules", "site-packages"}
+
+
+@dataclass(frozen=True, order=True)
+class Remark:
+    position: Position
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.position}: {self.message}"
+
+
+class SourceFile:
+    def __init__(self, path: Path, content: bytes) -> None:
+        self.path = path
+        self.content = content
+        self.module = cst.parse_module(content)
+        self._wrapper = MetadataWrapper(self.module, unsafe_skip_copy=True)
+        self.scopes = self._wrapper.resolve(ScopeProvider)
+        self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
+        waiting: list[cst.CSTNode] = [self.module]
+        for node in waiting:
+            children = node.children
+            self.parents |= dict.fromkeys(children, node)
+            waiting += children
+
+    def position(self, node: cst.CSTNode) -> Position:
+        start = self._wrapper.resolve(PositionProvider)[node].start
+        return Position(self.path.as_posix(), start.line, start.column + 1)
+
+    def imports(self, other: "SourceFile") -> bool:
+        """Whether an import here names the other file's module."""
+        module = other.dotted_name.rpartition(".")[2]
+        statements = (
+            node for node in self.parents if isinstance(node, cst.Import | cst.ImportFrom)
+        )
+        return any(
+            module in re.findall(r"\w+", self.module.code_for_node(node)) for node in statements
+        )
+
+    def rewritten(self, edits: Mapping[cst.CSTNode, Callable[[cst.CSTNode], cst.CSTNode]]) -> bytes:
+        class Rewriter(cst.CSTTransformer):
+            def on_leave(self, original_node: Any, updated_node: Any) -> Any:
+                return (
+                    edits[original_node](updated_node) if original_node in edits else updated_node
+                )
+
+        return self.module.visit(Rewriter()).bytes
+
+    @cached_property
+    def dotted_name(self) -> str:
+        """From the root of the file system, since it is not known where imports start."""
+        return ".".join(self.path.absolute().with_suffix("").parts[1:]).removesuffix(".__init__")
+
+
+class Sources:
+    def __init__(self, paths: list[Path], generated: Path) -> None:
+        self.files: list[SourceFile] = []
+        self.unreadable: list[Remark] = []
+        self._unparsed = {
+            path: path.read_bytes() for path in _python_files(paths, generated.resolve())
+        }
+        self._owners: dict[cst.CSTNode, SourceFile] = {}
+
+    def parse_mentioning(self, *word_sets: Iterable[str]) -> bool:
+        """Parse the files that have a word of every set. Returns whether there were any."""
+        sets = [[word.encode() for word in words] for words in word_sets]
+        wanted = [
+            path
+            for path, content in self._unparsed.items()
+            if all(any(word in content for word in words) for words in sets)
+        ]
+        for path in wanted:
+            try:
+                self.files.append(SourceFile(path, self._unparsed.pop(path)))
+            except (cst.ParserSyntaxError, SyntaxError, ValueError, RecursionError) as error:
+                line = getattr(error, "raw_line", 1)
+                message = "this file does not parse as Python, so it is left alone"
+                self.unreadable.append(Remark(Position(path.as_posix(), line), message))
+            else:
+                self._owners |= dict.fromkeys(self.files[-1].parents, self.files[-1])
+        return bool(wanted)
+
+    def file_of(self, node: cst.CSTNode) -> SourceFile:
+        return self._owners[node]
+
+    def parent(self, node: cst.CSTNode) -> cst.CSTNode:
+        """The module is its own parent."""
+        return self._owners[node].parents[node] if node in self._owners else node
+
+    def scope(self, node: cst.CSTNode) -> Scope | None:
+        while node in self._owners and (scope := self._owners[node].scopes.get(node)) is None:
+            node = self.parent(node)
+        return scope if node in self._owners else None
+
+    def enclosing(self, node: cst.CSTNode, *kinds: type) -> cst.CSTNode:
+        """The nearest ancestor of one of the kinds, or else the module."""
+        node = self.parent(node)
+        return node if isinstance(node, (*kinds, cst.Module)) else self.enclosing(node, *kinds)
+
+    def nodes(self) -> Iterator[cst.CSTNode]:
+        return iter(self._owners)
+
+
+def _python_files(paths: list[Path], generated: Path) -> list[Path]:
+    found: dict[str, Path] = {}
+    for path in paths:
+        if not path.is_dir():
+            found.setdefault(os.path.realpath(path), path)
+        for folder, subfolders, names in os.walk(path):
+            real = os.path.realpath(folder)
+            is_foreign = "pyvenv.cfg" in names or Path(real).is_relative_to(generated)
+            subfolders[:] = (
+                []
+                if is_foreign
+                else sorted(n for n in subfolders if n[0] != "." and n not in _NOT_THE_USERS)
+            )
+            for name in sorted(names) if not is_foreign else ():
+                if name.endswith(".py") and not os.path.islink(f"{folder}/{name}"):
+                    found.setdefault(f"{real}{os.sep}{name}", Path(folder, name))
+    return list(found.values())
