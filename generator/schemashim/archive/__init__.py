@@ -1,0 +1,1 @@
+"""`adapt`: converts JSON and JSON Lines of any size, in order, on all cores."""

@@ -1,0 +1,90 @@
+"""Converts one batch of records. It runs in the worker processes."""
+
+import base64
+import gzip
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import jiter
+
+from schemashim.archive.reading import Batch
+from schemashim.generate.importing import GeneratedPackage
+
+_LONG_INTEGER = re.compile(rb'"(?:[^"\\]|\\.)*+"|(?<![\d.eE+-])(-?\d{4000,}+)(?![.eE])')
+
+
+@dataclass(frozen=True)
+class Job:
+    package: GeneratedPackage
+    contract: str
+    to: str
+    source: str | None
+    params: dict[str, Any]
+    keeps_rejects: bool
+    compresses: tuple[bool, bool]
+    """Whether the output, and the rejects, are gzipped."""
+
+
+@dataclass
+class Converted:
+    output: bytes = b""
+    rejects: bytes = b""
+    written: int = 0
+    rejected: int = 0
+    fault: str | None = None
+    """Why the run must stop."""
+
+
+def convert_batch(job: Job, batch: Batch) -> Converted:
+    package = job.package
+    contract, decode = package.contract(job.contract), package.runtime("decoding").decode
+    contract_error = package.runtime("errors").ContractError
+    package.runtime("convert.numbers").EXACT_RESULTS.set(True)
+    written, rejects, fault = [], [], None
+    records = [batch.text] if batch.is_document else batch.text.split(b"\n")
+    for line, record in enumerate(records, batch.first_line):
+        if not record or record.isspace():
+            continue
+        try:
+            try:
+                data = decode(record, "decimal")
+            except contract_error:
+                data = decode(_long_integers_as_decimals(record), "decimal")
+            version = contract.identify(data, job.source)
+            result = contract.convert(version.check_data(data), version.name, job.to, job.params)
+            written.append(jiter.to_json(result))
+        except contract_error as error:
+            if not job.keeps_rejects:
+                fault = f"{batch.file}:{line}: {error.code}: {error}"
+                break
+            rejects.append(_reject(batch.file, line, record, error))
+    output, kept = (_packed(*pair) for pair in zip((written, rejects), job.compresses, strict=True))
+    return Converted(output, kept, len(written), len(rejects), fault)
+
+
+def _long_integers_as_decimals(record: bytes) -> bytes:
+    """Python reads integers of up to 4,300 digits, and a `Decimal` of any length."""
+    return _LONG_INTEGER.sub(lambda match: match[1] + b"e0" if match[1] else match[0], record)
+
+
+def _reject(file: str, line: int, record: bytes, error: Any) -> bytes:
+    reject = {
+        "file": file,
+        "line": line,
+        "code": error.code,
+        "path": error.path,
+        "reason": error.detail,
+    }
+    try:
+        reject["record"] = record.removesuffix(b"\r").decode()
+    except UnicodeDecodeError:
+        reject["record_base64"] = base64.b64encode(record).decode()
+    return json.dumps(reject).encode()
+
+
+def _packed(lines: list[bytes], compress: bool) -> bytes:
+    text = b"\n".join([*lines, b""])
+    # A gzip file may be many members in a row, so each worker compresses its own.
+    return gzip.compress(text, compresslevel=6, mtime=0) if compress and text else text

@@ -1,0 +1,102 @@
+"""Reads JSON and JSON Lines, plain or gzipped, in batches of whole records."""
+
+import codecs
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import jiter
+
+from schemashim.findings import SchemashimError
+from schemashim.runtime.decoding import MAX_PAYLOAD_BYTES
+
+STDIN = Path("-")
+_BATCH_BYTES = 1 << 19
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    stream: io.BufferedReader
+    """Without compression or byte order mark."""
+    raw: io.BufferedReader
+
+
+@dataclass(frozen=True)
+class Batch:
+    file: str
+    first_line: int
+    text: bytes
+    is_document: bool = False
+    """One record over many lines."""
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Source]:
+    name = "stdin" if path == STDIN else str(path)
+    with ExitStack() as stack:
+        stream = raw = stack.enter_context(
+            open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN)
+        )
+        try:
+            if raw.peek(2).startswith(_GZIP_MAGIC):
+                stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=raw)))
+            if stream.peek(3).startswith(codecs.BOM_UTF8):
+                stream.read(3)
+            yield Source(name, stream, raw)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise SchemashimError(f"{name}: the gzip data is damaged: {error}") from None
+
+
+def batches(source: Source) -> Iterator[Batch]:
+    text, line = _next_lines(source, 1), 1
+    if not source.name.removesuffix(".gz").endswith((".jsonl", ".ndjson")) and _is_document(text):
+        yield Batch(
+            source.name,
+            1,
+            _within_limit(text + source.stream.read(MAX_PAYLOAD_BYTES), source, 1),
+            True,
+        )
+        return
+    while text:
+        yield Batch(source.name, line, text)
+        line += text.count(b"\n")
+        text = _next_lines(source, line)
+
+
+def _next_lines(source: Source, line: int) -> bytes:
+    start = source.stream.read(_BATCH_BYTES)
+    rest = source.stream.readline(MAX_PAYLOAD_BYTES + 1)
+    return start + _within_limit(rest, source, line + start.count(b"\n"))
+
+
+def _within_limit(record: bytes, source: Source, line: int) -> bytes:
+    if len(record) > MAX_PAYLOAD_BYTES:
+        limit = f"{MAX_PAYLOAD_BYTES >> 20} MiB"
+        raise SchemashimError(
+            f"{source.name}:{line}: invalid_json: a record may have at most {limit}"
+        )
+    return record
+
+
+def _is_document(start: bytes) -> bool:
+    """Whether the first line opens a value that the next lines go on with."""
+    first, _, rest = start.lstrip().partition(b"\n")
+    second = rest.lstrip().partition(b"\n")[0]
+    if not second or _is_whole(first):
+        return False
+    return first.rstrip().endswith((b"[", b"{", b",", b":")) or not second.startswith(b"{")
+
+
+def _is_whole(line: bytes) -> bool:
+    try:
+        jiter.from_json(line)
+    except ValueError as error:
+        return "EOF while parsing" not in str(error)
+    return True
