@@ -97,7 +97,7 @@ def _key_changes(plan: Plan, inner: ObjectPlan) -> Iterator[Change]:
             yield _removed(where.child(drop.path).source)
     for link in inner.links:
         source, target = link.sources[0], link.targets[0]
-        old, new = where.child(source).source, where.child(target=target).target
+        new = where.child(target=target).target
         if link.moves:
             names = " and ".join(str(where.child(target=path).target) for path in link.targets)
             for path in (
@@ -158,5 +158,9 @@ def _deprecations(contract: Contract, old: Version | None, new: Version) -> Iter
     for path, note in new.notes.items():
         if note.deprecated and not (old and path in old.notes and old.notes[path].deprecated):
             removal, use = contract.removal(new, note), note.deprecated.use
-            parts = ["is deprecated", use and f"use {use}", removal and f"it goes in {removal}"]
+            parts = [
+                "is deprecated",
+                f"use {use}" if use else "",
+                f"it goes in {removal}" if removal else "",
+            ]
             yield Change("deprecated", str(path), "; ".join(filter(None, parts)), False, False)

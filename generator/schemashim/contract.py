@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any, Literal
 from schemashim.findings import Position
 from schemashim.layout import module_name
 from schemashim.names import pascal_case, version_identifier
-from schemashim.paths import FieldPath
+from schemashim.paths import FieldPath, through_last_star
+from schemashim.runtime.copies import Copy
 from schemashim.runtime.fields import UnknownKeys
+from schemashim.runtime.paths import join
 from schemashim.runtime.values import ABSENT
 
 if TYPE_CHECKING:
@@ -64,6 +66,16 @@ class Version:
     def copies(self) -> dict[FieldPath, FieldPath]:
         """The original of each `same_as` field."""
         return {path: note.same_as for path, note in self.notes.items() if note.same_as}
+
+    @property
+    def runtime_copies(self) -> list[Copy]:
+        """The same, with the paths from the innermost element that the two share."""
+        found = []
+        for copy, original in self.copies.items():
+            shared = len(through_last_star(copy.steps))
+            paths = copy.steps[shared:], original.steps[shared:], copy.steps[:shared]
+            found.append(Copy(*map(join, paths)))
+        return found
 
     def notes_over(self, path: FieldPath) -> list[Note]:
         """The notes of a field and of its parents, innermost first."""
@@ -165,6 +177,10 @@ class Contract:
     default_version: str | None = None
     deprecation_window: int = 0
     integrations: tuple[Integration, ...] = ()
+    dialect: str | None = None
+    unusable_versions: frozenset[str] = frozenset()
+    """Those of which something was refused. They are missing above, or incomplete."""
+    unusable_consumers: frozenset[str] = frozenset()
 
     @property
     def module(self) -> str:

@@ -40,6 +40,9 @@ class FieldPath:
         return str(self) or "the payload"
 
 
+ROOT = FieldPath()
+
+
 def starts_with(steps: Steps, prefix: Steps) -> bool:
     return steps[: len(prefix)] == prefix
 

@@ -10,6 +10,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from schemashim.findings import WrongCall
+
 
 @contextmanager
 def signals_deferred() -> Iterator[None]:
@@ -30,6 +32,11 @@ def signals_deferred() -> Iterator[None]:
 def replacing(*paths: Path) -> Iterator[list[BinaryIO]]:
     """Files to write, which take the places of the paths once all of them are complete."""
     targets = [path.resolve() for path in paths]
+    for path, target in zip(paths, targets, strict=True):
+        if not target.parent.is_dir() or (path.exists() and not path.is_file()):
+            raise WrongCall(
+                f"{path} cannot be written: expected a regular file in an existing folder."
+            )
     drafts = [
         target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.tmp") for target in targets
     ]

@@ -34,7 +34,7 @@ def plan_mapping(
     plans = [planner.plan() for planner in planners]
     suggestions = suggestions_for([planner.faults for planner in planners], mapping)
     if not suggestions and not mapping.refused_paths:
-        for planner, plan in zip(planners, plans, strict=True):
+        for plan in plans:
             check_fact_links(plan, findings)
             _check_siblings(plan, findings)
         _check_use(planners, findings)

@@ -84,7 +84,7 @@ def _likeness(old: Field, new: Field) -> float:
     if facts[0] and facts[0] == facts[1]:
         return 2
     names = [re.sub(r"[\W_]", "", str(field.path.steps[-1])).lower() for field in (old, new)]
-    score = SequenceMatcher(None, *names).ratio()
+    score = SequenceMatcher(None, names[0], names[1]).ratio()
     if not overlap(old.shape.kinds, new.shape.kinds):
         return score - 0.2 if likely_converter(old.shape, new.shape) else 0
     same_parent = old.path.steps[:-1] == new.path.steps[:-1]

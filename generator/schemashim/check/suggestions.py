@@ -43,10 +43,15 @@ def suggestions_for(faults: list[Faults], mapping: Mapping) -> list[Suggestion]:
     for path, field in gone.items():
         problem = f"version {old} has {path}, version {new} does not, and no rule says why"
         found += _for_one_side(problem, "old", field, partners, doubt="if it was removed")
+    unexplained = [field for field in gone.values() if all(field != old for old, _ in partners)]
     for path, field in added.items():
         problem = f"version {new} has {path}, version {old} does not, and no rule says why"
-        # An added field beside a removed one may be that one under a name that looks nothing like it.
-        beside = any(other.steps[:-1] == path.steps[:-1] for other in gone)
+        # Beside a removed field, it may be that one under a name that looks nothing like it.
+        beside = any(
+            other.path.steps[:-1] == path.steps[:-1]
+            and overlap(other.shape.kinds, field.shape.kinds)
+            for other in unexplained
+        )
         doubt = "if it is new" if beside or field.required else ""
         found += _for_one_side(problem, "new", field, partners, doubt)
     return found

@@ -1,14 +1,13 @@
 """The command line: a thin layer over plain functions, each imported only when it is called."""
 
-import os
 import signal
 import sys
 
-from schemashim.cli import generating, judging
+from schemashim.cli import converting, generating, judging, migrating
 from schemashim.cli.common import app, say
 from schemashim.findings import SchemashimError
 
-__all__ = ["app", "generating", "judging", "main"]
+__all__ = ["app", "converting", "generating", "judging", "main", "migrating"]
 
 
 def main() -> None:

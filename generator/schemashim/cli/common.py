@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 
@@ -41,10 +41,14 @@ ReportOutput = Annotated[ReportFormat, typer.Option(help="How to report.")]
 Name = Annotated[str, typer.Argument(help="The contract: a folder under the specs.")]
 
 
+def show(text: object, file: TextIO | None = None) -> None:
+    """Print with control characters spelt out, since users' text must not steer a terminal."""
+    print("\n".join(map(printable, str(text).split("\n"))), file=file)
+
+
 def say(message: object) -> None:
-    """Tell the user, apart from a command's result. Control characters are spelt out."""
-    lines = str(message).split("\n")
-    print("\n".join(map(printable, lines)), file=sys.stderr)
+    """Tell the user something that is no part of a command's result."""
+    show(message, sys.stderr)
 
 
 def print_json(value: Any) -> None:

@@ -1,20 +1,25 @@
 """The commands that write specs and code."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from schemashim.cli.common import (
     Format,
+    Name,
     Out,
     Output,
+    ReportFormat,
+    ReportOutput,
     Specs,
     app,
     finding_as_json,
     print_json,
     refusals_as,
     say,
+    show,
 )
+from schemashim.names import printable
 from schemashim.settings import read_settings
 
 
@@ -46,3 +51,68 @@ def generate(
         else:
             print(f"Updated {len(paths)} file{'s' * (len(paths) > 1)} in {settings.out}.")
     raise typer.Exit(int(check and bool(paths)))
+
+
+@app.command()
+def init(specs: Specs = None, out: Out = None) -> None:
+    """Start a project: a small working contract, and the nox sessions."""
+    from schemashim import init as starting
+
+    written, kept = starting.init(read_settings(specs, out))
+    for path in written:
+        print(f"Wrote {path}.")
+    for path in kept:
+        print(f"Left {path} as it is.")
+    print("Next: schemashim generate && schemashim matrix")
+
+
+@app.command()
+def draft(
+    name: Name,
+    schemas: Annotated[list[str] | None, typer.Argument(help="Schema files, oldest first.")] = None,
+    dialect: Annotated[
+        Literal["draft-04", "draft-06", "draft-07", "2019-09", "2020-12"] | None,
+        typer.Option(help="The draft of schemas with a missing or private $schema."),
+    ] = None,
+    specs: Specs = None,
+    out: Out = None,
+    output: Output = Format.TEXT,
+) -> None:
+    """Start a contract from schema files, or add the rules that one lacks."""
+    from schemashim.draft import drafting
+
+    with refusals_as(output):
+        result = drafting.draft(read_settings(specs, out).specs, name, schemas or [], dialect)
+    questions = {one.rule: one.problem for one in result.open_questions}
+    if output == "json":
+        undecided = [{"problem": problem, "rule": rule} for rule, problem in questions.items()]
+        print_json(
+            {"contract": result.path.as_posix(), "written": result.written, "undecided": undecided}
+        )
+        return
+    print(f"{result.path}: {len(result.written)} written, {len(questions)} left for you to decide.")
+    for rule, problem in questions.items():
+        print(printable(f"  {problem}:"), printable(f"    # - {rule}"), sep="\n")
+
+
+@app.command()
+def changelog(
+    name: Annotated[str | None, typer.Argument(help="One contract.  [default: all]")] = None,
+    specs: Specs = None,
+    out: Out = None,
+    output: ReportOutput = ReportFormat.TEXT,
+) -> None:
+    """List every change, by version."""
+    from schemashim.changelog import changelog_of
+    from schemashim.project import planned_contracts
+    from schemashim.runtime.serving.changes import changelog_text
+    from schemashim.views.changelog import changelog_markdown
+
+    with refusals_as(output):
+        planned = planned_contracts(read_settings(specs, out).specs, name)
+    logs = {one.contract.name: changelog_of(one.contract, one.plans) for one in planned}
+    if output == "json":
+        print_json({"contracts": [{"contract": key, "versions": log} for key, log in logs.items()]})
+    else:
+        view = changelog_markdown if output == "markdown" else changelog_text
+        show("\n\n".join(view(*log) for log in logs.items()))

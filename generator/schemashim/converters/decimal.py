@@ -35,7 +35,7 @@ class Decimal(Converter):
                 produces={"type": "string"},
                 **rounding(joint, "a fraction", possible="fraction" in joint.source_kinds),
             )
-        outcome = {"rejects": "text that is not a decimal number"}
+        outcome: dict[str, Any] = {"rejects": "text that is not a decimal number"}
         too_fine = f"text that is not a decimal number of {self.places} places"
         return Conversion(
             decimal_to_int,

@@ -39,7 +39,7 @@ class Epoch(Converter):
             )
         fractions = "fraction" in joint.target_kinds
         finest = "a double" if fractions else f"whole {self.unit}"
-        outcome = {"rejects": "text that is not an RFC 3339 time"}
+        outcome: dict[str, Any] = {"rejects": "text that is not an RFC 3339 time"}
         return Conversion(
             text_to_epoch,
             f"from RFC 3339 text to Unix {self.unit}",

@@ -30,7 +30,7 @@ class Scale(Converter):
         factor = self.factor if joint.up else 1 / self.factor
         fractions = "fraction" in joint.target_kinds
         always_whole = joint.source_kinds == {"integer"} and factor.denominator == 1
-        outcome = {"rejects": "a number of more than 4,000 digits"}
+        outcome: dict[str, Any] = {"rejects": "a number of more than 4,000 digits"}
         inexact = "a result that no double holds" if fractions else "a result with a fraction"
         return Conversion(
             scale,

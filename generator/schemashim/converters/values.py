@@ -19,9 +19,9 @@ class Values(Converter):
     @classmethod
     def read(cls, place: Place, options: Any) -> Self | None:
         pairs = plain(options)
-        if pairs and isinstance(pairs, list):
-            if all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
-                return cls(pairs)
+        is_table = pairs and isinstance(pairs, list)
+        if is_table and all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+            return cls(pairs)
         place.refuse("values needs pairs of old and new", "Write it as in [[0, false], [1, true]].")
         return None
 

@@ -7,7 +7,7 @@ import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -29,8 +29,8 @@ class GeneratedPackage:
 
     folder: Path
     specs: Path
-    is_stale: bool
-    alias: str
+    is_stale: bool = False
+    alias: str = field(default_factory=lambda: f"schemashim_generated_{uuid.uuid4().hex}")
 
     def contract(self, name: str) -> "Contract":
         contract: Contract = self.module(name, "routes").CONTRACT
@@ -58,24 +58,29 @@ class GeneratedPackage:
                 sys.modules[self.alias] = importlib.util.module_from_spec(spec)
                 spec.loader.exec_module(sys.modules[self.alias])
             return importlib.import_module(f"{self.alias}.{name}")
-        except Exception as error:  # The package holds the user's hooks, which can raise anything.
+        except Exception as error:  # noqa: BLE001 - It holds the user's hooks.
             raise SchemashimError(
                 f"Importing {name} failed with {type(error).__name__}: {error}"
             ) from None
+
+
+def is_stale(settings: Settings, only: Path) -> bool:
+    """Whether one contract's files, or the runtime's, are out of date."""
+    return _differs(settings.out, render_package(settings, [only]).files, whole=False)
+
+
+def _differs(out: Path, files: dict[str, str], *, whole: bool) -> bool:
+    return any(whole or (name in files and "/" in name) for name in changes_for(out, files).names)
 
 
 @contextmanager
 def current_package(settings: Settings, only: Path | None = None) -> Iterator[GeneratedPackage]:
     """The package in `out` or, if that is stale, one that is generated for the occasion."""
     files = render_package(settings, [only] if only else None).files
-    stale = changes_for(settings.out, files).names
-    if only:
-        stale = [name for name in stale if name in files and "/" in name]
-    alias = f"schemashim_generated_{uuid.uuid4().hex}"
-    if not stale:
-        yield GeneratedPackage(settings.out.resolve(), settings.specs, False, alias)
+    if not _differs(settings.out, files, whole=only is None):
+        yield GeneratedPackage(settings.out.resolve(), settings.specs)
         return
     with tempfile.TemporaryDirectory(prefix="schemashim-") as folder:
         out = Path(folder, "generated")
         write_changes(out, changes_for(out, files))
-        yield GeneratedPackage(out, settings.specs, True, alias)
+        yield GeneratedPackage(out, settings.specs, is_stale=True)

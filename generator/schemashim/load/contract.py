@@ -81,7 +81,8 @@ class _ContractReader:
         return Contract(
             self._folder.name, self._folder, place.position, versions, self._field, tuple(mappings),
             tuple(filter(None, consumers)), tuple(filter(None, cases)), self._hooks, spec.envelope,
-            spec.default_version, window, tuple(spec.integrations),
+            spec.default_version, window, tuple(spec.integrations), spec.dialect,
+            place.refused_under("versions"), place.refused_under("consumers"),
         )  # fmt: skip
 
     def _version_field(self) -> FieldPath | None:
@@ -124,7 +125,7 @@ class _ContractReader:
             source = read_text(self._files, path, "invalid_spec", Position(path.as_posix()))
             return source, signatures(source, path)
         except Refused as refused:
-            self._place.findings.extend(refused.findings)
+            self._place.absorb(refused)
             return None, None
 
     def _is_declared(self, place: Place, name: str) -> bool:

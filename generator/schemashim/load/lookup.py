@@ -16,7 +16,5 @@ def require_field(place: Place, path: FieldPath, schema: Schema, version: str) -
         mend = suggest(str(path), (str(start.child(*steps)) for steps, _ in fields(scope)))
     else:
         mend = f"Start the path at a definition that version {version} uses."
-    place.findings.add(
-        place.position, "unknown_field", f"version {version} has no field {path}", mend
-    )
+    place.refuse(f"version {version} has no field {path}", mend, "unknown_field")
     return None

@@ -1,12 +1,12 @@
 """Validates parts of the contract file, and turns each fault into a refusal at its position."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from schemashim.findings import Code, Findings, Position, Refused, nearest, suggest
+from schemashim.findings import Code, Findings, Position, Refused, nearest, refusal, suggest
 from schemashim.load.documents import Document, Pointer
 from schemashim.load.spec import Spec
 
@@ -31,11 +31,13 @@ class Place:
 
     document: Document
     findings: Findings
+    refusals: list[Pointer] = field(default_factory=list)
+    """Where something was refused; shared by all the places of a file."""
     pointer: Pointer = ()
     of_key: bool = False
 
     def __truediv__(self, token: str | int) -> "Place":
-        return Place(self.document, self.findings, (*self.pointer, token))
+        return replace(self, pointer=(*self.pointer, token), of_key=False)
 
     @property
     def position(self) -> Position:
@@ -43,10 +45,18 @@ class Place:
 
     @property
     def at_key(self) -> "Place":
-        return Place(self.document, self.findings, self.pointer, of_key=True)
+        return replace(self, of_key=True)
 
     def refuse(self, message: str, mend: str, code: Code = "invalid_spec") -> None:
-        self.findings.add(self.position, code, message, mend)
+        self.absorb(refusal(self.position, code, message, mend))
+
+    def refused_under(self, section: str) -> frozenset[str]:
+        """The names in a top-level section under which something has been refused."""
+        return frozenset(str(p[1]) for p in self.refusals if len(p) > 1 and p[0] == section)
+
+    def absorb(self, refused: Refused) -> None:
+        self.refusals.append(self.pointer)
+        self.findings.extend(refused.findings)
 
     def read(self, model: type[Model], data: Any) -> Model | None:
         """The model, or None after a refusal. A misspelt key is refused and then read past."""
@@ -56,13 +66,13 @@ class Place:
             for fault in error.errors():
                 self._refuse_fault(fault)
         except Refused as refused:
-            self.findings.extend(refused.findings)
+            self.absorb(refused)
         return None
 
     def _known_keys(self, model: type[Spec], data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        fields = {field.alias or name: field for name, field in model.model_fields.items()}
+        fields = {info.alias or name: info for name, info in model.model_fields.items()}
         known = {}
         for typed, value in data.items():
             key = typed if typed in fields else nearest(typed, fields.keys() - data.keys())
@@ -82,7 +92,7 @@ class Place:
         return self._known_keys_inside(arguments[0], value) if arguments else value
 
     def _refuse_fault(self, fault: ErrorDetails) -> None:
-        place = Place(self.document, self.findings, (*self.pointer, *fault["loc"]))
+        place = replace(self, pointer=(*self.pointer, *fault["loc"]))
         name = next((token for token in reversed(place.pointer) if isinstance(token, str)), "")
         if fault["type"] == "missing":
             place.refuse(f"the key {name} is missing", f"Add `{name}:` here.")

@@ -49,7 +49,7 @@ class RuleReader:
             )
             default = read_constant(place / "default", spec.default)
         except Refused as refused:
-            place.findings.extend(refused.findings)
+            place.absorb(refused)
             return None
         if old is None or new is None or (spec.convert is not None and converter is None):
             return None
@@ -79,9 +79,9 @@ class RuleReader:
     def _converter_fault(self, rule: Rule) -> tuple[str, str] | None:
         directions = [way for way in ("up", "down") if self._mapping.direction in (way, "both")]
         for direction in directions:
-            if isinstance(rule.converter, Values) and not rule.lossy:
-                if rule.converter.merges(direction == "up"):
-                    return f"going {direction}, several values become one", "Add `lossy: true`."
+            merges = isinstance(rule.converter, Values) and rule.converter.merges(direction == "up")
+            if merges and not rule.lossy:
+                return f"going {direction}, several values become one", "Add `lossy: true`."
             if isinstance(rule.converter, Hook):
                 count = len(rule.old if direction == "up" else rule.new)
                 if fault := self._hook_fault(getattr(rule.converter, direction), direction, count):

@@ -38,9 +38,11 @@ class VersionReader:
     def imply_digits(self, rule: Rule, path: FieldPath) -> None:
         """The string side of a `digits` converter has the default policy unless it states one."""
         shape = shape_at(self.schema, path)
-        if isinstance(rule.converter, Digits) and shape and shape.kinds - {"null"} == {"string"}:
-            if not shape.annotation(DIGITS):
-                self.schema = annotated(self.schema, [(path, digits_keywords())])
+        is_bare_text = (
+            shape and shape.kinds - {"null"} == {"string"} and not shape.annotation(DIGITS)
+        )
+        if is_bare_text and isinstance(rule.converter, Digits):
+            self.schema = annotated(self.schema, [(path, digits_keywords())])
 
     def finish(self, field: FieldPath | None, markers: list[Any]) -> Version:
         schema = self.schema
@@ -73,7 +75,7 @@ def read_version(
         root = library.entry(folder, spec.file, (place / "schema").position)
         schema = load_schema(library, root, place.findings, assert_formats=assert_formats)
     except Refused as refused:
-        place.findings.extend(refused.findings)
+        place.absorb(refused)
         return None
     if spec.sunset and not isinstance(spec.deprecated, bool) and spec.sunset < spec.deprecated:
         (place / "sunset").refuse("the sunset comes before the deprecation", "Correct the dates.")

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from schemashim.contract import Mapping, Rule, Version
@@ -124,7 +125,7 @@ class Faults:
     def compare_converted(self, rule: Rule, sources: list[Field], targets: list[Field]) -> None:
         """A converter covers children and may join several fields, so their notes are paired first."""
         ours, theirs = _noted(sources), _noted(targets)
-        for likeness in (lambda f: f.shape.annotation(FACT), lambda f: f.path):
+        for likeness in (_fact, attrgetter("path")):
             for field in list(ours):
                 match = next(
                     (f for f in theirs if likeness(f) and likeness(f) == likeness(field)), None
@@ -139,6 +140,10 @@ class Faults:
         old, new = self._by_age((ours or sources)[0], (theirs or targets)[0])
         pooled = [_pooled(side) for side in ((ours, theirs) if self._up else (theirs, ours))]
         self.compare_means(rule, old, new, *pooled)
+
+
+def _fact(field: Field) -> Any:
+    return field.shape.annotation(FACT)
 
 
 def _noted(roots: list[Field]) -> list[Field]:

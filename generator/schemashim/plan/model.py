@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from schemashim.contract import Mapping, Param, Sibling, Version
 from schemashim.converters.base import Conversion
-from schemashim.paths import FieldPath
+from schemashim.paths import ROOT, FieldPath
 from schemashim.plan.members import Members
 from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import ABSENT
@@ -26,8 +26,8 @@ BOX = "element"
 class Where:
     """One place, in the names of the source and of the target."""
 
-    source: FieldPath = FieldPath()
-    target: FieldPath = FieldPath()
+    source: FieldPath = ROOT
+    target: FieldPath = ROOT
     boxed: bool = False
 
     def child(self, source: Steps = (), target: Steps = ()) -> Where:

@@ -228,7 +228,7 @@ class ObjectPlanner:
         self, rule: Rule, path: Steps, reason: Literal["added", "required", "marker"]
     ) -> None:
         shape, value = self._target.at(path), rule.default
-        if shape and reason != "marker" and not isinstance(value, Param | Sibling):
-            if not shape.accepts(value):
-                self._faults.unfit_default(rule, self._where.child(target=path).target)
+        is_constant = reason != "marker" and not isinstance(value, Param | Sibling)
+        if shape and is_constant and not shape.accepts(value):
+            self._faults.unfit_default(rule, self._where.child(target=path).target)
         self._fills.append(Fill(path, value, reason))

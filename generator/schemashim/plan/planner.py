@@ -93,9 +93,9 @@ class Planner:
         self, source: Shape, target: Shape, tasks: list[Task], own: Rule | None, where: Where
     ) -> Node:
         if any(map(self._needs_box, tasks)):
-            boxes = (Members({BOX: shape}, frozenset({BOX})) for shape in (source, target))
+            ours, theirs = (Members({BOX: shape}, frozenset({BOX})) for shape in (source, target))
             boxed = [task.under((BOX,)) for task in tasks]
-            plan = ObjectPlanner(self, *boxes, boxed, replace(where, boxed=True)).plan()
+            plan = ObjectPlanner(self, ours, theirs, boxed, replace(where, boxed=True)).plan()
             return Node(source, target, where, objects=(plan,))
         if own and own.converter:
             return self._converted(
@@ -121,7 +121,7 @@ class Planner:
         drop_keys = self.mapping.unknown_keys == "drop" or rule.lossy
         joint = Joint(source.shape, target.shape, self._up, rule.lossy, drop_keys)
         try:
-            return replace(node, conversion=rule.converter and rule.converter.join(joint))
+            return replace(node, conversion=rule.converter.join(joint) if rule.converter else None)
         except Misfit as misfit:
             self.faults.misfit(rule, source, target, str(misfit))
             return node
@@ -147,7 +147,7 @@ class Planner:
                 )
             ]
             names = shared_definition(variant, in_union), shared_definition(partners[0], in_union)
-            inner = Where(*(FieldPath((), name) for name in names)) if all(names) else where
+            inner = Where(FieldPath((), names[0]), FieldPath((), names[1])) if all(names) else where
             plans.append(ObjectPlanner(self, ours, theirs, wanted, inner).plan())
         return tuple(plans)
 

@@ -88,9 +88,8 @@ class Tasks:
         role: Role = "rule",
         reading: Reading | None = None,
     ) -> None:
-        task = Task(
-            rule, *(tuple(p.steps for p in side) for side in (sources, targets)), role, reading
-        )
+        ours, theirs = (tuple(path.steps for path in side) for side in (sources, targets))
+        task = Task(rule, ours, theirs, role, reading)
         if all(path.definition is None for path in sources + targets):
             self.from_root.append(task)
             return
@@ -118,10 +117,11 @@ def effective_rules(contract: Contract, mapping: Mapping) -> list[Rule]:
         )
     named_old = {path for rule in rules for path in rule.old}
     named_new = {path for rule in rules for path in rule.new}
-    for old, new in _linked_through_copies(mapping):
-        if old not in named_old and new not in named_new:
-            rules.append(Rule(mapping.position, (old,), (new,)))
-    return rules
+    return rules + [
+        Rule(mapping.position, (before,), (after,))
+        for before, after in _linked_through_copies(mapping)
+        if before not in named_old and after not in named_new
+    ]
 
 
 def _linked_through_copies(mapping: Mapping) -> Iterator[tuple[FieldPath, FieldPath]]:
@@ -129,9 +129,9 @@ def _linked_through_copies(mapping: Mapping) -> Iterator[tuple[FieldPath, FieldP
 
     def pairs(plain: Version, copying: Version) -> Iterator[tuple[FieldPath, FieldPath]]:
         for copy, original in copying.copies.items():
-            if plain.schema.root.at(copy.steps) and copy not in plain.copies:
-                if not plain.schema.root.at(original.steps) or plain.copies.get(original) == copy:
-                    yield copy, original
+            is_rival = plain.schema.root.at(original.steps) and plain.copies.get(original) != copy
+            if plain.schema.root.at(copy.steps) and copy not in plain.copies and not is_rival:
+                yield copy, original
 
     swapped = ((original, copy) for copy, original in pairs(mapping.new, mapping.old))
     yield from dict.fromkeys([*pairs(mapping.old, mapping.new), *swapped])

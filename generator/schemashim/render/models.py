@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 
 import libcst as cst
-from datamodel_code_generator import InputFileType, PythonVersion, generate
+from datamodel_code_generator import InputFileType, LiteralType, PythonVersion, generate
 
 from schemashim.contract import Contract, Version
 from schemashim.render.outline import DIGITS_NAME, ModelClass, ModelField, Outline
@@ -73,7 +73,7 @@ def _annotated(outline: Outline) -> Iterator[tuple[ModelClass, Annotations]]:
         {"$defs": definitions},
         input_file_type=InputFileType.JsonSchema,
         target_python_version=PythonVersion.PY_311,
-        enum_field_as_literal="all",
+        enum_field_as_literal=LiteralType.All,
         skip_root_model=True,
         allow_remote_refs=False,
         formatters=[],

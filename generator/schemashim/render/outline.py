@@ -74,6 +74,9 @@ class Outline:
         for variant, name in self._found:  # The list grows as classes refer to others.
             self.classes.append(self._class(variant, name, list(variant.firm)))
 
+    def name_of(self, variant: Variant) -> str | None:
+        return self.classes[self._indices[variant]].name if variant in self._indices else None
+
     def _class(self, variant: Variant, name: str, pointers: list[str]) -> ModelClass:
         attributes = attribute_names(variant)
         fields = [

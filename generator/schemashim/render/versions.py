@@ -1,15 +1,13 @@
 """The declarations by which the runtime knows a contract's versions."""
 
 from schemashim.contract import Contract, Note, Version
-from schemashim.paths import through_last_star
 from schemashim.render.python import Code, call, literal
-from schemashim.runtime.paths import join
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.kinds import DIGITS
 
 
 def version_package(version: Version) -> Code:
-    return Code(f'f"{{__package__}}.{version.identifier}"')
+    return Code(f'f"{{__spec__.parent}}.{version.identifier}"')
 
 
 def version_declaration(contract: Contract, version: Version) -> Code:
@@ -38,12 +36,8 @@ def version_declaration(contract: Contract, version: Version) -> Code:
 
 
 def copies_of(version: Version) -> tuple[Code, ...]:
-    calls = []
-    for copy, original in version.copies.items():
-        shared = len(through_last_star(copy.steps))
-        paths = join(copy.steps[shared:]), join(original.steps[shared:])
-        calls.append(call("Copy", *paths, scope=join(copy.steps[:shared])))
-    return tuple(calls)
+    copies = version.runtime_copies
+    return tuple(call("Copy", copy.field, copy.original, scope=copy.scope) for copy in copies)
 
 
 def _deprecated_field(contract: Contract, version: Version, note: Note) -> Code:

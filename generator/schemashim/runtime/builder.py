@@ -36,7 +36,7 @@ class Blueprint:
         root = _schema_of(self.model, models)
         schema = core.definitions_schema(root, [*filter(None, models.values())])
         # The models' own validators would judge each nested object once more.
-        return SchemaValidator(schema, _use_prebuilt=False).validate_python  # type: ignore[call-arg]
+        return SchemaValidator(schema, _use_prebuilt=False).validate_python
 
     def judge_and_build(self, value: Any) -> Any:
         data = _unbuilt(value)

@@ -39,11 +39,13 @@ class Contract:
         versions: list[Version[Any]],
         adapters: list[Adapter],
         version_field: str | None = None,
+        default_version: str | None = None,
     ) -> None:
         self.name = name
         self.versions = {version.name: version for version in versions}
         self.adapters = {(adapter.source, adapter.target): adapter for adapter in adapters}
         self.version_field = version_field
+        self.default_version = default_version
         self.supported = [version.name for version in versions if not version.retired]
         self._routes: dict[tuple[str, str], list[Adapter]] = {}
 

@@ -26,7 +26,7 @@ def annotated(schema: Schema, additions: list[tuple[FieldPath, Object]]) -> Sche
 
 class _Annotator:
     def __init__(self, schema: Schema) -> None:
-        self._document = {"$defs": {}} | deepcopy(schema.document)
+        self._document: Object = {"$defs": {}} | deepcopy(schema.document)
         self._definitions: Object = self._document["$defs"]
         self._origins = dict(schema.origins)
         self._namespace = Namespace(self._definitions)

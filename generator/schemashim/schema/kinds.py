@@ -1,6 +1,6 @@
 """The kinds of JSON value. A `number` is an `integer` or a `fraction`."""
 
-from collections.abc import Set
+from collections.abc import Container
 from typing import Any, TypeAlias
 
 from schemashim.runtime.values import Object
@@ -17,7 +17,7 @@ REMARKS = ANNOTATIONS | {FACT, MEANS, DIGITS}
 """Keywords that hold no value to anything."""
 
 
-def says_something(node: Object, apart_from: Set[str] = frozenset()) -> bool:
+def says_something(node: Object, apart_from: Container[str] = ()) -> bool:
     return any(keyword not in REMARKS and keyword not in apart_from for keyword in node)
 
 

@@ -21,7 +21,10 @@ _SUFFIXES = (".json", ".yaml", ".yml")
 
 
 class Library:
-    def __init__(self, files: Files, specs: Path, dialect: Dialect | None) -> None:
+    def __init__(
+        self, files: Files, specs: Path, dialect: Dialect | None, *, confined: bool = True
+    ) -> None:
+        self._confined = confined
         self._files = files
         self._specs = specs
         self._dialect = dialect
@@ -61,7 +64,7 @@ class Library:
             return embedded
         path = normalized(here.source.document.path.parent / unquote(address))
         neighbour = None
-        if self._is_under_specs(path) and self._files.exists(path):
+        if (not self._confined or self._is_under_specs(path)) and self._files.exists(path):
             neighbour = self._source(path, here.dialect, reference.position).resources[()]
             if uri.startswith("file:") or neighbour.uri == uri:
                 return neighbour

@@ -73,8 +73,9 @@ class Source:
         self.document = document
         self.data = data
         self._stated = stated
-        self.resources = {(): Resource(self, (), uri, dialects.of_openapi(data) or fallback)}
-        self._index(data, (), self.resources[()])
+        top = Resource(self, (), uri, dialects.of_openapi(data) or fallback)
+        self.resources: dict[Pointer, Resource] = {(): top}
+        self._index(data, (), top)
 
     def _index(self, node: Any, pointer: Pointer, resource: Resource) -> None:
         if isinstance(node, dict):

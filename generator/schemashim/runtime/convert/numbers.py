@@ -2,12 +2,17 @@
 
 import math
 import re
-from decimal import Decimal
+from contextlib import suppress
+from contextvars import ContextVar
+from decimal import Context, Decimal, Inexact
 from fractions import Fraction
 from typing import Any
 
 from ..errors import Unrepresentable
 from ..values import Number, exact
+
+EXACT_RESULTS = ContextVar("EXACT_RESULTS", default=False)
+"""Set where numbers are read as `Decimal`, so that results need not fit a double either."""
 
 _MAX_DIGITS = 4000
 _TOO_LARGE = 10**_MAX_DIGITS
@@ -30,8 +35,12 @@ def as_whole(amount: Fraction, lossy: bool, at: str) -> int:
     return math.floor(amount)
 
 
-def as_number(amount: Fraction, lossy: bool, at: str) -> int | float:
+def as_number(amount: Fraction, lossy: bool, at: str) -> Number:
     """An integer, or else the double that JSON spells as exactly this amount."""
+    if amount.denominator != 1 and EXACT_RESULTS.get():
+        with suppress(Inexact):
+            context = Context(prec=3 * _MAX_DIGITS, traps=[Inexact])
+            return context.divide(amount.numerator, amount.denominator)
     if amount.denominator == 1 or abs(amount) >= 2**53:
         return as_whole(amount, lossy, at)
     double = float(amount)

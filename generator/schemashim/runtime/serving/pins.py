@@ -9,6 +9,7 @@ from ..decoding import decode
 from ..errors import ContractError
 
 PINS_VARIABLE = "SCHEMASHIM_PINS"
+CONSUMER_VARIABLE = "SCHEMASHIM_CONSUMER"
 PinSource: TypeAlias = Mapping[str, str] | str | os.PathLike[str] | None
 
 
@@ -16,6 +17,11 @@ class UnusablePins(ContractError):
     """The pins cannot be read, so what a consumer should get is unknown."""
 
     code = "unusable_pins"
+
+
+def consumer_from_environment() -> str | None:
+    """A program that is started by its consumer learns that consumer's name this way."""
+    return os.environ.get(CONSUMER_VARIABLE) or None
 
 
 def pinned_version(source: PinSource, contract: str, consumer: str) -> str | None:

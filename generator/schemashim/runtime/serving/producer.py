@@ -29,10 +29,10 @@ class Envelope(TypedDict):
 
 
 class Producer:
-    def __init__(self, contract: Contract, *, envelope: bool, default_version: str | None) -> None:
+    def __init__(self, contract: Contract, *, envelope: bool) -> None:
         self.contract = contract
         self.envelope = envelope
-        self._default = default_version or next(iter(contract.supported), "")
+        self._default = contract.default_version or next(iter(contract.supported), "")
         self._pins: PinSource = None
         self._on_usage: Callable[[Usage], None] | None = None
 
@@ -46,18 +46,21 @@ class Producer:
         self, requested: str | None, consumer: str | None = None, source: str | None = None
     ) -> Version[Any]:
         """The version asked for, else the consumer's pin, else the default."""
-        wanted = requested
         try:
-            if wanted is None and consumer is not None:
-                wanted = self._pin(consumer)
-            return self.contract.version(
-                self._default if wanted is None else self._resolved(wanted)
-            )
+            return self.resolve(requested, consumer)
         except ContractError as error:
-            known = wanted and self._resolved(wanted)
-            served = known if isinstance(known, str) and known in self.contract.versions else None
+            name = requested and self._resolved(requested)
+            served = name if isinstance(name, str) and name in self.contract.versions else None
             self._record(source, served, consumer, error.code, facts_kept=False)
             raise
+
+    def resolve(self, requested: str | None, consumer: str | None = None) -> Version[Any]:
+        """As `negotiate`, where no response is at stake and so no usage is recorded."""
+        if requested is None and consumer is not None:
+            requested = self._pin(consumer)
+        return self.contract.version(
+            self._default if requested is None else self._resolved(requested)
+        )
 
     def _pin(self, consumer: str) -> str | None:
         pin = pinned_version(self._pins, self.contract.name, consumer)
@@ -131,8 +134,23 @@ class Producer:
                 self._on_usage(
                     Usage(self.contract.name, produced, served, consumer, outcome, facts_kept)
                 )
-            except Exception:
+            except Exception:  # noqa: BLE001 - It is the user's code.
                 _LOG.exception("The usage callback failed; the response is not affected.")
+
+    def response_schema(self, version: Version[Any]) -> Object:
+        """The JSON Schema of what `serve` returns for the version."""
+        if not self.envelope:
+            return version.schema
+        data = dict(version.schema)
+        document = {key: data.pop(key) for key in ("$schema", "$defs") if key in data}
+        meta = {"schema_version": {"const": version.name}, "tool_version": {"type": "string"}}
+        properties = {
+            "ok": {"const": True},
+            "meta": {"type": "object", "properties": meta, "required": ["schema_version"]},
+            "data": data,
+            "warnings": {"type": "array", "items": {"type": "object", "required": ["code"]}},
+        }
+        return document | {"type": "object", "properties": properties, "required": [*properties]}
 
     def failure(self, error: ContractError) -> Object:
         """The body of a response that reports an error."""

@@ -64,7 +64,10 @@ def numbers(schema: Object, random: Random, whole: bool) -> Iterator[int | float
         else Fraction(1, 1 if whole else 4)
     )
     step = Fraction(step.numerator) if whole else step
-    first, last = math.ceil(start / step), math.floor(min(end, start + 2000 * max(step, 1)) / step)
+    first, last = (
+        math.ceil(start / step),
+        math.floor(min(end, start + 2000 * max(step, Fraction(1))) / step),
+    )
     ordinary = [step * random.randint(first, max(first, last)) for _ in range(3)]
     edges = [bound for bound in (low, high) if bound is not None]
     candidates = random.sample(edges, len(edges)) + ordinary if random.random() < 0.15 else ordinary

@@ -1,0 +1,121 @@
+"""The commands that read and rewrite consumer code."""
+
+import difflib
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from schemashim.cli.common import (
+    Format,
+    Name,
+    Out,
+    Output,
+    Specs,
+    app,
+    print_json,
+    refusals_as,
+    say,
+    show,
+)
+from schemashim.settings import read_settings
+
+Paths = Annotated[
+    list[Path], typer.Argument(help="Python files, and folders of them.", exists=True)
+]
+
+
+@app.command()
+def scan(
+    paths: Paths,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on a difference.")] = False,
+    specs: Specs = None,
+    out: Out = None,
+    output: Output = Format.TEXT,
+) -> None:
+    """List the versions and fields that code reads, and where that differs from `consumers`."""
+    from schemashim.codemod.analysis import analyse
+    from schemashim.codemod.scanning import differences, reads
+    from schemashim.project import planned_contracts
+
+    settings = read_settings(specs, out)
+    with refusals_as(output):
+        planned = planned_contracts(settings.specs)
+    inference = analyse(paths, settings.out, planned)
+    found, unreadable = reads(inference), [*map(str, inference.sources.unreadable)]
+    differing = [line for one in planned for line in differences(one.contract, found)]
+    if output == "json":
+        print_json(
+            {"reads": [*map(asdict, found)], "differences": differing, "unreadable": unreadable}
+        )
+    else:
+        for read in found:
+            marks = f" ({', '.join(read.marks)})" if read.marks else ""
+            show(
+                f"{read.file}:{read.line}: {read.contract} {read.version} {read.field}".rstrip()
+                + marks
+            )
+        show(
+            "\n".join(["", *differing, *unreadable])
+            if found
+            else "\n".join([*unreadable, "No reads were found."])
+        )
+    raise typer.Exit(int(bool(unreadable or (strict and differing))))
+
+
+@app.command()
+def migrate(
+    name: Name,
+    paths: Paths,
+    source: Annotated[str, typer.Option("--from", help="The version that the code reads now.")],
+    to: Annotated[str, typer.Option(help="The version that it is to read.")],
+    write: Annotated[bool, typer.Option("--write", help="Apply the diff.")] = False,
+    specs: Specs = None,
+    out: Out = None,
+    output: Output = Format.TEXT,
+) -> None:
+    """Rewrite consumer code for another version. Without --write it prints a diff."""
+    from schemashim.codemod import migration
+    from schemashim.codemod.analysis import analyse
+    from schemashim.codemod.route import Route
+    from schemashim.project import planned_contracts
+    from schemashim.safe_files import write_all
+
+    settings = read_settings(specs, out)
+    with refusals_as(output):
+        planned = planned_contracts(settings.specs, name)
+    route = Route(planned[0], source, to)
+    result = migration.migrate(analyse(paths, settings.out, planned), route)
+    if write:
+        write_all({path: after for path, (_, after) in result.rewritten.items()})
+    diffs = {path.as_posix(): _diff(path, *contents) for path, contents in result.rewritten.items()}
+    if output == "json":
+        questions = [asdict(one.position) | {"message": one.message} for one in result.questions]
+        print_json(
+            {
+                "diffs": {k: v.decode(errors="replace") for k, v in diffs.items()},
+                "questions": questions,
+            }
+        )
+    else:
+        sys.stdout.buffer.write(b"".join(diffs.values()))
+        sys.stdout.flush()
+        for question in result.questions:
+            say(question)
+        count = f"{len(diffs)} file{'s' * (len(diffs) != 1)}"
+        say(f"Rewrote {count}." if write else f"--write would rewrite {count}.")
+    raise typer.Exit(int(bool(result.questions)))
+
+
+def _diff(path: Path, before: bytes, after: bytes) -> bytes:
+    old, new = (os.fsencode(f"{side}/{path.as_posix()}") for side in "ab")
+    lines = difflib.diff_bytes(
+        difflib.unified_diff, before.splitlines(True), after.splitlines(True), old, new
+    )
+    return b"".join(
+        line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+        for line in lines
+    )

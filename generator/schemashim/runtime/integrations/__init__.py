@@ -1,0 +1,1 @@
+"""Thin ties to frameworks. A package carries only those that its contracts ask for."""
