@@ -9,6 +9,7 @@ from schemashim.load.reader import Place
 from schemashim.load.yaml_values import plain
 from schemashim.runtime.convert.tables import ValueTable, identity, translate
 from schemashim.runtime.validation import compile_schema
+from schemashim.schema.shape import Shape
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,16 @@ class Values(Converter):
         first = {identity(source): identity(target) for source, target in self.oriented(up)[::-1]}
         return len(set(first.values())) < len(first)
 
+    def stranger(self, old: Shape, new: Shape) -> str | None:
+        """What is wrong if the table lists a value that its field cannot have, in any branch."""
+        for side, (age, shape) in enumerate((("old", old), ("new", new))):
+            accepts = compile_schema(shape.as_schema).is_valid
+            if strangers := [pair[side] for pair in self.pairs if not accepts(pair[side])]:
+                return f"the table lists {json.dumps(strangers[0])}, which the {age} field cannot be"
+        return None
+
     def join(self, joint: Joint) -> Conversion:
         pairs = self.oriented(joint.up)
-        for side, shape in enumerate((joint.source, joint.target)):
-            accepts = compile_schema(shape.as_schema).is_valid
-            if strangers := [pair[side] for pair in pairs if not accepts(pair[side])]:
-                which = "old" if (side == 0) == joint.up else "new"
-                raise Misfit(f"the {which} field cannot be {json.dumps(strangers[0])}")
         table = {identity(source): target for source, target in pairs[::-1]}
         values = [True, False] if joint.source.kinds == {"boolean"} else joint.source.constants
         may_clash = any(identity(to) not in table and joint.source.accepts(to) for _, to in pairs)

@@ -14,6 +14,7 @@ from schemashim.load.spec import MappingSpec, RuleSpec
 from schemashim.paths import FieldPath, through_last_star
 from schemashim.runtime.paths import EACH
 from schemashim.runtime.values import ABSENT
+from schemashim.schema.places import shape_at
 from schemashim.schema.shape import Schema
 
 if TYPE_CHECKING:
@@ -60,6 +61,11 @@ class RuleReader:
         if fault := _path_fault(rule) or _option_fault(rule) or self._converter_fault(rule):
             place.refuse(*fault)
             return None
+        if isinstance(converter, Values):
+            before, after = shape_at(self._sides["old"][0], old[0]), shape_at(self._sides["new"][0], new[0])
+            if before and after and (stranger := converter.stranger(before, after)):
+                place.refuse(stranger, "Write each pair as [old, new].", "type_mismatch")
+                return None
         siblings = [value.path for value in rule.constants if isinstance(value, Sibling)]
         known = [require_field(place, path, *self._sides["old"]) for path in siblings]
         return rule if all(known) else None

@@ -181,12 +181,12 @@ class Plan:
     @cached_property
     def variables(self) -> list[set[Param | Sibling]]:
         """For each node, the values that it needs from outside."""
-        needs = [set(variables_used(node)) for node in self.nodes]
+        needs: list[set[Param | Sibling]] = [set() for _ in self.nodes]
         read = [{reading.sibling for reading, _ in node.readings} for node in self.nodes]
         while True:
             grown = [
-                own.union(*(needs[child] for child in node.children)) - given
-                for node, own, given in zip(self.nodes, needs, read, strict=True)
+                set(variables_used(node)).union(*(needs[child] for child in node.children)) - given
+                for node, given in zip(self.nodes, read, strict=True)
             ]
             if grown == needs:
                 return needs

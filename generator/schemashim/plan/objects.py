@@ -31,7 +31,8 @@ class ObjectPlanner:
             t for t in tasks if all(map(source.at, t.sources)) and all(map(target.at, t.targets))
         ]
         self._for_values = [task.below(1, 1) for task in tasks if task.paths[0][0] is EACH]
-        self._owners = Ownership(source, target, [t for t in tasks if t.paths[0][0] is not EACH])
+        for_keys = [task for task in tasks if task.paths[0][0] is not EACH]
+        self._owners = Ownership(source, target, for_keys, boxed=where.boxed)
         self._leaving: dict[Steps, Task] = {}
         self._arriving: dict[Steps, Task] = {}
         for task in self._owners.own:

@@ -21,7 +21,7 @@ class Channel:
 class Ownership:
     """A path belongs to the link that names the longest proper prefix of it."""
 
-    def __init__(self, source: Members, target: Members, tasks: list[Task]) -> None:
+    def __init__(self, source: Members, target: Members, tasks: list[Task], *, boxed: bool) -> None:
         self.channels: list[Channel] = []
         self.by_source: dict[Steps, Channel] = {}
         self.by_target: dict[Steps, Channel] = {}
@@ -36,7 +36,7 @@ class Ownership:
         named_targets = {path for task in ruling for path in task.targets}
         for key in source.properties:
             unnamed = (key,) not in named_sources and (key,) not in named_targets
-            if key in target.properties and unnamed:
+            if key in target.properties and unnamed and not boxed:
                 self._open(Channel(((key,),), ((key,),)))
         carried = self._open_channels([task for task in tasks if task.two_sided])
         self._announce_crossings()

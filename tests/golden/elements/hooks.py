@@ -1,0 +1,8 @@
+def shout(code: str) -> str:
+    if code != code.lower():
+        raise ValueError(code)
+    return code.upper()
+
+
+def whisper(code: str) -> str:
+    return code.lower()

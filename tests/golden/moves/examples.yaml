@@ -1,0 +1,21 @@
+both:
+  - [{}, {}]
+  - [{left: a, right: b}, {left: b, right: a}]
+  - [{left: a, other: [1]}, {right: a, other: [1]}]
+  - [{city: Oslo, zip: 150}, {address: {city: Oslo, zip: "150", country: "NO"}}]
+  - [{meta: {author: A, note: N}}, {author: A, meta: {note: N, scheme: plain}}]
+  - [{status: open}, {status: {value: open}}]
+  - [{status: null}, {status: null}]
+  - [{bikes: [{bike_id: B, lat: 1.5}]}, {fleet: {vehicles: [{vehicle_id: B, lat: 1.5}]}}]
+up:
+  - [{tag: T}, {meta: {tag: T, scheme: plain}}]
+  - [{tag: T, meta: {tag: T}}, {meta: {tag: T, scheme: plain}}]
+  - [{tag: T, meta: {tag: U}}, conflicting_fields at meta.tag]
+  - [{meta: {tag: U}}, unrepresentable at meta.tag]
+  - [{meta: {scheme: other}}, conflicting_fields at meta.scheme]
+  - [{author: A}, unrepresentable at author]
+  - [{bikes: [{}, {bike_id: B, vehicle_id: C}]}, conflicting_fields at bikes.1.vehicle_id]
+down:
+  - [{address: {city: Oslo, country: SE, floor: 2}}, {city: Oslo, address: {floor: 2}}]
+  - [{status: {value: open, since: 1}}, unrepresentable at status]
+  - [{address: {zip: "01", country: SE}}, contract_mismatch at address.zip]

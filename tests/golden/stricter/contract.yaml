@@ -1,0 +1,10 @@
+version_field: meta.version
+versions:
+  "1": {schema: "schemas.yaml#/old"}
+  "2": {schema: "schemas.yaml#/new"}
+mappings:
+  - old: "1"
+    new: "2"
+    rules:
+      - {new: seal.key, missing: reject}
+      - {field: extra, convert: digits}

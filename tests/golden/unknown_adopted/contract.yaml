@@ -1,0 +1,11 @@
+versions:
+  "1": {schema: "schemas.yaml#/old"}
+  "2": {schema: "schemas.yaml#/new"}
+mappings:
+  - old: "1"
+    new: "2"
+    unknown_keys: adopt
+    rules:
+      - {new: note}
+      - {new: country, default: SE}
+      - {field: count, default: 0}

@@ -1,0 +1,71 @@
+"""Each folder of tests/golden is a contract, with literal examples and its expected adapters."""
+
+import copy
+import shutil
+
+import pytest
+import yaml
+
+from tests.support.project import REPOSITORY, Project, exactly, outcome_of
+
+GOLDEN = REPOSITORY / "tests" / "golden"
+NAMES = sorted(path.parent.name for path in GOLDEN.glob("*/contract.yaml"))
+
+pytestmark = pytest.mark.xdist_group("golden")
+
+
+def examples():
+    for name in NAMES:
+        data = yaml.safe_load((GOLDEN / name / "examples.yaml").read_bytes())
+        both = data.get("both", [])
+        ways = {"up": both + data.get("up", []), "down": [p[::-1] for p in both] + data.get("down", [])}
+        for way, pairs in ways.items():
+            for index, pair in enumerate(pairs):
+                yield pytest.param(name, way, data.get("params", {}), *pair, id=f"{name}-{way}-{index}")
+
+
+@pytest.fixture(scope="module")
+def golden(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("golden"))
+    shutil.copytree(GOLDEN, project.root / "specs")
+    return project.generate()
+
+
+@pytest.fixture(scope="module")
+def package(golden):
+    return golden.package()
+
+
+@pytest.mark.parametrize(("name", "way", "params", "given", "expected"), list(examples()))
+def test_example(package, name, way, params, given, expected):
+    contract = getattr(package, name.replace("-", "_"))
+    source, target = contract.VERSIONS[:: 1 if way == "up" else -1]
+    before = copy.deepcopy(given)
+    result = outcome_of(contract.adapt, given, to=target, source=source, **params)
+    assert exactly(result) == exactly(expected)
+    assert given == before
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_adapters_read_as_expected(golden, name, request):
+    module = golden.root / "generated" / name.replace("-", "_")
+    text = "\n".join(path.read_text("utf-8") for path in sorted(module.glob("adapters/v*.py")))
+    expected = GOLDEN / name / "adapters.expected"
+    if request.config.getoption("--update-golden"):
+        expected.write_text(text, "utf-8")
+    assert text == expected.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "tool",
+    [
+        ["pytest", "-q"],
+        ["mypy", "--strict"],
+        ["ruff", "check"],
+        ["ruff", "format", "--check"],
+    ],
+    ids=" ".join,
+)
+def test_generated_package_passes(golden, tool):
+    done = golden.python("-m", *tool, "generated")
+    assert done.status == 0, done.said
