@@ -1,4 +1,5 @@
 import pytest
+from hypothesis import settings
 
 from tests.support.project import Project
 
@@ -15,3 +16,7 @@ def quote_project(project):
 
 def pytest_addoption(parser):
     parser.addoption("--update-golden", action="store_true", help="Rewrite the golden adapters.")
+
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")

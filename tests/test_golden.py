@@ -18,10 +18,15 @@ def examples():
     for name in NAMES:
         data = yaml.safe_load((GOLDEN / name / "examples.yaml").read_bytes())
         both = data.get("both", [])
-        ways = {"up": both + data.get("up", []), "down": [p[::-1] for p in both] + data.get("down", [])}
+        ways = {
+            "up": both + data.get("up", []),
+            "down": [p[::-1] for p in both] + data.get("down", []),
+        }
         for way, pairs in ways.items():
             for index, pair in enumerate(pairs):
-                yield pytest.param(name, way, data.get("params", {}), *pair, id=f"{name}-{way}-{index}")
+                yield pytest.param(
+                    name, way, data.get("params", {}), *pair, id=f"{name}-{way}-{index}"
+                )
 
 
 @pytest.fixture(scope="module")

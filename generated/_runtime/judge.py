@@ -12,7 +12,7 @@ from .copies import Copy
 from .decoding import decode, require_json
 from .errors import ContractMismatch, InvalidJson, Unrepresentable, UnsupportedVersion
 from .sealing import seal
-from .validation import all_of, compile_schema, explain, resolve
+from .validation import Fault, all_of, compile_schema, first_fault, resolve
 from .values import Object
 
 Data = TypeVar("Data")
@@ -40,7 +40,8 @@ class Judge(Generic[Data]):
         self._package = package
         self._constant = constant
         self._parts: dict[tuple[str, ...], jsonschema_rs.Draft202012Validator] = {}
-        self._passes_quickly: Callable[[object], bool] = self._prepare_quick_test
+        self._fits_twin: Callable[[Any], bool] = self._prepare_twin
+        self._needs_no_more: Callable[[Any], bool] = _never
 
     @cached_property
     def schema(self) -> Object:
@@ -49,11 +50,16 @@ class Judge(Generic[Data]):
 
     def check(self, payload: Any) -> Data:
         """Decode the payload if it is text, and return it if it is valid."""
-        if type(payload) is not dict:
-            if type(payload) is Checked:
-                return payload[0]  # type: ignore[no-any-return]
-            if isinstance(payload, str | bytes | bytearray):
-                payload = decode(payload)
+        if type(payload) is dict:
+            try:  # The usual way, in as few calls as can be.
+                if self._needs_no_more(payload):
+                    return payload  # type: ignore[return-value]
+            except ValueError:
+                pass
+        elif type(payload) is Checked:
+            return payload[0]  # type: ignore[no-any-return]
+        elif isinstance(payload, str | bytes | bytearray):
+            payload = decode(payload)
         return self.check_data(payload)
 
     def check_data(self, data: Any) -> Data:
@@ -63,8 +69,9 @@ class Judge(Generic[Data]):
         return self.require_valid(data)
 
     def require_valid(self, data: Any) -> Data:
+        """As `check_data`, with retirement left aside."""
         if fault := self._fault(data):
-            raise ContractMismatch(f"{fault[0]} (in {self.title})", fault[1])
+            raise ContractMismatch(f"{fault.expected} (in {self.title})", fault.path)
         for copy in self.copies:
             copy.require_agreement(data)
         return data  # type: ignore[no-any-return]
@@ -74,43 +81,37 @@ class Judge(Generic[Data]):
         try:
             fault = self._fault(result)
         except InvalidJson as error:
-            fault = error.detail, ""
+            fault = Fault(error.detail, "")
         if fault:
-            raise Unrepresentable(f"{self.title} cannot hold this: {fault[0]}", fault[1])
+            raise Unrepresentable(f"{self.title} cannot hold this: {fault.expected}", fault.path)
         return result  # type: ignore[no-any-return]
 
     def part(self, *pointers: str) -> jsonschema_rs.Draft202012Validator:
         """The validator of the subschemas at these JSON Pointers together."""
         if pointers not in self._parts:
             parts = [resolve(self.schema, pointer) for pointer in pointers]
-            whole = pointers == ("",)
-            self._parts[pointers] = compile_schema(
-                parts[0] if whole else all_of(self.schema, parts)
-            )
+            whole = self.schema if pointers == ("",) else all_of(self.schema, parts)
+            self._parts[pointers] = compile_schema(whole)
         return self._parts[pointers]
 
-    def _prepare_quick_test(self, data: object) -> bool:
+    def _prepare_twin(self, data: object) -> bool:
         twin = seal(self.schema)
-        self._passes_quickly = compile_schema(twin).is_valid if twin else _never
-        return self._passes_quickly(data)
+        self._fits_twin = compile_schema(twin).is_valid if twin else _never
+        if not (self.retired or self.copies):
+            self._needs_no_more = self._fits_twin
+        return self._fits_twin(data)
 
-    def _fault(self, data: Any) -> tuple[str, str] | None:
+    def _fault(self, data: Any) -> Fault | None:
         try:
-            if self._passes_quickly(data):
+            if self._fits_twin(data):
                 return None
         except ValueError:
             pass  # Not JSON, as `require_json` goes on to say.
+        return self._fault_in_full(data)
+
+    def _fault_in_full(self, data: Any) -> Fault | None:
         require_json(data)
         return first_fault(self.part(""), data)
-
-
-def first_fault(validator: jsonschema_rs.Draft202012Validator, data: Any) -> tuple[str, str] | None:
-    """What was expected and where, or None if the data is valid."""
-    try:
-        validator.validate(data)
-    except jsonschema_rs.ValidationError as error:
-        return explain(error)
-    return None
 
 
 def _never(data: object) -> bool:

@@ -3,7 +3,7 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import jsonschema_rs
 
@@ -12,6 +12,11 @@ from .values import Object
 
 NO_FRACTION = "x-no-fraction"
 """Keeps draft 4's meaning of `integer`, under which 1.0 is not one."""
+
+
+class Fault(NamedTuple):
+    expected: str
+    path: str
 
 
 class _NoFraction:
@@ -47,9 +52,15 @@ def all_of(schema: Object, parts: Iterable[Any]) -> Object:
     return {"allOf": [*parts] or [True], "$defs": schema.get("$defs", {})}
 
 
-def explain(error: jsonschema_rs.ValidationError) -> tuple[str, str]:
-    """What was expected, and the path of the value that fails it."""
-    error = _most_specific(error)
+def first_fault(validator: jsonschema_rs.Draft202012Validator, data: Any) -> Fault | None:
+    try:
+        validator.validate(data)
+    except jsonschema_rs.ValidationError as error:
+        return Fault(*_explain(_most_specific(error)))
+    return None
+
+
+def _explain(error: jsonschema_rs.ValidationError) -> tuple[str, str]:
     facts: dict[str, Any] = error.kind.as_dict()
     if error.kind.name == "required":
         return "this required field is missing", join([*error.instance_path, facts["property"]])
@@ -60,6 +71,8 @@ def explain(error: jsonschema_rs.ValidationError) -> tuple[str, str]:
         )
     if error.kind.name in ("unevaluatedItems", "additionalItems"):
         return "the array has more elements than are allowed", join(error.instance_path)
+    if error.kind.name == "format":
+        return f"expected text in the format {facts['format']}", join(error.instance_path)
     return error.message[:300], join(error.instance_path)
 
 

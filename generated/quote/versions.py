@@ -19,6 +19,7 @@ V1: Version[QuoteV1Dict] = Version(
     f"{__spec__.parent}.v1",
     "QuoteV1",
     marker=1,
+    marker_path="schema_version",
     facts={
         "product": Fact("sku"),
         "currency": Fact("currency"),
@@ -31,6 +32,7 @@ V2: Version[QuoteV2Dict] = Version(
     f"{__spec__.parent}.v2",
     "QuoteV2",
     marker=2,
+    marker_path="schema_version",
     facts={
         "product": Fact("sku"),
         "currency": Fact("currency"),
@@ -43,6 +45,7 @@ V3: Version[QuoteV3Dict] = Version(
     f"{__spec__.parent}.v3",
     "QuoteV3",
     marker=3,
+    marker_path="schema_version",
     facts={
         "product": Fact("sku"),
         "currency": Fact("currency"),

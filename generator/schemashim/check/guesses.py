@@ -45,7 +45,9 @@ def likely_moves(
     befores, afters = _with_children(gone), _with_children(added)
     if deeper_only:
         pairs = [(gone[0], new) for new in afters[1:]] + [(old, added[0]) for old in befores[1:]]
-        return [(old, new) for old, new in pairs if overlap(old.shape.kinds, new.shape.kinds)]
+        fitting = [(old, new) for old, new in pairs if overlap(old.shape.kinds, new.shape.kinds)]
+        named = [pair for pair in fitting if any(f.path.steps[-1:] == ("value",) for f in pair)]
+        return fitting if len(fitting) == 1 else named
     if len(befores) * len(afters) > _MAX_COMPARISONS:
         by_name = {new.path.steps[-1]: new for new in afters}
         pairs = [(old, by_name[key]) for old in befores if (key := old.path.steps[-1]) in by_name]
@@ -53,7 +55,7 @@ def likely_moves(
         pairs = [(old, new) for old in befores for new in afters]
     alone = len(gone) == len(added) == 1
     scored = [
-        (_likeness(old, new) + 0.3 * (alone and (old, new) == (gone[0], added[0])), old, new)
+        (_likeness(old, new) + 0.5 * (alone and (old, new) == (gone[0], added[0])), old, new)
         for old, new in pairs
     ]
     moves: list[tuple[Field, Field]] = []

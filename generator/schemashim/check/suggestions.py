@@ -1,7 +1,7 @@
 """The rules that a mapping lacks. `generate` refuses with them, and `draft` writes them down."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from schemashim.check.guesses import likely_converter, likely_moves, scalar
 from schemashim.contract import Mapping
@@ -21,6 +21,7 @@ class Suggestion:
     condition: str = ""
     """What a person must decide. A rule without a condition is certain."""
     position: Position | None = None
+    otherwise: str | None = None
 
 
 def refuse(suggestion: Suggestion, mapping: Mapping, findings: Findings) -> None:
@@ -28,6 +29,7 @@ def refuse(suggestion: Suggestion, mapping: Mapping, findings: Findings) -> None
     if mapping.refused_paths.isdisjoint(suggestion.paths):
         lead = f"{suggestion.condition.capitalize()}, add" if suggestion.condition else "Add"
         mend = f"{lead} the rule: - {suggestion.rule}"
+        mend += f"\n    If not: - {suggestion.otherwise}" if suggestion.otherwise else ""
         findings.add(
             suggestion.position or mapping.position, suggestion.code, suggestion.problem, mend
         )
@@ -66,22 +68,17 @@ def _for_one_side(
         for old, new in moves
         if (old if side == "old" else new).path.steps[:depth] == field.path.steps
     ]
-    if own:
-        return [
-            Suggestion(
-                "unmapped_field",
-                (old.path, new.path),
-                problem,
-                _move(old, new),
-                "if it was renamed or moved",
-            )
-            for old, new in own
-        ]
     rule = f"{side}: {scalar(str(field.path))}"
     if field.required:
         default = field.shape.annotation("default")
         rule += ", missing: reject" if default is None else f", default: {json.dumps(default)}"
-    return [Suggestion("unmapped_field", (field.path,), problem, f"{{{rule}}}", doubt)]
+    alone = Suggestion("unmapped_field", (field.path,), problem, f"{{{rule}}}", doubt)
+    return [
+        replace(
+            alone, rule=_move(*pair), condition="if it was renamed or moved", otherwise=alone.rule
+        )
+        for pair in own
+    ] or [alone]
 
 
 def _move(old: Field, new: Field) -> str:

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, Self
 
-from schemashim.converters.base import Conversion, Converter, Joint, Misfit, Prepared
+from schemashim.converters.base import Conversion, Converter, Joint, Prepared
 from schemashim.load.reader import Place
 from schemashim.load.yaml_values import plain
 from schemashim.runtime.convert.tables import ValueTable, identity, translate
@@ -39,7 +39,9 @@ class Values(Converter):
         for side, (age, shape) in enumerate((("old", old), ("new", new))):
             accepts = compile_schema(shape.as_schema).is_valid
             if strangers := [pair[side] for pair in self.pairs if not accepts(pair[side])]:
-                return f"the table lists {json.dumps(strangers[0])}, which the {age} field cannot be"
+                return (
+                    f"the table lists {json.dumps(strangers[0])}, which the {age} field cannot be"
+                )
         return None
 
     def join(self, joint: Joint) -> Conversion:

@@ -59,9 +59,19 @@ def _candidates(producer: Object, consumer: Object, examples: list[Any]) -> Iter
                 pattern := tuple(key if isinstance(key, str) else "*" for key in place)
             ) not in tried:
                 tried.add(pattern)
-                yield from (
-                    _replaced(sample, place, value) for value in [*values, *_variations(current)]
-                )
+                for base, at in [(sample, place), *_with_spare_element(sample, place)]:
+                    yield from (
+                        _replaced(base, at, value) for value in [*values, *_variations(current)]
+                    )
+
+
+def _with_spare_element(data: Any, place: Place) -> Iterator[tuple[Any, Place]]:
+    """The place in an added copy of its element, for a list that needs the original as it is."""
+    for depth, key in enumerate(place):
+        if isinstance(key, int):
+            elements = reduce(getitem, place[:depth], data)
+            longer = _replaced(data, place[:depth], [*elements, elements[key]])
+            yield longer, (*place[:depth], len(elements), *place[depth + 1 :])
 
 
 def _near_limits(schema: Object) -> list[Any]:

@@ -8,9 +8,8 @@ from typing import Any, Literal
 
 from schemashim.contract import Consumer, Contract, Version
 from schemashim.diff.counterexamples import counterexample
-from schemashim.runtime.judge import first_fault
 from schemashim.runtime.routes import shortest_routes
-from schemashim.runtime.validation import compile_schema
+from schemashim.runtime.validation import compile_schema, first_fault
 from schemashim.runtime.values import ABSENT, Object, same
 from schemashim.schema.kinds import MEANS
 from schemashim.schema.proofs import covers, essence

@@ -62,7 +62,10 @@ class RuleReader:
             place.refuse(*fault)
             return None
         if isinstance(converter, Values):
-            before, after = shape_at(self._sides["old"][0], old[0]), shape_at(self._sides["new"][0], new[0])
+            before, after = (
+                shape_at(self._sides["old"][0], old[0]),
+                shape_at(self._sides["new"][0], new[0]),
+            )
             if before and after and (stranger := converter.stranger(before, after)):
                 place.refuse(stranger, "Write each pair as [old, new].", "type_mismatch")
                 return None

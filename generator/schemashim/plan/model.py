@@ -70,7 +70,8 @@ class Dissolve:
 class Fill:
     path: Steps
     value: Any
-    reason: Literal["added", "required", "parent", "marker"]
+    reason: Literal["added", "required", "parent", "entered", "marker"]
+    """`parent` makes a required object; `entered` repeats a default for an object just made."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -223,7 +223,7 @@ class ObjectPlanner:
         for task in entering:
             path = task.targets[0]
             if task.rule.default is not ABSENT and any(starts_with(p, path[:-1]) for p in made):
-                self._fills.append(Fill(path, task.rule.default, "required"))
+                self._fills.append(Fill(path, task.rule.default, "entered"))
 
     def _fill(
         self, rule: Rule, path: Steps, reason: Literal["added", "required", "marker"]

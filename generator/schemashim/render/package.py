@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from schemashim import runtime
+from schemashim.render.formatting import formatted
 from schemashim.render.python import RUNTIME
 from schemashim.render.templates import fill
 
@@ -12,8 +13,7 @@ _INTEGRATIONS = "integrations"
 
 def package_files(modules: list[str], integrations: set[str]) -> dict[str, str]:
     """By path within the package, given its contracts' modules and the integrations they ask for."""
-    files = {
-        "__init__.py": fill("package/__init__.py", modules=sorted(modules)),
+    files = formatted({"__init__.py": fill("package/__init__.py", modules=sorted(modules))}) | {
         "ruff.toml": fill("package/ruff.toml"),
         "py.typed": "",
     }

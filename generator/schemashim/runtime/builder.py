@@ -11,7 +11,8 @@ from pydantic_core import core_schema as core
 
 from .decoding import require_json
 from .errors import ContractMismatch
-from .judge import Judge, first_fault
+from .judge import Judge
+from .validation import first_fault
 from .values import ABSENT, ARRAY
 
 
@@ -81,10 +82,10 @@ def _schema_of(hint: Any, models: dict[type[BaseModel], CoreSchema | None]) -> C
 
 
 def _model_schema(model: type[BaseModel], models: dict[type[BaseModel], Any]) -> CoreSchema:
-    hints = get_type_hints(model, include_extras=True)
     if model.__pydantic_root_model__:
-        root = _schema_of(hints["root"], models)
+        root = _schema_of(model.model_fields["root"].rebuild_annotation(), models)
         return core.model_schema(model, root, root_model=True, ref=model.__name__)
+    hints = get_type_hints(model, include_extras=True)
     fields = {}
     for name, field in model.model_fields.items():
         schema = _schema_of(hints[name], models)

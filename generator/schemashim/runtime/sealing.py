@@ -27,10 +27,10 @@ def seal(schema: Object) -> Object | None:
 
 def _free_value(depth: int) -> Object:
     if depth == 0:
-        return {"type": _SCALARS, "minLength": 0}
+        return {"type": _SCALARS, "pattern": ""}
     inner = {"$ref": f"#/$defs/free-{depth - 1}"}
     types = [*_SCALARS, "array", "object"]
-    return {"type": types, "minLength": 0, "items": inner, "additionalProperties": inner}
+    return {"type": types, "pattern": "", "items": inner, "additionalProperties": inner}
 
 
 def _sealed(schema: Any) -> Any:
@@ -46,8 +46,8 @@ def _sealed(schema: Any) -> Any:
 
     types = twin.setdefault("type", [*_SCALARS, "array", "object"])
     free = {"$ref": f"#/$defs/free-{_FREE_DEPTH}"}
-    if "string" in types:
-        twin.setdefault("minLength", 0)  # Reading the text is what finds a lone surrogate.
+    if "string" in types and twin.keys().isdisjoint({"const", "enum"}):
+        twin.setdefault("pattern", "")  # Reading the text is what finds a lone surrogate.
     if "array" in types:
         twin["items"] = _sealed(twin["items"]) if "items" in twin else free
         if "prefixItems" in twin:

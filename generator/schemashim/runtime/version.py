@@ -1,5 +1,6 @@
 """One version of a contract."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
@@ -11,7 +12,9 @@ from .copies import Copy
 from .facts import Fact, present
 from .fields import UnknownKeys
 from .judge import Data, Judge
-from .values import ABSENT
+from .paths import lookup
+from .validation import Fault
+from .values import ABSENT, same
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Version(Judge[Data]):
         model: str,
         *,
         marker: Any = ABSENT,
+        marker_path: str = "",
         facts: dict[str, Fact] | None = None,
         copies: tuple[Copy, ...] = (),
         deprecated_fields: tuple[DeprecatedField, ...] = (),
@@ -41,6 +45,7 @@ class Version(Judge[Data]):
         self.name = name
         self._model = model
         self.marker = marker
+        self._marker_path = marker_path
         self.facts = facts or {}
         self.deprecated_fields = deprecated_fields
         self.deprecated = deprecated
@@ -52,6 +57,13 @@ class Version(Judge[Data]):
         model = getattr(import_module(f"{self._package}.models"), self._model)
         build: Callable[[Any], Any] = model.__blueprint__.build
         return build
+
+    def _fault_in_full(self, data: Any) -> Fault | None:
+        """Another version's payload has many faults, of which the marker explains the rest."""
+        found = lookup(data, self._marker_path) if self._marker_path else ABSENT
+        if type(found) in (str, int) and not same(found, self.marker):
+            return Fault(f"expected the marker {json.dumps(self.marker)}", self._marker_path)
+        return super()._fault_in_full(data)
 
     def with_originals(self, data: Any) -> Any:
         """The data with each lone copy read as its original."""

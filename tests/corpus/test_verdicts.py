@@ -1,0 +1,59 @@
+"""`diff` on every adjacent pair, in both directions, checked against the schemas as they are written."""
+
+import json
+from collections import Counter
+
+import jsonschema_rs
+
+from schemashim.project import planned_contracts
+from schemashim.runtime.testing.sampler import Sampler
+from schemashim.schema.readers import declared_only
+from tests.corpus.data import adjacent_pairs
+
+
+def without_marker(path):
+    schema = json.loads(path.read_bytes())
+    holder = schema.get("properties", {})
+    if "eiffel" in path.parts:
+        holder["meta"]["properties"]["version"] = {"type": "string"}
+    elif "gbfs" in path.parts:
+        holder["version"] = {"type": "string"}
+    else:
+        schema["$schema"] = "http://json-schema.org/draft-04/schema#"
+    if "2020-12" in schema["$schema"]:
+        del schema["$schema"]
+    return schema
+
+
+def validator(schema):
+    return jsonschema_rs.validator_for(schema, validate_formats=True, offline=True)
+
+
+def test_verdicts_are_decided_and_hold(project):
+    edits = {}
+    for name, _, old, new in adjacent_pairs("eiffel", "iglu", "gbfs"):
+        edits[f"{name}_up"] = without_marker(old), without_marker(new)
+        edits[f"{name}_down"] = edits[f"{name}_up"][::-1]
+    for name, (before, _) in edits.items():
+        project.contract("versions: {'1': {schema: a.json}}", name, a=before)
+    project.commit()
+    for name, (_, after) in edits.items():
+        project.write(f"specs/{name}/a.json", after)
+
+    verdicts = project.run("diff", "--base", "HEAD", "--output", "json").json["verdicts"]
+    today = {one.contract.name: one.contract for one in planned_contracts(project.root / "specs")}
+    for found in verdicts:
+        consumer, producer = map(validator, edits[found["contract"]])
+        if found["verdict"] == "breaks":
+            assert producer.is_valid(found["counterexample"]), found
+            assert not consumer.is_valid(found["counterexample"]), found
+        elif found["verdict"] == "safe":
+            samples = list(
+                Sampler(declared_only(today[found["contract"]].versions["1"].schema), 7).samples(20)
+            )
+            assert samples, found
+            assert all(map(consumer.is_valid, samples)), found
+    counts = Counter(found["verdict"] for found in verdicts)
+    print(dict(counts), [found["contract"] for found in verdicts if found["verdict"] == "unknown"])
+    assert len(verdicts) == len(edits)
+    assert counts["unknown"] <= 0.03 * len(verdicts)

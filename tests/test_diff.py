@@ -1,0 +1,104 @@
+"""`diff`: each consumer as it was, against what the producer may now emit."""
+
+import shutil
+
+import pytest
+
+from tests.support.project import obj
+
+V1 = "specs/quote/v1.schema.json"
+CONTRACT = "specs/quote/contract.yaml"
+
+
+def verdicts(project):
+    done = project.run("diff", "--base", "HEAD", "--output", "json")
+    found = {one["consumer"]: one for one in done.json["verdicts"]}
+    assert done.status == any(one["verdict"] != "safe" for one in found.values())
+    return found
+
+
+def letters(project):
+    return " ".join(one["verdict"] for one in verdicts(project).values())
+
+
+def test_optional_field_breaks_the_exact_consumer_only(quote_project):
+    quote_project.commit().edit(V1, '"sku": {', '"availability": {"enum": ["in_stock"]}, "sku": {')
+    assert quote_project.run("generate").status == 1
+    found = verdicts(quote_project)
+    assert [one["verdict"] for one in found.values()] == ["breaks", "safe", "safe", "safe"]
+    assert found["old_exact"]["counterexample"] == {
+        "schema_version": 1, "sku": "SYN-1", "price_minor": 1500, "currency": "USD", "availability": "in_stock",
+    }  # fmt: skip
+    assert "availability" in found["old_exact"]["reason"]
+    assert "v2_to_v1 already serves" in found["old_exact"]["mend"]
+    assert (
+        "| quote | old_exact | breaks |"
+        in quote_project.run("diff", "--base", "HEAD", "--output", "markdown").stdout
+    )
+    assert "quote, old_tolerant: safe." in quote_project.run("diff", "--base", "HEAD").stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "expected"),
+    [
+        (V1, '"minimum": 0', '"exclusiveMinimum": -1', "safe safe safe safe"),
+        (V1, '"minimum": 0', '"minimum": 1', "safe safe safe safe"),
+        (V1, '"additionalProperties": false', '"title": "Open"', "safe safe safe safe"),
+        (V1, '"EUR"', '"EUR", "NOK"', "breaks breaks safe safe"),
+        (V1, ', "currency"]', "]", "breaks breaks safe safe"),
+        (V1, '"type": "object"', '"type": "thing"', "unknown unknown safe safe"),
+        (CONTRACT, "tax: included", "tax: excluded", "breaks breaks breaks breaks"),
+        (CONTRACT, "999999999999", "9999999999999", "safe safe safe breaks"),
+        (
+            CONTRACT,
+            "schema: v2.schema.json",
+            "schema: v2.schema.json\n    retired: true",
+            "safe safe breaks safe",
+        ),
+        (CONTRACT, '"3":\n', '"4":\n', "safe safe safe breaks"),
+        (CONTRACT, '  old_exact: {reads: "1", extra_keys: reject}\n', "", "safe safe safe safe"),
+        (CONTRACT, "versions:", "versions: [", "unknown unknown unknown unknown"),
+    ],
+)
+def test_edit(quote_project, file, old, new, expected):
+    quote_project.commit().edit(file, old, new)
+    assert letters(quote_project) == expected
+
+
+def test_removed_contract_breaks_everyone(quote_project):
+    shutil.rmtree(quote_project.commit().root / "specs/quote")
+    assert letters(quote_project) == "breaks breaks breaks breaks"
+
+
+def test_needed_optional_fact_that_goes_breaks_silently(project):
+    text = """
+        versions: {"1": {schema: a.json, fields: {id: {fact: id}, tax: {fact: tax}}}}
+        consumers: {careful: {reads: "1"}, careless: {reads: "1", needs: [id]}}
+    """
+    project.contract(text, a=obj(id="string", tax="integer")).commit()
+    project.contract(text.replace(", tax: {fact: tax}", ""), a=obj(id="string"))
+    found = verdicts(project)
+    assert (found["careful"]["verdict"], found["careless"]["verdict"]) == ("breaks", "safe")
+    assert found["careful"]["reason"] == "It needs the fact tax at tax, which may now be absent."
+
+
+def test_schema_spelt_through_references_is_safe_for_an_exact_reader(project):
+    text = "versions: {'1': {schema: a.json}}\nconsumers: {exact: {reads: '1', extra_keys: reject}}"
+    project.contract(text, a=obj(["id"], id="string", owner=obj(name="string"))).commit()
+    parts = [obj(["id"], id="string"), obj(owner={"$ref": "owner.json"})]
+    project.contract(text, a={"allOf": parts}, owner=obj(name="string"))
+    assert letters(project) == "safe"
+
+
+def test_without_a_proof_or_a_payload_the_verdict_is_unknown(project):
+    project.contract(
+        "versions: {'1': {schema: a.json}}", a={"type": "string", "pattern": r"^(a+)b\1$"}
+    ).commit()
+    project.write("specs/sample/a.json", {"type": "string", "pattern": r"^(aa*)b\1$"})
+    assert verdicts(project)["reader of 1"]["verdict"] == "unknown"
+
+
+@pytest.mark.parametrize("base", ["nowhere", "--output=x"])
+def test_unknown_base_is_a_wrong_call(quote_project, base):
+    done = quote_project.commit().run("diff", f"--base={base}")
+    assert (done.status, "is not a commit" in done.stderr) == (2, True)

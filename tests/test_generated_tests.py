@@ -1,0 +1,88 @@
+"""The generated tests can fail: each kind of damage to an adapter or a parser is caught."""
+
+import pytest
+
+from tests.support.project import obj
+
+QUOTE_DAMAGE = [
+    (
+        "adapters/v2_to_v1.py",
+        '"price_minor": quote["amount_minor"]',
+        '"price_minor": quote["amount_minor"] - 250',
+    ),
+    ("adapters/v1_to_v2.py", '"currency": quote["currency"],', ""),
+    (
+        "adapters/v1_to_v2.py",
+        "V1.check(payload)",
+        "payload[0] if isinstance(payload, tuple) else payload",
+    ),
+    ("v3/schema.py", '"pattern"', '"x-pattern"'),
+    ("consumers.py", 'int(data["amount_minor"])', 'data["amount_minor"]'),
+]
+
+
+def failures(project):
+    done = project.python("-m", "pytest", "-q", "--tb=no", "generated")
+    assert done.status == 1, done.said
+    return {
+        line.split("::")[1].partition("[")[0]
+        for line in done.stdout.splitlines()
+        if line.startswith("FAILED")
+    }
+
+
+@pytest.mark.parametrize(("file", "old", "new"), QUOTE_DAMAGE)
+def test_damaged_quote(quote_project, file, old, new):
+    quote_project.generate().edit(f"generated/quote/{file}", old, new)
+    assert failures(quote_project)
+
+
+def tree(*keys):
+    texts = dict.fromkeys(keys, "string")
+    return obj(**texts, size="integer", parts={"type": "array", "items": {"$ref": "#"}})
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        'result["x"], result["y"] = result.get("y", ""), result.get("x", "")',
+        'result.pop("y", None)',
+        'result.update({"size": result["size"] + 1} if "size" in result else {})',
+        'raise __import__("generated").Unrepresentable("never")',
+    ],
+)
+def test_damage_is_caught_with_no_case_in_a_recursive_schema(project, damage):
+    project.pair(tree("a", "y"), tree("x", "y"), "[{old: '#.a', new: '#.x'}]").generate()
+    project.edit(
+        "generated/sample/adapters/v1_to_v2.py",
+        "    if undeclared:",
+        f"    {damage}\n    if undeclared:",
+    )
+    assert "test_adapter_gives_valid_output_or_a_declared_rejection" in failures(project)
+
+
+def test_hook_that_crashes_is_not_taken_for_a_rejection(project):
+    project.write(
+        "specs/sample/hooks.py",
+        "def up(n):\n    return n if n % 2 else n.half\ndef down(n):\n    return n",
+    )
+    project.pair(
+        obj(n="integer"), obj(n="integer"), "[{field: n, convert: {up: up, down: down}}]"
+    ).generate()
+    assert "test_adapter_gives_valid_output_or_a_declared_rejection" in failures(project)
+
+
+def test_changed_meaning_is_checked_against_its_case(project):
+    text = """
+        versions:
+          "1": {schema: a.json, fields: {total: {means: {unit: major}}}}
+          "2": {schema: a.json, fields: {total: {means: {unit: minor}}}}
+        mappings: [{old: "1", new: "2", rules: [{field: total, convert: {scale: 10}, changes: [unit]}]}]
+        cases:
+          one:
+            outputs:
+              dollars: {version: "1", payload: {total: 15}}
+              cents: {version: "2", payload: {total: 1500}}
+    """
+    project.contract(text, a=obj(total="integer")).generate()
+    assert failures(project) == {"test_changed_meaning_matches_the_case"}
