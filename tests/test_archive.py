@@ -152,6 +152,7 @@ def test_kill_damages_nothing_and_leaves_no_worker(shared, tmp_path, death):
         process.stdin.write(MIXED.encode() * 2)
         process.stdin.flush()
         process.send_signal(death)
+        process.stdin.close()
         # It ends only when every process that shares it has gone.
         assert b"Traceback" not in process.stderr.read()
     assert (tmp_path / "out.jsonl").read_text() == "earlier"

@@ -117,6 +117,8 @@ def test_rewrites(code, name, before, after):
         ("quote", "sorted([q], key=by_price)", "cannot be followed"),
         ("quote", "send(callback=lambda: q)", "cannot be followed"),
         ("quote", "run(quote.parse_v1)", "cannot be followed"),
+        ("quote", "pending: Queue[quote.QuoteV1] = Queue()", "cannot be followed"),
+        ("quote", "class Mine(quote.QuoteV1): ...", "cannot be followed"),
         ("quote", "f'{q.price_minor=}'", "prints the field's name"),
         ("quote", "quote.parse(x).price_minor", "any version"),
         ("quote", "quote.parse_v1({'schema_version': 1})", "written out"),

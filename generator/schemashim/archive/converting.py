@@ -12,7 +12,9 @@ import jiter
 from schemashim.archive.reading import Batch
 from schemashim.generate.importing import GeneratedPackage
 
-_LONG_INTEGER = re.compile(rb'"(?:[^"\\]|\\.)*+"|(?<![\d.eE+-])(-?\d{4000,}+)(?![.eE])')
+_TEXT_OR_LONG_NUMBER = re.compile(
+    rb'"(?:[^"\\]|\\.)*+"|(?<![\d.eE+])([1-9]\d{4000,}+)(?:\.(\d+))?(?:[eE]([-+]?\d{1,9}))?'
+)
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def convert_batch(job: Job, batch: Batch) -> Converted:
             try:
                 data = decode(record, "decimal")
             except contract_error:
-                data = decode(_long_integers_as_decimals(record), "decimal")
+                data = decode(_with_long_numbers_respelt(record), "decimal")
             version = contract.identify(data, job.source)
             result = contract.convert(version.check_data(data), version.name, job.to, job.params)
             written.append(jiter.to_json(result))
@@ -64,9 +66,14 @@ def convert_batch(job: Job, batch: Batch) -> Converted:
     return Converted(output, kept, len(written), len(rejects), fault)
 
 
-def _long_integers_as_decimals(record: bytes) -> bytes:
-    """Python reads integers of up to 4,300 digits, and a `Decimal` of any length."""
-    return _LONG_INTEGER.sub(lambda match: match[1] + b"e0" if match[1] else match[0], record)
+def _with_long_numbers_respelt(record: bytes) -> bytes:
+    """jiter reads 4,300 digits before the point, and any number of them after it."""
+
+    def respelt(match: re.Match[bytes]) -> bytes:
+        whole, fraction, exponent = match.groups(b"")
+        return b"0.%b%be%d" % (whole, fraction, len(whole) + int(exponent or 0)) if whole else match[0]
+
+    return _TEXT_OR_LONG_NUMBER.sub(respelt, record)
 
 
 def _reject(file: str, line: int, record: bytes, error: Any) -> bytes:

@@ -78,6 +78,25 @@ class Escapes:
                 return self._holds(parent) and getattr(parent, "key", None) is not node
         return False
 
+    def is_symbol_followed(self, node: cst.CSTNode) -> bool:
+        """For a generated parser or type."""
+        inference, parent = self._inference, self._sources.parent(node)
+        holder = self._sources.enclosing(node, cst.Annotation, cst.BaseStatement)
+        if isinstance(holder, cst.Annotation):
+            return any(data_in(inference.annotated(holder.annotation, holder.annotation)))
+        match parent:
+            case cst.Call() | cst.AssignTarget():
+                return True
+            case cst.Attribute():
+                return inference.symbol(parent) is not None
+            case cst.Assign():
+                return all(
+                    inference.value(one.target) == inference.value(node) for one in parent.targets
+                )
+            case cst.Arg() if isinstance(call := self._sources.parent(parent), cst.Call):
+                return self._holds(call) or inference.builtin(call.func) == "isinstance"
+        return False
+
     def _holds(self, node: cst.CSTNode) -> bool:
         return any(data_in(self._inference.value(node)))
 

@@ -185,6 +185,8 @@ class Inference:
         if (name := self.builtin(node.func)) and arguments:
             return self._builtin_call(name, arguments)
         match self.value(node.func):
+            case Imported("typing.cast") if node.args:
+                return self.annotated(node.args[0].value, node)
             case Function(node=function):
                 return self.bindings.of_result(function)
             case Class(node=definition):

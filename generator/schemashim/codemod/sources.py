@@ -1,7 +1,6 @@
 """The user's Python files. Only those that can be concerned are parsed."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,16 +42,6 @@ class SourceFile:
         start = self._wrapper.resolve(PositionProvider)[node].start
         return Position(self.path.as_posix(), start.line, start.column + 1)
 
-    def imports(self, other: "SourceFile") -> bool:
-        """Whether an import here names the other file's module."""
-        module = other.dotted_name.rpartition(".")[2]
-        statements = (
-            node for node in self.parents if isinstance(node, cst.Import | cst.ImportFrom)
-        )
-        return any(
-            module in re.findall(r"\w+", self.module.code_for_node(node)) for node in statements
-        )
-
     def rewritten(self, edits: Mapping[cst.CSTNode, Callable[[cst.CSTNode], cst.CSTNode]]) -> bytes:
         class Rewriter(cst.CSTTransformer):
             def on_leave(self, original_node: Any, updated_node: Any) -> Any:
@@ -72,6 +61,8 @@ class Sources:
     def __init__(self, paths: list[Path], generated: Path) -> None:
         self.files: list[SourceFile] = []
         self.unreadable: list[Remark] = []
+        self.contents: dict[Path, bytes] = {}
+        """Of each file that may be concerned, whether it parses or not."""
         self._unparsed = {
             path: path.read_bytes() for path in _python_files(paths, generated.resolve())
         }
@@ -86,8 +77,9 @@ class Sources:
             if all(any(word in content for word in words) for words in sets)
         ]
         for path in wanted:
+            self.contents[path] = self._unparsed.pop(path)
             try:
-                self.files.append(SourceFile(path, self._unparsed.pop(path)))
+                self.files.append(SourceFile(path, self.contents[path]))
             except (cst.ParserSyntaxError, SyntaxError, ValueError, RecursionError) as error:
                 line = getattr(error, "raw_line", 1)
                 message = "this file does not parse as Python, so it is left alone"
