@@ -1,0 +1,1 @@
+"""`nox -s bench`: the toolkit beside its peers, on the same work, in one run."""
