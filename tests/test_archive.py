@@ -69,7 +69,7 @@ def test_stdin(shared, text, expected):
 
 def test_numbers_keep_their_exact_value(shared):
     untouched = (
-        f'"big":{"7" * 5000},"fine":0.10000000000000000000001,"huge":1E+400,"text":"{"7" * 5000}"'
+        f'"big":{"7" * 5000},"fine":0.10000000000000000000001,"huge":1e+400,"text":"{"7" * 5000}"'
     )
     arguments = ["adapt", "sample", "--from", "1", "--to", "2", "--param", "lang=en"]
     done = shared.spawn(

@@ -7,7 +7,7 @@ import jsonschema
 from hypothesis import given
 from hypothesis import strategies as st
 
-from schemashim.runtime.sealing import seal
+from schemashim.runtime.sealing import twins
 from schemashim.runtime.testing.sampler import Sampler
 from schemashim.runtime.validation import compile_schema
 from tests.support.project import outcome_of
@@ -131,10 +131,7 @@ def test_the_quick_validator_never_accepts_more_than_the_schema(seed, stranger):
         rng.choice(["anyOf", "oneOf", "allOf"]): [{"$ref": "#/$defs/one"}, other],
         "$defs": {"one": one},
     }
-    twin = seal(schema)
-    for data in (
-        [stranger, *Sampler(one, seed).samples(4), *Sampler(other, seed).samples(4)] if twin else ()
-    ):
-        assert compile_schema(twin).is_valid(data) <= jsonschema.Draft202012Validator(
-            schema
-        ).is_valid(data)
+    is_valid = jsonschema.Draft202012Validator(schema).is_valid
+    for twin in map(compile_schema, twins(schema)):
+        for data in [stranger, *Sampler(one, seed).samples(4), *Sampler(other, seed).samples(4)]:
+            assert twin.is_valid(data) <= is_valid(data)

@@ -72,8 +72,8 @@ def _schema_of(hint: Any, models: dict[type[BaseModel], CoreSchema | None]) -> C
     if origin is dict:
         return core.dict_schema(values_schema=_schema_of(arguments[1], models))
     if hint is int:
-        whole = core.no_info_plain_validator_function(int)  # For 42.0.
-        return core.union_schema([core.int_schema(strict=True), whole], mode="left_to_right")
+        whole = core.no_info_plain_validator_function(int)  # For 1e30, which pydantic refuses.
+        return core.union_schema([core.int_schema(), whole], mode="left_to_right")
     if _is_model(hint):
         if hint not in models:
             models[hint] = None

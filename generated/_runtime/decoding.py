@@ -10,6 +10,8 @@ import jsonschema_rs
 from .errors import InvalidJson
 
 MAX_PAYLOAD_BYTES = 256 * 1024 * 1024
+TEXT = (str, bytes, bytearray)
+"""A payload of one of these types is JSON text."""
 
 _NOT_JSON = (
     "expected JSON data: objects with text keys, arrays, Unicode text, finite numbers, "

@@ -2,7 +2,6 @@
 """Validators, and what they say about an invalid value."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 import jsonschema_rs
@@ -14,28 +13,38 @@ NO_FRACTION = "x-no-fraction"
 """Keeps draft 4's meaning of `integer`, under which 1.0 is not one."""
 
 
+_WHOLE = "urn:schemashim:no-fraction"
+_NOT_FRACTIONS = ["integer", "string", "boolean", "null", "array", "object"]
+_DRAFT_4 = jsonschema_rs.Registry(
+    [(_WHOLE, {"$schema": "http://json-schema.org/draft-04/schema#", "type": [*_NOT_FRACTIONS]})]
+)
+
+
 class Fault(NamedTuple):
     expected: str
     path: str
 
 
-class _NoFraction:
-    def __init__(self, parent_schema: Any, value: Any, schema_path: Any) -> None:
-        pass
-
-    def validate(self, instance: Any) -> None:
-        if isinstance(instance, float | Decimal):
-            raise ValueError("the value is not an integer written without a fraction")  # noqa: TRY004
-
-
 def compile_schema(schema: Object) -> jsonschema_rs.Draft202012Validator:
     return jsonschema_rs.Draft202012Validator(
-        schema,
+        _with_draft_4_integers(schema) if NO_FRACTION in repr(schema) else schema,
         validate_formats=True,
         offline=True,
         mask="the value",
-        keywords={NO_FRACTION: _NoFraction},
+        registry=_DRAFT_4,
     )
+
+
+def _with_draft_4_integers(node: Any) -> Any:
+    """By reference to a draft 4 schema, since a keyword of our own would slow every validation."""
+    if isinstance(node, list):
+        return [_with_draft_4_integers(member) for member in node]
+    if not isinstance(node, dict):
+        return node
+    copy = {key: _with_draft_4_integers(member) for key, member in node.items()}
+    if copy.get(NO_FRACTION) is True:
+        copy["allOf"] = [*copy.get("allOf", ()), {"$ref": _WHOLE}]
+    return copy
 
 
 def resolve(schema: Object, pointer: str) -> Any:
@@ -71,6 +80,8 @@ def _explain(error: jsonschema_rs.ValidationError) -> tuple[str, str]:
         )
     if error.kind.name in ("unevaluatedItems", "additionalItems"):
         return "the array has more elements than are allowed", join(error.instance_path)
+    if str(error.absolute_keyword_location).startswith(_WHOLE):
+        return "expected an integer written without a fraction", join(error.instance_path)
     if error.kind.name == "format":
         return f"expected text in the format {facts['format']}", join(error.instance_path)
     return error.message[:300], join(error.instance_path)

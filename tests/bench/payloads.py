@@ -77,12 +77,19 @@ def event(package, folder):
         DATA / f"eiffel/schemas/EiffelActivityFinishedEvent/{name}.json" for name in ours.VERSIONS
     ]
     models = [peers.generated_model(file, folder) for file in files]
-    rival = peers.with_pyrmute(models, [peers.event_step(name) for name in ours.VERSIONS[1:]])
+    steps = [peers.event_step(name) for name in ours.VERSIONS[1:]]
+    rivals = {
+        "pyrmute": (peers.with_pyrmute(models, steps), 15),
+        "pyrmute, validating each step": (
+            peers.with_pyrmute(models, steps, validate_each=True),
+            None,
+        ),
+    }
     race(
         "an Eiffel event through ten versions",
         EVENT,
         partial(ours.adapt, to="4.1.1"),
-        {"pyrmute": (rival, 15)},
+        rivals,
     )
 
 

@@ -52,13 +52,14 @@ def with_pydantic(model, convert):
     return lambda payload: convert(dumped(model.model_validate(payload)))
 
 
-def with_pyrmute(models, steps):
+def with_pyrmute(models, steps, *, validate_each=False):
     """Through the models in their order, with one function for each step."""
     manager, versions = ModelManager(), [f"{n + 1}.0.0" for n in range(len(models))]
     for version, model in zip(versions, models, strict=True):
         manager.model("Payload", version)(model)
-    for (old, new), step in zip(pairwise(versions), steps, strict=True):
-        manager.migration("Payload", old, new)(step)
+    for (old, new), step, model in zip(pairwise(versions), steps, models, strict=False):
+        is_inner = validate_each and old != versions[0]
+        manager.migration("Payload", old, new)(with_pydantic(model, step) if is_inner else step)
 
     def adapt(payload):
         models[0].model_validate(payload)

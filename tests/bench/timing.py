@@ -1,5 +1,6 @@
 """Times callables side by side."""
 
+import gc
 import statistics
 import time
 import timeit
@@ -10,7 +11,9 @@ ROUND_SECONDS = 0.05
 
 def side_by_side(contenders):
     """The median seconds per call of each, in turns so that noise falls on all alike."""
-    # The collector stays on, as it is in a program.
+    # The collector stays on, as in a program, but need not walk the peers' many modules.
+    gc.collect()
+    gc.freeze()
     timers = {name: timeit.Timer(call, "gc.enable()") for name, call in contenders.items()}
     counts = {
         name: max(1, int(ROUND_SECONDS * 3 / timer.timeit(3)))

@@ -2,22 +2,21 @@
 """Calls to the user's own converters."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from typing import Any
 
 from ..errors import Unrepresentable
-from ..values import ABSENT
+from ..values import ABSENT, copied
 
 
 def call_hook(hook: Callable[..., Any], *values: Any, results: int = 1, at: str = "") -> Any:
     """One value back, or a tuple of `results` values."""
-    if all(value is ABSENT for value in values):
+    if values.count(ABSENT) == len(values):
         return ABSENT if results == 1 else (ABSENT,) * results
     if results == 1 and values == (None,):
         return None
     try:
         # Copies, since a hook may edit its arguments and the caller's payload must not change.
-        answer = hook(*(deepcopy(v) if isinstance(v, dict | list | tuple) else v for v in values))
+        answer = hook(*map(copied, values))
         if results > 1 and not (isinstance(answer, tuple) and len(answer) == results):
             raise TypeError(f"{hook.__name__} must return a tuple of {results} values")
     except Exception as error:

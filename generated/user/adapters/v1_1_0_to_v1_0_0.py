@@ -16,7 +16,7 @@ def v1_1_0_to_v1_0_0(payload: Payload) -> UserV1_0_0Dict:
     - Rename full_name to name (name).
     - Rename email_address to email (email).
     """
-    user: Any = V1_1_0.with_originals(V1_1_0.check(payload))
+    user: Any = V1_1_0.check(payload)
     return V1_0_0.accept(
         {
             "id": user["id"],

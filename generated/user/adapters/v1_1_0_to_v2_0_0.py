@@ -18,7 +18,7 @@ def v1_1_0_to_v2_0_0(payload: Payload) -> UserV2_0_0Dict:
     - Copy full_name to name.
     - Copy email_address to email.
     """
-    user: Any = V1_1_0.with_originals(V1_1_0.check(payload))
+    user: Any = V1_1_0.check(payload)
     result: Object = user.copy()
     value = take(result, "status")
     result.pop("name", None)

@@ -21,7 +21,7 @@ def v2_0_0_to_v1_1_0(payload: Payload) -> UserV1_1_0Dict:
     - Copy full_name to name.
     - Copy email_address to email.
     """
-    user: Any = V2_0_0.with_originals(V2_0_0.check(payload))
+    user: Any = V2_0_0.check(payload)
     result: Object = user.copy()
     status = take(result, "status.value")
     result.pop("name", None)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def v2_0_0_to_v3_0_0(payload: Payload) -> UserV3_0_0Dict:
     """Carry every field as it is. Lossless."""
-    user: Any = V2_0_0.with_originals(V2_0_0.check(payload))
+    user: Any = V2_0_0.check(payload)
     result: Object = user.copy()
     result.pop("name", None)
     result.pop("email", None)

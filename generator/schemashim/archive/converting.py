@@ -71,7 +71,9 @@ def _with_long_numbers_respelt(record: bytes) -> bytes:
 
     def respelt(match: re.Match[bytes]) -> bytes:
         whole, fraction, exponent = match.groups(b"")
-        return b"0.%b%be%d" % (whole, fraction, len(whole) + int(exponent or 0)) if whole else match[0]
+        return (
+            b"0.%b%be%d" % (whole, fraction, len(whole) + int(exponent or 0)) if whole else match[0]
+        )
 
     return _TEXT_OR_LONG_NUMBER.sub(respelt, record)
 

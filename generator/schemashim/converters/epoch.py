@@ -39,11 +39,17 @@ class Epoch(Converter):
             )
         fractions = "fraction" in joint.target_kinds
         finest = "a double" if fractions else f"whole {self.unit}"
-        outcome: dict[str, Any] = {"rejects": "text that is not an RFC 3339 time"}
+        # Checked as it is converted, a lower bound needs no second walk over the whole result.
+        numbers = joint.target.of_kind("integer")
+        minima = [node["minimum"] for node in numbers[0].nodes if "minimum" in node]
+        bound = {"minimum": max(minima)} if minima and len(numbers) == 1 else {}
+        outcome = rounding(joint, f"a time finer than {finest}, or a leap second")
+        faults = ["text that is not an RFC 3339 time", outcome.get("rejects")]
+        faults += [f"a time before {minimum}" for minimum in bound.values()]
         return Conversion(
             text_to_epoch,
             f"from RFC 3339 text to Unix {self.unit}",
-            options | {"fractions": fractions, "lossy": joint.lossy},
-            produces={"type": "number" if fractions else "integer"},
-            **outcome | rounding(joint, f"a time finer than {finest}, or a leap second"),
+            options | {"fractions": fractions, "lossy": joint.lossy} | bound,
+            produces={"type": "number" if fractions else "integer", **bound},
+            **outcome | {"rejects": "; ".join(filter(None, faults))},
         )

@@ -7,8 +7,9 @@ from typing import Any, Self
 from schemashim.converters.base import Conversion, Converter, Joint, Prepared
 from schemashim.load.reader import Place
 from schemashim.load.yaml_values import plain
-from schemashim.runtime.convert.tables import ValueTable, identity, translate
+from schemashim.runtime.convert.tables import ValueTable, translate
 from schemashim.runtime.validation import compile_schema
+from schemashim.runtime.values import identity
 from schemashim.schema.shape import Shape
 
 

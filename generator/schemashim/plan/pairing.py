@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 
 from schemashim.converters.values import Values
 from schemashim.plan.tasks import DefinitionTask, Task
-from schemashim.runtime.convert.tables import identity
+from schemashim.runtime.values import identity
 from schemashim.schema.shape import Variant
 
 

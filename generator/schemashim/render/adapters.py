@@ -66,7 +66,9 @@ class _AdapterWriter:
         plan, calls = self._plan, self._calls
         value = calls.local(calls.subject)
         checked = f"{calls.source}.check(payload)"
-        if plan.source.copies:
+        if not all(
+            plan.source.schema.root.guarantees(one.steps) for one in plan.source.copies.values()
+        ):
             checked = f"{calls.source}.with_originals({checked})"
         is_typed = self._is_typed_throughout(plan.nodes[0], value)
         yield f"{value} = {checked}" if is_typed else f"{value}: {self._any} = {checked}"

@@ -8,9 +8,10 @@ from schemashim.plan.model import Fill, Link, ObjectPlan
 from schemashim.render.calls import Calls, noun
 from schemashim.render.python import Code, indented, literal
 from schemashim.runtime import descent, fields
-from schemashim.runtime.paths import Steps, join
+from schemashim.runtime.paths import EACH, Steps, join
 
 _MAX_LITERAL_KEYS = 12
+_MAX_KEYS_TESTED = 2
 
 
 class ObjectWriter:
@@ -64,7 +65,7 @@ class ObjectWriter:
         yield from self._removals()
         undeclared = calls.local("undeclared") if plan.reserved else ""
         if undeclared:
-            yield f"{undeclared} = {self._edit(fields.set_aside, *plan.reserved)}"
+            yield f"{undeclared} = {self._set_aside()}"
         yield from self._undeclared_keys()
         for link in self._direct:
             yield from self._in_place(link)
@@ -86,6 +87,14 @@ class ObjectWriter:
 
     def _edit(self, function: object, *arguments: object, **options: object) -> str:
         return self._calls.call(function, self.result, *arguments, **options).text
+
+    def _set_aside(self) -> str:
+        """Where the object is one of many, a test in place is worth the call that it saves."""
+        keys, call = self._plan.reserved, self._edit(fields.set_aside, self._plan.reserved)
+        if EACH not in self._plan.where.source.steps or len(keys) > _MAX_KEYS_TESTED:
+            return call
+        test = " or ".join(f"{key!r} in {self.result.text}" for key in keys)
+        return f"None\nif {test}:\n    {self._calls.local('undeclared')} = {call}"
 
     def _at(self, path: Steps) -> str:
         return join(path[self._plan.where.boxed :])

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import pairwise
+from types import NoneType
 from typing import Any
 
-from .decoding import decode
+from .decoding import TEXT, decode
 from .errors import MissingParameter, UnsupportedVersion
 from .judge import Checked
 from .paths import lookup
 from .routes import shortest_routes
-from .values import ABSENT, same
+from .values import ABSENT, identity
 from .version import Version
+
+_SCALARS = (str, int, float, Decimal, NoneType)
 
 
 @dataclass(frozen=True)
@@ -21,15 +25,11 @@ class Adapter:
     function: Callable[..., Any]
     params: tuple[str, ...] = ()
 
-    def apply(self, data: Any, params: Mapping[str, Any]) -> Any:
-        """Convert data that is known to be valid."""
-        if not self.params:
-            return self.function(Checked((data,)))
+    def arguments(self, params: Mapping[str, Any]) -> dict[str, Any]:
         if missing := [name for name in self.params if name not in params]:
-            raise MissingParameter(
-                f"going from version {self.source} to {self.target} needs the parameter {missing[0]}"
-            )
-        return self.function(Checked((data,)), **{name: params[name] for name in self.params})
+            route = f"from version {self.source} to {self.target}"
+            raise MissingParameter(f"going {route} needs the parameter {missing[0]}")
+        return {name: params[name] for name in self.params}
 
 
 class Contract:
@@ -47,6 +47,7 @@ class Contract:
         self.version_field = version_field
         self.default_version = default_version
         self.supported = [version.name for version in versions if not version.retired]
+        self._by_marker = {identity(version.marker): version for version in versions}
         self._routes: dict[tuple[str, str], list[Adapter]] = {}
 
     def version(self, name: object) -> Version[Any]:
@@ -63,7 +64,7 @@ class Contract:
 
     def read(self, payload: Any, source: str | None = None) -> tuple[Version[Any], Any]:
         """The payload's version, by `source` or else by its marker, and its valid data."""
-        data = decode(payload) if isinstance(payload, str | bytes | bytearray) else payload
+        data = decode(payload) if isinstance(payload, TEXT) else payload
         version = self.identify(data, source)
         return version, version.check_data(data)
 
@@ -75,9 +76,8 @@ class Contract:
         marker = lookup(data, self.version_field)
         if marker is ABSENT:
             raise self.unsupported("the version marker is missing", self.version_field)
-        for version in self.versions.values():
-            if version.marker == marker and same(version.marker, marker):
-                return self.version(version.name)
+        if isinstance(marker, _SCALARS) and (found := self._by_marker.get(identity(marker))):
+            return self.version(found.name) if found.retired else found
         raise self.unsupported(f"this marks no version of {self.name}", self.version_field)
 
     def route(self, source: str, target: str) -> list[Adapter]:
@@ -92,9 +92,13 @@ class Contract:
 
     def convert(self, data: Any, source: str, target: str, params: Mapping[str, Any]) -> Any:
         """Take data that is known to be valid along the shortest route."""
-        for adapter in self.route(source, target):
-            data = adapter.apply(data, params)
-        return data
+        valid = Checked(data)
+        for adapter in self._routes.get((source, target)) or self.route(source, target):
+            if adapter.params:
+                valid.data = adapter.function(valid, **adapter.arguments(params))
+            else:
+                valid.data = adapter.function(valid)
+        return valid.data
 
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
         target = self.version(to)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from .errors import ConflictingFields
@@ -18,7 +19,7 @@ class Copy:
     original: str
     scope: str = ""
 
-    @property
+    @cached_property
     def _steps(self) -> Steps:
         return split(self.scope) if self.scope else ()
 

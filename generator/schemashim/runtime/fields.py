@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from typing import Any, Literal, TypeAlias
 
 from .errors import ConflictingFields, Unrepresentable
-from .paths import Step, join, lookup, split
+from .paths import Steps, join, lookup, split
 from .values import ABSENT, Object, same
 
 UnknownKeys: TypeAlias = Literal["reject", "drop", "adopt"]
@@ -12,18 +12,21 @@ UnknownKeys: TypeAlias = Literal["reject", "drop", "adopt"]
 
 def take(result: Object, path: str) -> Any:
     """Remove and return the value at a path, or `ABSENT`."""
-    if lookup(result, path) is ABSENT:
+    steps = split(path)
+    if len(steps) > 1 and lookup(result, path) is ABSENT:
         return ABSENT
-    *parents, key = split(path)
-    return _own_parent(result, parents).pop(key)
+    return _own_parent(result, steps).pop(steps[-1], ABSENT)
 
 
 def put(result: Object, path: str, value: Any, unknown_keys: UnknownKeys = "reject") -> None:
     """Write a value, making its parents. What is there already must agree with it."""
-    undeclared = take(result, path)
-    if value is not ABSENT:
-        *parents, key = split(path)
-        _own_parent(result, parents)[key] = value
+    if value is ABSENT:
+        undeclared = take(result, path)
+    else:
+        steps = split(path)
+        parent = _own_parent(result, steps)
+        undeclared = parent.get(steps[-1], ABSENT)
+        parent[steps[-1]] = value
     if undeclared is not ABSENT:
         settle(result, {path: undeclared}, unknown_keys)
 
@@ -31,7 +34,9 @@ def put(result: Object, path: str, value: Any, unknown_keys: UnknownKeys = "reje
 def fill(result: Object, path: str, default: Any) -> None:
     """Write a default where the field is absent and its parent is not."""
     *parents, key = split(path)
-    parent = lookup(result, join(parents)) if parents else result
+    parent: Any = result
+    for step in parents:
+        parent = parent.get(step) if isinstance(parent, dict) else None
     if isinstance(parent, dict) and key not in parent:
         put(result, path, default)
 
@@ -60,12 +65,17 @@ def keep_null(source: Object, result: Object, path: str) -> None:
         put(result, path, None)
 
 
-def set_aside(result: Object, *keys: str) -> Object | None:
+def set_aside(result: Object, keys: tuple[str, ...]) -> Object | None:
     """Remove undeclared keys that the target would take for its own fields; see `settle`."""
     for key in keys:
         if key in result:
-            return {join([key]): result.pop(key) for key in keys if key in result}
+            return _taken_out(result, keys)
     return None
+
+
+def _taken_out(result: Object, keys: tuple[str, ...]) -> Object:
+    # A comprehension in `set_aside` itself would slow its every call.
+    return {join([key]): result.pop(key) for key in keys if key in result}
 
 
 def settle(result: Object, undeclared: Object, unknown_keys: UnknownKeys = "reject") -> None:
@@ -90,12 +100,12 @@ def drop_undeclared(
             del result[key]
 
 
-def _own_parent(result: Object, parents: list[Step]) -> dict[Any, Any]:
+def _own_parent(result: Object, steps: Steps) -> dict[Any, Any]:
+    """The object that holds the last step, copied along the way or made."""
     parent: dict[Any, Any] = result
-    for depth, key in enumerate(parents, 1):
+    for key in steps[:-1]:
         child = parent.get(key, {})
         if not isinstance(child, dict):
-            detail = "a field moves in here, so expected an object"
-            raise Unrepresentable(detail, join(parents[:depth]))
-        parent[key] = parent = dict(child)
+            raise Unrepresentable("this moves into a value that is not an object", join(steps))
+        parent[key] = parent = child.copy()
     return parent

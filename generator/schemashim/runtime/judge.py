@@ -8,17 +8,22 @@ from typing import Any, Generic, TypeVar
 import jsonschema_rs
 
 from .copies import Copy
-from .decoding import decode, require_json
+from .decoding import TEXT, decode, require_json
 from .errors import ContractMismatch, InvalidJson, Unrepresentable, UnsupportedVersion
-from .sealing import seal
+from .sealing import twins
 from .validation import Fault, all_of, compile_schema, first_fault, resolve
 from .values import Object
 
 Data = TypeVar("Data")
 
 
-class Checked(tuple[Any]):
+class Checked:
     """Data that is already known to be valid, so that a chain of adapters validates once."""
+
+    __slots__ = ("data",)
+
+    def __init__(self, data: Any) -> None:
+        self.data = data
 
 
 class Judge(Generic[Data]):
@@ -39,27 +44,38 @@ class Judge(Generic[Data]):
         self._package = package
         self._constant = constant
         self._parts: dict[tuple[str, ...], jsonschema_rs.Draft202012Validator] = {}
-        self._fits_twin: Callable[[Any], bool] = self._prepare_twin
-        self._needs_no_more: Callable[[Any], bool] = _never
+        self.check: Callable[[Any], Data] = self._check_first
+        """Decode the payload if it is text, and return it if it is valid."""
 
     @cached_property
     def schema(self) -> Object:
         schema: Object = getattr(import_module(f"{self._package}.schema"), self._constant)
         return schema
 
-    def check(self, payload: Any) -> Data:
-        """Decode the payload if it is text, and return it if it is valid."""
-        if type(payload) is dict:
-            try:  # The usual way, in as few calls as can be.
-                if self._needs_no_more(payload):
-                    return payload  # type: ignore[return-value]
-            except ValueError:
-                pass
-        elif type(payload) is Checked:
-            return payload[0]  # type: ignore[no-any-return]
-        elif isinstance(payload, str | bytes | bytearray):
-            payload = decode(payload)
-        return self.check_data(payload)
+    @cached_property
+    def _twins(self) -> list[Callable[[Any], bool]]:
+        return [compile_schema(twin).is_valid for twin in twins(self.schema)]
+
+    def _check_first(self, payload: Any) -> Data:
+        """Puts the quickest `check` in its own place: a closure, which costs less than a method."""
+        if type(payload) is Checked:
+            return payload.data  # type: ignore[no-any-return]
+        is_plain = self._twins and not (self.retired or self.copies)
+        passes, check_data = self._twins[0] if is_plain else _never, self.check_data
+
+        def check(payload: Any) -> Any:
+            if type(payload) is dict:
+                try:
+                    if passes(payload):
+                        return payload
+                except ValueError:
+                    pass
+            elif type(payload) is Checked:
+                return payload.data
+            return check_data(decode(payload) if isinstance(payload, TEXT) else payload)
+
+        self.check = check
+        return self.check(payload)
 
     def check_data(self, data: Any) -> Data:
         """As `check`, where a `str` is a JSON string and not JSON text."""
@@ -93,17 +109,11 @@ class Judge(Generic[Data]):
             self._parts[pointers] = compile_schema(whole)
         return self._parts[pointers]
 
-    def _prepare_twin(self, data: object) -> bool:
-        twin = seal(self.schema)
-        self._fits_twin = compile_schema(twin).is_valid if twin else _never
-        if not (self.retired or self.copies):
-            self._needs_no_more = self._fits_twin
-        return self._fits_twin(data)
-
     def _fault(self, data: Any) -> Fault | None:
         try:
-            if self._fits_twin(data):
-                return None
+            for passes in self._twins:
+                if passes(data):
+                    return None
         except ValueError:
             pass  # Not JSON, as `require_json` goes on to say.
         return self._fault_in_full(data)

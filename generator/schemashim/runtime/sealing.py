@@ -1,9 +1,10 @@
-"""A stricter twin of a schema, which also proves that the data is JSON of bounded depth.
+"""Stricter twins of a schema, which also prove that the data is JSON of bounded depth.
 
-Most payloads pass the twin, and so are walked once. The rest go the slow way, through
-`require_json` and the real schema, so the twin may reject too much but never too little.
+Most payloads pass a twin, and so are walked once. The rest go the slow way, through
+`require_json` and the real schema, so a twin may reject too much but never too little.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from .values import Object
@@ -15,25 +16,29 @@ _UNSEALABLE = {"uniqueItems", "unevaluatedProperties", "unevaluatedItems"}
 _ANNOTATIONS = {"title", "description", "default", "examples", "deprecated"}
 
 
-def seal(schema: Object) -> Object | None:
-    """The twin, or None where there can be none."""
+def twins(schema: Object) -> Iterator[Object]:
+    """One that admits only declared keys, which is the quickest, and one that admits any."""
     definitions: Object = schema.get("$defs", {})
     if _mentions(schema, _UNSEALABLE) or _is_recursive(definitions):
-        return None
-    twins = {f"sealed-{name}": _sealed(body) for name, body in definitions.items()}
+        return
     free = {f"free-{depth}": _free_value(depth) for depth in range(_FREE_DEPTH + 1)}
-    return {**_sealed(schema), "$defs": definitions | twins | free}
+    previous = None
+    for closed in (True, False):
+        sealed = {f"sealed-{name}": _sealed(body, closed) for name, body in definitions.items()}
+        twin = {**_sealed(schema, closed), "$defs": definitions | sealed | free}
+        if twin != previous:
+            yield (previous := twin)
 
 
 def _free_value(depth: int) -> Object:
     if depth == 0:
-        return {"type": _SCALARS, "pattern": ""}
+        return {"type": _SCALARS, "pattern": "^"}
     inner = {"$ref": f"#/$defs/free-{depth - 1}"}
     types = [*_SCALARS, "array", "object"]
-    return {"type": types, "pattern": "", "items": inner, "additionalProperties": inner}
+    return {"type": types, "pattern": "^", "items": inner, "additionalProperties": inner}
 
 
-def _sealed(schema: Any) -> Any:
+def _sealed(schema: Any, closed: bool) -> Any:
     if schema is False:
         return False
     twin: Object = {} if schema is True else dict(schema)
@@ -42,21 +47,22 @@ def _sealed(schema: Any) -> Any:
     if keywords == {"$ref"}:
         return twin | {"$ref": twin["$ref"].replace("#/$defs/", "#/$defs/sealed-")}
     if keywords == {"anyOf"}:
-        return twin | {"anyOf": [_sealed(branch) for branch in twin["anyOf"]]}
+        return twin | {"anyOf": [_sealed(branch, closed) for branch in twin["anyOf"]]}
 
     types = twin.setdefault("type", [*_SCALARS, "array", "object"])
     free = {"$ref": f"#/$defs/free-{_FREE_DEPTH}"}
     if "string" in types and twin.keys().isdisjoint({"const", "enum"}):
-        twin.setdefault("pattern", "")  # Reading the text is what finds a lone surrogate.
+        twin.setdefault("pattern", "^")  # Reading the text is what finds a lone surrogate.
     if "array" in types:
-        twin["items"] = _sealed(twin["items"]) if "items" in twin else free
+        twin["items"] = _sealed(twin["items"], closed) if "items" in twin else free
         if "prefixItems" in twin:
-            twin["prefixItems"] = [_sealed(item) for item in twin["prefixItems"]]
+            twin["prefixItems"] = [_sealed(item, closed) for item in twin["prefixItems"]]
     if "object" in types:
         others = "additionalProperties"
-        twin[others] = _sealed(twin[others]) if others in twin else free
+        undeclared = False if closed and twin.get("properties") else free
+        twin[others] = _sealed(twin[others], closed) if others in twin else undeclared
         for keyword in twin.keys() & {"properties", "patternProperties"}:
-            twin[keyword] = {key: _sealed(value) for key, value in twin[keyword].items()}
+            twin[keyword] = {key: _sealed(value, closed) for key, value in twin[keyword].items()}
     return twin
 
 

@@ -1,12 +1,12 @@
 """JSON values: their types, absence and equality."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, TypeAlias
 
 from pydantic_core import MISSING as ABSENT
 
-__all__ = ["ABSENT", "ARRAY", "Number", "Object", "Payload", "exact", "same"]
+__all__ = ["ABSENT", "ARRAY", "Number", "Object", "Payload", "copied", "exact", "identity", "same"]
 
 Object: TypeAlias = dict[str, Any]
 Number: TypeAlias = int | float | Decimal
@@ -21,8 +21,17 @@ def exact(number: Number) -> Decimal:
     return Decimal(float.__repr__(number)) if isinstance(number, float) else Decimal(number)
 
 
+def copied(value: Any) -> Any:
+    """A copy that shares no object or array with the value."""
+    if isinstance(value, dict):
+        return {key: copied(member) for key, member in value.items()}
+    return [copied(member) for member in value] if isinstance(value, ARRAY) else value
+
+
 def same(left: object, right: object) -> bool:
     """JSON equality: 1 is 1.0, but true is not 1."""
+    if isinstance(left, str):
+        return left == right
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all(same(left[key], right[key]) for key in left)
     if isinstance(left, ARRAY) and isinstance(right, ARRAY):
@@ -32,3 +41,19 @@ def same(left: object, right: object) -> bool:
     if isinstance(left, float | Decimal) and isinstance(right, float | Decimal):
         return exact(left) == exact(right)
     return left == right
+
+
+def identity(value: Any) -> Hashable:
+    """A key that two values share just when they are equal as JSON."""
+    if type(value) is str or type(value) is int:
+        return value
+    if isinstance(value, bool):
+        return bool, value
+    if isinstance(value, float):
+        return exact(value)
+    if isinstance(value, dict):
+        return frozenset((key, identity(member)) for key, member in value.items())
+    if isinstance(value, ARRAY):
+        return list, *map(identity, value)
+    scalar: Hashable = value
+    return scalar

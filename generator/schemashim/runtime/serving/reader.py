@@ -4,7 +4,7 @@ import logging
 from typing import Any, Generic, TypeVar
 
 from ..contract import Contract
-from ..decoding import decode
+from ..decoding import TEXT, decode
 from ..errors import ContractError, ContractMismatch, ToolError, UnsupportedVersion, VersionChanged
 from ..paths import lookup
 from ..values import ABSENT, ARRAY, Payload
@@ -23,7 +23,7 @@ class Reader(Generic[Parsed]):
 
     def read(self, envelope: Payload) -> Parsed:
         """The parsed data of a response."""
-        response = decode(envelope) if isinstance(envelope, str | bytes | bytearray) else envelope
+        response = decode(envelope) if isinstance(envelope, TEXT) else envelope
         if not isinstance(response, dict):
             raise ContractMismatch("expected an envelope, which is an object")
         if response.get("ok") is False:

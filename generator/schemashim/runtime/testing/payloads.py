@@ -33,7 +33,7 @@ class Payloads:
         return {name: value for output in case.outputs for name, value in output.params.items()}
 
     def convert(self, data: Any, source: str, target: str) -> Any:
-        return self._contract.adapters[source, target].apply(data, self.params)
+        return self._contract.convert(data, source, target, self.params)
 
     def is_valid(self, version: str, payload: bytes) -> bool:
         with suppress(ContractError):
