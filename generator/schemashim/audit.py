@@ -90,7 +90,7 @@ class _Tool:
         return next((one for one in answers if not isinstance(one, Failed)), Failed("failed"))
 
     def subcommand(self, *arguments: str) -> Any:
-        """None unless the program has it: one that ignores its arguments gives an envelope instead."""
+        """None unless the program answers it with a success."""
         answer = self.answer([*self.command[: self._program_length], *arguments])
         return None if isinstance(answer, Failed) or lookup(answer, "ok") is False else answer
 

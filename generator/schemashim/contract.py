@@ -191,7 +191,7 @@ class Contract:
         return tuple(self.versions)
 
     def removal(self, version: Version, note: Note) -> str | None:
-        """The version that removes a deprecated field: the announced one, else the first without it."""
+        """The version that a deprecated field is announced to leave in, else does leave in."""
         if note.deprecated and note.deprecated.removed_in:
             return note.deprecated.removed_in
         later = list(self.versions.values())[list(self.versions).index(version.name) :]

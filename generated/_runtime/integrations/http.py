@@ -49,6 +49,7 @@ class Middleware:
     def __init__(
         self,
         app: App,
+        /,
         *,
         paths: Iterable[str],
         source: str,

@@ -105,10 +105,14 @@ class Producer:
         return {"ok": True, "meta": meta, "data": data, "warnings": [*_warnings(version, data)]}
 
     def _keeps_facts(
-        self, produced: Version[Any], original: Any, served: Version[Any], data: Any,
+        self,
+        produced: Version[Any],
+        original: Any,
+        served: Version[Any],
+        data: Any,
         params: Mapping[str, Any],
-    ) -> bool:  # fmt: skip
-        """Whether each fact that both versions name is the same, or is the same once converted back."""
+    ) -> bool:
+        """Whether each fact of both versions is the same, as served or once converted back."""
         facts = {k: v for k, v in produced.read_facts(original).items() if k in served.facts}
         arrived = served.read_facts(data)
         changed = {
@@ -127,9 +131,14 @@ class Producer:
         )
 
     def _record(
-        self, produced: str | None, served: str | None, consumer: str | None, outcome: str,
-        *, facts_kept: bool,
-    ) -> None:  # fmt: skip
+        self,
+        produced: str | None,
+        served: str | None,
+        consumer: str | None,
+        outcome: str,
+        *,
+        facts_kept: bool,
+    ) -> None:
         if self._on_usage:
             try:
                 self._on_usage(

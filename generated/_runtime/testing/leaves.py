@@ -77,7 +77,7 @@ def numbers(schema: Object, random: Random, whole: bool) -> Iterator[int | float
 
 
 def searched(schema: Object, random: Random) -> list[Any]:
-    """Values that hypothesis finds, for what no simple candidate fits. It is slow, so it comes last."""
+    """Values that hypothesis finds. It is slow, so it is for what nothing simple fits."""
     pool = _pool(json.dumps(schema, sort_keys=True))
     return random.sample(pool, len(pool))
 
@@ -90,9 +90,13 @@ def _pool(schema_text: str) -> list[Any]:
     schema = json.loads(schema_text)
     found: list[Any] = []
     options = settings(
-        max_examples=20, derandomize=True, database=None, deadline=None, phases=[Phase.generate],
+        max_examples=20,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
-    )  # fmt: skip
+    )
 
     def collect(value: Any) -> None:
         found.append(value)

@@ -50,8 +50,12 @@ class Program:
             try:
                 process = subprocess.Popen(
                     [sys.executable if self.argv[0] == "python" else self.argv[0], *self.argv[1:]],
-                    cwd=folder, stdin=given, stdout=output, stderr=errors, start_new_session=True,
-                )  # fmt: skip
+                    cwd=folder,
+                    stdin=given,
+                    stdout=output,
+                    stderr=errors,
+                    start_new_session=True,
+                )
             except (OSError, ValueError) as error:
                 return Failed(
                     f"could not be started: {getattr(error, 'strerror', error)}: {self.argv[0]}"

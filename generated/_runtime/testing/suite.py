@@ -192,10 +192,10 @@ class Suite:
         for source, target in promise.kept.items():
             arrived = _values(result, target)
             for position, value in _values(data, source).items():
-                if not same(arrived.get(position, ABSENT), value) and (
-                    value is not None or position in arrived
-                ):
-                    yield f"{source} is {shown(value)}, and {target} is {shown(arrived.get(position, ABSENT))}"
+                found = arrived.get(position, ABSENT)
+                # A null that moves into an object in its own place stays outside it.
+                if not same(found, value) and not (value is None and found is ABSENT):
+                    yield f"{source} is {shown(value)}, and {target} is {shown(found)}"
 
     def round_trips(self) -> list[Promise]:
         promises = self._promises.values()

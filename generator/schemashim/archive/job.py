@@ -14,9 +14,14 @@ from schemashim.workers import process_pool
 
 
 def prepare_job(
-    settings: Settings, name: str, to: str, source: str | None, params: list[str], into: Path | None,
+    settings: Settings,
+    name: str,
+    to: str,
+    source: str | None,
+    params: list[str],
+    into: Path | None,
     rejects: Path | None,
-) -> Job:  # fmt: skip
+) -> Job:
     folder = named_folder(settings.specs, name)
     # In a process of its own, since the generator's libraries would stay in this one's memory.
     with process_pool(1) as pool:
@@ -27,7 +32,7 @@ def prepare_job(
     for version in filter(None, (to, source)):
         if version not in contract.supported:
             raise WrongCall(
-                f"{name} has no supported version {version}. Use one of: {', '.join(contract.supported)}."
+                f"{name} serves no version {version}. {suggest(version, contract.supported)}"
             )
     if source is None and contract.version_field is None:
         raise WrongCall(f"{name} payloads carry no version, so give it with --from.")

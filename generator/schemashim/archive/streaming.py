@@ -101,8 +101,12 @@ def _progress(inputs: list[Path]) -> Iterator[Callable[[int], None]]:
     )
     # No thread of its own, which a forked worker could find holding a lock.
     with Progress(
-        *Progress.get_default_columns(), DownloadColumn(), console=Console(stderr=True),
-        auto_refresh=False, transient=True, redirect_stdout=False,
-    ) as progress:  # fmt: skip
+        *Progress.get_default_columns(),
+        DownloadColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+    ) as progress:
         task = progress.add_task("Adapting", total=total)
         yield lambda amount: progress.update(task, advance=amount, refresh=True)

@@ -26,8 +26,8 @@ def check_cases(contract: Contract, plans: list[Plan], findings: Findings) -> No
                 findings.add(
                     rule.position,
                     "untested_change",
-                    f"this rule changes {', '.join(rule.changes)}, and no case holds its fields in a "
-                    f"payload of both version {mapping.old.name} and version {mapping.new.name}",
+                    f"this rule changes {', '.join(rule.changes)}, and no case holds its fields "
+                    f"in both version {mapping.old.name} and version {mapping.new.name}",
                     "Add a case with the same answer written out in each version.",
                 )
 

@@ -112,7 +112,7 @@ def _check_window(contract: Contract, old: Version, new: Version, findings: Find
             if since is None or reached < (major(since.name) or 0) + window:
                 history = f"deprecated in {since.name}" if since else "never deprecated"
                 message = f"{path} is stable and was {history}, yet version {new.name} lacks it"
-                mend = f"Deprecate it, and keep it for {window} major versions; `same_as` keeps a copy."
+                mend = f"Deprecate it, and keep it or a `same_as` copy for {window} major versions."
                 findings.add(position, "removed_too_soon", message, mend)
         elif successor.kinds - shape.kinds - {"null"} and reached == major(old.name):
             types = f"{describe(shape.kinds)} to {describe(successor.kinds)}"

@@ -87,7 +87,8 @@ def _move(old: Field, new: Field) -> str:
         paths = f"field: {scalar(str(old.path))}"
     if overlap(old.shape.kinds, new.shape.kinds):
         return f"{{{paths}}}"
-    return f"{{{paths}, convert: {likely_converter(old.shape, new.shape) or '{up: to_new, down: to_old}'}}}"
+    converter = likely_converter(old.shape, new.shape) or "{up: to_new, down: to_old}"
+    return f"{{{paths}, convert: {converter}}}"
 
 
 def _for_retyped(pair: Retyped, mapping: Mapping) -> Suggestion:

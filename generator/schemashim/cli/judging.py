@@ -138,8 +138,7 @@ def audit(
         print_json(asdict(result))
     else:
         for check in result.checks:
-            show(
-                f"level {check.level}, {check.name}: {check.status}{f' ({check.detail})' * bool(check.detail)}"
-            )
+            detail = f" ({check.detail})" if check.detail else ""
+            show(f"level {check.level}, {check.name}: {check.status}{detail}")
         print(f"Score: {result.score} of 3.")
     raise typer.Exit(int(result.score < 3))

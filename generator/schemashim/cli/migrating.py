@@ -88,7 +88,7 @@ def migrate(
     with refusals_as(output):
         planned = planned_contracts(settings.specs, name)
     route = Route(planned[0], source, to)
-    result = migration.migrate(analyse(paths, settings.out, planned), route)
+    result = migration.migrate(analyse(paths, settings.out, planned, route.changing_names), route)
     if write:
         write_all({path: after for path, (_, after) in result.rewritten.items()})
     diffs = {path.as_posix(): _diff(path, *contents) for path, contents in result.rewritten.items()}

@@ -1,6 +1,6 @@
 """Parses the files that use the generated package, and then the files that use those."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import libcst as cst
@@ -12,7 +12,10 @@ from schemashim.codemod.values import Function, Imported, Value, data_in
 from schemashim.project import Planned
 
 
-def analyse(paths: list[Path], generated: Path, planned: list[Planned]) -> Inference:
+def analyse(
+    paths: list[Path], generated: Path, planned: list[Planned], changing: Collection[str] = ()
+) -> Inference:
+    """`changing` has the names of fields that are worth a look even at an unknown object."""
     symbols = Symbols(generated.resolve().name, planned)
     sources = Sources(paths, generated)
     sources.parse_mentioning(
@@ -20,7 +23,7 @@ def analyse(paths: list[Path], generated: Path, planned: list[Planned]) -> Infer
     )
     while True:
         inference = Inference(sources, symbols)
-        searches = [_searches(inference, file) for file in list(sources.files)]
+        searches = [_searches(inference, file, [*changing]) for file in list(sources.files)]
         if not [
             found
             for search in searches
@@ -66,7 +69,7 @@ def members_with_data(inference: Inference, file: SourceFile) -> Iterator[tuple[
             yield name, carried(inference, value)
 
 
-def _searches(inference: Inference, file: SourceFile) -> list[list[list[str]]]:
+def _searches(inference: Inference, file: SourceFile, changing: list[str]) -> list[list[list[str]]]:
     """The words that another file must have, if it is to get a payload from this one."""
     scope = file.scopes.get(file.module)
     exported = []
@@ -83,4 +86,4 @@ def _searches(inference: Inference, file: SourceFile) -> list[list[list[str]]]:
     module = file.dotted_name.rpartition(".")[2]
     imports = [f"{module} import", f"import {module}", f"{module}.", f", {module}", f" {module},"]
     members = [f".{name}" for name, _ in members_with_data(inference, file)]
-    return [[imports, exported], [members]]
+    return [[imports, exported], [members, imports + changing]]

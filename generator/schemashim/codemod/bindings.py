@@ -106,7 +106,7 @@ class Bindings:
             case cst.Import() | cst.ImportFrom():
                 for alias, dotted in imported_names(node):
                     if (alias.evaluated_alias or alias.evaluated_name) == name:
-                        return self.of_import(dotted)
+                        return self.of_import(self.anchored(node, dotted))
                 return Imported(name)
         return self.assigned_to(node)
 
@@ -130,10 +130,20 @@ class Bindings:
                 return inference.element(whole)
         return None
 
+    def anchored(self, statement: cst.Import | cst.ImportFrom, dotted: str) -> str:
+        """The name from the root of the file system, where it is relative or a neighbour's."""
+        folder = self._sources.file_of(statement).path.absolute().parent
+        dots = len(statement.relative) if isinstance(statement, cst.ImportFrom) else 0
+        if not dots and not (folder / f"{dotted.partition('.')[0]}.py").exists():
+            return dotted
+        return ".".join([*folder.parts[1 : len(folder.parts) - max(dots - 1, 0)], dotted])
+
     def of_import(self, dotted: str) -> Value:
         """A name from one of the user's own modules is whatever it is there."""
         module, _, name = dotted.rpartition(".")
-        homes = [file for file in self._sources.files if file.dotted_name.endswith(f".{module}")]
+        homes = [
+            file for file in self._sources.files if f".{file.dotted_name}".endswith(f".{module}")
+        ]
         if module and len(homes) == 1 and homes[0].module.body:
             value = self.of_name(name, homes[0].module.body[0])
             if value and value is not NOTHING and value != Imported(f"builtins.{name}"):

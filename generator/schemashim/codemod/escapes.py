@@ -168,7 +168,7 @@ def _containers(value: Value) -> set[Data]:
 
 
 def _alike(inference: Inference, receiver: Value, value: Value) -> bool:
-    """A list in a payload is also a list of its elements, and one class may serve at several paths."""
+    """A payload's list is also a list of its elements, and a class may serve at many paths."""
     if isinstance(receiver, Many):
         return _alike(inference, receiver.element, inference.element(value))
     if isinstance(receiver, Data) and isinstance(value, Data) and receiver.steps != value.steps:

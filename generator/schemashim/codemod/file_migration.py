@@ -66,7 +66,7 @@ class FileMigration:
             self.edits[chain.node] = edit
 
     def _require_unchanged(self, data: Data) -> None:
-        """A value whose version the marker decides may be either, so its fields cannot be renamed."""
+        """Where the marker decides the version, no field can be renamed."""
         route = self._route
         if route.source.schema.root.at(data.steps):
             outcome = route.outcome(replace(data, version=route.source.name))
@@ -75,7 +75,7 @@ class FileMigration:
                     f"parse it as one version, or read it as version {route.target.name} has it"
                 )
                 raise Undecidable(
-                    f"{FieldPath(data.steps)} changes, and this value may have any version; {advice}"
+                    f"{FieldPath(data.steps)} changes, and this may have any version; {advice}"
                 )
 
     def _use(self, node: cst.CSTNode) -> None:
@@ -102,15 +102,15 @@ class FileMigration:
             *parents, last = new_keys(route, value, field)
             if parents:
                 raise Undecidable(
-                    f"{FieldPath(field.steps)} moves to {FieldPath(last.steps)}; rewrite this test by hand"
+                    f"{FieldPath(field.steps)} moves into an object; rewrite this test by hand"
                 )
             if last.steps[-1] != field.steps[-1]:
                 self.edits[string] = lambda _: respelt(string, str(last.steps[-1]))
         if route.changes(carried(inference, value)) and not self._escapes.is_followed(node):
             label = FieldPath(next(data_in(carried(inference, value))).steps).label
             raise Undecidable(
-                f"{label} changes in version {route.target.name}, and here it goes where it cannot be "
-                "followed; read its fields here, or annotate what receives it"
+                f"{label} changes in version {route.target.name}, and here it goes where it "
+                "cannot be followed; read its fields here, or annotate what receives it"
             )
 
     def _require_followed_symbol(self, node: cst.CSTNode) -> None:
@@ -165,6 +165,4 @@ class FileMigration:
                 else None
             )
         if self._route.changes(receiver):
-            raise Undecidable(
-                f"this payload is written out in version {self._route.source.name}; rewrite it by hand"
-            )
+            raise Undecidable("this payload is written out in the old version; rewrite it by hand")

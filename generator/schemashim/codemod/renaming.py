@@ -64,7 +64,7 @@ class Renaming:
             and route.source.name in (symbol.also, symbol.data.version)
         ):
             raise Undecidable(
-                f"this adapts to or from version {route.source.name}; decide whether it is still needed"
+                f"this adapter joins version {route.source.name}; decide if it is still needed"
             )
         if not route.concerns(symbol.data):
             return None
@@ -96,6 +96,7 @@ class Renaming:
     def _import_edits(
         self, statement: cst.Import | cst.ImportFrom
     ) -> Iterator[tuple[cst.CSTNode, Edit]]:
+        bindings = self._inference.bindings
         is_from = isinstance(statement, cst.ImportFrom)
         if isinstance(statement, cst.ImportFrom) and statement.module:
             module = get_full_name_for_node(statement.module) or ""
@@ -105,7 +106,7 @@ class Renaming:
                 raise Undecidable("what `import *` binds cannot be followed; import the names")
             yield from self._module_edits(statement.module)
         for alias, dotted in imported_names(statement):
-            value = self._inference.bindings.of_import(dotted)
+            value = bindings.of_import(bindings.anchored(statement, dotted))
             if not is_from:
                 yield from self._module_edits(alias.name)
             elif (
@@ -148,7 +149,7 @@ class Renaming:
         sources = [one.value for one in call.args if one.keyword and one.keyword.value == "source"]
         if any(text_of(source) == route.source.name for source in sources):
             raise Undecidable(
-                f"this says that the payload has version {route.source.name}; decide whether it still will"
+                f"this expects version {route.source.name}; decide what the payload will have"
             )
         if (
             symbol.kind == "adapt"

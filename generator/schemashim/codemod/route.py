@@ -5,12 +5,14 @@ from itertools import pairwise
 
 from schemashim.codemod.values import Data, Value, data_in
 from schemashim.findings import WrongCall, suggest
+from schemashim.names import identifier
 from schemashim.paths import FieldPath
 from schemashim.plan.trace import trace
 from schemashim.project import Planned
 from schemashim.runtime.convert.numbers import digits_to_int, int_to_digits
 from schemashim.runtime.routes import shortest_routes
 from schemashim.schema.kinds import DIGITS, Kinds, describe
+from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
 
 
@@ -41,6 +43,18 @@ class Route:
         self.source, self.target = contract.versions[source], contract.versions[target]
         self._plans = [plans[edge] for edge in pairwise(ways[0])]
         self._outcomes: dict[Data, Outcome] = {}
+
+    @property
+    def changing_names(self) -> set[str]:
+        """How code spells a read of each field that moves, goes or is converted."""
+        found = set()
+        for steps, _ in fields(self.source.schema.root):
+            outcome = self.outcome(Data(self.contract, self.source.name, "dict", steps))
+            if isinstance(key := steps[-1], str) and (
+                outcome.question or outcome.data.steps[-1:] != (key,)
+            ):
+                found |= {f".{identifier(key)}", f"'{key}'", f'"{key}"'}
+        return found
 
     def concerns(self, data: Data) -> bool:
         return data.contract == self.contract and data.version == self.source.name

@@ -1,4 +1,4 @@
-"""`scan`: the versions and fields that code reads, beside what the contracts say of their consumers."""
+"""`scan`: the versions and fields that code reads, beside the contracts' consumers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -26,6 +26,10 @@ class Read:
     field: str
     """Empty for a use of the version as a whole."""
     marks: tuple[str, ...]
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
 
 
 def reads(inference: Inference) -> list[Read]:
@@ -82,13 +86,13 @@ def differences(contract: Contract, found: list[Read]) -> Iterator[str]:
         consumers = [consumer for consumer in contract.consumers if consumer.reads is version]
         subject = f"{contract.name} {version.name}"
         if uses and not consumers:
-            yield f"{uses[0].file}:{uses[0].line}: the code reads {subject}, and no consumer is listed for it"
+            yield f"{uses[0].place}: the code reads {subject}, and no consumer is listed for it"
             continue
         needed = {version.facts[fact].path for consumer in consumers for fact in consumer.needs}
         paths = {FieldPath.parse(read.field): read for read in reversed(uses) if read.field}
         for path, read in sorted(paths.items(), key=lambda item: item[1]):
             if not any(_overlap(version.copies.get(path, path), need) for need in needed):
-                yield f"{read.file}:{read.line}: the code reads {path} of {subject}, which no consumer needs"
+                yield f"{read.place}: the code reads {path} of {subject}, which no consumer needs"
         for consumer in consumers:
             unread = [
                 fact
@@ -98,10 +102,11 @@ def differences(contract: Contract, found: list[Read]) -> Iterator[str]:
                     for path in paths
                 )
             ]
+            listed = f"{consumer.position}: {consumer.name}"
             if not uses:
-                yield f"{consumer.position}: {consumer.name} reads {subject}, and the scanned code does not"
+                yield f"{listed} reads {subject}, and the scanned code does not"
             elif unread:
-                yield f"{consumer.position}: {consumer.name} needs {', '.join(unread)}, which the scanned code does not read"
+                yield f"{listed} needs {', '.join(unread)}, which the scanned code does not read"
 
 
 def _overlap(one: FieldPath, other: FieldPath) -> bool:

@@ -80,7 +80,8 @@ class Nothing:
 
 NOTHING = Nothing()
 
-Value: TypeAlias = "Data | Many | Keyed | Row | Imported | Function | Class | Instance | EnvelopeReader | Nothing | None"
+Code: TypeAlias = Imported | Function | Class | Instance | EnvelopeReader
+Value: TypeAlias = Data | Many | Keyed | Row | Code | Nothing | None
 
 
 def agreed(values: Iterable[Value]) -> Value:

@@ -51,5 +51,6 @@ class Epoch(Converter):
             f"from RFC 3339 text to Unix {self.unit}",
             options | {"fractions": fractions, "lossy": joint.lossy} | bound,
             produces={"type": "number" if fractions else "integer", **bound},
-            **outcome | {"rejects": "; ".join(filter(None, faults))},
+            rejects="; ".join(filter(None, faults)),
+            loses=outcome.get("loses"),
         )

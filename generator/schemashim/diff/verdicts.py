@@ -51,7 +51,8 @@ def judge_consumer(consumer: Consumer, contract: Contract, examples: list[Any]) 
     if not is_proved and (payload := counterexample(emitted, accepted, examples)) is not ABSENT:
         payload = _with_agreeing_copies(payload, now, emitted, accepted)
         expected, path = first_fault(compile_schema(accepted), payload) or ("", "")
-        reason = f"It rejects a payload that version {now.name} now allows, at {path or 'the top'}: {expected}."
+        fault = f"at {path or 'the top'}: {expected}"
+        reason = f"It rejects a payload that version {now.name} now allows, {fault}."
         return verdict("breaks", f"{reason} {silent}" if silent else reason, payload)
     if silent:
         return verdict("breaks", silent)
@@ -85,7 +86,7 @@ def _silent_breaks(consumer: Consumer, now: Version) -> Iterator[str]:
         meanings = [shape.annotation(MEANS) or {} for shape in shapes if shape]
         is_needed = not facts or any(fact in consumer.needs for fact in facts)
         if is_needed and len(meanings) == 2 and not same(*meanings):
-            yield f"{path} meant {json.dumps(meanings[0])}, and now means {json.dumps(meanings[1])}."
+            yield f"{path} meant {json.dumps(meanings[0])}, and means {json.dumps(meanings[1])}."
     for copy, original in before.copies.items():
         if (
             now.schema.root.at(copy.steps)

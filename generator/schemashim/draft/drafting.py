@@ -33,7 +33,7 @@ class Draft:
 
 
 class _Pending(WorkingTree):
-    """The working tree as it will be, since nothing is written before all of it is known to work."""
+    """The working tree as it will be: nothing is written before all is known to load."""
 
     def __init__(self) -> None:
         self.contents: dict[Path, bytes] = {}
@@ -93,9 +93,11 @@ class _Drafter:
         contract = self._load() if self._text else None
         known = contract.versions if contract else {}
         intake = take_in(
-            references, self._path.parent, dialect or (contract.dialect if contract else None),
+            references,
+            self._path.parent,
+            dialect or (contract.dialect if contract else None),
             contract.version_field if contract else None,
-        )  # fmt: skip
+        )
         for path, content in intake.copies.items():
             if path == self._path or (path.exists() and path.read_bytes() != content):
                 raise WrongCall(f"{path} exists, and differs from the schema of that name.")

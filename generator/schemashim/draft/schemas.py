@@ -92,7 +92,7 @@ def _version_field(schemas: list[Schema]) -> FieldPath | None:
 
 
 def _file_names(references: list[str]) -> list[str]:
-    """The first of the file's name, its folder's and the pointer's last part that tells them apart."""
+    """By file, else by folder, else by pointer: the first that tells them apart."""
     files = [Path(reference.partition("#")[0]).absolute() for reference in references]
     choices = [
         [file.stem.removesuffix(".schema") for file in files],

@@ -1,4 +1,4 @@
-"""Earlier builds, by what they read. The cache holds digests, and the text comes from the output."""
+"""Earlier builds, by what they read. The cache holds digests; the text is the output's."""
 
 import hashlib
 import json

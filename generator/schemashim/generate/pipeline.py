@@ -48,7 +48,7 @@ def render_package(settings: Settings, folders: list[Path] | None = None) -> Pac
 
 
 def generate(settings: Settings, *, check: bool = False) -> tuple[Changes, list[Finding]]:
-    """Write the package or, with `check`, only find what would change. Also returns the warnings."""
+    """Write the package unless `check`, and return the changes and the warnings."""
     if not settings.out.resolve().name.isidentifier():
         raise WrongCall(f"{settings.out} cannot be imported as a package. Choose another --out.")
     if settings.specs.resolve().is_relative_to(settings.out.resolve()):

@@ -57,11 +57,16 @@ class _ContractReader:
         self._versions = versions
         mappings = [
             Mapping(
-                at.position, versions[written.old], versions[written.new], written.direction,
-                written.unknown_keys, tuple(rules.rules), frozenset(rules.refused_paths),
+                at.position,
+                versions[written.old],
+                versions[written.new],
+                written.direction,
+                written.unknown_keys,
+                tuple(rules.rules),
+                frozenset(rules.refused_paths),
             )
             for at, written, rules in filter(None, drafts)
-        ]  # fmt: skip
+        ]
         consumers = [
             read_consumer(place / "consumers" / name, name, written, self._find)
             for name, written in spec.consumers.items()
@@ -79,11 +84,23 @@ class _ContractReader:
             (place / "default_version").refuse(message, "Name another.", "unsupported_version")
         window = 2 * spec.envelope if spec.deprecation_window is None else spec.deprecation_window
         return Contract(
-            self._folder.name, self._folder, place.position, versions, self._field, tuple(mappings),
-            tuple(filter(None, consumers)), tuple(filter(None, cases)), self._hooks, spec.envelope,
-            spec.default_version, window, tuple(spec.integrations), spec.dialect,
-            place.refused_under("versions"), place.refused_under("consumers"),
-        )  # fmt: skip
+            self._folder.name,
+            self._folder,
+            place.position,
+            versions,
+            self._field,
+            tuple(mappings),
+            tuple(filter(None, consumers)),
+            tuple(filter(None, cases)),
+            self._hooks,
+            spec.envelope,
+            spec.default_version,
+            window,
+            tuple(spec.integrations),
+            spec.dialect,
+            place.refused_under("versions"),
+            place.refused_under("consumers"),
+        )
 
     def _version_field(self) -> FieldPath | None:
         if self._spec.version_field is None:
@@ -101,11 +118,16 @@ class _ContractReader:
         library = Library(self._files, self._folder.parent, BY_NAME.get(spec.dialect or ""))
         found = [
             read_version(
-                self._place / "versions" / name, name, written, self._folder, library, self._field,
+                self._place / "versions" / name,
+                name,
+                written,
+                self._folder,
+                library,
+                self._field,
                 spec.formats == "assert",
             )
             for name, written in spec.versions.items()
-        ]  # fmt: skip
+        ]
         readers = list(filter(None, found))
         require_distinct(readers)
         field = self._field

@@ -55,9 +55,16 @@ class RuleReader:
         if old is None or new is None or (spec.convert is not None and converter is None):
             return None
         rule = Rule(
-            place.position, old, new, converter, default, spec.missing == "reject", spec.drop,
-            spec.lossy, tuple(spec.changes),
-        )  # fmt: skip
+            place.position,
+            old,
+            new,
+            converter,
+            default,
+            spec.missing == "reject",
+            spec.drop,
+            spec.lossy,
+            tuple(spec.changes),
+        )
         if fault := _path_fault(rule) or _option_fault(rule) or self._converter_fault(rule):
             place.refuse(*fault)
             return None

@@ -50,9 +50,15 @@ class VersionReader:
             schema = annotated(schema, [marker_keywords(field, self.marker, markers)])
         spec = self.spec
         return Version(
-            self.name, self.place.at_key.position, schema, self.marker, self.notes.notes,
-            spec.deprecated or bool(spec.sunset), spec.sunset, spec.retired,
-        )  # fmt: skip
+            self.name,
+            self.place.at_key.position,
+            schema,
+            self.marker,
+            self.notes.notes,
+            spec.deprecated or bool(spec.sunset),
+            spec.sunset,
+            spec.retired,
+        )
 
     def _tells_version_itself(self, field: FieldPath) -> bool:
         shape = self.schema.root.at(field.steps)
@@ -65,9 +71,14 @@ class VersionReader:
 
 
 def read_version(
-    place: Place, name: str, written: Any, folder: Path, library: Library,
-    field: FieldPath | None, assert_formats: bool,
-) -> VersionReader | None:  # fmt: skip
+    place: Place,
+    name: str,
+    written: Any,
+    folder: Path,
+    library: Library,
+    field: FieldPath | None,
+    assert_formats: bool,
+) -> VersionReader | None:
     spec = place.read(VersionSpec, written)
     if spec is None:
         return None

@@ -72,7 +72,7 @@ class Faults:
             (rule or self._mapping).position,
             "missing_value",
             f"version {self._target.name} requires {path}, and nothing fills it",
-            "Give it a `default:`, or `missing: reject` to reject the payloads that would need one.",
+            "Give it a `default:`, or `missing: reject` to reject such payloads.",
         )
 
     def unfit_default(self, rule: Rule, path: FieldPath) -> None:
@@ -123,7 +123,7 @@ class Faults:
         self._findings.add(position, "meaning_mismatch", message, mend)
 
     def compare_converted(self, rule: Rule, sources: list[Field], targets: list[Field]) -> None:
-        """A converter covers children and may join several fields, so their notes are paired first."""
+        """A converter may cover many noted fields, which are paired first."""
         ours, theirs = _noted(sources), _noted(targets)
         for likeness in (_fact, attrgetter("path")):
             for field in list(ours):

@@ -70,13 +70,20 @@ class ObjectPlanner:
             or any("propertyNames" in node for variant in target.variants for node in variant.nodes)
         )
         return ObjectPlan(
-            source, target, self._where, links, tuple(self._drops), tuple(self._dissolves),
+            source,
+            target,
+            self._where,
+            links,
+            tuple(self._drops),
+            tuple(self._dissolves),
             tuple(sorted(self._fills, key=lambda fill: len(fill.path))),
             added=tuple(self._added),
             reserved=tuple(undeclared) if source.values else (),
             trims=bool(source.values) and picky and self._planner.mapping.unknown_keys == "drop",
-            values=values, unassured=tuple(self._unassured), unfillable=tuple(self._unfillable),
-        )  # fmt: skip
+            values=values,
+            unassured=tuple(self._unassured),
+            unfillable=tuple(self._unfillable),
+        )
 
     def _note_one_sided(self, task: Task) -> None:
         if task.role == "reading":
@@ -104,10 +111,13 @@ class ObjectPlanner:
                 elif not self._accompanies_parent(channel, path):
                     self._unassured.append(path)
         return Link(
-            channel.sources, channel.targets, node, always,
+            channel.sources,
+            channel.targets,
+            node,
+            always,
             enters_linked=any(map(self._owners.target_owner, channel.targets)),
             keeps_null=self._null_place(channel, sources[0], targets[0]),
-        )  # fmt: skip
+        )
 
     def _accompanies_parent(self, channel: Channel, path: Steps) -> bool:
         """Whether the value is there whenever the object that requires it is."""
@@ -193,9 +203,14 @@ class ObjectPlanner:
                 self._unassured.append(path)
 
     def _opened(
-        self, path: Steps, shape: Shape, own: dict[Steps, Task], linked: dict[Steps, Channel],
-        *, source: bool,
-    ) -> Members | None:  # fmt: skip
+        self,
+        path: Steps,
+        shape: Shape,
+        own: dict[Steps, Task],
+        linked: dict[Steps, Channel],
+        *,
+        source: bool,
+    ) -> Members | None:
         """The members of an unlinked object, if rules name any of them."""
         objects = shape.of_kind("object")
         named = (other for other in [*own, *linked] if len(other) > len(path))
@@ -217,7 +232,7 @@ class ObjectPlanner:
         )
 
     def _fill_entered_objects(self) -> None:
-        """A field that moves in can make a linked object that was absent, so its defaults are due."""
+        """A field that moves in can make an absent object, whose defaults are then due."""
         entering = [task for task in self._owners.entering if EACH not in task.targets[0]]
         made = {task.targets[0][:-1] for task in entering if task.role == "elsewhere"}
         for task in entering:

@@ -162,7 +162,7 @@ class Planner:
         return self.link(source, target, inner, where.child((EACH,), (EACH,)))
 
     def _needs_box(self, task: Task) -> bool:
-        """Whether the task moves the value itself into or out of an object, or hands it to a hook."""
+        """Whether the value itself moves into or out of an object, or goes to a hook."""
         if not task.two_sided:
             return False
         at_top = {not before_first_star(path) for path in task.paths}

@@ -11,7 +11,6 @@ from schemashim.render.adapters import adapter_module
 from schemashim.render.cases import case_declaration, change_declarations, consumer_declaration
 from schemashim.render.expectations import controls, param_schemas, promise
 from schemashim.render.formatting import formatted
-from schemashim.render.hooks import hooks_module
 from schemashim.render.models import model_modules
 from schemashim.render.notes import migration_notes
 from schemashim.render.python import Code, call
@@ -81,6 +80,8 @@ def contract_files(contract: Contract, plans: list[Plan], specs_folder: str) -> 
         files |= {f"{version.identifier}/{name}": text for name, text in own.items()}
     files = formatted(files)
     if contract.hooks is not None:
+        from schemashim.render.hooks import hooks_module  # libcst's matchers are slow to import.
+
         files["hooks.py"] = frame("empty.py") + hooks_module(contract.hooks)
     return files
 

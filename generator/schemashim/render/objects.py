@@ -54,7 +54,8 @@ class ObjectWriter:
     def statements(self) -> Iterator[str]:
         """They leave the adapted object in `result`."""
         plan, calls = self._plan, self._calls
-        yield f"{self.result.text}: {calls.imports.runtime('values', 'Object')} = {self._source.text}.copy()"
+        hint = calls.imports.runtime("values", "Object")
+        yield f"{self.result.text}: {hint} = {self._source.text}.copy()"
         yield from self._guards()
         arrivals: list[tuple[Steps, str]] = []
         for link in sorted(plan.links, key=lambda link: -max(map(len, link.sources))):

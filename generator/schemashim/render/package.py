@@ -12,7 +12,7 @@ _INTEGRATIONS = "integrations"
 
 
 def package_files(modules: list[str], integrations: set[str]) -> dict[str, str]:
-    """By path within the package, given its contracts' modules and the integrations they ask for."""
+    """By path within the package, given its contracts' modules and their integrations."""
     files = formatted({"__init__.py": fill("package/__init__.py", modules=sorted(modules))}) | {
         "ruff.toml": fill("package/ruff.toml"),
         "py.typed": "",

@@ -59,11 +59,14 @@ def docstring(*paragraphs: str) -> str:
     safe = (re.sub(r'"(?=""|$)|^"', r'\\"', text) for text in escaped)
     wrapped = (
         textwrap.fill(
-            text, 90, subsequent_indent="  " * text.startswith("- "), break_long_words=False,
+            text,
+            90,
+            subsequent_indent="  " * text.startswith("- "),
+            break_long_words=False,
             break_on_hyphens=False,
         )
         for text in safe
-    )  # fmt: skip
+    )
     body = "\n".join(wrapped)
     return f'"""{body}\n"""' if "\n" in body else f'"""{body}"""'
 

@@ -30,7 +30,7 @@ _ANNOTATION_TYPES |= dict.fromkeys(["deprecated", "readOnly", "writeOnly"], bool
 class Flattened:
     document: Object
     origins: dict[str | None, Location]
-    """Where each definition came from. The root comes first, as None unless it is also a definition."""
+    """Where each definition came from. The root is first, as None unless it is one too."""
 
 
 class Flattener:

@@ -1,4 +1,4 @@
-"""Proofs about schemas. This is the one module that calls jsonschema-rs's experimental proof API."""
+"""Proofs about schemas. Only this module calls jsonschema-rs's experimental proof API."""
 
 import json
 from typing import Any

@@ -111,7 +111,7 @@ class Source:
                 self.document.position((*pointer, "$schema")),
                 "invalid_schema",
                 f"{node['$schema']} is not a known draft",
-                f"Say in the contract which one it follows: `dialect:` {', '.join(dialects.BY_NAME)}.",
+                f"Give the contract a `dialect`: {', '.join(dialects.BY_NAME)}.",
             )
         return dialect or outer
 

@@ -6,7 +6,7 @@ Shapes steer rules and name types. They never judge a payload: only the schema d
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -90,7 +90,7 @@ class Variant(Way):
 
     @cached_property
     def conditional(self) -> frozenset[str]:
-        """Keys that only loose subschemas describe: where those don't hold, anything may be there."""
+        """Keys that only loose subschemas describe, so that anything may be there."""
         loose = {key for at in self.loose for key in self.schema.node(at).get("properties", ())}
         return frozenset(
             key
@@ -134,17 +134,16 @@ class Variant(Way):
     @cached_property
     def items(self) -> Shape:
         """What any element can hold; the positions of a tuple are merged."""
-        pairs = list(zip(self.firm, self.nodes, strict=True))
         longest = max((len(node.get("prefixItems", ())) for node in self.nodes), default=0)
-        limit = min((node.get("maxItems", longest + 1) for node in self.nodes), default=1)
-        return self.schema.shape(*(
-            tuple(
-                f"{at}/prefixItems/{index}" if index < len(node.get("prefixItems", ())) else f"{at}/items"
-                for at, node in pairs
-                if index < len(node.get("prefixItems", ())) or "items" in node
-            )
-            for index in range(int(min(longest + 1, limit)))
-        ))  # fmt: skip
+        count = min([longest + 1, *(node["maxItems"] for node in self.nodes if "maxItems" in node)])
+        return self.schema.shape(*(tuple(self._element(index)) for index in range(int(count))))
+
+    def _element(self, index: int) -> Iterator[str]:
+        for pointer, node in zip(self.firm, self.nodes, strict=True):
+            if index < len(node.get("prefixItems", ())):
+                yield f"{pointer}/prefixItems/{index}"
+            elif "items" in node:
+                yield f"{pointer}/items"
 
     @property
     def closed(self) -> bool:
@@ -211,7 +210,7 @@ class Shape:
         return {step: child for step in steps if (child := self.child(step))}
 
     def guarantees(self, steps: Steps) -> bool:
-        """Whether the path is present in every payload, or in every element that it runs through."""
+        """Whether the path is present in every payload, and in every element on its way."""
         shape: Shape | None = self
         for step in steps:
             if shape is None or not all(

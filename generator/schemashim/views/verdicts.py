@@ -38,9 +38,8 @@ def verdicts_markdown(verdicts: list[Verdict]) -> str:
     rows = [[one.contract, one.consumer, one.verdict, one.reason] for one in verdicts]
     blocks = [markdown.table(["contract", "consumer", "verdict", "reason"], rows)] if rows else []
     for one in (one for one in verdicts if one.mend):
-        blocks.append(
-            f"**{markdown.escaped(f'{one.contract}, {one.consumer}')}**: {markdown.escaped(one.mend)}"
-        )
+        subject = markdown.escaped(f"{one.contract}, {one.consumer}")
+        blocks.append(f"**{subject}**: {markdown.escaped(one.mend)}")
         if one.counterexample is not None:  # One line of JSON cannot close its fence.
             blocks.append(f"```json\n{json.dumps(one.counterexample)}\n```")
     return "\n\n".join([*blocks, _summary(verdicts)])

@@ -48,6 +48,7 @@ class Middleware:
     def __init__(
         self,
         app: App,
+        /,
         *,
         paths: Iterable[str],
         source: str,
