@@ -125,9 +125,12 @@ def test_cut_gzip_is_an_error(shared, tmp_path):
 def test_full_disk_damages_nothing(shared, tmp_path):
     (tmp_path / "out.jsonl").write_text("earlier")
     done = adapt(
-        shared, "--into", tmp_path / "out.jsonl", stdin=MIXED,
+        shared,
+        "--into",
+        tmp_path / "out.jsonl",
+        stdin=MIXED,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20)),
-    )  # fmt: skip
+    )
     assert (done.status, done.stderr) == (1, "File too large\n")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 

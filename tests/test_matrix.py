@@ -1,5 +1,6 @@
 """Real producers and consumers in the matrix."""
 
+import shutil
 import time
 
 import pytest
@@ -107,6 +108,7 @@ def test_programs_run_in_parallel(project):
     assert project.generate().run("matrix").status == 0
 
 
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
 def test_node_consumer(quote_project):
     quote_project.write("specs/quote/consumer.js", NODE)
     quote_project.edit(

@@ -182,6 +182,14 @@ def test_files_that_share_a_payload_move_together_or_not_at_all(code, reader):
     assert "app/reader.py:2:" in done.stderr
 
 
+def test_same_names_in_other_packages_are_told_apart(code):
+    for shop in ("north", "south"):
+        shutil.copytree(REPOSITORY / "tests/consumers/checkout", code.root / "app" / shop)
+    code.write("app/poems.py", "def recite(book):\n    return book.quotes")
+    done = migrate(code)
+    assert (done.status, done.stderr) == (0, "--write would rewrite 4 files.\n")
+
+
 def test_file_that_does_not_parse_is_reported_and_the_others_move(code):
     code.write("app/broken.py", "from generated import quote\ndef (")
     code.write("app/unconcerned.py", "def (")

@@ -1,12 +1,16 @@
 """python -m tests.bench [payloads] [commands]"""
 
 import importlib
+import os
 import platform
 import sys
 import tempfile
 
 from schemashim.workers import cores
 from tests.support.project import Project
+
+# Without it, the toolkit's own modules would be compiled anew for each command.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 print(f"Python {platform.python_version()}, {platform.machine()}, {cores()} cores")
 for part in sys.argv[1:] or ["payloads", "commands"]:

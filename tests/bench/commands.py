@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import cycle, islice
 
 from tests.bench.inputs import QUOTE
 from tests.bench.payloads import COLUMNS
@@ -43,17 +44,29 @@ def quotes(root, count):
     return project
 
 
-def generate_eiffel(root):
+def eiffel(root, count=None):
+    """A contract for each event type, and then again until there are `count`."""
     project, schemas = Project(root), histories("eiffel")
-    for name, files in schemas.items():
-        versions = {file.stem: {"schema": str(file)} for file in files}
-        project.contract(f"version_field: meta.version\nversions: {json.dumps(versions)}", name)
-    files = [file for history in schemas.values() for file in history]
+    for number, (name, files) in enumerate(islice(cycle(schemas.items()), count or len(schemas))):
+        versions = json.dumps({file.stem: {"schema": file.name} for file in files})
+        project.contract(f"version_field: meta.version\nversions: {versions}", f"{name}{number}")
+        shutil.copytree(
+            files[0].parent,
+            root / f"specs/{name}{number}",
+            dirs_exist_ok=True,
+            copy_function=shutil.copyfile,
+        )
+        (root / f"specs/{name}{number}").chmod(0o755)
+    return project
+
+
+def generate_from_nothing(project):
+    files = sorted(project.root.glob("specs/*/*.json"))
     ours = timed(project, "generate", prepare=lambda: from_nothing(project))
     theirs = wall(lambda: project.python("-c", MODELS_ONLY, *files))
-    assert len(list(root.glob("m*.py"))) == len(files)
+    assert len(list(project.root.glob("m*.py"))) == len(files)
     versus(
-        f"`generate`, {len(files)} Eiffel schemas",
+        f"{len(files)} Eiffel schemas from nothing",
         "datamodel-code-generator, models only",
         ours,
         theirs,
@@ -61,17 +74,20 @@ def generate_eiffel(root):
     )
 
 
-def generate_after_an_edit(root):
-    project, schema = quotes(root, 100), "specs/quote50/v2.schema.json"
-    edited = timed(
-        project.generate(),
-        "generate",
-        prepare=lambda: project.edit(schema, '"minLength": 1', '"minLength": 11'),
-    )
+def generate_after_an_edit(project, kind):
+    schema = min(project.root.glob("specs/*50/*.json"))
+
+    def edit():
+        data = json.loads(schema.read_bytes())
+        first = next(iter(data["properties"].values()))
+        first["description"] = f"{first.get('description', '')} Edited."
+        project.write(schema, data)
+
+    edited = timed(project.generate(), "generate", prepare=edit)
     incremental = project.snapshot("generated")
     full = timed(project, "generate", prepare=lambda: from_nothing(project), rounds=1)
     assert project.snapshot("generated") == incremental
-    versus("`generate`, one edit among 100 contracts", "a full run", edited, full, 10)
+    versus(f"one edit among 100 {kind} contracts", "a full run", edited, full, 10)
 
 
 def at_size(root, scale):
@@ -131,8 +147,9 @@ def run(project):
     root = project.root
     header("`generate`", *COLUMNS)
     if DATA.is_dir():
-        generate_eiffel(root / "eiffel")
-    generate_after_an_edit(root / "hundred")
+        generate_from_nothing(eiffel(root / "eiffel"))
+        generate_after_an_edit(eiffel(root / "many", 100), "Eiffel")
+    generate_after_an_edit(quotes(root / "hundred", 100), "quote")
     header("Other commands", "work", "usual size", "ten times that")
     usual, large = (at_size(root / f"size{scale}", scale) for scale in (1, 10))
     for name in usual:

@@ -16,9 +16,12 @@ from pyrmute import ModelManager
 
 def model_source(schema_file, **options):
     return generate(
-        json.loads(schema_file.read_bytes()), input_file_type=InputFileType.JsonSchema, class_name="Root",
-        output_model_type=DataModelType.PydanticV2BaseModel, **options,
-    )  # fmt: skip
+        json.loads(schema_file.read_bytes()),
+        input_file_type=InputFileType.JsonSchema,
+        class_name="Root",
+        output_model_type=DataModelType.PydanticV2BaseModel,
+        **options,
+    )
 
 
 def generated_model(schema_file, folder):

@@ -102,9 +102,16 @@ class Project:
 
     def spawn(self, *argv, stdin="", env=None, **options):
         done = subprocess.run(
-            [*map(str, argv)], cwd=self.root, input=stdin, capture_output=True, encoding="utf-8",
-            env=os.environ | (env or {}), timeout=900, check=False, **options,
-        )  # fmt: skip
+            [*map(str, argv)],
+            cwd=self.root,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | (env or {}),
+            timeout=900,
+            check=False,
+            **options,
+        )
         return Outcome(done.returncode, done.stdout, done.stderr)
 
     def python(self, *arguments, **options):

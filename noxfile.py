@@ -1,0 +1,70 @@
+"""The project's sessions. They share the environment that `dev.py` makes."""
+
+import os
+import sys
+from pathlib import Path
+
+import nox
+
+sys.path.insert(0, str(Path(__file__).parent))
+
+import dev
+
+nox.options.default_venv_backend = "none"
+
+SHARED = dev.ROOT.parent / "shared"
+IN_PARALLEL = ["-n", "auto", "--dist", "loadgroup"]
+
+
+def python(session: nox.Session, *arguments: str | Path) -> None:
+    dev.prepare()
+    path = os.pathsep.join([str(dev.PROGRAMS), os.environ["PATH"]])
+    session.run(dev.PROGRAMS / "python", *arguments, env={"PATH": path})
+
+
+@nox.session(default=False)
+def generate(session: nox.Session) -> None:
+    """Write generated/ from specs/. With `-- --check`, fail if it is stale."""
+    python(session, "-m", "schemashim", "generate", *session.posargs)
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The project's tests, the generated ones, and the examples in the docs."""
+    python(session, "-m", "pytest", "-q", *IN_PARALLEL, *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """ruff, on all code."""
+    python(session, "-m", "ruff", "check", ".")
+    python(session, "-m", "ruff", "format", "--check", ".")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """mypy --strict, on the source and the generated code."""
+    python(session, "-m", "mypy", "--strict", "generator/schemashim", "generated", "examples")
+
+
+@nox.session(default=False)
+def corpus(session: nox.Session) -> None:
+    """The toolkit on the real schemas in ../shared/data."""
+    if not (SHARED / "data").is_dir():
+        session.skip("../shared/data is not there")
+    python(session, "-m", "pytest", "-q", "-rP", *IN_PARALLEL, "tests/corpus", *session.posargs)
+
+
+@nox.session(default=False)
+def acceptance(session: nox.Session) -> None:
+    """The cases in ../shared/acceptance."""
+    if not (SHARED / "acceptance").is_dir():
+        session.skip("../shared/acceptance is not there")
+    python(session, SHARED / "acceptance" / "run", *session.posargs)
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Time the toolkit beside its peers. `-- payloads` or `-- commands` runs one half."""
+    python(session, "-m", "pip", "install", "--quiet", "--editable", ".[test,bench]")
+    python(session, "-m", "tests.bench", *session.posargs)

@@ -1,0 +1,2 @@
+def same(value: str) -> str:
+    return value
