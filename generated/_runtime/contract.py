@@ -76,7 +76,8 @@ class Contract:
             raise self.unsupported(f"{self.name} payloads carry no version, so give the source")
         marker = lookup(data, self.version_field)
         if marker is ABSENT:
-            raise self.unsupported("the version marker is missing", self.version_field)
+            whole = "" if isinstance(data, dict) else ", since the payload is not one object"
+            raise self.unsupported(f"the version marker is missing{whole}", self.version_field)
         if isinstance(marker, _SCALARS) and (found := self._by_marker.get(identity(marker))):
             return self.version(found.name) if found.retired else found
         raise self.unsupported(f"this marks no version of {self.name}", self.version_field)

@@ -16,7 +16,8 @@ from ..values import ABSENT, Object
 from . import leaves
 
 _ATTEMPTS = 6
-_MAX_DEPTH = 60
+_FULLNESS = (0, 1, 0.5, 0.9)
+_MAX_DEPTH = 150
 _GENEROUS_STEPS, _MAX_STEPS = 3000, 60_000
 _TYPES = ["object", "array", "string", "integer", "number", "boolean", "null"]
 _TELLTALES = {
@@ -55,9 +56,12 @@ class Sampler:
 
     def samples(self, count: int) -> Iterator[Any]:
         """Up to `count` payloads, from the barest to the fullest in turn."""
+        failures = 0
         for index in range(count):
-            if (found := self.sample((0, 1, 0.5, 0.9)[index % 4])) is not ABSENT:
+            if (found := self.sample(_FULLNESS[index % len(_FULLNESS)])) is not ABSENT:
                 yield found
+            elif (failures := failures + 1) == index + 1 == 2 * len(_FULLNESS):
+                return  # Each failure is slow, and so many in a row mean that none is to be had.
 
     def sample(self, fullness: float) -> Any:
         """A valid payload, or `ABSENT` if none was found."""
@@ -74,9 +78,8 @@ class Sampler:
                 break
             references = list(spot.references)
             flat = [part for node in nodes for part in self._chosen(node, references)]
-            is_lean = self._steps > _GENEROUS_STEPS or any(
-                references.count(r) > 3 for r in references
-            )
+            repeats = len(references) - len(set(references))
+            is_lean = self._steps > _GENEROUS_STEPS or repeats > 4 or spot.depth > _MAX_DEPTH // 2
             fullness = (
                 0 if is_lean else self._random.random() if attempt % 3 == 2 else spot.fullness
             )

@@ -1,5 +1,6 @@
 """Walks the two schemas of a mapping side by side, and links them."""
 
+from collections import deque
 from dataclasses import replace
 from functools import cached_property
 
@@ -33,10 +34,14 @@ class Planner:
         self._definitions = self.tasks.from_definitions
         self._nodes: list[Node] = []
         self._known: dict[object, int] = {}
+        # A queue rather than recursion, since definitions can refer to each other by the hundred.
+        self._waiting: deque[tuple[int, list[Task], Rule | None]] = deque()
 
     def plan(self) -> Plan:
         old, new = self.mapping.old.schema.root, self.mapping.new.schema.root
         self.link(*((old, new) if self._up else (new, old)), self.tasks.from_root, Where())
+        while self._waiting:
+            self._complete(*self._waiting.popleft())
         root = self._nodes[0]
         root = replace(
             root, readings=(*root.readings, *((unread, None) for unread in self._unread))
@@ -75,13 +80,18 @@ class Planner:
             )
         key = (self._signature(source), self._signature(target), tuple(tasks))
         if key not in self._known:
-            index = self._known[key] = len(self._nodes)
+            self._known[key] = len(self._nodes)
+            self._waiting.append((len(self._nodes), tasks, own))
             self._nodes.append(Node(source, target, where))
-            readings = [t for t in tasks if t.reading and EACH not in t.sources[0]]
-            node = self._node(source, target, [t for t in tasks if t not in readings], own, where)
-            found = tuple((task.reading, task.sources[0]) for task in readings if task.reading)
-            self._nodes[index] = replace(node, readings=found)
         return self._known[key]
+
+    def _complete(self, index: int, tasks: list[Task], own: Rule | None) -> None:
+        bare = self._nodes[index]
+        readings = [task for task in tasks if task.reading and EACH not in task.sources[0]]
+        others = [task for task in tasks if task not in readings]
+        node = self._node(bare.source, bare.target, others, own, bare.where)
+        found = tuple((task.reading, task.sources[0]) for task in readings if task.reading)
+        self._nodes[index] = replace(node, readings=found)
 
     def one_sided_tasks(self, variants: list[Variant], *, source: bool) -> list[Task]:
         """The one-sided rules of the definitions that an unlinked object has."""

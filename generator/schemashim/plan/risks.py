@@ -3,6 +3,7 @@
 The output check is left out only where every part of the result is proved valid.
 """
 
+from collections import deque
 from dataclasses import dataclass, field
 
 from schemashim.contract import Param, Sibling
@@ -35,14 +36,17 @@ class Risks:
 
 def assess(plan: Plan) -> Risks:
     assessor = _Assessor(plan)
-    assessor.node(0)
+    seen, waiting = set(), deque([0])
+    while waiting:
+        if (index := waiting.popleft()) not in seen:
+            seen.add(index)
+            waiting += assessor.node(index)
     return assessor.risks
 
 
 class _Assessor:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._seen: set[int] = set()
         self.risks = Risks(needs_output_check=bool(plan.source.copies or plan.target.copies))
 
     def _rejects(self, path: FieldPath, what: str) -> None:
@@ -54,22 +58,21 @@ class _Assessor:
         if path is not None:
             self._rejects(path, what)
 
-    def node(self, index: int) -> None:
+    def node(self, index: int) -> list[int]:
+        """Assess one node, and return those below it that its validity rests on."""
         node = self._plan.nodes[index]
-        if index in self._seen or node.identical:
-            return
-        self._seen.add(index)
         if node.conversion:
             self._conversion(node)
-            return
+            return []
         untouched = index not in self._plan.changing and not node.crossed
-        if untouched and covers(node.target.as_schema, node.source.as_schema):
-            return
+        if node.identical or (untouched and covers(node.target.as_schema, node.source.as_schema)):
+            return []
         if not node.boxed:
             self._scalars(node)
             self._array(node)
         for inner in node.objects:
             self._object(node, inner)
+        return node.children
 
     def _conversion(self, node: Node) -> None:
         conversion, path = node.conversion, node.where.source
@@ -102,8 +105,6 @@ class _Assessor:
         if not (fits and all(covers(_lengths(targets[0]), _lengths(one)) for one in sources)):
             wants = stricter(node.target, node.source)
             self._unproved(node.where.source, f"a list that does not fit the target ({wants})")
-        if node.items is not None:
-            self.node(node.items)
 
     def _object(self, node: Node, inner: ObjectPlan) -> None:
         where = inner.where
@@ -132,8 +133,6 @@ class _Assessor:
         ]
         if nested or inner.dissolves or inner.source.conditional:
             self._unproved()
-        for child in inner.children:
-            self.node(child)
 
     def _undeclared(self, inner: ObjectPlan, target: Members) -> None:
         policy, where = self._plan.mapping.unknown_keys, inner.where

@@ -1,5 +1,6 @@
 """What the generated tests expect of adapters and parsers, read from the plans and the schemas."""
 
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 
@@ -18,6 +19,7 @@ from schemashim.schema.walk import rewritten
 
 _CONTROLS_PER_KIND = 5
 _MAX_KEPT = 500
+_USES_PER_DEFINITION = 2
 
 
 def promise(plan: Plan, risks: Risks) -> Code:
@@ -34,8 +36,10 @@ def promise(plan: Plan, risks: Risks) -> Code:
 
 def _kept(plan: Plan) -> Iterator[tuple[str, str]]:
     """The largest values that pass through unchanged, by source and target path."""
-    waiting: list[tuple[Steps, Shape, tuple[object, ...]]] = [((), plan.source.schema.root, ())]
-    for steps, shape, passed in islice(waiting, 20 * _MAX_KEPT):
+    waiting: deque[tuple[Steps, Shape]] = deque([((), plan.source.schema.root)])
+    openings: Counter[object] = Counter()
+    while waiting:
+        steps, shape = waiting.popleft()
         for step, child in shape.children().items():
             path = (*steps, step)
             fate, *others = trace(plan, path)
@@ -43,8 +47,9 @@ def _kept(plan: Plan) -> Iterator[tuple[str, str]]:
                 continue
             if fate.target is not None and not others and not fate.rebuilt:
                 yield join(path), join(fate.target)
-            elif child.variants not in passed:
-                waiting.append((path, child, (*passed, child.variants)))
+            elif openings[child.variants] < _USES_PER_DEFINITION:
+                openings[child.variants] += 1
+                waiting.append((path, child))
 
 
 def _may_be_undeclared(parent: Shape, step: object) -> bool:

@@ -33,9 +33,10 @@ class Blueprint:
     @cached_property
     def build(self) -> Any:
         """The function from valid data to the model."""
-        models: dict[type[BaseModel], CoreSchema | None] = {}
+        models: list[type[BaseModel]] = []
         root = _schema_of(self.model, models)
-        schema = core.definitions_schema(root, [*filter(None, models.values())])
+        # The list grows as models refer to others.
+        schema = core.definitions_schema(root, [_model_schema(model, models) for model in models])
         # The models' own validators would judge each nested object once more.
         return SchemaValidator(schema, _use_prebuilt=False).validate_python
 
@@ -60,7 +61,7 @@ def _unbuilt(value: Any, depth: int = 0) -> Any:
     return value
 
 
-def _schema_of(hint: Any, models: dict[type[BaseModel], CoreSchema | None]) -> CoreSchema:
+def _schema_of(hint: Any, models: list[type[BaseModel]]) -> CoreSchema:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin in (Union, UnionType):
         return _union([choice for choice in arguments if choice is not ABSENT], models)
@@ -75,13 +76,12 @@ def _schema_of(hint: Any, models: dict[type[BaseModel], CoreSchema | None]) -> C
         return core.union_schema([core.int_schema(), whole], mode="left_to_right")
     if _is_model(hint):
         if hint not in models:
-            models[hint] = None
-            models[hint] = _model_schema(hint, models)
+            models.append(hint)
         return core.definition_reference_schema(hint.__name__)
     return core.any_schema()
 
 
-def _model_schema(model: type[BaseModel], models: dict[type[BaseModel], Any]) -> CoreSchema:
+def _model_schema(model: type[BaseModel], models: list[type[BaseModel]]) -> CoreSchema:
     if model.__pydantic_root_model__:
         root = _schema_of(model.model_fields["root"].rebuild_annotation(), models)
         return core.model_schema(model, root, root_model=True, ref=model.__name__)
@@ -96,7 +96,7 @@ def _model_schema(model: type[BaseModel], models: dict[type[BaseModel], Any]) ->
     return core.model_schema(model, body, ref=model.__name__)
 
 
-def _union(choices: list[Any], models: dict[type[BaseModel], CoreSchema | None]) -> CoreSchema:
+def _union(choices: list[Any], models: list[type[BaseModel]]) -> CoreSchema:
     if NoneType in choices:
         return core.nullable_schema(_union([c for c in choices if c is not NoneType], models))
     if len(choices) == 1:

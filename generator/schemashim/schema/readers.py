@@ -44,6 +44,8 @@ def declared_only(schema: Schema) -> Object:
     """The document, with every object that declares properties closed to other keys."""
     closure = _Closure()
     overlay = closure.of(schema.root)
+    for name, shape in closure.shared:  # The list grows as definitions refer to others.
+        closure.definitions[name] = closure.spelt_out(shape)
     if not closure.closes_something:
         return schema.document
     return {
@@ -59,38 +61,26 @@ class _Closure:
     def __init__(self) -> None:
         self.definitions: Object = {}
         self.closes_something = False
-        self._open: dict[Shape, str | None] = {}
-        self._done: dict[Shape, Any] = {}
+        self.shared: list[tuple[str, Shape]] = []
+        self._names: dict[tuple[Variant, ...], str] = {}
 
-    def of(self, shape: Shape) -> Any:
-        if shape in self._done:
-            return self._done[shape]
-        if shape in self._open:
-            return self._reference(shape)
-        self._open[shape] = None
-        variants = [v for v in shape.variants if v.kinds & {"object", "array"}]
+    def of(self, shape: Shape) -> Object:
+        """What comes from a definition is one too, which ends recursion and repetition."""
+        pointers = (at for variant in _containers(shape) for at in variant.trail)
+        if not any("$ref" in shape.schema.node(pointer) for pointer in pointers):
+            return self.spelt_out(shape)
+        if shape.variants not in self._names:
+            self._names[shape.variants] = f"declared-{len(self._names)}"
+            self.shared.append((self._names[shape.variants], shape))
+        return {"$ref": f"#/$defs/{self._names[shape.variants]}"}
+
+    def spelt_out(self, shape: Shape) -> Object:
+        variants = _containers(shape)
         overlays = [self._variant(variant) for variant in variants]
-        overlay: Any = overlays[0] if len(overlays) == 1 else {}
-        if len(overlays) > 1 and any(overlays):
-            scalar = {"type": ["string", "number", "boolean", "null"]}
-            branches = [
-                {"allOf": [*v.nodes, own]} for v, own in zip(variants, overlays, strict=True)
-            ]
-            overlay = {"anyOf": [*branches, scalar]}
-        # A shared definition is written once, or the overlay could grow exponentially.
-        if self._open[shape] or (
-            overlay
-            and any("$ref" in shape.schema.node(at) for option in shape.options for at in option)
-        ):
-            reference = self._reference(shape)
-            self.definitions[str(self._open[shape])], overlay = overlay, reference
-        self._done[shape] = overlay
-        return overlay
-
-    def _reference(self, shape: Shape) -> Object:
-        if self._open[shape] is None:
-            self._open[shape] = f"declared-{list(self._open).index(shape)}"
-        return {"$ref": f"#/$defs/{self._open[shape]}"}
+        if len(overlays) < 2 or not any(overlays):
+            return overlays[0] if overlays else {}
+        branches = [{"allOf": [*v.nodes, own]} for v, own in zip(variants, overlays, strict=True)]
+        return {"anyOf": [*branches, {"type": ["string", "number", "boolean", "null"]}]}
 
     def _variant(self, variant: Variant) -> Object:
         overlay: Object = {}
@@ -110,3 +100,7 @@ class _Closure:
         if closes or others or any(properties.values()):
             overlay |= {"properties": properties, "additionalProperties": others}
         return overlay
+
+
+def _containers(shape: Shape) -> list[Variant]:
+    return [variant for variant in shape.variants if variant.kinds & {"object", "array"}]
