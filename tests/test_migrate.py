@@ -1,9 +1,11 @@
 """`migrate`, by behaviour: the same answers on the adapted payloads, or a question and no change."""
 
+import re
 import shutil
 
 import pytest
 
+from examples.get_user import get_user
 from tests.support.consumers import assert_same_answers
 from tests.support.project import REPOSITORY, Project
 
@@ -150,12 +152,41 @@ def test_field_that_is_gone(code):
     assert "app/main.py:2:1: score is gone in version 1.1.0" in done.stderr
 
 
-def test_name_that_is_also_bound_to_something_else_is_not_guessed_at(code):
-    code.write(
-        "app/main.py",
-        "from generated import quote\nq = quote.parse_v1(x)\nq = legacy()\nq.price_minor",
-    )
-    assert migrate(code).status == 1
+def snippets(name):
+    """The titled blocks of a file in tests/consumers."""
+    blocks = (REPOSITORY / "tests/consumers" / name).read_text("utf-8").split("### ")[1:]
+    return [pytest.param(body, id=title) for title, _, body in (b.partition("\n") for b in blocks)]
+
+
+def write_snippet(project, snippet):
+    main, *others = re.split(r"^--- (\S+)\n", snippet, flags=re.MULTILINE)
+    for name, text in [("main.py", main), *zip(others[::2], others[1::2], strict=True)]:
+        project.write(f"app/{name}", f"from generated import user\n{text}")
+
+
+@pytest.mark.parametrize("snippet", snippets("followed.txt"))
+def test_code_in_many_styles_gives_the_same_answer(code, snippet):
+    def answer(payload):
+        done = code.python("-B", "-c", f"from app.main import run; print(run({payload}))")
+        return done.stdout or done.stderr
+
+    write_snippet(code, snippet)
+    assert answer(USERS[0]) == "active\n"
+    done = migrate(code, "user", "--write")
+    assert done.status == 0, done.said
+    assert answer(get_user(42)) == "active\n"
+
+
+@pytest.mark.parametrize("snippet", snippets("unfollowed.txt"))
+def test_code_that_would_give_another_answer_is_left_alone(code, snippet):
+    write_snippet(code, snippet)
+    before = code.snapshot("app")
+    assert (migrate(code, "user", "--write").status, code.snapshot("app")) == (1, before)
+
+
+def test_truth_of_a_dict_that_loses_its_keys_is_a_question(code):
+    code.write("app/main.py", "from generated import moves\nif moves.check_v1(x).get('meta'): ...")
+    assert migrate(code, "moves").status == 1
 
 
 @pytest.mark.parametrize(

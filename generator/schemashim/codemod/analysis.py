@@ -8,8 +8,14 @@ import libcst as cst
 from schemashim.codemod.inference import Inference
 from schemashim.codemod.sources import SourceFile, Sources
 from schemashim.codemod.symbols import Symbols
-from schemashim.codemod.values import Function, Imported, Value, data_in
+from schemashim.codemod.syntax import positional
+from schemashim.codemod.values import Class, Function, Imported, Instance, Value, data_in
 from schemashim.project import Planned
+
+Search = list[list[str]]
+"""A file is found if it has a word of each list."""
+
+EVERYDAY_METHODS = {*dir(dict), *dir(list), *dir(str), "read", "load", "loads", "json", "run"}
 
 
 def analyse(
@@ -22,68 +28,59 @@ def analyse(
         [symbols.package], [one.contract.module for one in planned], ["import"]
     )
     while True:
-        inference = Inference(sources, symbols)
-        searches = [_searches(inference, file, [*changing]) for file in list(sources.files)]
-        if not [
-            found
-            for search in searches
-            for words in search
-            if (found := sources.parse_mentioning(*words))
-        ]:
+        inference, count = Inference(sources, symbols), len(sources.contents)
+        searches = [
+            one for file in sources.files for one in _searches(inference, file, [*changing])
+        ]
+        for search in dict.fromkeys(tuple(map(tuple, one)) for one in searches):
+            sources.parse_mentioning(*search)
+        if len(sources.contents) == count:
             return inference
-
-
-def is_expression(sources: Sources, node: cst.CSTNode) -> bool:
-    """Not a name that only labels something, such as an attribute, a keyword or a definition."""
-    parent = sources.parent(node)
-    labels = (getattr(parent, slot, None) for slot in ("attr", "keyword", "name"))
-    if not isinstance(node, cst.BaseExpression) or any(node is label for label in labels):
-        return False
-    return not isinstance(
-        sources.enclosing(node, cst.Import, cst.ImportFrom, cst.BaseStatement),
-        cst.Import | cst.ImportFrom,
-    )
-
-
-def carried(inference: Inference, value: Value) -> Value:
-    """A function carries what it returns."""
-    return inference.bindings.of_result(value.node) if isinstance(value, Function) else value
 
 
 def members_with_data(inference: Inference, file: SourceFile) -> Iterator[tuple[str, Value]]:
     """The attributes and methods of the file's classes that give payloads."""
-    sources = inference.sources
-    for node in file.parents:
-        value: Value = None
-        if isinstance(node, cst.Attribute) and inference.bindings.is_target(node):
-            name, value = node.attr.value, inference.value(node)
-        elif isinstance(node, cst.FunctionDef | cst.AnnAssign):
-            owner = sources.enclosing(node, cst.ClassDef, cst.FunctionDef)
-            label = node.name if isinstance(node, cst.FunctionDef) else node.target
-            if isinstance(owner, cst.ClassDef) and isinstance(label, cst.Name):
-                name, value = (
-                    label.value,
-                    inference.bindings.of_member(owner, label.value, is_bound=True),
-                )
-        if any(data_in(carried(inference, value))):
-            yield name, carried(inference, value)
+    for owner in (node for node in file.parents if isinstance(node, cst.ClassDef)):
+        members = inference.classes.members(owner).items()
+        yield from (
+            (name, value) for name, value in members if any(data_in(inference.carried(value)))
+        )
 
 
-def _searches(inference: Inference, file: SourceFile, changing: list[str]) -> list[list[list[str]]]:
-    """The words that another file must have, if it is to get a payload from this one."""
+def exported(inference: Inference, file: SourceFile) -> list[str]:
+    """The names by which another file can get a payload from this one, or give it one."""
     scope = file.scopes.get(file.module)
-    exported = []
-    for name in {assignment.name for assignment in scope.assignments} if scope else ():
-        value = inference.bindings.of_name(name, file.module.body[0])
-        parameters = value.node.params.params if isinstance(value, Function) else ()
-        values = [
-            carried(inference, value),
-            *(inference.bindings.of_parameter(p.name) for p in parameters),
-        ]
-        is_generated = isinstance(value, Imported) and inference.symbols.contract_of(value.name)
-        if is_generated or any(data for one in values for data in data_in(one)):
-            exported.append(name)
+    names = sorted({assignment.name for assignment in scope.assignments}) if scope else []
+    return [
+        name
+        for name in names
+        if _handles_data(inference, inference.names.value(name, file.module.body[0]))
+    ]
+
+
+def _handles_data(inference: Inference, value: Value) -> bool:
+    if isinstance(value, Imported):
+        return inference.symbols.contract_of(value.name) is not None
+    values = [inference.carried(value)]
+    if isinstance(value, Function):
+        values += [inference.functions.parameter(one.name) for one in positional(value.node)]
+    if isinstance(owner := values[0], Class | Instance):
+        values += map(inference.carried, inference.classes.members(owner.node).values())
+    return any(data for one in values for data in data_in(one))
+
+
+def _searches(inference: Inference, file: SourceFile, changing: list[str]) -> Iterator[Search]:
     module = file.dotted_name.rpartition(".")[2]
     imports = [f"{module} import", f"import {module}", f"{module}.", f", {module}", f" {module},"]
-    members = [f".{name}" for name, _ in members_with_data(inference, file)]
-    return [[imports, exported], [members, imports + changing]]
+    if names := exported(inference, file):
+        yield [imports, [*names, "import *"]]
+    for name, value in members_with_data(inference, file):
+        is_telling = isinstance(value, Function) and name not in EVERYDAY_METHODS
+        yield [[f".{name}("]] if is_telling else [[f".{name}"], imports + changing]
+    for call in (node for node in file.parents if isinstance(node, cst.Call)):
+        callee = inference.value(call.func)
+        is_given_data = any(
+            data for one in call.args for data in data_in(inference.value(one.value))
+        )
+        if isinstance(callee, Imported) and is_given_data and not inference.builtin(call.func):
+            yield [[f"{word} {callee.name.rpartition('.')[2]}" for word in ("def", "class")]]

@@ -9,6 +9,7 @@ from schemashim.codemod.access import Access, access_of, plain_access, rebuilt
 from schemashim.codemod.inference import Inference
 from schemashim.codemod.route import Route
 from schemashim.codemod.sources import SourceFile
+from schemashim.codemod.syntax import is_target
 from schemashim.codemod.values import NOTHING, Data
 from schemashim.paths import FieldPath, starts_with
 from schemashim.runtime.paths import EACH, Steps
@@ -107,7 +108,7 @@ def rewriting(inference: Inference, route: Route, chain: Chain) -> Edit | None:
             )
     if names == [access.name for access in accesses]:
         return None
-    if len(names) != len(accesses) and inference.bindings.is_target(chain.node):
+    if len(names) != len(accesses) and is_target(inference.sources, chain.node):
         raise Undecidable(
             f"{FieldPath(chain.end.steps)} moves, and is written here; rewrite it by hand"
         )

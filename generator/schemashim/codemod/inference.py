@@ -8,7 +8,10 @@ from dataclasses import replace
 import libcst as cst
 
 from schemashim.codemod.access import Access, access_of, index_of, text_of
-from schemashim.codemod.bindings import Bindings
+from schemashim.codemod.annotations import Annotations
+from schemashim.codemod.classes import Classes
+from schemashim.codemod.functions import Functions
+from schemashim.codemod.names import Names
 from schemashim.codemod.sources import Sources
 from schemashim.codemod.symbols import Symbol, Symbols
 from schemashim.codemod.values import (
@@ -29,28 +32,18 @@ from schemashim.runtime.paths import EACH
 
 SAME_ELEMENTS = {"list", "tuple", "sorted", "reversed", "iter"}
 ONE_ELEMENT = {"next", "min", "max"}
-_LISTS = {
-    "list",
-    "List",
-    "Sequence",
-    "Iterable",
-    "Iterator",
-    "Collection",
-    "Generator",
-    "set",
-    "deque",
-}
-_MAPS = {"dict", "Dict", "Mapping"}
-_WRAPPERS = {"Optional", "Annotated", "Final", "ClassVar", "Awaitable"}
 
 
 class Inference:
-    """A name has a value only if every binding of it agrees, in whatever order they run."""
+    """A value is known only where every way of getting it agrees."""
 
     def __init__(self, sources: Sources, symbols: Symbols) -> None:
         self.sources = sources
         self.symbols = symbols
-        self.bindings = Bindings(self)
+        self.annotations = Annotations(self)
+        self.classes = Classes(self)
+        self.functions = Functions(self)
+        self.names = Names(self)
         self._known: dict[object, Value] = {}
         self._open: set[object] = set()
         self._cycles_met: set[object] = set()
@@ -71,6 +64,10 @@ class Inference:
 
     def value(self, node: cst.CSTNode) -> Value:
         return self.remembered(node, lambda: self._value(node))
+
+    def carried(self, value: Value) -> Value:
+        """A function carries what it returns."""
+        return self.functions.result(value.node) if isinstance(value, Function) else value
 
     def symbol(self, node: cst.CSTNode) -> Symbol | None:
         value = self.value(node)
@@ -132,7 +129,7 @@ class Inference:
             ):
                 return NOTHING
             case cst.Name():
-                return self.bindings.of_name(node.value, node)
+                return self.names.value(node.value, node)
             case cst.Attribute():
                 return self.member(self.value(node.value), node.attr.value)
             case cst.Subscript():
@@ -160,9 +157,9 @@ class Inference:
     def member(self, owner: Value, name: str) -> Value:
         match owner:
             case Imported():
-                return self.bindings.of_import(f"{owner.name}.{name}")
+                return self.names.imported(f"{owner.name}.{name}")
             case Instance(node) | Class(node):
-                return self.bindings.of_member(node, name, is_bound=isinstance(owner, Instance))
+                return self.classes.member(node, name, is_bound=isinstance(owner, Instance))
             case Data(form="model", steps=()) if name == "root":
                 return owner
         return NOTHING if owner is NOTHING else None
@@ -186,16 +183,20 @@ class Inference:
             return self._builtin_call(name, arguments)
         match self.value(node.func):
             case Imported("typing.cast") if node.args:
-                return self.annotated(node.args[0].value, node)
+                return self.annotations.meaning(node.args[0].value, node)
             case Function(node=function):
-                return self.bindings.of_result(function)
+                return self.functions.result(function)
             case Class(node=definition):
                 return Instance(definition)
+            case Imported() as library if not name:
+                return library.called()
         if not isinstance(node.func, cst.Attribute):
             return None
         owner, method = self.value(node.func.value), node.func.attr.value
         if isinstance(owner, EnvelopeReader) and method == "read":
             return Data(owner.contract, None, "model")
+        if method == "pop" and isinstance(owner, Many | Keyed):
+            return owner.element
         entry = self.entry(owner)
         return entry and {
             "get": entry,
@@ -226,68 +227,6 @@ class Inference:
             symbol = self.symbols.find(parser.name)
             return Many(symbol.data) if symbol and symbol.kind == "parser" else None
         return Many(Row(tuple(map(self.element, arguments)))) if name == "zip" else None
-
-    def annotated(self, hint: cst.BaseExpression, where: cst.CSTNode) -> Value:
-        """What an annotation says. `where` gives the scope, since a quoted one has none."""
-        match hint:
-            case cst.Name(value="None"):
-                return NOTHING
-            case cst.SimpleString():
-                parsed = parsed_annotation(hint)
-                return self.annotated(parsed, where) if parsed else None
-            case cst.BinaryOperation(left=one, right=other):
-                return agreed(self.annotated(part, where) for part in (one, other))
-            case cst.Subscript(
-                value=cst.Name(value=name) | cst.Attribute(attr=cst.Name(value=name))
-            ):
-                slices = (one.slice for one in hint.slice)
-                inner = [
-                    self.annotated(one.value, where) for one in slices if isinstance(one, cst.Index)
-                ]
-                return _generic(
-                    name,
-                    inner,
-                    is_open_ended=isinstance(
-                        getattr(hint.slice[-1].slice, "value", None), cst.Ellipsis
-                    ),
-                )
-        named = self.dotted(hint, where)
-        if isinstance(named, Imported) and named.name.endswith(".ABSENT"):
-            return NOTHING
-        symbol = self.symbols.find(named.name) if isinstance(named, Imported) else None
-        if symbol and symbol.kind in ("type", "reader"):
-            return symbol.data if symbol.kind == "type" else EnvelopeReader(symbol.data.contract)
-        return Instance(named.node) if isinstance(named, Class) else None
-
-    def dotted(self, node: cst.CSTNode, where: cst.CSTNode) -> Value:
-        if isinstance(node, cst.Attribute):
-            return self.member(self.dotted(node.value, where), node.attr.value)
-        return self.bindings.of_name(node.value, where) if isinstance(node, cst.Name) else None
-
-
-def _generic(name: str, inner: list[Value], *, is_open_ended: bool) -> Value:
-    if not inner:
-        return None
-    if name in _WRAPPERS:
-        return inner[0]
-    if name in _LISTS or is_open_ended:
-        return Many(inner[0])
-    if name in _MAPS:
-        return Keyed(inner[-1])
-    return (
-        Row(tuple(inner))
-        if name in ("tuple", "Tuple")
-        else agreed(inner)
-        if name == "Union"
-        else None
-    )
-
-
-def parsed_annotation(string: cst.SimpleString) -> cst.BaseExpression | None:
-    try:
-        return cst.parse_expression(text_of(string) or "")
-    except cst.ParserSyntaxError:
-        return None
 
 
 def adapt_target(call: cst.Call) -> cst.BaseExpression | None:

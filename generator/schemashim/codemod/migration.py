@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from schemashim.codemod.analysis import members_with_data
+from schemashim.codemod.blind_spots import BlindSpots
 from schemashim.codemod.file_migration import FileMigration
 from schemashim.codemod.inference import Inference
 from schemashim.codemod.route import Route
@@ -21,14 +21,10 @@ class Migration:
 
 def migrate(inference: Inference, route: Route) -> Migration:
     sources = inference.sources
-    members = {
-        file.path: {
-            name for name, value in members_with_data(inference, file) if route.changes(value)
-        }
-        for file in sources.files
+    blind_spots = BlindSpots(inference, route)
+    drafts = {
+        file.path: FileMigration(inference, route, file, blind_spots) for file in sources.files
     }
-    names = set().union(*members.values())
-    drafts = {file.path: FileMigration(inference, route, file, names) for file in sources.files}
     questions = [
         *sources.unreadable,
         *(one for draft in drafts.values() for one in draft.questions),
@@ -37,7 +33,7 @@ def migrate(inference: Inference, route: Route) -> Migration:
     def uses(user: Path, used: Path) -> bool:
         module = re.escape(used.absolute().parent.name if used.stem == "__init__" else used.stem)
         signs = [rf"^\s*(from|import)\b(.*|[^\n(]*\([^)]*)\b{module}\b"]
-        signs += [rf"\.{name}\b" for name in members.get(used, ())]
+        signs += [rf"\.{name}\b" for name in blind_spots.members.get(used, ())]
         return bool(re.search("|".join(signs).encode(), sources.contents[user], re.MULTILINE))
 
     held = [path for path in sources.contents if path not in drafts or drafts[path].questions]

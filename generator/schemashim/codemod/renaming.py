@@ -8,12 +8,11 @@ from libcst.helpers import get_full_name_for_node
 from libcst.metadata import ImportAssignment
 
 from schemashim.codemod.access import respelt, text_of
-from schemashim.codemod.analysis import is_expression
-from schemashim.codemod.bindings import imported_names
 from schemashim.codemod.chains import Edit, Undecidable
 from schemashim.codemod.inference import Inference, adapt_target
 from schemashim.codemod.route import Route
 from schemashim.codemod.symbols import Symbol
+from schemashim.codemod.syntax import imported_names, is_expression
 from schemashim.codemod.values import Imported
 
 
@@ -96,17 +95,12 @@ class Renaming:
     def _import_edits(
         self, statement: cst.Import | cst.ImportFrom
     ) -> Iterator[tuple[cst.CSTNode, Edit]]:
-        bindings = self._inference.bindings
+        names = self._inference.names
         is_from = isinstance(statement, cst.ImportFrom)
         if isinstance(statement, cst.ImportFrom) and statement.module:
-            module = get_full_name_for_node(statement.module) or ""
-            if isinstance(statement.names, cst.ImportStar) and self._inference.symbols.contract_of(
-                module
-            ):
-                raise Undecidable("what `import *` binds cannot be followed; import the names")
             yield from self._module_edits(statement.module)
         for alias, dotted in imported_names(statement):
-            value = bindings.of_import(bindings.anchored(statement, dotted))
+            value = names.imported(names.anchored(statement, dotted))
             if not is_from:
                 yield from self._module_edits(alias.name)
             elif (
@@ -135,7 +129,7 @@ class Renaming:
     def _dotted(self, text: str, where: cst.CSTNode) -> str:
         """A dotted name inside a quoted annotation."""
         parts = text.split(".")
-        value = self._inference.bindings.of_name(parts[0], where)
+        value = self._inference.names.value(parts[0], where)
         for index, part in enumerate(text.split(".")):
             value = self._inference.member(value, part) if index else value
             if isinstance(value, Imported) and value.name.rpartition(".")[2] == part:

@@ -1,6 +1,7 @@
 """What becomes of each field along a chain of adapters."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from schemashim.codemod.values import Data, Value, data_in
@@ -44,7 +45,7 @@ class Route:
         self._plans = [plans[edge] for edge in pairwise(ways[0])]
         self._outcomes: dict[Data, Outcome] = {}
 
-    @property
+    @cached_property
     def changing_names(self) -> set[str]:
         """How code spells a read of each field that moves, goes or is converted."""
         found = set()
@@ -63,6 +64,15 @@ class Route:
         """Whether whoever gets the value whole would find it changed."""
         outcomes = (self.outcome(data) for data in data_in(value) if self.concerns(data))
         return any(outcome.rebuilt and not outcome.question for outcome in outcomes)
+
+    def keeps_truth(self, value: Value) -> bool:
+        """A dict whose keys move can become empty, or cease to be."""
+        if not isinstance(value, Data) or value.form == "model" or not self.concerns(value):
+            return True
+        places = (self.source, value.steps), (self.target, self.outcome(value).data.steps)
+        shapes = filter(None, (version.schema.root.at(steps) for version, steps in places))
+        objects = (variant for shape in shapes for variant in shape.of_kind("object"))
+        return all(variant.required or not variant.properties for variant in objects)
 
     def outcome(self, data: Data) -> Outcome:
         if data not in self._outcomes:

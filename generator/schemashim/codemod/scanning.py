@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import libcst as cst
 
-from schemashim.codemod.analysis import is_expression
 from schemashim.codemod.chains import chains
 from schemashim.codemod.escapes import tested_key
 from schemashim.codemod.inference import Inference
 from schemashim.codemod.symbols import Symbol
+from schemashim.codemod.syntax import is_expression
 from schemashim.codemod.values import Data, data_in
 from schemashim.contract import Contract
 from schemashim.findings import Position

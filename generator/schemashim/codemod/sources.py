@@ -1,6 +1,7 @@
 """The user's Python files. Only those that can be concerned are parsed."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,9 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider, Scope, ScopeProvider
 
 from schemashim.findings import Position
+
+LABEL_SLOTS = ("attr", "keyword", "name")
+"""Where a name labels an attribute, an argument or a definition, and stands for no value."""
 
 _NOT_THE_USERS = {"__pycache__", "node_modules", "site-packages"}
 
@@ -67,9 +71,16 @@ class Sources:
             path: path.read_bytes() for path in _python_files(paths, generated.resolve())
         }
         self._owners: dict[cst.CSTNode, SourceFile] = {}
+        self._by_stem: dict[str, list[SourceFile]] = defaultdict(list)
+        self.classes: list[cst.ClassDef] = []
+        self.mentions: dict[str, list[cst.Name | cst.Attribute]] = defaultdict(list)
+        """The expressions that end in each name."""
+        self.stores: dict[cst.CSTNode, list[cst.Attribute]] = defaultdict(list)
+        """The attributes that each class's code assigns to."""
+        self.exits: dict[cst.CSTNode, list[cst.Return | cst.Yield]] = defaultdict(list)
 
-    def parse_mentioning(self, *word_sets: Iterable[str]) -> bool:
-        """Parse the files that have a word of every set. Returns whether there were any."""
+    def parse_mentioning(self, *word_sets: Iterable[str]) -> None:
+        """Parse the files that have a word of every set."""
         sets = [[word.encode() for word in words] for words in word_sets]
         wanted = [
             path
@@ -85,8 +96,7 @@ class Sources:
                 message = "this file does not parse as Python, so it is left alone"
                 self.unreadable.append(Remark(Position(path.as_posix(), line), message))
             else:
-                self._owners |= dict.fromkeys(self.files[-1].parents, self.files[-1])
-        return bool(wanted)
+                self._index(self.files[-1])
 
     def file_of(self, node: cst.CSTNode) -> SourceFile:
         return self._owners[node]
@@ -105,8 +115,31 @@ class Sources:
         node = self.parent(node)
         return node if isinstance(node, (*kinds, cst.Module)) else self.enclosing(node, *kinds)
 
-    def nodes(self) -> Iterator[cst.CSTNode]:
-        return iter(self._owners)
+    def ancestors(self, node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+        while node in self._owners:
+            yield (node := self.parent(node))
+
+    def module(self, dotted: str) -> SourceFile | None:
+        """The one parsed file that a module's name can mean."""
+        named = self._by_stem.get(dotted.rpartition(".")[2], [])
+        homes = [file for file in named if f".{file.dotted_name}".endswith(f".{dotted}")]
+        return homes[0] if len(homes) == 1 else None
+
+    def _index(self, file: SourceFile) -> None:
+        self._owners |= dict.fromkeys(file.parents, file)
+        self._by_stem[file.dotted_name.rpartition(".")[2]].append(file)
+        for node, parent in file.parents.items():
+            if isinstance(node, cst.Attribute):
+                self.mentions[node.attr.value].append(node)
+                if getattr(parent, "target", None) is node:
+                    self.stores[self.enclosing(node, cst.ClassDef)].append(node)
+            elif isinstance(node, cst.Name):
+                if all(getattr(parent, slot, None) is not node for slot in LABEL_SLOTS):
+                    self.mentions[node.value].append(node)
+            elif isinstance(node, cst.Return | cst.Yield):
+                self.exits[self.enclosing(node, cst.FunctionDef, cst.Lambda)].append(node)
+            elif isinstance(node, cst.ClassDef):
+                self.classes.append(node)
 
 
 def _python_files(paths: list[Path], generated: Path) -> list[Path]:

@@ -52,6 +52,10 @@ class Imported:
 
     name: str
 
+    def called(self) -> Imported:
+        """Whatever it returns, which is not one of the user's objects either."""
+        return Imported(f"{self.name}()")
+
 
 @dataclass(frozen=True)
 class Function:
@@ -87,7 +91,16 @@ Value: TypeAlias = Data | Many | Keyed | Row | Code | Nothing | None
 def agreed(values: Iterable[Value]) -> Value:
     """The one thing that all the values are, or None."""
     found = {value for value in values if value is not NOTHING}
+    for container in (Many, Keyed):
+        elements = [value.element for value in found if isinstance(value, container)]
+        if found and len(elements) == len(found):
+            return container(agreed(elements))
     return NOTHING if not found else found.pop() if len(found) == 1 else None
+
+
+def is_informative(value: Value) -> bool:
+    inner = value.element if isinstance(value, Many | Keyed) else value
+    return any(data_in(value)) or isinstance(inner, Instance | EnvelopeReader)
 
 
 def data_in(value: Value) -> Iterator[Data]:
