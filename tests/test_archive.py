@@ -110,6 +110,11 @@ def test_rejects_are_kept_whole(shared, tmp_path):
     ]
 
 
+def test_first_line_that_is_cut_off_costs_only_itself(shared, tmp_path):
+    done = adapt(shared, "--rejects", tmp_path / "bad", stdin='{"sku": "A",\n' + line(1, 5) * 2)
+    assert done.stderr == "3 read, 2 written, 1 rejected.\n"
+
+
 def test_cut_gzip_is_an_error(shared, tmp_path):
     (tmp_path / "in.gz").write_bytes(gzip.compress(MIXED.encode())[:-500])
     done = adapt(

@@ -16,7 +16,9 @@ def audit(project, *command):
 
 
 def test_example_scores_3():
-    assert audit(Project(REPOSITORY), "python", "-m", "examples.get_user", "get", "42") == (3, {})
+    assert audit(
+        Project(REPOSITORY), "python", "-W", "ignore", "-m", "examples.get_user", "get", "42"
+    ) == (3, {})
 
 
 @pytest.mark.parametrize(

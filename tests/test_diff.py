@@ -65,6 +65,18 @@ def test_edit(quote_project, file, old, new, expected):
     assert letters(quote_project) == expected
 
 
+def test_losing_the_envelope_breaks_everyone(project):
+    project.copy_example("user").commit().edit("specs/user/contract.yaml", "envelope: true", "")
+    assert letters(project) == "breaks breaks"
+
+
+def test_exact_reader_of_an_object_in_a_tuple(project):
+    text = "versions: {'1': {schema: a.json}}\nconsumers: {exact: {reads: '1', extra_keys: reject}}"
+    project.contract(text, a={"prefixItems": [obj(x="integer")]}).commit()
+    project.contract(text, a={"prefixItems": [obj(x="integer", y="integer")]})
+    assert letters(project) == "breaks"
+
+
 def test_removed_contract_breaks_everyone(quote_project):
     shutil.rmtree(quote_project.commit().root / "specs/quote")
     assert letters(quote_project) == "breaks breaks breaks breaks"

@@ -95,6 +95,18 @@ def test_lone_copy_is_read_as_its_original_and_absent_fields_do_not_warn(project
     assert (warning["field"], warning["removed_in"]) == ("items.*.old", "3.0.0")
 
 
+def test_announced_removal_is_warned_of_until_it_comes(project):
+    text = """
+        envelope: true
+        versions:
+          1.0.0: {schema: a.json, fields: {old: {deprecated: {removed_in: 3.0.0}}}}
+          2.0.0: {schema: a.json}
+    """
+    sample = project.contract(text, a=obj(old="string")).sample()
+    [warning] = sample.respond({"old": "x"}, "2.0.0", "2")["warnings"]
+    assert warning["removed_in"] == "3.0.0"
+
+
 def test_pin_and_rollback_by_configuration_alone(project, monkeypatch):
     monkeypatch.setenv(
         "SCHEMASHIM_PINS", str(project.write("pins.json", {"user": {"billing": "2"}}))

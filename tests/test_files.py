@@ -127,6 +127,18 @@ def test_shared_definitions_do_not_multiply(project):
     assert done.status == 0, done.said
 
 
+def test_hundreds_of_definitions_that_refer_to_each_other(project):
+    def web(**more):
+        types = {f"T{n}": obj(next={"$ref": f"#/$defs/T{(n + 1) % 250}"}) for n in range(250)}
+        return {
+            "$ref": "#/$defs/T0",
+            "$defs": types | {"T1": obj(next={"$ref": "#/$defs/T2"}, **more)},
+        }
+
+    sample = project.pair(web(), web(note="string"), "[{new: '#/$defs/T1.note'}]").sample()
+    assert sample.parse_v1(sample.v2_to_v1({"next": {"note": "x"}})).next.model_extra == {}
+
+
 def test_hostile_data_ends_as_a_contract_error_under_a_cap(project):
     project.contract(ONE_VERSION, a={"items": {"$ref": "#"}, "additionalProperties": {"$ref": "#"}})
     project.contract(ONE_VERSION, "flat", a=obj(a={"uniqueItems": True}))

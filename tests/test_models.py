@@ -1,6 +1,7 @@
 """Parsers and models: exactly as strict as the schema, however they are used."""
 
 import importlib
+from decimal import Decimal
 
 import pydantic
 import pytest
@@ -30,6 +31,11 @@ def test_models_are_strict_when_used_directly(fault):
         assert build(V3) == quote.parse_v3(V3)
         with pytest.raises(pydantic.ValidationError, match="contract_mismatch"):
             build(V3 | fault)
+
+
+def test_decimal_is_a_number():
+    parsed = user.parse_v3_0_0(USER | {"score": Decimal("0.5")})
+    assert parsed.model_dump(mode="json")["score"] == 0.5
 
 
 def test_repeated_key_is_caught_when_used_directly():

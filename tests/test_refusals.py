@@ -196,6 +196,35 @@ def test_two_equally_short_chains_are_ambiguous(project):
     assert any("a to b to d, and a to c to d" in one["message"] for one in found)
 
 
+LEAF = {"$ref": "#/$defs/Leaf"}
+DEFINITIONS = {"$defs": {"Leaf": obj(w="integer")}}
+
+
+@pytest.mark.parametrize(
+    ("other", "rule", "words"),
+    [
+        ({"type": "array", "items": LEAF}, ", {field: b, convert: wrap}", "converts whole"),
+        (obj(w="integer"), "", "only one of the two versions"),
+    ],
+)
+def test_rule_of_a_definition_is_not_skipped_anywhere(project, other, rule, words):
+    old, new = (obj(a=LEAF, b=b) | DEFINITIONS for b in (LEAF, other))
+    rules = f"[{{field: '#/$defs/Leaf.w', convert: {{scale: 10}}}}{rule}]"
+    [found] = project.pair(old, new, rules).refusals()
+    assert (found["code"], words in found["message"]) == ("invalid_spec", True)
+
+
+def test_copied_values_must_mean_the_same(project):
+    text = """
+        versions:
+          "1": {schema: a.json, fields: &net {net: {means: {tax: excluded}}}}
+          "2": {schema: b.json, fields: {<<: *net, total: {means: {tax: included}}, id: {same_as: net}}}
+        mappings: [{old: "1", new: "2", rules: [{new: total, default: {from: net}}]}]
+    """
+    project.contract(text, a=obj(net="integer"), b=obj(net="integer", total="integer", id="string"))
+    assert [one["code"] for one in project.refusals()] == ["type_mismatch", "meaning_mismatch"]
+
+
 def test_rule_under_a_converter_is_not_skipped(project):
     project.write("specs/sample/hooks.py", "def same(value):\n    return value\n")
     rules = "[{field: a, convert: {up: same, down: same}}, {old: a.*.x, new: a.*.y}]"
@@ -210,6 +239,7 @@ def test_rule_under_a_converter_is_not_skipped(project):
         ("def up(a, b): ...\ndef down(a): ...", "cannot take 1 argument"),
         ("async def up(a): ...\ndef down(a): ...", "is async"),
         ("def up(a:\n", "not Python"),
+        ("import schemashim", "cannot depend on schemashim"),
     ],
 )
 def test_hooks_are_checked(project, hooks, words):

@@ -103,6 +103,7 @@ def awkward():
     )
     app.get("/u/invalid")(lambda: get_user(42) | {"email_address": "secret"})
     app.get("/u/text")(lambda: Response("plain", media_type="text/plain", headers=headers))
+    app.delete("/u/tagged")(lambda: {"deleted": True})
     app.get("/other")(lambda: {"any": "thing"})
 
     @app.get("/u/streamed")
@@ -115,7 +116,9 @@ def awkward():
         raise HTTPException(404, "gone")
 
     app.add_middleware(GZipMiddleware, minimum_size=1)
-    app.add_middleware(VersionMiddleware, paths=["/u/*"], source="3.0.0")
+    app.add_middleware(
+        VersionMiddleware, paths=["/u/{rest:path}"], source="3.0.0", methods=["get", "head"]
+    )
     yield from serve(app)
 
 
@@ -184,6 +187,7 @@ def test_http_never_sends_what_it_cannot_adapt(awkward):
 def test_http_leaves_errors_and_other_content_alone(awkward):
     responses = [awkward.get(path) for path in ("/u/missing", "/u/text", "/other")]
     assert [one.text for one in responses] == ['{"detail":"gone"}', "plain", '{"any":"thing"}']
+    assert awkward.delete("/u/tagged").json() == {"deleted": True}
     assert responses[1].headers["etag"] == '"v3"'
     assert not any("schema-version" in one.headers for one in responses)
 

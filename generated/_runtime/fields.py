@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from typing import Any, Literal, TypeAlias
 
 from .errors import ConflictingFields, Unrepresentable
-from .paths import Steps, join, lookup, split
+from .paths import Steps, find, join, lookup, split
 from .values import ABSENT, Object, same
 
 UnknownKeys: TypeAlias = Literal["reject", "drop", "adopt"]
@@ -44,8 +44,9 @@ def fill(result: Object, path: str, default: Any) -> None:
 
 def forbid(result: Object, path: str) -> None:
     """Reject a field that the target lacks and that may not be dropped."""
-    if lookup(result, path) is not ABSENT:
-        raise Unrepresentable("the target version lacks this field, which may not be dropped", path)
+    for place, _ in find(result, split(path)):
+        detail = "the target version lacks this field, which may not be dropped"
+        raise Unrepresentable(detail, join(place))
 
 
 def dissolve(result: Object, path: str, leftovers: Literal["keep", "drop", "reject"]) -> None:
@@ -59,11 +60,11 @@ def dissolve(result: Object, path: str, leftovers: Literal["keep", "drop", "reje
         raise Unrepresentable("the target version has no place for what is left of this", path)
 
 
-def keep_null(source: Object, result: Object, path: str) -> None:
-    """A null stays null where a value moves into or out of an object in the same place."""
+def keep_null(source: Object, result: Object, path: str, to: str | None = None) -> None:
+    """A null stays null where it stands for an object whose fields move."""
     if lookup(source, path) is None:
-        take(result, path)
-        put(result, path, None)
+        take(result, to or path)
+        put(result, to or path, None)
 
 
 def set_aside(result: Object, keys: tuple[str, ...]) -> Object | None:

@@ -1,8 +1,10 @@
 """`audit`: how well a tool versions its output, from what it can be seen to do."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal
 
@@ -20,9 +22,10 @@ Status = Literal["met", "missing", "not observed"]
 _NO_SUCH_VERSION = "987.654.321"
 _MAX_VERSIONS_TRIED = 8
 _TIERS = ("stable", "experimental", "private")
-_LAUNCHERS = re.compile(
+_SCRIPTS = {".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".sh", ".jar"}
+_LAUNCHING = re.compile(
     r"(python|pypy)[\d.]*|node|npx|npm|pnpm|yarn|bunx?|deno|uvx?|pipx|poetry|ruby|perl|php|java"
-    r"|go|cargo|(ba|z)?sh|env|sudo|time|docker|run|exec"
+    r"|go|cargo|(ba|z)?sh|env|sudo|time|timeout|docker|run|exec|-.*|.*=.*|[\d.]+s?"
 )
 
 
@@ -82,7 +85,7 @@ class _Tool:
 
     def in_version(self, version: str) -> Any:
         """The option may belong after the arguments, or before a subcommand."""
-        places = dict.fromkeys([len(self.command), self._program_length])
+        places = dict.fromkeys([len(self.command), len(self.program)])
         answers = (
             self.answer([*self.command[:at], "--schema-version", version, *self.command[at:]])
             for at in places
@@ -91,18 +94,17 @@ class _Tool:
 
     def subcommand(self, *arguments: str) -> Any:
         """None unless the program answers it with a success."""
-        answer = self.answer([*self.command[: self._program_length], *arguments])
+        answer = self.answer([*self.program, *arguments])
         return None if isinstance(answer, Failed) or lookup(answer, "ok") is False else answer
 
     @property
-    def _program_length(self) -> int:
-        """How much of the command names the program, as `python -m tool` or `node tool.js` do."""
-        is_launching = [
-            bool(_LAUNCHERS.fullmatch(Path(word).name)) or word.startswith("-") or "=" in word
-            for word in self.command
-        ]
-        length = is_launching.index(False) + 1 if False in is_launching else len(self.command)
-        return length
+    def program(self) -> list[str]:
+        """The words that name the program, as `python -m tool` or `node tool.js` do."""
+        for index, word in enumerate(self.command):
+            if Path(word).suffix in _SCRIPTS or self.command[index - 1 : index] == ["-m"]:
+                return self.command[: index + 1]
+        launching = takewhile(_LAUNCHING.fullmatch, (Path(word).name for word in self.command))
+        return self.command[: len([*launching]) + 1]
 
 
 def _texts(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
@@ -177,4 +179,9 @@ def _documents(tool: _Tool, response: Any, changelog: Any, *, tried: bool) -> It
         and "data" in changelog
     )
     names_versions = any(is_semver(text) for _, text in _texts(changelog))
-    yield _check(3, changes, names_versions and not is_response, "add it, listing the versions")
+    yield _check(
+        3,
+        changes,
+        names_versions and not is_response,
+        f"`{shlex.join(tool.program)} {changes}` lists no versions",
+    )

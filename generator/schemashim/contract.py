@@ -126,6 +126,10 @@ class Rule:
     changes: tuple[str, ...] = ()
 
     @property
+    def is_hook(self) -> bool:
+        return self.converter is not None and self.converter.name == "hook"
+
+    @property
     def constants(self) -> list[Any]:
         """Its values that may be `Param` or `Sibling`."""
         return [self.default, *(self.converter.constants if self.converter else ())]

@@ -7,3 +7,5 @@ MAX_YAML_VALUES = 1_000_000
 """Counted with every alias expanded."""
 MAX_UNION_VARIANTS = 512
 """The ways to choose among the nested `oneOf` and `anyOf` branches of one value."""
+MAX_NOTED_PLACES = 20_000
+"""The fields that are searched for the uses of a definition which has a note."""

@@ -8,16 +8,17 @@ from ..errors import Unrepresentable
 from ..values import ABSENT, copied
 
 
-def call_hook(hook: Callable[..., Any], *values: Any, results: int = 1, at: str = "") -> Any:
-    """One value back, or a tuple of `results` values."""
-    if values.count(ABSENT) == len(values):
-        return ABSENT if results == 1 else (ABSENT,) * results
-    if results == 1 and values == (None,):
-        return None
+def call_hook(hook: Callable[..., Any], *values: Any, results: int = 0, at: str = "") -> Any:
+    """One value back or, for a list of paths, a tuple of `results` values."""
+    for nothing in (ABSENT, None):
+        if values.count(nothing) == len(values):
+            return (nothing,) * results if results else nothing
     try:
         # Copies, since a hook may edit its arguments and the caller's payload must not change.
         answer = hook(*map(copied, values))
-        if results > 1 and not (isinstance(answer, tuple) and len(answer) == results):
+        if results == 1 and not isinstance(answer, tuple):
+            return (answer,)
+        if results and not (isinstance(answer, tuple) and len(answer) == results):
             raise TypeError(f"{hook.__name__} must return a tuple of {results} values")
     except Exception as error:
         # The hook's own message may quote the payload, so it stays in `__cause__`.

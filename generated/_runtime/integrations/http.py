@@ -41,7 +41,7 @@ _ABOUT_THE_OLD_BODY = {
 class Middleware:
     """Adapts the successful JSON responses at `paths`, which the app gives in version `source`.
 
-    In a path, `{name}` or `*` stands for one segment.
+    In a path, `{name}` or `*` stands for one segment, and `{name:path}` for any number.
     """
 
     producer: ClassVar[Producer]
@@ -53,6 +53,7 @@ class Middleware:
         *,
         paths: Iterable[str],
         source: str,
+        methods: Iterable[str] = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"),
         tool_version: str | None = None,
         **params: Any,
     ) -> None:
@@ -61,11 +62,12 @@ class Middleware:
             "|".join(map(_pattern, [paths] if isinstance(paths, str) else paths))
         )
         self._source = self.producer.contract.version(source).name
+        self._methods = {method.upper() for method in methods}
         self._tool_version = tool_version
         self._params = params
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["method"] == "OPTIONS" or not self._is_ours(scope):
+        if scope["type"] != "http" or not self._is_ours(scope):
             await self._app(scope, receive, send)
             return
         consumer = next(iter(_values(scope["headers"], _CONSUMER)), "")[:100] or None
@@ -106,7 +108,7 @@ class Middleware:
 
     def _is_ours(self, scope: Message) -> bool:
         paths = scope["path"], scope["path"].removeprefix(scope.get("root_path", ""))
-        return any(map(self._paths.fullmatch, paths))
+        return scope["method"] in self._methods and any(map(self._paths.fullmatch, paths))
 
     def _requested(self, scope: Message) -> str | None:
         query = parse_qsl(scope.get("query_string", b"").decode("latin-1"))
@@ -157,7 +159,11 @@ async def _respond(send: Send, status: int, headers: Headers, content: bytes) ->
 
 
 def _pattern(path: str) -> str:
-    return "[^/]+".join(map(re.escape, re.split(r"\{\w+\}|\*", path)))
+    parts = re.split(r"(\{[^{}]*\}|\*)", path)
+    return "".join(
+        re.escape(part) if index % 2 == 0 else ".*" if part.endswith(":path}") else "[^/]+"
+        for index, part in enumerate(parts)
+    )
 
 
 def _values(headers: Headers, name: bytes) -> list[str]:

@@ -8,7 +8,9 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 import jiter
 
@@ -86,17 +88,17 @@ def _within_limit(record: bytes, source: Source, line: int) -> bytes:
 
 
 def _is_document(start: bytes) -> bool:
-    """Whether the first line opens a value that the next lines go on with."""
-    first, _, rest = start.lstrip().partition(b"\n")
-    second = rest.lstrip().partition(b"\n")[0]
-    if not second or _is_whole(first):
+    """Whether the first line opens a value that the next two go on with."""
+    lines = [*islice(filter(bytes.strip, io.BytesIO(start)), 3)]
+    if len(lines) < 2 or _parsed(lines[0]) != "open":
         return False
-    return first.rstrip().endswith((b"[", b"{", b",", b":")) or not second.startswith(b"{")
+    # A line of its own that is a whole object is a record, unless it fits what came before.
+    return _parsed(b"".join(lines)) != "broken" or _parsed(lines[1]) != "whole"
 
 
-def _is_whole(line: bytes) -> bool:
+def _parsed(text: bytes) -> Literal["whole", "open", "broken"]:
     try:
-        jiter.from_json(line)
+        jiter.from_json(text.rstrip())
     except ValueError as error:
-        return "EOF while parsing" not in str(error)
-    return True
+        return "open" if "EOF while parsing" in str(error) else "broken"
+    return "whole"

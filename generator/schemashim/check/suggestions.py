@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from schemashim.check.guesses import likely_converter, likely_moves, scalar
 from schemashim.contract import Mapping
 from schemashim.findings import Code, Findings, Position
-from schemashim.paths import FieldPath
+from schemashim.paths import ROOT, FieldPath
 from schemashim.plan.faults import Faults, Field, Retyped
 from schemashim.schema.kinds import describe, overlap
 
@@ -84,7 +84,7 @@ def _for_one_side(
 def _move(old: Field, new: Field) -> str:
     paths = f"old: {scalar(str(old.path))}, new: {scalar(str(new.path))}"
     if old.path == new.path:
-        paths = f"field: {scalar(str(old.path))}"
+        paths = f"field: {scalar(str(old.path) if old.path != ROOT else '#')}"
     if overlap(old.shape.kinds, new.shape.kinds):
         return f"{{{paths}}}"
     converter = likely_converter(old.shape, new.shape) or "{up: to_new, down: to_old}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from schemashim.load.reader import Place
+from schemashim.runtime.paths import EACH
 from schemashim.runtime.values import Object
 from schemashim.schema.kinds import Kinds, describe
 from schemashim.schema.shape import Shape
@@ -32,6 +33,12 @@ class Joint:
     @property
     def target_kinds(self) -> Kinds:
         return self.target.kinds - {"null"}
+
+    def drops_keys_beside(self, *used: object) -> bool:
+        """Whether an element's other keys may go: declared ones only under `lossy`."""
+        element = self.source.child(EACH)
+        declared = element.children().keys() - {*used, EACH} if element else ()
+        return self.lossy or (self.drop_keys and not declared)
 
     def starts_from(self, one: Kinds | set[str], other: Kinds | set[str]) -> bool:
         """Whether the source is `one` kind of value and the target the `other`, or the reverse."""
@@ -65,6 +72,7 @@ class Conversion:
     rejects: str | None = None
     loses: str | None = None
     sees_null: bool = False
+    gives_tuple: bool = False
     param_shapes: dict[str, Shape] = field(default_factory=dict)
     """What each `{param: ...}` among its options can be."""
 

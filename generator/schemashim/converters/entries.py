@@ -45,13 +45,15 @@ class Entries(Converter):
         entries = f"a list of entries with {self.key[0]} and {self.value[0]}"
         if to_list:
             return Conversion(map_to_entries, f"from a map to {entries}", options)
+        drops = joint.drops_keys_beside(self.key[0], self.value[0])
+        loses = "undeclared keys of the entries are dropped" if drops else None
         misfit = "an entry with a repeated key, without exactly one key, or with other fields"
         return Conversion(
             entries_to_map,
             f"from {entries} to a map",
-            options | {"lossy": joint.lossy, "drop_keys": joint.drop_keys},
+            options | {"lossy": joint.lossy, "drop_keys": drops},
             rejects=None if joint.lossy else misfit,
-            loses=f"{misfit} is left out or cut down" if joint.lossy else None,
+            loses=f"{misfit} is left out or cut down" if joint.lossy else loses,
         )
 
     def _require_fit(self, mapping: Shape, entries: Shape) -> None:

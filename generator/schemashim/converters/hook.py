@@ -18,6 +18,8 @@ class Hook(Converter):
     name = "hook"
     up: str | None
     down: str | None
+    listed: frozenset[str] = frozenset()
+    """The sides, `old` and `new`, whose paths the rule writes as a list."""
 
     @classmethod
     def read(cls, place: Place, options: Any) -> Self | None:
@@ -32,4 +34,5 @@ class Hook(Converter):
             rejects=f"whatever {function} rejects",
             loses=f"{function} may lose information" if joint.lossy else None,
             sees_null=True,
+            gives_tuple=("new" if joint.up else "old") in self.listed,
         )

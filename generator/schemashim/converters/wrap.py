@@ -59,13 +59,15 @@ class Wrap(Converter):
         }
         if wraps:
             return Conversion(wrap, f"into {holder}", options, param_shapes=shapes)
+        drops = bool(self.key) and joint.drops_keys_beside(self.key, *self.beside)
+        loses = "undeclared keys of the element are dropped" if drops else None
         matching = f" with the right {', '.join(self.beside)}" if self.beside else ""
         return Conversion(
             unwrap,
             f"out of {holder}",
-            options | {"lossy": joint.lossy, "drop_keys": bool(self.key) and joint.drop_keys},
+            options | {"lossy": joint.lossy, "drop_keys": drops},
             rejects=f"a list without {'an' if joint.lossy else 'exactly one'} element{matching}",
-            loses="all elements but the first that matches are left out" if joint.lossy else None,
+            loses="all but the first matching value is left out" if joint.lossy else loses,
             param_shapes=shapes,
         )
 

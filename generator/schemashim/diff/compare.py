@@ -67,6 +67,12 @@ def _verdicts(base: Files, folder: Path) -> Iterator[Verdict]:
         if now is None or (name in now.unusable_versions and name not in now.versions):
             yield unknown(consumer.name, "now", faults)
             continue
+        if now.envelope != before.envelope:
+            reason = f"Responses {'gain' if now.envelope else 'lose'} their envelope."
+            yield Verdict(
+                folder.name, consumer.name, "breaks", reason, mend="Start a new contract."
+            )
+            continue
         verdict = judge_consumer(consumer, now, examples)
         is_unsure = verdict.verdict == "safe" and name in now.unusable_versions
         yield unknown(consumer.name, "now", faults) if is_unsure else verdict

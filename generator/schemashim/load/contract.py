@@ -1,5 +1,6 @@
 """From `specs/NAME/contract.yaml` to a `Contract`."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -130,6 +131,8 @@ class _ContractReader:
         ]
         readers = list(filter(None, found))
         require_distinct(readers)
+        for earlier, later in pairwise(readers):
+            later.inherit_deprecations(earlier)
         field = self._field
         if field and None not in found and not any(r.schema.root.at(field.steps) for r in readers):
             mend = "Correct it, or remove it if payloads carry no version."

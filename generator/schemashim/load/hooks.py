@@ -1,11 +1,14 @@
 """Reads `hooks.py` without running it."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import libcst as cst
 
 from schemashim.findings import Position, refusal
+
+_OTHER_IMPORT = re.compile(r"\s*(import schemashim\b|from schemashim\.)")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,11 @@ def signatures(source: str, path: Path) -> dict[str, Signature]:
         position = Position(path.as_posix(), error.raw_line, error.raw_column + 1)
         message = f"this is not Python: {error.message.splitlines()[0]:.120}"
         raise refusal(position, "invalid_spec", message, "Correct the syntax.") from None
+    for number, line in enumerate(source.splitlines(), 1):
+        if _OTHER_IMPORT.match(line):
+            message = "the generated package cannot depend on schemashim"
+            mend = "Only `from schemashim import ABSENT` is rewritten for it."
+            raise refusal(Position(path.as_posix(), number), "invalid_spec", message, mend)
     functions = (node for node in module.body if isinstance(node, cst.FunctionDef))
     return {function.name.value: _signature(function) for function in functions}
 

@@ -3,6 +3,8 @@
 from schemashim.findings import suggest
 from schemashim.load.reader import Place
 from schemashim.paths import FieldPath
+from schemashim.runtime.values import same
+from schemashim.schema.kinds import MEANS, overlap
 from schemashim.schema.places import fields, shape_at
 from schemashim.schema.shape import Schema, Shape
 
@@ -18,3 +20,19 @@ def require_field(place: Place, path: FieldPath, schema: Schema, version: str) -
         mend = f"Start the path at a definition that version {version} uses."
     place.refuse(f"version {version} has no field {path}", mend, "unknown_field")
     return None
+
+
+def require_alike(
+    place: Place, one: tuple[FieldPath, Shape], other: tuple[FieldPath, Shape]
+) -> bool:
+    """Whether the value of one field can stand in another."""
+    both = f"{one[0]} and {other[0]}"
+    ours, theirs = one[1].annotation(MEANS), other[1].annotation(MEANS)
+    if not overlap(one[1].kinds, other[1].kinds):
+        place.refuse(f"{both} share no type", "Convert the value with hooks.", "type_mismatch")
+    elif ours and theirs and not same(ours, theirs):
+        mend = "State the same `means`, or convert the value with hooks."
+        place.refuse(f"{both} differ in their `means`", mend, "meaning_mismatch")
+    else:
+        return True
+    return False

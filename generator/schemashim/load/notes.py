@@ -1,14 +1,15 @@
 """Field notes: what they say, and what they add to the schema."""
 
 from schemashim.contract import Deprecation, Note
-from schemashim.load.lookup import require_field
+from schemashim.load.lookup import require_alike, require_field
 from schemashim.load.reader import Place
 from schemashim.load.spec import DigitsSpec, NoteSpec, Stability
 from schemashim.paths import FieldPath, starts_with, through_last_star
 from schemashim.runtime.values import Object
+from schemashim.schema.annotate import annotated
 from schemashim.schema.digits import MAX_BOUND, digits_keywords
-from schemashim.schema.kinds import FACT, MEANS, STABILITY, describe, overlap
-from schemashim.schema.places import fields, occurrences, position_of
+from schemashim.schema.kinds import FACT, MEANS, STABILITY, describe
+from schemashim.schema.places import every_field, occurrences, position_of, shape_at
 from schemashim.schema.shape import Schema, Shape
 from schemashim.schema.walk import nodes
 
@@ -21,6 +22,7 @@ class NoteReader:
         self._version = version
         self._schema = schema
         self.notes: dict[FieldPath, Note] = {}
+        self.copies: list[tuple[Place, FieldPath, FieldPath]] = []
         self.additions: list[tuple[FieldPath, Object]] = []
 
     def read(self, specs: dict[str, NoteSpec]) -> None:
@@ -57,16 +59,14 @@ class NoteReader:
             message = f"the fact {spec.fact} is at more than one place in version {self._version}"
             (place / "fact").refuse(message, "Give it to one path from the root.")
             return
-        original = self._original(place / "same_as", path, shape, spec.same_as)
+        original = self._original(place / "same_as", path, spec.same_as)
         stability = spec.stability or _stability(shape)
         for at in places:
             self.notes[at] = Note(
                 at, place.at_key.position, spec.fact, spec.means, original, stability, deprecated
             )
 
-    def _original(
-        self, place: Place, path: FieldPath, shape: Shape, text: str | None
-    ) -> FieldPath | None:
+    def _original(self, place: Place, path: FieldPath, text: str | None) -> FieldPath | None:
         if text is None:
             return None
         original = FieldPath.parse(text)
@@ -83,11 +83,17 @@ class NoteReader:
         ):
             message = f"{path} cannot be a copy of {original}"
             place.refuse(message, "Name two separate paths from the root, in the same element.")
-        elif not overlap(shape.kinds, source.kinds):
-            place.refuse(f"{path} and {original} share no type", "Use a rule.", "type_mismatch")
-        else:
-            return original
-        return None
+            return None
+        self.copies.append((place, path, original))
+        return original
+
+    def annotate(self) -> Schema:
+        """The schema with the notes in it, where copies can be compared with their originals."""
+        schema = annotated(self._schema, self.additions)
+        for place, *paths in self.copies:
+            one, other = ((path, shape_at(schema, path) or schema.root) for path in paths)
+            require_alike(place, one, other)
+        return schema
 
     def _read_schema_keywords(self) -> None:
         """A schema can itself say that a field is deprecated, or give its tier."""
@@ -95,7 +101,7 @@ class NoteReader:
             node.get("deprecated") or STABILITY in node for node in nodes(self._schema.document)
         ):
             return
-        for steps, shape in fields(self._schema.root):
+        for steps, shape in every_field(self._schema.root):
             path, stability = FieldPath(steps), _stability(shape)
             deprecated = Deprecation() if shape.annotation("deprecated") else None
             if path not in self.notes and (deprecated or stability != "stable"):

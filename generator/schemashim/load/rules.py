@@ -1,5 +1,6 @@
 """The rules of one mapping."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from schemashim.contract import Rule, Sibling
@@ -8,7 +9,7 @@ from schemashim.converters.hook import Hook
 from schemashim.converters.values import Values
 from schemashim.findings import Refused, suggest
 from schemashim.load.constants import read_constant
-from schemashim.load.lookup import require_field
+from schemashim.load.lookup import require_alike, require_field
 from schemashim.load.reader import Place
 from schemashim.load.spec import MappingSpec, RuleSpec
 from schemashim.paths import FieldPath, through_last_star
@@ -34,12 +35,12 @@ class RuleReader:
 
     def read(self, place: Place, written: Any) -> None:
         spec = place.read(RuleSpec, written)
-        if spec and (rule := self._rule(place, spec)):
+        if spec and (rule := self._rule(place, spec, written)):
             self.rules.append(rule)
         elif spec:
             self.refused_paths.update(map(FieldPath.parse, spec.field + spec.old + spec.new))
 
-    def _rule(self, place: Place, spec: RuleSpec) -> Rule | None:
+    def _rule(self, place: Place, spec: RuleSpec, written: dict[str, Any]) -> Rule | None:
         if bool(spec.field) == bool(spec.old or spec.new):
             place.refuse("a rule names its field by `field`, or by `old` and `new`", "Use one way.")
             return None
@@ -54,6 +55,11 @@ class RuleReader:
             return None
         if old is None or new is None or (spec.convert is not None and converter is None):
             return None
+        if isinstance(converter, Hook):
+            sides = (
+                s for s in self._sides if isinstance(written.get(s, written.get("field")), list)
+            )
+            converter = replace(converter, listed=frozenset(sides))
         rule = Rule(
             place.position,
             old,
@@ -78,6 +84,10 @@ class RuleReader:
                 return None
         siblings = [value.path for value in rule.constants if isinstance(value, Sibling)]
         known = [require_field(place, path, *self._sides["old"]) for path in siblings]
+        if isinstance(default, Sibling) and known[0]:
+            side, path = ("new", new[0]) if new else ("old", old[0])
+            if filled := shape_at(self._sides[side][0], path):
+                require_alike(place, (default.path, known[0]), (path, filled))
         return rule if all(known) else None
 
     def _paths(self, place: Place, spec: RuleSpec, side: str) -> tuple[FieldPath, ...] | None:

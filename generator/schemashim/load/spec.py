@@ -42,6 +42,9 @@ Text: TypeAlias = Annotated[str, BeforeValidator(_as_typed), Field(min_length=1)
 Whole: TypeAlias = Annotated[int, BeforeValidator(lambda value: plain(value))]
 Value: TypeAlias = Annotated[Any, BeforeValidator(lambda value: plain(value))]
 Texts: TypeAlias = Annotated[list[Text], BeforeValidator(_as_list)]
+Paths: TypeAlias = Annotated[
+    list[Annotated[str, BeforeValidator(_as_typed)]], BeforeValidator(_as_list)
+]
 Argv: TypeAlias = Annotated[list[Text], BeforeValidator(_as_argv), Field(min_length=1)]
 Seconds: TypeAlias = Annotated[float, BeforeValidator(lambda v: plain(v)), Field(gt=0, le=3600)]
 Letter: TypeAlias = Literal["C", "R", "S", "E"]
@@ -84,9 +87,9 @@ class VersionSpec(Spec):
 
 
 class RuleSpec(Spec):
-    old: Texts = []
-    new: Texts = []
-    field: Texts = []
+    old: Paths = []
+    new: Paths = []
+    field: Paths = []
     convert: Any = None
     default: Any = ABSENT
     missing: Literal["reject"] | None = None

@@ -1,11 +1,11 @@
 """The versions of a contract: their schemas, markers and notes."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from schemashim.contract import Rule, Version
+from schemashim.contract import Note, Rule, Version
 from schemashim.converters.digits import Digits
 from schemashim.findings import Refused
 from schemashim.load.markers import marker_keywords, read_marker
@@ -43,6 +43,16 @@ class VersionReader:
         )
         if is_bare_text and isinstance(rule.converter, Digits):
             self.schema = annotated(self.schema, [(path, digits_keywords())])
+
+    def inherit_deprecations(self, earlier: "VersionReader") -> None:
+        """A removal that is announced holds until it comes, whether or not it is repeated."""
+        notes = self.notes.notes
+        for path, note in earlier.notes.notes.items():
+            is_announced = note.deprecated and note.deprecated.removed_in
+            own = notes.get(path, Note(path, note.position))
+            if is_announced and not own.deprecated and shape_at(self.schema, path):
+                notes[path] = replace(own, deprecated=note.deprecated)
+                self.schema = annotated(self.schema, [(path, {"deprecated": True})])
 
     def finish(self, field: FieldPath | None, markers: list[Any]) -> Version:
         schema = self.schema
@@ -93,7 +103,7 @@ def read_version(
     notes = NoteReader(place / "fields", name, schema)
     notes.read(spec.fields)
     marker = read_marker(place, name, spec.marker, schema, field)
-    return VersionReader(place, name, spec, annotated(schema, notes.additions), marker, notes)
+    return VersionReader(place, name, spec, notes.annotate(), marker, notes)
 
 
 def require_distinct(versions: list[VersionReader]) -> None:

@@ -84,6 +84,18 @@ class Faults:
         mend = "Name each field once. An element's fields can only move within that element."
         self._findings.add(rule.position, "invalid_spec", message, mend)
 
+    def half_applying(self, rule: Rule, where: Where) -> None:
+        old = where.source if self._up else where.target
+        message = f"only one of the two versions has this rule's definition at {old.label}"
+        mend = "Give the field there a rule of its own, by its path from the root."
+        self._findings.add(rule.position, "invalid_spec", message, mend)
+
+    def covered(self, rule: Rule, converting: Rule) -> None:
+        line = converting.position.line
+        message = f"this rule also applies inside the value that line {line} converts whole"
+        mend = "Convert that value with hooks, and name this rule's other places by their paths."
+        self._findings.add(rule.position, "invalid_spec", message, mend)
+
     def compare_meanings(self, rule: Rule | None, source: Field, target: Field) -> None:
         old, new = self._by_age(source, target)
         facts = [field.shape.annotation(FACT) for field in (old, new)]

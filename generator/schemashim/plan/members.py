@@ -13,7 +13,8 @@ class Members:
     required: frozenset[str]
     values: Shape | None = None
     """What undeclared keys can hold; None where there can be none."""
-    is_map: bool = False
+    entries: Shape | None = None
+    """What `*` stands for; None unless the object is a map."""
     variants: tuple[Variant, ...] = ()
 
     @classmethod
@@ -27,15 +28,13 @@ class Members:
             {key: shape for key, shape in merged.items() if shape},
             frozenset.intersection(*(frozenset(variant.required) for variant in variants)),
             union(variant.values for variant in variants if not variant.closed),
-            any(variant.is_map for variant in variants),
+            union(variant.entries for variant in variants if variant.is_map),
             tuple(variants),
         )
 
     def at(self, steps: Steps) -> Shape | None:
         first = steps[0]
-        child = (
-            (self.values if self.is_map else None) if first is EACH else self.properties.get(first)
-        )
+        child = self.entries if first is EACH else self.properties.get(first)
         return child.at(steps[1:]) if child else None
 
     def requires(self, steps: Steps) -> bool:
@@ -49,6 +48,14 @@ class Members:
     def guarantees(self, steps: Steps) -> bool:
         child = self.at(steps[:1])
         return steps[0] in self.required and child is not None and child.guarantees(steps[1:])
+
+    @property
+    def is_map(self) -> bool:
+        return self.entries is not None
+
+    @property
+    def patterns(self) -> list[str]:
+        return [pattern for variant in self.variants for pattern in variant.patterns]
 
     @property
     def conditional(self) -> frozenset[str]:

@@ -46,7 +46,6 @@ class Link:
     """The source is present in every payload."""
     enters_linked: bool = False
     """The target lies inside an object that another link brings."""
-    keeps_null: Steps | None = None
 
     @property
     def moves(self) -> bool:
@@ -95,6 +94,8 @@ class ObjectPlan:
     fills: tuple[Fill, ...] = ()
     added: tuple[Steps, ...] = ()
     """Fields that only the target has."""
+    nulls: tuple[tuple[Steps, Steps], ...] = ()
+    """Where a null of the source stays a null of the target, though no link joins the two."""
     reserved: tuple[str, ...] = ()
     """Keys that the source may have undeclared, and that the target declares."""
     trims: bool = False
@@ -104,7 +105,7 @@ class ObjectPlan:
     unassured: tuple[Steps, ...] = ()
     """Fields that the target requires and that may stay empty."""
     unfillable: tuple[Steps, ...] = ()
-    """Those of them under `missing: reject`, which nothing ever fills."""
+    """Those of them that no rule ever fills."""
 
     @property
     def edits_keys(self) -> bool:

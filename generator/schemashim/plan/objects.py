@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from schemashim.contract import Param, Rule, Sibling
 from schemashim.paths import starts_with
 from schemashim.plan.members import Members
 from schemashim.plan.model import Dissolve, Drop, Fill, Link, ObjectPlan, Where
+from schemashim.plan.nulls import kept_nulls
 from schemashim.plan.ownership import Channel, Ownership
 from schemashim.plan.tasks import Task
 from schemashim.runtime.paths import EACH, Steps
@@ -49,6 +51,9 @@ class ObjectPlanner:
         for task in self._owners.clashing:
             self._faults.clashing_rule(task.rule)
         links = tuple(map(self._link, self._owners.channels))
+        for path, task in self._leaving.items():
+            if EACH in path and not task.rule.drop:
+                self._drops.append(Drop(path, "forbidden"))
         self._account_for_source((), source, covered=False)
         self._account_for_target((), target, covered=False, exists=True)
         self._fill_entered_objects()
@@ -59,7 +64,12 @@ class ObjectPlanner:
             and (self._for_values or (source.is_map and target.is_map))
         ):
             where = self._where.child((EACH,), (EACH,))
-            values = self._planner.link(source.values, target.values, self._for_values, where)
+            values = self._planner.link(
+                source.entries or source.values,
+                target.entries or target.values,
+                self._for_values,
+                where,
+            )
         brought = {path for path, task in self._arriving.items() if task.role == "elsewhere"}
         undeclared = [
             k for k in target.properties if k not in source.properties and (k,) not in brought
@@ -78,8 +88,12 @@ class ObjectPlanner:
             tuple(self._dissolves),
             tuple(sorted(self._fills, key=lambda fill: len(fill.path))),
             added=tuple(self._added),
+            nulls=tuple(kept_nulls(links, source, target)),
             reserved=tuple(undeclared) if source.values else (),
-            trims=bool(source.values) and picky and self._planner.mapping.unknown_keys == "drop",
+            trims=bool(source.values)
+            and not source.is_map
+            and picky
+            and self._planner.mapping.unknown_keys == "drop",
             values=values,
             unassured=tuple(self._unassured),
             unfillable=tuple(self._unfillable),
@@ -106,7 +120,7 @@ class ObjectPlanner:
         for path in channel.targets:
             if self._target.requires(path):
                 if rule and rule.default is not ABSENT:
-                    if not always or self._planner.is_hook(rule):
+                    if not always or rule.is_hook:
                         self._fill(rule, path, "required")
                 elif not self._accompanies_parent(channel, path):
                     self._unassured.append(path)
@@ -116,7 +130,6 @@ class ObjectPlanner:
             node,
             always,
             enters_linked=any(map(self._owners.target_owner, channel.targets)),
-            keeps_null=self._null_place(channel, sources[0], targets[0]),
         )
 
     def _accompanies_parent(self, channel: Channel, path: Steps) -> bool:
@@ -126,30 +139,12 @@ class ObjectPlanner:
         parent = path[:-1]
         if not parent or self._target.requires(parent) or self._owners.target_owner(path):
             return False
-        return self._sole_arrival(parent)
-
-    def _sole_arrival(self, parent: Steps) -> bool:
-        return sum(starts_with(path, parent) for path in self._owners.by_target) == 1
-
-    def _null_place(self, channel: Channel, source: Shape, target: Shape) -> Steps | None:
-        """Where a value moves into or out of an object in its own place, a null has no inside."""
-        start, end = channel.sources[0], channel.targets[0]
-        outer = min(start, end, key=len)
-        if start == end or len(channel.sources + channel.targets) > 2:
-            return None
-        if not (
-            starts_with(start, outer) and starts_with(end, outer) and self._sole_arrival(outer)
-        ):
-            return None
-        shapes = self._source.at(outer), self._target.at(outer)
-        if not all(shape and "null" in shape.kinds for shape in shapes):
-            return None
-        return outer if outer == end or "null" not in target.kinds else None
+        return sum(starts_with(other, parent) for other in self._owners.by_target) == 1
 
     def _account_for_source(self, parent: Steps, members: Members, *, covered: bool) -> None:
         for key, shape in members.properties.items():
             path = (*parent, key)
-            task = self._leaving.get(path)
+            task = self._leaving.get(path) or _for_all_elements(path, shape, self._leaving)
             if path in self._owners.by_source or (task and task.role == "elsewhere"):
                 continue
             inner = self._opened(path, shape, self._leaving, self._owners.by_source, source=True)
@@ -177,7 +172,7 @@ class ObjectPlanner:
     ) -> None:
         for key, shape in members.properties.items():
             path, required = (*parent, key), key in members.required
-            task = self._arriving.get(path)
+            task = self._arriving.get(path) or _for_all_elements(path, shape, self._arriving)
             if path in self._owners.by_target or (task and task.role == "elsewhere"):
                 continue
             filled = task is not None and task.rule.default is not ABSENT
@@ -196,9 +191,10 @@ class ObjectPlanner:
             elif not task and not covered:
                 self._faults.unmapped(where, shape, required, in_source=False)
             elif required and exists and not filled:
-                if task and task.rule.reject_missing:
+                may_adopt = self._planner.mapping.unknown_keys == "adopt" and self._source.values
+                if may_adopt or (task and task.rule.reject_missing):
                     self._unfillable.append(path)
-                elif self._planner.mapping.unknown_keys != "adopt" or not self._source.values:
+                else:
                     self._faults.missing_value(task.rule if task else None, where)
                 self._unassured.append(path)
 
@@ -216,7 +212,7 @@ class ObjectPlanner:
         named = (other for other in [*own, *linked] if len(other) > len(path))
         if not objects or not any(starts_with(p, path) and p[len(path)] is not EACH for p in named):
             return None
-        for task in self._planner.one_sided_tasks(objects, source=source):
+        for task in self._planner.definitions.for_unlinked(objects, in_source=source):
             if (placed := task.under(path)).paths[0] not in own.keys() | linked.keys():
                 self._note_one_sided(placed)
         return Members.of(objects)
@@ -237,7 +233,9 @@ class ObjectPlanner:
         made = {task.targets[0][:-1] for task in entering if task.role == "elsewhere"}
         for task in entering:
             path = task.targets[0]
-            if task.rule.default is not ABSENT and any(starts_with(p, path[:-1]) for p in made):
+            if task.role == "marker" and not self._source.guarantees(path[:-1]):
+                self._fills.append(Fill(path, task.rule.default, "marker"))
+            elif task.rule.default is not ABSENT and any(starts_with(p, path[:-1]) for p in made):
                 self._fills.append(Fill(path, task.rule.default, "entered"))
 
     def _fill(
@@ -248,3 +246,18 @@ class ObjectPlanner:
         if shape and is_constant and not shape.accepts(value):
             self._faults.unfit_default(rule, self._where.child(target=path).target)
         self._fills.append(Fill(path, value, reason))
+
+
+def _for_all_elements(path: Steps, shape: Shape, own: dict[Steps, Task]) -> Task | None:
+    """A list whose elements' fields all have one-sided rules has one itself."""
+
+    def is_ruled(steps: Steps, inner: Shape) -> bool:
+        if not any(starts_with(other, steps) for other in own):
+            return False
+        children = inner.children()
+        return steps in own or all(is_ruled((*steps, step), children[step]) for step in children)
+
+    if list(shape.children()) != [EACH] or not is_ruled(path, shape):
+        return None
+    task = next(task for other, task in own.items() if starts_with(other, path))
+    return replace(task, rule=replace(task.rule, default=ABSENT, drop=True))

@@ -142,7 +142,7 @@ class _Assessor:
                 self._unproved(path, "an undeclared key that is not valid as the target's field")
             elif policy == "reject":
                 self._rejects(path, "an undeclared key, which the target would take for its field")
-        if not inner.source.values or inner.values is not None:
+        if not inner.source.values or (inner.values is not None and not inner.source.patterns):
             return
         if not inner.trims and (target.values is None or target.is_map):
             self._unproved(where.source, "an undeclared key that the target cannot hold")

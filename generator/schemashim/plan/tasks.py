@@ -6,11 +6,11 @@ from typing import Literal
 
 from schemashim.contract import Contract, Mapping, Rule, Version
 from schemashim.findings import Position
-from schemashim.paths import FieldPath
+from schemashim.paths import FieldPath, before_first_star
 from schemashim.plan.model import Reading
 from schemashim.runtime.paths import Steps
-from schemashim.runtime.values import ABSENT
-from schemashim.schema.places import definition_pointers
+from schemashim.runtime.values import ABSENT, identity
+from schemashim.schema.places import definition_pointers, shape_at
 
 Role = Literal["rule", "marker", "copy", "elsewhere", "reading"]
 """`elsewhere` names a field that an outer object takes or brings, so that it counts as ruled."""
@@ -34,6 +34,16 @@ class Task:
     @property
     def paths(self) -> tuple[Steps, ...]:
         return self.sources + self.targets
+
+    @property
+    def needs_box(self) -> bool:
+        """Whether the value itself moves into or out of an object, or goes to a hook."""
+        at_top = {not before_first_star(path) for path in self.paths}
+        return self.two_sided and (len(at_top) > 1 or (() in self.paths and self.rule.is_hook))
+
+    @property
+    def is_about_whole(self) -> bool:
+        return () in self.paths or self.needs_box or self.role == "reading"
 
     def below(self, source_steps: int, target_steps: int) -> "Task":
         sources = tuple(path[source_steps:] for path in self.sources)
@@ -76,9 +86,9 @@ class Tasks:
             sources = {path for rule in self.rules for path in (rule.old if up else rule.new)}
             targets = {path for rule in self.rules for path in (rule.new if up else rule.old)}
             if self._source.marker is not ABSENT and field not in sources:
-                self.add(synthetic, (field,), (), "marker")
+                self.add(synthetic, (_everywhere(field, self._source),), (), "marker")
             if self._target.marker is not ABSENT and field not in targets:
-                self.add(synthetic, (), (field,), "marker")
+                self.add(synthetic, (), (_everywhere(field, self._target),), "marker")
 
     def add(
         self,
@@ -98,6 +108,18 @@ class Tasks:
             for version, side in ((self._source, sources), (self._target, targets))
         )
         self.from_definitions.append(DefinitionTask(task, source_pointers, target_pointers))
+
+
+def _everywhere(marker: FieldPath, version: Version) -> FieldPath:
+    """A root that contains itself, with the marker as its constant, has one at every level."""
+    nested = replace(marker, definition="#")
+    is_recursive = None not in version.schema.origins
+    shape = shape_at(version.schema, nested) if is_recursive else None
+    return (
+        nested
+        if shape and {*map(identity, shape.constants or ())} == {identity(version.marker)}
+        else marker
+    )
 
 
 def effective_rules(contract: Contract, mapping: Mapping) -> list[Rule]:

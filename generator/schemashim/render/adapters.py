@@ -1,5 +1,6 @@
 """One adapter's module: a public function, and a private one for each object that changes."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from schemashim.contract import Contract
@@ -71,8 +72,12 @@ class _AdapterWriter:
         ):
             checked = f"{calls.source}.with_originals({checked})"
         is_typed = self._is_typed_throughout(plan.nodes[0], value)
-        yield f"{value} = {checked}" if is_typed else f"{value}: {self._any} = {checked}"
-        yield from self._body(0, value, _returning if is_typed else self._finish)
+        body = list(self._body(0, value, _returning if is_typed else self._finish))
+        if not re.search(rf"(?<![\w'\"]){value}(?![\w'\"])", "\n".join(body)):
+            yield checked
+        else:
+            yield f"{value} = {checked}" if is_typed else f"{value}: {self._any} = {checked}"
+        yield from body
 
     def _is_typed_throughout(self, root: Node, value: str) -> bool:
         """Whether mypy can follow the adapter from one TypedDict to the other."""
@@ -120,7 +125,7 @@ class _AdapterWriter:
             yield finish(calls.converted(node.conversion, value, "", "null" in node.source.kinds))
             return
         if node.boxed:
-            box = calls.local("box")
+            box = calls.box
             yield f"{box} = {literal({BOX: value})}"
             yield from self._object(
                 node.objects[0], box, lambda r: finish(calls.call(descent.unbox, r))

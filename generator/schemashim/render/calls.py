@@ -13,6 +13,7 @@ from schemashim.runtime.convert.hooks import call_hook
 from schemashim.runtime.paths import EACH
 
 _BUILTINS = ("dict", "isinstance", "hooks", "payload", "self")
+_OWN_VARIABLES = ("result", "undeclared", "box")
 
 
 def noun(path: FieldPath, otherwise: str) -> str:
@@ -39,6 +40,7 @@ class Calls:
         self.wanted: list[tuple[int, str]] = []
         """The nodes that need a function of their own, with its name."""
         self._variables: dict[object, str] = {}
+        self.result, self.undeclared, self.box = map(self.names.claim, _OWN_VARIABLES)
         self.source = self.imports.name("..versions", plan.source.identifier.upper())
         self.target = self.imports.name("..versions", plan.target.identifier.upper())
 
@@ -118,7 +120,7 @@ class Calls:
 
     def converted(self, conversion: Conversion, value: Code, at: str, nullable: bool) -> Code:
         if isinstance(conversion.function, str):
-            return self.hook(conversion.function, [value], 1, at)
+            return self.hook(conversion.function, [value], 0, at)
         options = {key: self.value(v) if v else v for key, v in conversion.options.items()}
         result = self.call(conversion.function, value, **options, at=at)
         if nullable and not conversion.sees_null:
@@ -126,6 +128,4 @@ class Calls:
         return result
 
     def hook(self, name: str, values: list[Code], results: int, at: str) -> Code:
-        return self.call(
-            call_hook, Code(f"hooks.{name}"), *values, results=results > 1 and results, at=at
-        )
+        return self.call(call_hook, Code(f"hooks.{name}"), *values, results=results or None, at=at)

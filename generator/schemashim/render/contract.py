@@ -82,7 +82,9 @@ def contract_files(contract: Contract, plans: list[Plan], specs_folder: str) -> 
     if contract.hooks is not None:
         from schemashim.render.hooks import hooks_module  # libcst's matchers are slow to import.
 
-        files["hooks.py"] = frame("empty.py") + hooks_module(contract.hooks)
+        files["hooks.py"] = (
+            frame("empty.py") + "# isort: skip_file\n" + hooks_module(contract.hooks)
+        )
     return files
 
 

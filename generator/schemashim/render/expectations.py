@@ -2,10 +2,10 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from schemashim.contract import Param, Version
-from schemashim.plan.model import Plan
+from schemashim.plan.model import ObjectPlan, Plan
 from schemashim.plan.risks import Risks
 from schemashim.plan.steps import is_lossy
 from schemashim.plan.trace import trace
@@ -18,6 +18,7 @@ from schemashim.schema.shape import Shape
 from schemashim.schema.walk import rewritten
 
 _CONTROLS_PER_KIND = 5
+_CONTROL_DEPTH = 8
 _MAX_KEPT = 500
 _USES_PER_DEFINITION = 2
 
@@ -30,8 +31,13 @@ def promise(plan: Plan, risks: Risks) -> Code:
         kept=dict(islice(_kept(plan), _MAX_KEPT)),
         lossless=not is_lossy(plan),
         may_reject=bool(risks.rejections) or risks.needs_output_check,
-        may_reject_all=any(inner.unfillable for inner in plan.objects),
+        may_reject_all=any(map(_always_rejects, plan.objects)),
     )
+
+
+def _always_rejects(inner: ObjectPlan) -> bool:
+    forbidden = (drop.path for drop in inner.drops if drop.reason == "forbidden")
+    return bool(inner.unfillable) or any(map(inner.source.requires, forbidden))
 
 
 def _kept(plan: Plan) -> Iterator[tuple[str, str]]:
@@ -82,7 +88,7 @@ def controls(version: Version) -> list[Code]:
     """Ways to spoil a valid payload that the schema must reject."""
     root = version.schema.root
     found: dict[str, list[str]] = {"missing": [], "boolean": [], "decimal": []}
-    for steps, shape in fields(root):
+    for steps, shape in takewhile(lambda field: len(field[0]) <= _CONTROL_DEPTH, fields(root)):
         parents = [root.at(steps[:length]) for length in range(len(steps))]
         if not all(
             parent and _is_unconditional(parent, step)

@@ -23,7 +23,7 @@ class ObjectWriter:
         self._source = Code(source)
         self._policy = calls.plan.mapping.unknown_keys
         self._direct = [link for link in plan.links if self._is_direct(link)]
-        self.result = Code(calls.local("result"))
+        self.result = Code(calls.result)
 
     def as_literal(self) -> Code | None:
         """A small closed object whose keys are all required reads best as one literal."""
@@ -64,7 +64,7 @@ class ObjectWriter:
                 arrivals += zip(link.targets, names, strict=True)
                 yield from self._take(link, names)
         yield from self._removals()
-        undeclared = calls.local("undeclared") if plan.reserved else ""
+        undeclared = calls.undeclared if plan.reserved else ""
         if undeclared:
             yield f"{undeclared} = {self._set_aside()}"
         yield from self._undeclared_keys()
@@ -80,11 +80,9 @@ class ObjectWriter:
             yield f"if {undeclared}:"
             yield from indented([self._edit(fields.settle, Code(undeclared), unknown_keys=policy)])
         yield from (self._fill(fill) for fill in plan.fills if fill not in early)
-        for link in plan.links:
-            if link.keeps_null:
-                yield calls.call(
-                    fields.keep_null, self._source, self.result, join(link.keeps_null)
-                ).text
+        for start, end in plan.nulls:
+            to = join(end) if end != start else None
+            yield calls.call(fields.keep_null, self._source, self.result, join(start), to=to).text
 
     def _edit(self, function: object, *arguments: object, **options: object) -> str:
         return self._calls.call(function, self.result, *arguments, **options).text
@@ -95,7 +93,7 @@ class ObjectWriter:
         if EACH not in self._plan.where.source.steps or len(keys) > _MAX_KEYS_TESTED:
             return call
         test = " or ".join(f"{key!r} in {self.result.text}" for key in keys)
-        return f"None\nif {test}:\n    {self._calls.local('undeclared')} = {call}"
+        return f"None\nif {test}:\n    {self._calls.undeclared} = {call}"
 
     def _at(self, path: Steps) -> str:
         return join(path[self._plan.where.boxed :])
@@ -129,7 +127,10 @@ class ObjectWriter:
         calls, at = self._calls, self._at(link.sources[0])
         taken = [Code(self._edit(fields.take, join(path))) for path in link.sources]
         if hook := self._hook(link):
-            yield f"{', '.join(names)} = {calls.hook(hook, taken, len(names), at).text}"
+            conversion = calls.plan.nodes[link.node].conversion
+            count = len(names) if conversion and conversion.gives_tuple else 0
+            receivers = f"[{names[0]}]" if count == 1 else ", ".join(names)
+            yield f"{receivers} = {calls.hook(hook, taken, count, at).text}"
             return
         yield f"{names[0]} = {taken[0].text}"
         if link.node in calls.plan.changing:
@@ -154,8 +155,11 @@ class ObjectWriter:
         plan, calls = self._plan, self._calls
         if plan.values is not None and plan.values in calls.plan.changing:
             declared = tuple(plan.source.properties)
+            patterns = plan.source.patterns
+            only = Code(calls.constant(descent.Patterns, patterns)) if patterns else None
+            adapt = calls.function(plan.values)
             yield calls.call(
-                descent.each_value, calls.function(plan.values), self.result, declared=declared
+                descent.each_value, adapt, self.result, declared=declared, only=only
             ).text
         if plan.trims and plan.target:
             staying = [link.sources[0][0] for link in self._direct]

@@ -22,7 +22,7 @@ def version_declaration(contract: Contract, version: Version) -> Code:
         version_package(version),
         contract.model_name(version),
         marker=None if version.marker is ABSENT else Code(literal(version.marker)),
-        marker_path=None if version.marker is ABSENT else str(contract.version_field),
+        marker_path=contract.version_field and str(contract.version_field),
         facts=facts,
         copies=copies_of(version),
         deprecated_fields=tuple(

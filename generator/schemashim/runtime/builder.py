@@ -103,6 +103,9 @@ def _union(choices: list[Any], models: list[type[BaseModel]]) -> CoreSchema:
         return _schema_of(choices[0], models)
     schemas = {index: _schema_of(choice, models) for index, choice in enumerate(choices)}
     if float in choices and int in choices:
+        number = [core.int_schema(strict=True), core.float_schema()]  # A `Decimal` becomes a float.
+        if len(choices) == 2:
+            return core.union_schema([*number], mode="left_to_right")
         del schemas[choices.index(int)]
     schemas = {index: schema for index, schema in schemas.items() if schema["type"] != "any"}
     if not schemas:

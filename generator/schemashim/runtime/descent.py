@@ -31,10 +31,19 @@ def each(adapt: Adapt, values: Sequence[Any], *, at: str = "") -> list[Any]:
         raise
 
 
-def each_value(adapt: Adapt, result: Object, declared: Collection[str] = ()) -> None:
+class Patterns:
+    """The keys that a map describes."""
+
+    def __init__(self, patterns: list[str]) -> None:
+        self.match = compile_schema({"anyOf": [{"pattern": one} for one in patterns]}).is_valid
+
+
+def each_value(
+    adapt: Adapt, result: Object, declared: Collection[str] = (), only: Patterns | None = None
+) -> None:
     """Adapt, in place, the entries of a map apart from its declared keys."""
     for key, value in result.items():
-        if key not in declared:
+        if key not in declared and (only is None or only.match(key)):
             try:
                 result[key] = adapt(value)
             except ContractError as error:

@@ -60,10 +60,13 @@ class Version(Judge[Data]):
 
     def _fault_in_full(self, data: Any) -> Fault | None:
         """Another version's payload has many faults, of which the marker explains the rest."""
-        found = lookup(data, self._marker_path) if self._marker_path else ABSENT
-        if type(found) in (str, int) and not same(found, self.marker):
-            return Fault(f"expected the marker {json.dumps(self.marker)}", self._marker_path)
-        return super()._fault_in_full(data)
+        fault = super()._fault_in_full(data)
+        found = lookup(data, self._marker_path) if fault and self._marker_path else ABSENT
+        if type(found) not in (str, int) or same(found, self.marker):
+            return fault
+        if self.marker is ABSENT:
+            return fault if fault and fault.path else Fault("expected no marker", self._marker_path)
+        return Fault(f"expected the marker {json.dumps(self.marker)}", self._marker_path)
 
     def with_originals(self, data: Any) -> Any:
         """The data with each lone copy read as its original."""

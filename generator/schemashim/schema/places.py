@@ -2,9 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import unquote
 
 from schemashim.findings import Position
+from schemashim.limits import MAX_NOTED_PLACES
 from schemashim.paths import FieldPath
 from schemashim.runtime.paths import Steps
 from schemashim.schema.resources import Location
@@ -58,14 +60,24 @@ def fields(shape: Shape) -> Iterator[tuple[Steps, Shape]]:
                 waiting.append(((*steps, step), child))
 
 
+def every_field(root: Shape) -> Iterator[tuple[Steps, Shape]]:
+    """As `fields`, but with a definition opened at each of its uses that is not inside itself."""
+    waiting: list[tuple[Steps, Shape, tuple[object, ...]]] = [((), root, ())]
+    for steps, parent, above in islice(waiting, MAX_NOTED_PLACES):  # The list grows.
+        for step, child in parent.children().items():
+            yield (*steps, step), child
+            if child.variants not in above:
+                waiting.append(((*steps, step), child, (*above, child.variants)))
+
+
 def occurrences(schema: Schema, path: FieldPath) -> list[FieldPath]:
-    """The paths from the root at which a path applies, as far as `fields` looks."""
+    """The paths from the root at which a path applies, as far as `every_field` looks."""
     if path.definition is None:
         return [path]
     pointers = set(definition_pointers(schema, path.definition))
     return [
         FieldPath((*steps, *path.steps))
-        for steps, shape in [((), schema.root), *fields(schema.root)]
+        for steps, shape in [((), schema.root), *every_field(schema.root)]
         if any(pointers.intersection(variant.trail) for variant in shape.variants)
     ]
 

@@ -86,12 +86,13 @@ class _Closure:
         overlay: Object = {}
         if not variant.firm:
             return overlay
-        if "array" in variant.kinds and (items := self.of(variant.items)):
-            overlay["items"] = items
+        if "array" in variant.kinds and any(elements := [*map(self.of, variant.elements)]):
+            overlay |= {"prefixItems": elements[:-1]} if elements[:-1] else {}
+            overlay["items"] = elements[-1]
         if "object" not in variant.kinds or not (variant.properties or variant.is_map):
             return overlay
         properties = {key: self.of(shape) for key, shape in variant.properties.items()}
-        others = self.of(variant.values) if variant.is_map else False
+        others = self.of(variant.entries) if variant.is_map else False
         patterns = {p: others for node in variant.nodes for p in node.get("patternProperties", ())}
         if patterns and not any("additionalProperties" in node for node in variant.nodes):
             overlay["patternProperties"], others = patterns, False

@@ -132,11 +132,29 @@ class Variant(Way):
         return self.schema.shape(*patterns, others)
 
     @cached_property
+    def patterns(self) -> tuple[str, ...]:
+        """Those of a map that describes the keys which match them, and lets any others be."""
+        if all(variant.firm for variant in self.values.variants):
+            return ()
+        nodes = map(self.schema.node, self.firm + self.loose)
+        return tuple(pattern for node in nodes for pattern in node.get("patternProperties", ()))
+
+    @cached_property
+    def entries(self) -> Shape:
+        """What `*` stands for in a map."""
+        return self.schema.shape(*self.values.options[:-1]) if self.patterns else self.values
+
+    @cached_property
+    def elements(self) -> list[Shape]:
+        """What each position of a tuple can hold, and then what all further elements can."""
+        longest = max((len(node.get("prefixItems", ())) for node in self.nodes), default=0)
+        return [self.schema.shape(tuple(self._element(index))) for index in range(longest + 1)]
+
+    @cached_property
     def items(self) -> Shape:
         """What any element can hold; the positions of a tuple are merged."""
-        longest = max((len(node.get("prefixItems", ())) for node in self.nodes), default=0)
-        count = min([longest + 1, *(node["maxItems"] for node in self.nodes if "maxItems" in node)])
-        return self.schema.shape(*(tuple(self._element(index)) for index in range(int(count))))
+        limits = [int(node["maxItems"]) for node in self.nodes if "maxItems" in node]
+        return union(self.elements[: min(limits, default=None)]) or self.schema.shape()
 
     def _element(self, index: int) -> Iterator[str]:
         for pointer, node in zip(self.firm, self.nodes, strict=True):
@@ -164,7 +182,7 @@ class Variant(Way):
         if "array" in self.kinds and (self.kinds != ALL_KINDS or self._has("items")):
             parts.append(self.items)
         if "object" in self.kinds and self.is_map:
-            parts.append(self.values)
+            parts.append(self.entries)
         return union(parts)
 
 

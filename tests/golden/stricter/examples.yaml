@@ -7,4 +7,4 @@ up:
   - [{name: a, count: 1, pair: [1, 2, 3]}, unrepresentable at pair]
   - [{name: a, count: 1, seal: {}}, unrepresentable at seal.key]
   - [{name: a, extra: [1]}, unrepresentable at extra]
-  - [{name: a, count: 1, meta: {version: two}}, contract_mismatch at the top]
+  - [{name: a, count: 1, meta: {version: two}}, contract_mismatch at meta.version]

@@ -9,3 +9,4 @@ mappings:
       - {new: note}
       - {new: country, default: SE}
       - {old: size, new: weight}
+      - {field: stock, convert: {entries: {key: id, value: n}}}

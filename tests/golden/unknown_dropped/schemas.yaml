@@ -1,6 +1,10 @@
 old:
   type: object
-  properties: {size: {type: integer}, labels: {type: object}}
+  properties:
+    size: {type: integer}
+    labels: {type: object}
+    prices: {type: object, additionalProperties: {type: number}}
+    stock: {type: array, items: {type: object, properties: {id: {type: string}, n: {}, note: {}}}}
 new:
   type: object
   additionalProperties: false
@@ -9,3 +13,5 @@ new:
     note: {type: string}
     country: {type: string}
     labels: {type: object, additionalProperties: {type: string}}
+    prices: {type: object, additionalProperties: {type: integer}}
+    stock: {type: object}

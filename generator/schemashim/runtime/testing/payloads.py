@@ -80,9 +80,11 @@ class Payloads:
     def for_adapter(self, source: str, target: str) -> list[Any]:
         """Payloads of the source, with some that are known to fit a stricter target."""
         found = self.of(source)
+        require_valid = self._contract.versions[source].require_valid
         for data in self.of(target):
             with suppress(ContractError):
+                found.append(require_valid(data))
+            with suppress(ContractError):
                 if (target, source) in self._contract.adapters:
-                    data = self.convert(data, target, source)
-                found.append(self._contract.versions[source].require_valid(data))
+                    found.append(require_valid(self.convert(data, target, source)))
         return found

@@ -1,0 +1,1 @@
+{type: object, properties: {v: {const: 2}, cause: {$ref: "#"}}, required: [v]}

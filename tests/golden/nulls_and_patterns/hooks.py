@@ -1,0 +1,2 @@
+def same(value: str) -> tuple[str]:
+    return (value,)
