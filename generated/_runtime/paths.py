@@ -20,6 +20,7 @@ Steps: TypeAlias = tuple[Step, ...]
 Place: TypeAlias = tuple[str | int, ...]
 """The keys and indices that lead to one value."""
 
+_ESCAPES = str.maketrans({char: f"\\{char}" for char in ".*\\#"})
 _STEP = re.compile(r"((?:\\.|[^.\\]|\\\Z)*)\.", re.DOTALL)
 
 
@@ -34,9 +35,7 @@ def split(path: str) -> Steps:
 
 def join(steps: Iterable[Step | int]) -> str:
     """The reverse of `split`."""
-    return ".".join(
-        "*" if step is EACH else re.sub(r"[.*\\#]", r"\\\g<0>", str(step)) for step in steps
-    )
+    return ".".join("*" if step is EACH else str(step).translate(_ESCAPES) for step in steps)
 
 
 def lookup(data: Any, path: str) -> Any:

@@ -3,7 +3,8 @@
 
 import pytest
 
-from .._runtime.testing.suite import Control, Promise, Suite
+from .._runtime.testing.expectations import Control, Promise
+from .._runtime.testing.suite import Suite
 from .cases import MATRIX
 
 PROMISES: list[Promise] = [

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from schemashim.contract import Rule
 from schemashim.plan.tasks import DefinitionTask, Task
-from schemashim.schema.shape import Shape, Variant
+from schemashim.schema.shape import Shape
+from schemashim.schema.variant import Variant
 
 
 def _trail(variants: list[Variant]) -> tuple[str, ...]:

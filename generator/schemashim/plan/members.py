@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from schemashim.runtime.paths import EACH, Steps
-from schemashim.schema.shape import Shape, Variant, union
+from schemashim.schema.shape import Shape, union
+from schemashim.schema.variant import Variant
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,8 @@ from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.shape import Shape
 
+DropReason = Literal["rule", "forbidden", "marker", "copy"]
+
 BOX = "element"
 """The only key of the object that stands in for a value which a rule moves or replaces whole."""
 
@@ -44,8 +46,6 @@ class Link:
     node: int
     always: bool
     """The source is present in every payload."""
-    enters_linked: bool = False
-    """The target lies inside an object that another link brings."""
 
     @property
     def moves(self) -> bool:
@@ -55,7 +55,7 @@ class Link:
 @dataclass(frozen=True)
 class Drop:
     path: Steps
-    reason: Literal["rule", "forbidden", "marker", "copy"]
+    reason: DropReason
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from schemashim.converters.values import Values
 from schemashim.plan.tasks import DefinitionTask, Task
 from schemashim.runtime.values import identity
-from schemashim.schema.shape import Variant
+from schemashim.schema.variant import Variant
 
 
 def tags(variant: Variant, key: str) -> set[Hashable] | None:

@@ -13,7 +13,7 @@ from schemashim.plan.definitions import Definitions
 from schemashim.plan.faults import Faults, Field
 from schemashim.plan.members import Members
 from schemashim.plan.model import BOX, Node, ObjectPlan, Plan, Where
-from schemashim.plan.objects import ObjectPlanner
+from schemashim.plan.objects import plan_object
 from schemashim.plan.ownership import Channel
 from schemashim.plan.pairing import counterparts
 from schemashim.plan.readings import add_readings
@@ -21,7 +21,8 @@ from schemashim.plan.tasks import Task, Tasks
 from schemashim.runtime.paths import EACH
 from schemashim.schema.kinds import overlap
 from schemashim.schema.places import shared_definition
-from schemashim.schema.shape import Shape, Variant, union
+from schemashim.schema.shape import Shape, union
+from schemashim.schema.variant import Variant
 
 
 class Planner:
@@ -49,23 +50,18 @@ class Planner:
         )
         return Plan(self.mapping, self._up, (root, *self._nodes[1:]))
 
-    def link_channel(
-        self, channel: Channel, sources: list[Shape], targets: list[Shape], where: Where
-    ) -> int:
-        inner = where.child(channel.sources[0], channel.targets[0])
-        task = channel.task
-        if task is None or not task.rule.is_hook:
-            own = [replace(task, sources=((),), targets=((),))] if task else []
-            return self.link(sources[0], targets[0], own + channel.inner, inner)
-        ours = [
-            Field(where.child(p).source, s) for p, s in zip(channel.sources, sources, strict=True)
-        ]
+    def link_channel(self, channel: Channel, source: Members, target: Members, where: Where) -> int:
+        ours = [Field(where.child(p).source, s) for p in channel.sources if (s := source.at(p))]
         theirs = [
-            Field(where.child(target=p).target, s)
-            for p, s in zip(channel.targets, targets, strict=True)
+            Field(where.child((), p).target, s) for p in channel.targets if (s := target.at(p))
         ]
-        self._nodes.append(self._converted(task.rule, ours, theirs))
-        return len(self._nodes) - 1
+        task = channel.task
+        if task and task.rule.is_hook:
+            self._nodes.append(self._converted(task.rule, ours, theirs))
+            return len(self._nodes) - 1
+        own = [replace(task, sources=((),), targets=((),))] if task else []
+        inner = Where(ours[0].path, theirs[0].path)
+        return self.link(ours[0].shape, theirs[0].shape, own + channel.inner, inner)
 
     def link(self, source: Shape, target: Shape, tasks: list[Task], where: Where) -> int:
         """The index of the node that takes values of one shape to the other."""
@@ -79,7 +75,14 @@ class Planner:
             self.faults.compare_meanings(
                 own, Field(where.source, source), Field(where.target, target)
             )
-        key = (self.definitions.signature(source), self.definitions.signature(target), tuple(tasks))
+        signature = self.definitions.signature
+        # A conversion compares the meanings itself, and those can differ between uses.
+        key = (
+            signature(source),
+            signature(target),
+            tuple(tasks),
+            source if own and own.converter else None,
+        )
         if key not in self._known:
             self._known[key] = len(self._nodes)
             self._waiting.append((len(self._nodes), tasks, own))
@@ -100,7 +103,7 @@ class Planner:
         if any(task.needs_box for task in tasks):
             ours, theirs = (Members({BOX: shape}, frozenset({BOX})) for shape in (source, target))
             boxed = [task.under((BOX,)) for task in tasks]
-            plan = ObjectPlanner(self, ours, theirs, boxed, replace(where, boxed=True)).plan()
+            plan = plan_object(self, ours, theirs, boxed, replace(where, boxed=True))
             return Node(source, target, where, objects=(plan,))
         if own and own.converter:
             return self._converted(
@@ -150,18 +153,18 @@ class Planner:
                 continue
             theirs = Members.of(partners)
             shared = self.definitions.for_members([variant], partners)
-            wanted = [
+            given = list(dict.fromkeys(tasks + shared))
+            moot = [
                 task
-                for task in dict.fromkeys(tasks + shared)
-                if not (
-                    (in_union or task in shared) and _is_moot(task, tasks + shared, ours, theirs)
-                )
+                for task in (given if in_union else shared)
+                if _is_moot(task, given, ours, theirs)
             ]
+            wanted = [task for task in given if task not in moot]
             for rule in self.definitions.half_applying([variant], partners, wanted, whole=False):
                 self.faults.half_applying(rule, where)
             names = shared_definition(variant, in_union), shared_definition(partners[0], in_union)
             inner = Where(FieldPath((), names[0]), FieldPath((), names[1])) if all(names) else where
-            plans.append(ObjectPlanner(self, ours, theirs, wanted, inner).plan())
+            plans.append(plan_object(self, ours, theirs, wanted, inner))
         return tuple(plans)
 
     def _items(

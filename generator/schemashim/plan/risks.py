@@ -13,7 +13,7 @@ from schemashim.plan.model import Node, ObjectPlan, Plan
 from schemashim.runtime.values import Object
 from schemashim.schema.kinds import REMARKS, type_names
 from schemashim.schema.proofs import covers
-from schemashim.schema.shape import Variant
+from schemashim.schema.variant import Variant
 from schemashim.schema.wording import stricter
 
 _JOINING = {"type", "$ref", "allOf"}

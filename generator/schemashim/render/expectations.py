@@ -19,6 +19,7 @@ from schemashim.schema.walk import rewritten
 
 _CONTROLS_PER_KIND = 5
 _CONTROL_DEPTH = 8
+_KEPT_DEPTH = 32
 _MAX_KEPT = 500
 _USES_PER_DEFINITION = 2
 
@@ -53,7 +54,7 @@ def _kept(plan: Plan) -> Iterator[tuple[str, str]]:
                 continue
             if fate.target is not None and not others and not fate.rebuilt:
                 yield join(path), join(fate.target)
-            elif openings[child.variants] < _USES_PER_DEFINITION:
+            elif openings[child.variants] < _USES_PER_DEFINITION and len(path) < _KEPT_DEPTH:
                 openings[child.variants] += 1
                 waiting.append((path, child))
 

@@ -8,7 +8,8 @@ from schemashim.names import Namespace, pascal_case, singular
 from schemashim.plan.pairing import discriminator
 from schemashim.runtime.values import Object
 from schemashim.schema.kinds import ALL_KINDS, DIGITS, kind_of, type_names
-from schemashim.schema.shape import Schema, Shape, Variant, union
+from schemashim.schema.shape import Schema, Shape, union
+from schemashim.schema.variant import Variant
 from schemashim.schema.walk import nodes
 
 DIGITS_NAME = "Digits"

@@ -10,7 +10,8 @@ from schemashim.limits import MAX_NOTED_PLACES
 from schemashim.paths import FieldPath
 from schemashim.runtime.paths import Steps
 from schemashim.schema.resources import Location
-from schemashim.schema.shape import Schema, Shape, Variant
+from schemashim.schema.shape import Schema, Shape
+from schemashim.schema.variant import Variant
 from schemashim.schema.walk import pointer_to
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -15,49 +14,11 @@ from ..paths import EACH, find, split
 from ..routes import shortest_routes
 from ..values import ABSENT, Object, same
 from .evaluator import Failed, evaluate, shown
+from .expectations import Change, Control, Promise
 from .matrix import Matrix
 from .payloads import Payloads
 
 _SPOILT = {"missing": ABSENT, "boolean": True, "decimal": "15.00"}
-
-
-@dataclass(frozen=True)
-class Promise:
-    """What the migration notes say of one adapter."""
-
-    source: str
-    target: str
-    kept: dict[str, str] = field(default_factory=dict)
-    """The values that pass through unchanged, by source and target path."""
-    lossless: bool = False
-    may_reject: bool = False
-    may_reject_all: bool = False
-
-    def __str__(self) -> str:
-        return f"{self.source}-to-{self.target}"
-
-
-@dataclass(frozen=True)
-class Control:
-    version: str
-    damage: str
-    path: str
-
-    def __str__(self) -> str:
-        return f"{self.version}-{self.damage}-{self.path}"
-
-
-@dataclass(frozen=True)
-class Change:
-    """Two outputs of a case, and the paths at which the first must adapt to the second."""
-
-    case: str
-    source: str
-    target: str
-    paths: list[str]
-
-    def __str__(self) -> str:
-        return f"{self.case}-{self.source}-to-{self.target}"
 
 
 class Suite:
