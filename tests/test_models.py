@@ -1,6 +1,7 @@
 """Parsers and models: exactly as strict as the schema, however they are used."""
 
 import importlib
+import traceback
 from decimal import Decimal
 
 import pydantic
@@ -72,6 +73,22 @@ def test_errors_name_the_place_and_never_the_value():
         == "email_address: expected text in the format email (in user version 3.0.0)"
     )
     assert caught.value.__context__ is None
+
+
+def test_no_traceback_quotes_the_payload(project):
+    project.write(
+        "specs/sample/hooks.py",
+        "def up(text):\n    return int(text)\ndef down(n):\n    return str(n)",
+    )
+    rules = "[{field: n, convert: {up: up, down: down}}, {field: at, convert: {epoch: seconds}}]"
+    sample = project.pair(
+        obj(n="string", at="string"), obj(n="integer", at="integer"), rules
+    ).sample()
+    payloads = [{"n": "secret"}, {"at": "secret"}, {"n": ["secret"]}, '{"n": secret}']
+    for payload in payloads:
+        with pytest.raises(ValueError, match=r"expected|rejected|is not") as caught:
+            sample.v1_to_v2(payload)
+        assert "secret" not in "".join(traceback.format_exception(caught.value))
 
 
 def test_names_are_meaningful(project):

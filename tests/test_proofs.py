@@ -4,13 +4,15 @@ import random
 from collections import Counter
 
 import jsonschema
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from schemashim.render.guards import guard_tests
 from schemashim.runtime.sealing import twins
 from schemashim.runtime.testing.sampler import Sampler
 from schemashim.runtime.validation import compile_schema
-from tests.support.project import outcome_of
+from tests.support.project import obj, outcome_of
 
 LEAVES = {
     "string": [
@@ -115,6 +117,31 @@ def test_adapters_of_random_schemas_give_valid_output_or_reject(project):
                     assert is_valid(result), (name, adapter, result)
                     counts["checked" if ".accept(" in code else "proved"] += 1
     assert min(counts["checked"], counts["proved"]) > 300, counts
+
+
+FLAT_FIELDS = [
+    {"type": "string", "minLength": 1, "maxLength": 3},
+    {"type": "integer", "minimum": 0, "maximum": 9.5},
+    {"type": "boolean"},
+    {"enum": ["a", "abcd"], "maxLength": 2},
+    {"type": "string", "enum": ["a", 1]},
+    {"enum": []},
+    {"const": 1},
+    {"const": True},
+    {"type": "integer", "multipleOf": 2},
+]
+
+
+@pytest.mark.parametrize("field", FLAT_FIELDS)
+def test_a_guard_never_accepts_more_than_the_schema(field):
+    schema = obj("a", closed=True, a=field)
+    is_valid, tests = (
+        jsonschema.Draft202012Validator(schema).is_valid,
+        guard_tests(schema) or ["False"],
+    )
+    for value in [None, True, False, -1, 0, 1, 1.0, 10, "", "a", "abcd", [], {}]:
+        for data in ({"a": value}, {"a": value, "b": 1}, [value]):
+            assert eval(" and ".join(tests), {"data": data}) <= is_valid(data)
 
 
 JSON = st.recursive(

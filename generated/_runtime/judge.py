@@ -75,8 +75,11 @@ class Judge(Generic[Data]):
                 return payload.data
             return check_data(decode(payload) if isinstance(payload, TEXT) else payload)
 
-        self.check = check
-        return self.check(payload)
+        # A guard stands for the version's own schema, which its readers' are no stricter than.
+        guarded = getattr(import_module(f"{self._package}.schema"), "guarded", None)
+        self.check = guarded(check) if guarded and is_plain else check
+        data: Data = self.check(payload)
+        return data
 
     def check_data(self, data: Any) -> Data:
         """As `check`, where a `str` is a JSON string and not JSON text."""

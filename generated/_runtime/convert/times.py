@@ -70,6 +70,8 @@ def text_to_epoch(
     try:
         time: Any = (_hour_starts[text[:14]] + _SECONDS_INTO_HOUR[text[14:]]) * per_second
     except KeyError:
+        time = None
+    if time is None:
         units, rest = _parsed(text, per_second, lossy, at)
         time = (as_number if fractions else as_whole)(units + rest, lossy, at) if rest else units
     if minimum is not None and time < minimum:

@@ -77,9 +77,7 @@ def write_changes(out: Path, changes: Changes) -> None:
         return
     target = out.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(
-        prefix=".schemashim-", dir=target if target.is_dir() else target.parent
-    ) as folder:
+    with tempfile.TemporaryDirectory(prefix=".schemashim-", dir=_staging_place(target)) as folder:
         new, old = Path(folder, "new"), Path(folder, "old")
         old.mkdir()
         for name, content in changes.writes.items():
@@ -90,6 +88,12 @@ def write_changes(out: Path, changes: Changes) -> None:
                 _swap_in(target, changes, new, old)
             else:
                 new.rename(target)
+
+
+def _staging_place(out: Path) -> Path:
+    """Beside the package, where a kill leaves it untouched, if renames can reach it from there."""
+    is_apart = out.is_mount() or not os.access(out.parent, os.W_OK)
+    return out if out.is_dir() and is_apart else out.parent
 
 
 def _swap_in(out: Path, changes: Changes, new: Path, old: Path) -> None:

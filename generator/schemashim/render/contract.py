@@ -11,6 +11,7 @@ from schemashim.render.adapters import adapter_module
 from schemashim.render.cases import case_declaration, change_declarations, consumer_declaration
 from schemashim.render.expectations import controls, param_schemas, promise
 from schemashim.render.formatting import formatted
+from schemashim.render.guards import guard_tests
 from schemashim.render.models import model_modules
 from schemashim.render.notes import migration_notes
 from schemashim.render.python import Code, call
@@ -74,7 +75,12 @@ def contract_files(contract: Contract, plans: list[Plan], specs_folder: str) -> 
         schemas = {"SCHEMA": version.schema.document} | reader_schemas(contract, version)
         own = {
             "__init__.py": frame("empty.py"),
-            "schema.py": fill("version/schema.py", contract=contract, schemas=schemas),
+            "schema.py": fill(
+                "version/schema.py",
+                contract=contract,
+                schemas=schemas,
+                guard=guard_tests(version.schema.document),
+            ),
         }
         own |= model_modules(contract, version)
         files |= {f"{version.identifier}/{name}": text for name, text in own.items()}

@@ -20,7 +20,7 @@ def call_hook(hook: Callable[..., Any], *values: Any, results: int = 0, at: str 
         if results and not (isinstance(answer, tuple) and len(answer) == results):
             raise TypeError(f"{hook.__name__} must return a tuple of {results} values")
     except Exception as error:
-        # The hook's own message may quote the payload, so it stays in `__cause__`.
+        # The hook's own message may quote the payload, so it stays in `__context__`, unprinted.
         detail = f"the hook {hook.__name__} rejected this with {type(error).__name__}"
-        raise Unrepresentable(detail, at) from error
+        raise Unrepresentable(detail, at) from None
     return answer

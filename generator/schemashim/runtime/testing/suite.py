@@ -133,7 +133,7 @@ class Suite:
             except ContractError as error:
                 if not (promise.may_reject and _is_declared(error)):
                     faults.append(
-                        f"{shown(data)} is rejected with {error!r}, from {error.__cause__!r}"
+                        f"{shown(data)} is rejected with {error!r}, from {error.__context__!r}"
                     )
                 continue
             converted += 1
@@ -184,7 +184,7 @@ class Suite:
 def _is_declared(error: ContractError) -> bool:
     """A hook rejects a payload with a `ValueError`; anything else that it raises is a bug."""
     is_rejection = isinstance(error, Unrepresentable | ConflictingFields)
-    return is_rejection and isinstance(error.__cause__, ValueError | None)
+    return is_rejection and isinstance(error.__context__, ValueError | None)
 
 
 def _values(data: Any, path: str) -> dict[str, Any]:
