@@ -19,7 +19,7 @@ def call_hook(hook: Callable[..., Any], *values: Any, results: int = 0, at: str 
             return (answer,)
         if results and not (isinstance(answer, tuple) and len(answer) == results):
             raise TypeError(f"{hook.__name__} must return a tuple of {results} values")
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 - It is the user's code.
         # The hook's own message may quote the payload, so it stays in `__context__`, unprinted.
         detail = f"the hook {hook.__name__} rejected this with {type(error).__name__}"
         raise Unrepresentable(detail, at) from None
