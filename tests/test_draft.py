@@ -130,6 +130,24 @@ def test_field_added_to_a_shared_definition_needs_one_rule(project):
     project.generate()
 
 
+def test_list_that_ends_in_an_alias_gets_its_own_rules(project):
+    text = """
+        versions: {"1": {schema: a.json}, "2": {schema: a.json}, "3": {schema: b.json}}
+        mappings:
+          - {old: "1", new: "2", rules: [&same {field: id}]}
+          - old: "2"
+            new: "3"
+            rules:
+              - {field: name}
+              - *same
+    """
+    project.contract(
+        text, a=obj(id="string", name="string"), b=obj(id="string", name="string", n="integer")
+    )
+    assert project.run("draft", "sample", "--output", "json").json["written"] == ["{new: n}"]
+    project.generate()
+
+
 def test_possible_rename_is_never_written_as_an_addition(project):
     project.pair(obj(qty="integer"), obj(count="integer", weight="integer"))
     assert project.run("draft", "sample", "--output", "json").json["written"] == []

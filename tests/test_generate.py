@@ -155,6 +155,10 @@ def test_wrong_call_exits_with_2(quote_project, arguments):
     assert quote_project.run(*arguments).status == 2
 
 
+def test_version(project):
+    assert project.run("--version").stdout == "schemashim 0.1.0\n"
+
+
 def test_help_imports_no_heavy_library(project):
     done = project.python("-X", "importtime", "-m", "schemashim", "--help")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}

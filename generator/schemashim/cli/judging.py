@@ -131,9 +131,9 @@ def audit(
     output: Output = Format.TEXT,
 ) -> None:
     """Score, from 0 to 3, how well a JSON tool versions its output."""
-    from schemashim import audit as auditing
+    from schemashim.audit import scoring
 
-    result = auditing.audit(command, timeout)
+    result = scoring.audit(command, timeout)
     if output == "json":
         print_json(asdict(result))
     else:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, SequenceNode
 
 from schemashim.findings import SchemashimError
 from schemashim.load.yaml_values import YamlReader, entries
@@ -86,16 +86,13 @@ def _inserted(text: str, after: int, column: int, items: list[Item], dash: str) 
 
 
 def _last(node: Node) -> Node:
-    last: Node = node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1]
-    is_unwritten = isinstance(last, ScalarNode) and last.value == "" and not last.style
-    is_alias = (
-        last.start_mark.index < node.value[-1][0].start_mark.index
-        if isinstance(node, MappingNode)
-        else False
-    )
-    return (
-        node.value[-1][0] if isinstance(node, MappingNode) and (is_unwritten or is_alias) else last
-    )
+    """The last part that is written in the node itself: an alias has its anchor's position."""
+    pairs = node.value if isinstance(node, MappingNode) else [node.value]
+    written = [part for pair in pairs for part in pair if part.value != "" or part.style]
+    last: Node = max(written, key=lambda part: part.start_mark.index, default=node)
+    if last is node or last.start_mark.index < node.start_mark.index:
+        raise SchemashimError("A list holds only YAML aliases, so add to it by hand.")
+    return last
 
 
 def _content_end(node: Node) -> int:

@@ -3,9 +3,9 @@
 from itertools import pairwise
 
 from schemashim.changelog import changelog_of
-from schemashim.contract import Contract
+from schemashim.contract import Contract, Version
 from schemashim.plan.model import Plan
-from schemashim.plan.risks import assess
+from schemashim.plan.risks import Risks, assess
 from schemashim.plan.steps import is_lossy
 from schemashim.render.adapters import adapter_module
 from schemashim.render.cases import case_declaration, change_declarations, consumer_declaration
@@ -23,75 +23,74 @@ from schemashim.runtime.values import ABSENT
 
 def contract_files(contract: Contract, plans: list[Plan], specs_folder: str) -> dict[str, str]:
     """By path within the contract's package. `specs_folder` is its contract's, relative to it."""
-    assessed = [(plan, assess(plan)) for plan in plans]
-    versions = list(contract.versions.values())
-    serves = contract.envelope or bool(contract.integrations)
-    stubs = stubs_of(contract)
-
-    def frame(template: str, **values: object) -> str:
-        return fill(
-            f"contract/{template}", contract=contract, versions=versions, plans=plans, **values
-        )
-
-    files = {
-        "__init__.py": frame("__init__.py", serves=serves),
-        "versions.py": frame(
-            "versions.py", declarations=[version_declaration(contract, v) for v in versions]
-        ),
-        "parsers.py": frame("parsers.py"),
-        "routes.py": frame("routes.py", adapters=[_adapter_declaration(plan) for plan in plans]),
-        "consumers.py": frame("consumers.py", stubs=stubs),
-        "changelog.py": frame("changelog.py", changelog=changelog_of(contract, plans)),
-        "cases.py": frame(
-            "cases.py",
-            consumers=[consumer_declaration(stub) for stub in stubs],
-            cases=[case_declaration(contract, case) for case in contract.cases],
-            folder=specs_folder if _uses_folder(contract) else None,
-        ),
-        "test_contract.py": frame(
-            "test_contract.py",
-            promises=[promise(plan, risks) for plan, risks in assessed],
-            params=param_schemas(plans),
-            changes=change_declarations(contract),
-            live=[version.name for version in versions if not version.retired],
-            controls=[
-                one for version in versions if not version.retired for one in controls(version)
-            ],
-            has_round_trips=any(p.mapping.direction == "both" and not is_lossy(p) for p in plans),
-            strangers=_strangers(contract),
-        ),
-        "README.md": migration_notes(contract, assessed),
-    }
-    if plans:
-        files["adapters/__init__.py"] = frame("empty.py")
-    files |= {
-        f"adapters/{plan.name}.py": adapter_module(contract, plan, risks)
-        for plan, risks in assessed
-    }
-    if serves:
-        files["serving.py"] = frame("serving.py")
-    files |= {f"{name}.py": frame(f"{name}.py") for name in contract.integrations}
-    for version in versions:
-        schemas = {"SCHEMA": version.schema.document} | reader_schemas(contract, version)
-        own = {
-            "__init__.py": frame("empty.py"),
-            "schema.py": fill(
-                "version/schema.py",
-                contract=contract,
-                schemas=schemas,
-                guard=guard_tests(version.schema.document),
-            ),
-        }
-        own |= model_modules(contract, version)
+    risks = {plan: assess(plan) for plan in plans}
+    files = _interface_files(contract, plans) | _test_files(contract, risks, specs_folder)
+    files["README.md"] = migration_notes(contract, [*risks.items()])
+    for plan in plans:
+        files["adapters/__init__.py"] = _frame(contract, "empty.py")
+        files[f"adapters/{plan.name}.py"] = adapter_module(contract, plan, risks[plan])
+    for version in contract.versions.values():
+        own = _version_files(contract, version)
         files |= {f"{version.identifier}/{name}": text for name, text in own.items()}
     files = formatted(files)
     if contract.hooks is not None:
         from schemashim.render.hooks import hooks_module  # libcst's matchers are slow to import.
 
-        files["hooks.py"] = (
-            frame("empty.py") + "# isort: skip_file\n" + hooks_module(contract.hooks)
-        )
+        files["hooks.py"] = _frame(contract, "hooks.py", source=hooks_module(contract.hooks))
     return files
+
+
+def _frame(contract: Contract, name: str, **values: object) -> str:
+    versions = list(contract.versions.values())
+    return fill(f"contract/{name}", contract=contract, versions=versions, **values)
+
+
+def _interface_files(contract: Contract, plans: list[Plan]) -> dict[str, str]:
+    serves = contract.envelope or bool(contract.integrations)
+    declarations = [version_declaration(contract, one) for one in contract.versions.values()]
+    values: dict[str, dict[str, object]] = {
+        "__init__.py": {"plans": plans, "serves": serves},
+        "versions.py": {"declarations": declarations},
+        "parsers.py": {},
+        "routes.py": {"plans": plans, "adapters": [*map(_adapter_declaration, plans)]},
+        "consumers.py": {"stubs": stubs_of(contract)},
+        "changelog.py": {"changelog": changelog_of(contract, plans)},
+    }
+    values |= {f"{name}.py": {} for name in ("serving", *contract.integrations) if serves}
+    return {name: _frame(contract, name, **own) for name, own in values.items()}
+
+
+def _test_files(contract: Contract, risks: dict[Plan, Risks], specs_folder: str) -> dict[str, str]:
+    live = [version for version in contract.versions.values() if not version.retired]
+    cases = _frame(
+        contract,
+        "cases.py",
+        consumers=[consumer_declaration(stub) for stub in stubs_of(contract)],
+        cases=[case_declaration(contract, case) for case in contract.cases],
+        folder=specs_folder if _uses_folder(contract) else None,
+    )
+    tests = _frame(
+        contract,
+        "test_contract.py",
+        promises=[promise(plan, risks[plan]) for plan in risks],
+        params=param_schemas([*risks]),
+        changes=change_declarations(contract),
+        live=[version.name for version in live],
+        controls=[control for version in live for control in controls(version)],
+        has_round_trips=any(p.mapping.direction == "both" and not is_lossy(p) for p in risks),
+        strangers=_strangers(contract),
+    )
+    return {"cases.py": cases, "test_contract.py": tests}
+
+
+def _version_files(contract: Contract, version: Version) -> dict[str, str]:
+    document = version.schema.document
+    schemas = {"SCHEMA": document} | reader_schemas(contract, version)
+    schema = fill(
+        "version/schema.py", contract=contract, schemas=schemas, guard=guard_tests(document)
+    )
+    own = {"__init__.py": _frame(contract, "empty.py"), "schema.py": schema}
+    return own | model_modules(contract, version)
 
 
 def _adapter_declaration(plan: Plan) -> Code:

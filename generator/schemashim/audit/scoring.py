@@ -1,20 +1,15 @@
-"""`audit`: how well a tool versions its output, from what it can be seen to do."""
+"""The checks, and the score that they add up to."""
 
-import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
-from pathlib import Path
 from typing import Any, Literal
 
+from schemashim.audit.tool import Tool
 from schemashim.findings import SchemashimError
-from schemashim.runtime.decoding import decode
-from schemashim.runtime.errors import InvalidJson
 from schemashim.runtime.paths import lookup, members
 from schemashim.runtime.semver import is_semver
 from schemashim.runtime.testing.evaluator import Failed
-from schemashim.runtime.testing.programs import Program
 from schemashim.runtime.values import ABSENT, same
 
 Status = Literal["met", "missing", "not observed"]
@@ -22,11 +17,6 @@ Status = Literal["met", "missing", "not observed"]
 _NO_SUCH_VERSION = "987.654.321"
 _MAX_VERSIONS_TRIED = 8
 _TIERS = ("stable", "experimental", "private")
-_SCRIPTS = {".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".sh", ".jar"}
-_LAUNCHING = re.compile(
-    r"(python|pypy)[\d.]*|node|npx|npm|pnpm|yarn|bunx?|deno|uvx?|pipx|poetry|ruby|perl|php|java"
-    r"|go|cargo|(ba|z)?sh|env|sudo|time|timeout|docker|run|exec|-.*|.*=.*|[\d.]+s?"
-)
 
 
 @dataclass(frozen=True)
@@ -45,7 +35,7 @@ class Audit:
 
 def audit(command: list[str], timeout: float) -> Audit:
     """Runs the command several times, so it should be one that changes nothing."""
-    tool = _Tool(command, timeout)
+    tool = Tool(command, timeout)
     response = tool.answer(command)
     if isinstance(response, Failed):
         raise SchemashimError(f"The tool {response.reason}, so it cannot be scored.")
@@ -68,45 +58,6 @@ def _check(level: int, name: str, is_met: bool, advice: str) -> Check:
     return Check(level, name, "met" if is_met else "missing", "" if is_met else advice)
 
 
-class _Tool:
-    def __init__(self, command: list[str], timeout: float) -> None:
-        self.command = command
-        self._timeout = timeout
-
-    def answer(self, argv: list[str]) -> Any:
-        """The JSON that a successful run prints, or `Failed`."""
-        done = Program(argv, self._timeout).run(b"", Path())
-        if isinstance(done, Failed) or done.status:
-            return done if isinstance(done, Failed) else Failed(done.ending)
-        try:
-            return decode(done.stdout)
-        except InvalidJson:
-            return Failed("did not print JSON")
-
-    def in_version(self, version: str) -> Any:
-        """The option may belong after the arguments, or before a subcommand."""
-        places = dict.fromkeys([len(self.command), len(self.program)])
-        answers = (
-            self.answer([*self.command[:at], "--schema-version", version, *self.command[at:]])
-            for at in places
-        )
-        return next((one for one in answers if not isinstance(one, Failed)), Failed("failed"))
-
-    def subcommand(self, *arguments: str) -> Any:
-        """None unless the program answers it with a success."""
-        answer = self.answer([*self.program, *arguments])
-        return None if isinstance(answer, Failed) or lookup(answer, "ok") is False else answer
-
-    @property
-    def program(self) -> list[str]:
-        """The words that name the program, as `python -m tool` or `node tool.js` do."""
-        for index, word in enumerate(self.command):
-            if Path(word).suffix in _SCRIPTS or self.command[index - 1 : index] == ["-m"]:
-                return self.command[: index + 1]
-        launching = takewhile(_LAUNCHING.fullmatch, (Path(word).name for word in self.command))
-        return self.command[: len([*launching]) + 1]
-
-
 def _texts(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
     """Every text in a JSON value, with the keys that lead to it."""
     if isinstance(value, str):
@@ -116,7 +67,7 @@ def _texts(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
         yield from _texts(member, f"{key}.{name}")
 
 
-def _version_option(tool: _Tool, served: Any, changelog: Any) -> tuple[Check, list[Any]]:
+def _version_option(tool: Tool, served: Any, changelog: Any) -> tuple[Check, list[Any]]:
     name = "a working --schema-version"
     if not is_semver(served):
         return Check(3, name, "not observed", "the response names no version to ask for"), []
@@ -155,7 +106,7 @@ def _warnings(responses: list[Any]) -> Check:
     return _check(2, name, is_met, "a warning lacks removed_in" if lists else "add a warnings list")
 
 
-def _documents(tool: _Tool, response: Any, changelog: Any, *, tried: bool) -> Iterator[Check]:
+def _documents(tool: Tool, response: Any, changelog: Any, *, tried: bool) -> Iterator[Check]:
     tiers, changes = "declared stability tiers", "changelog --output json"
     if not tried:
         yield from (
@@ -164,24 +115,18 @@ def _documents(tool: _Tool, response: Any, changelog: Any, *, tried: bool) -> It
         )
         return
 
-    def declares_tiers(document: Any) -> bool:
-        return any("stability" in key.lower() and text in _TIERS for key, text in _texts(document))
-
-    if declares_tiers([changelog, lookup(response, "meta")]) or declares_tiers(
-        tool.subcommand("schema")
-    ):
+    documents = [changelog, lookup(response, "meta")]
+    if _declares_tiers(documents) or _declares_tiers(tool.subcommand("schema")):
         yield Check(3, tiers, "met", "")
     else:
         yield Check(3, tiers, "not observed", "no `stability` in meta, the changelog or `schema`")
-    is_response = (
-        isinstance(changelog, dict)
-        and same(changelog.get("data", ABSENT), lookup(response, "data"))
-        and "data" in changelog
-    )
+    # A tool that ignores its arguments answers as it did before.
+    data = lookup(changelog, "data")
+    is_echo = data is not ABSENT and same(data, lookup(response, "data"))
     names_versions = any(is_semver(text) for _, text in _texts(changelog))
-    yield _check(
-        3,
-        changes,
-        names_versions and not is_response,
-        f"`{shlex.join(tool.program)} {changes}` lists no versions",
-    )
+    advice = f"`{shlex.join(tool.program)} {changes}` lists no versions"
+    yield _check(3, changes, names_versions and not is_echo, advice)
+
+
+def _declares_tiers(document: Any) -> bool:
+    return any("stability" in key.lower() and text in _TIERS for key, text in _texts(document))
