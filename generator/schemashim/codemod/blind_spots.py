@@ -1,19 +1,18 @@
 """Code that may meet a changing payload although no value is followed to it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
 
 from schemashim.codemod.access import access_of, text_of
 from schemashim.codemod.analysis import EVERYDAY_METHODS, exported, members_with_data
-from schemashim.codemod.escapes import tested_string
 from schemashim.codemod.inference import Inference
+from schemashim.codemod.raw_payloads import RawPayloads
 from schemashim.codemod.route import Route
 from schemashim.codemod.sources import SourceFile
 from schemashim.codemod.syntax import call_of, call_with, is_expression, is_target
-from schemashim.codemod.values import NOTHING, Data, Function, Imported, Instance, Value, data_in
+from schemashim.codemod.values import NOTHING, Function, Imported, Instance, Value
 
 _SCOPE_READERS = ("locals", "vars", "globals", "eval", "exec")
 _INCURIOUS = ("isinstance", "super", "type", "id")
@@ -25,6 +24,7 @@ class BlindSpots:
         self._inference = inference
         self._sources = inference.sources
         self._route = route
+        self._raw = RawPayloads(inference, route)
         self.members = {
             file.path: {
                 name for name, value in members_with_data(inference, file) if self._changes(value)
@@ -39,12 +39,13 @@ class BlindSpots:
 
     def in_file(self, file: SourceFile) -> Iterator[tuple[cst.CSTNode, str]]:
         """Each such place, with what to decide there."""
-        yield from self._unparsed_reads(file)
+        yield from self._raw.reads(file)
         for node in file.parents:
             for check in (
                 self._unknown_owner,
                 self._opened_holder,
                 self._literal,
+                self._named_in_text,
                 self._whole_scope,
             ):
                 if question := check(node):
@@ -68,8 +69,10 @@ class BlindSpots:
             return None
         result = call_of(self._sources, node) or node
         access = access_of(self._sources.parent(result))
-        if name in EVERYDAY_METHODS and not (
-            access and f'"{access.name}"' in self._route.changing_names
+        if (
+            name in EVERYDAY_METHODS
+            and result is not node
+            and not (access and f'"{access.name}"' in self._route.changing_names)
         ):
             return None
         return f".{name} may give a payload that changes; annotate its owner"
@@ -123,36 +126,14 @@ class BlindSpots:
                 if isinstance(function, cst.FunctionDef)
                 else None
             )
-        if isinstance(parent, cst.Arg) and (parameter := inference.functions.parameter_for(parent)):
-            return inference.functions.parameter(parameter)
-        return self._parsed_as(node)
+        return self._raw.taken_for(node)
 
-    def _parsed_as(self, node: cst.CSTNode) -> Data | None:
-        call = call_with(self._sources, node)
-        symbol = self._inference.symbol(call.func) if call and call.args[0].value is node else None
-        return symbol.data if symbol and symbol.kind == "parser" else None
-
-    def _unparsed_reads(self, file: SourceFile) -> Iterator[tuple[cst.CSTNode, str]]:
-        """What is handed to a parser is a payload too, wherever else it is read."""
-
-        def identity(node: cst.CSTNode) -> tuple[cst.CSTNode, str]:
-            return self._sources.enclosing(node, cst.FunctionDef), file.module.code_for_node(node)
-
-        parsed = {identity(node): data for node in file.parents if (data := self._parsed_as(node))}
-        accesses = filter(None, map(access_of, file.parents))
-        reads = [(access.owner, access.string) for access in accesses if parsed]
-        tests = [(node, tested_string(self._inference, node)) for node in file.parents if parsed]
-        for owner, string in [*reads, *tests]:
-            data = parsed.get(identity(owner)) if string else None
-            if (
-                data
-                and self._route.concerns(data)
-                and not any(data_in(self._inference.value(owner)))
-            ):
-                field = replace(data.child(str(text_of(string))), form="dict")
-                outcome = self._route.outcome(field)
-                if outcome.question or outcome.rebuilt or outcome.data.steps != field.steps:
-                    yield owner, "this reads a changing field before the parser; read its result"
+    def _named_in_text(self, node: cst.CSTNode) -> str | None:
+        """As the target of a mock or of `getattr`, a parser's name would stay behind."""
+        name = (text_of(node) or "").rpartition(".")[2]
+        if name in (f"{verb}_{self._route.source.identifier}" for verb in ("parse", "check")):
+            return f"this names {name} in a string; decide whether it is to move too"
+        return None
 
     def _whole_scope(self, node: cst.CSTNode) -> str | None:
         inference = self._inference

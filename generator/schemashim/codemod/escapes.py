@@ -126,11 +126,9 @@ class Escapes:
     def _receives(self, target: cst.CSTNode, value: Value) -> bool:
         inference = self._inference
         if isinstance(target, cst.Tuple | cst.List):
-            parts = [one.value for one in target.elements if isinstance(one, cst.Element)]
+            parts = [one.value for one in target.elements]
             given = [(part, inference.names.assigned_to(part)) for part in parts]
-            is_whole = len(parts) == len(target.elements) and any(
-                any(data_in(one)) for _, one in given
-            )
+            is_whole = any(any(data_in(one)) for _, one in given)
             return not any(data_in(value)) or (
                 is_whole and all(self._receives(*p) for p in given if any(data_in(p[1])))
             )
@@ -149,6 +147,8 @@ class Escapes:
 
     def _is_own(self, container: cst.CSTNode) -> bool:
         """Not a parameter, whose caller would get what is put in it under another name."""
+        if isinstance(container, cst.Subscript):
+            return self._is_own(container.value)
         if not isinstance(container, cst.Name):
             return True
         bindings, _ = self._inference.names.bindings(container.value, container)

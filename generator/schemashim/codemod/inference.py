@@ -31,6 +31,7 @@ from schemashim.codemod.values import (
 from schemashim.runtime.paths import EACH
 
 SAME_ELEMENTS = {"list", "tuple", "sorted", "reversed", "iter"}
+_EMPTY = {"builtins.list", "builtins.dict", "collections.deque"}
 ONE_ELEMENT = {"next", "min", "max"}
 
 
@@ -184,6 +185,10 @@ class Inference:
         match self.value(node.func):
             case Imported("typing.cast") if node.args:
                 return self.annotations.meaning(node.args[0].value, node)
+            case Imported(empty) if empty.endswith(".defaultdict") or (
+                empty in _EMPTY and not node.args
+            ):
+                return NOTHING
             case Function(node=function):
                 return self.functions.result(function)
             case Class(node=definition):
@@ -195,7 +200,9 @@ class Inference:
         owner, method = self.value(node.func.value), node.func.attr.value
         if isinstance(owner, EnvelopeReader) and method == "read":
             return Data(owner.contract, None, "model")
-        if method == "pop" and isinstance(owner, Many | Keyed):
+        if isinstance(owner, Class) and method.startswith("model_validate"):
+            return Instance(owner.node)
+        if method in ("pop", "popleft") and isinstance(owner, Many | Keyed):
             return owner.element
         entry = self.entry(owner)
         return entry and {

@@ -67,7 +67,7 @@ class Names:
         """What a container is, going by a use such as `.append(x)` or `[key] = x`."""
         inference, parent = self._inference, self._sources.parent(container)
         if isinstance(parent, cst.Subscript) and parent.value is container:
-            stored = self.assigned_to(parent)
+            stored = self.assigned_to(parent) or self.added_to(parent)
             return Keyed(stored) if any(data_in(stored)) else NOTHING
         call = call_of(self._sources, parent)
         if isinstance(parent, cst.Attribute) and call and len(call.args) == 1:
@@ -102,6 +102,8 @@ class Names:
                 return inference.value(assignment.value) if assignment.value else NOTHING
             case cst.For() | cst.CompFor() as loop, _ if loop.target is target:
                 return inference.element(inference.value(loop.iter))
+            case cst.StarredElement(), cst.Tuple() | cst.List() as row:
+                return Many(inference.element(self.assigned_to(row)))
             case cst.Element() as element, cst.Tuple() | cst.List() as row:
                 whole = self.assigned_to(row)
                 if isinstance(whole, Row) and len(whole.elements) == len(row.elements):

@@ -12,6 +12,7 @@ from schemashim.plan.trace import trace
 from schemashim.project import Planned
 from schemashim.runtime.convert.numbers import digits_to_int, int_to_digits
 from schemashim.runtime.routes import shortest_routes
+from schemashim.runtime.values import identity
 from schemashim.schema.kinds import DIGITS, Kinds, describe
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
@@ -52,7 +53,7 @@ class Route:
         for steps, _ in fields(self.source.schema.root):
             outcome = self.outcome(Data(self.contract, self.source.name, "dict", steps))
             if isinstance(key := steps[-1], str) and (
-                outcome.question or outcome.data.steps[-1:] != (key,)
+                outcome.question or outcome.data.steps != steps
             ):
                 found |= {f".{identifier(key)}", f"'{key}'", f'"{key}"'}
         return found
@@ -110,6 +111,8 @@ class Route:
                 f"{describe(_python_kinds(before, data))} to {describe(_python_kinds(after, data))}"
             )
             return Outcome(data, f"{label} changes from {kinds}; decide how to read the new value")
+        if before and after and before.constants and not _listed(after) <= _listed(before):
+            return Outcome(data, f"{label} gains values; decide what the code does with them")
         return Outcome(
             replace(data, version=self.target.name, steps=steps), rebuilt=rebuilt or not steps
         )
@@ -118,3 +121,8 @@ class Route:
 def _python_kinds(shape: Shape, data: Data) -> Kinds:
     is_parsed = data.form == "model" and shape.annotation(DIGITS)
     return shape.kinds - {"string"} | {"integer"} if is_parsed else shape.kinds
+
+
+def _listed(shape: Shape) -> set[object]:
+    """The values of an enum, where `...` stands for all that no list names."""
+    return {...} if shape.constants is None else set(map(identity, shape.constants))
