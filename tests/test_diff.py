@@ -65,6 +65,24 @@ def test_edit(quote_project, file, old, new, expected):
     assert letters(quote_project) == expected
 
 
+def test_fact_that_loses_an_optional_field_breaks_and_a_new_note_does_not(project):
+    text = "versions: {'1': {schema: a.json, fields: {home: {fact: address}}}}"
+    project.contract(text, a=obj(home=obj(zip="string"))).commit()
+    project.edit("specs/sample/contract.yaml", "address", "address, means: {kind: postal}")
+    assert letters(project) == "safe"
+    project.write("specs/sample/a.json", obj(home=obj(postcode="string")))
+    assert letters(project) == "breaks"
+
+
+def test_longer_text_in_a_format_breaks(project):
+    text = "versions: {'1': {schema: a.json}}"
+    project.contract(
+        text, a=obj(url={"type": "string", "format": "uri", "maxLength": 200})
+    ).commit()
+    project.edit("specs/sample/a.json", "200", "2048")
+    assert len(verdicts(project)["reader of 1"]["counterexample"]["url"]) == 201
+
+
 def test_losing_the_envelope_breaks_everyone(project):
     project.copy_example("user").commit().edit("specs/user/contract.yaml", "envelope: true", "")
     assert letters(project) == "breaks breaks"

@@ -64,7 +64,7 @@ def test_unquoted_versions_and_dates_stay_as_typed(project):
         ("a.json", b'{\n "type": "object",\n}', "a.json:3:1: invalid_schema: this is not JSON"),
         ("a.json", b'{"type": "object", "type": "array"}', "duplicate"),
         ("a.json", b'{"maximum": 1e400}', "too large"),
-        ("a.json", b"[]", "invalid_schema"),
+        ("a.json", b"[]", "not a payload"),
         ("a.json", b'{"properties": []}', "properties cannot be used"),
         ("a.json", b'{\n"pattern": "("}', "a.json:2:12: invalid_schema: pattern"),
         ("a.json", b'{"$ref": "#"}', "without end"),

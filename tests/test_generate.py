@@ -148,6 +148,7 @@ def test_init_overwrites_nothing(project):
         ["generate", "--out", "."],
         ["generate", "--specs", "gone"],
         ["retire", "qoute", "1"],
+        ["report", "specs/quote/contract.yaml"],
         ["nonsense"],
     ],
 )

@@ -18,6 +18,13 @@ _NOT_FRACTIONS = ["integer", "string", "boolean", "null", "array", "object"]
 _DRAFT_4 = jsonschema_rs.Registry(
     [(_WHOLE, {"$schema": "http://json-schema.org/draft-04/schema#", "type": [*_NOT_FRACTIONS]})]
 )
+_PLAINER = {
+    "anyOf": "the value fits no branch of the union",
+    "oneOfNotValid": "the value fits no branch of the union",
+    "contains": "the array lacks the elements that its `contains` asks for",
+    "falseSchema": "no value is allowed here",
+    "unevaluatedItems": "the array has more elements than are allowed",
+}
 
 
 class Fault(NamedTuple):
@@ -78,8 +85,8 @@ def _explain(error: jsonschema_rs.ValidationError) -> tuple[str, str]:
         return "this key is not declared, and no others are allowed", join(
             [*error.instance_path, key]
         )
-    if error.kind.name in ("unevaluatedItems", "additionalItems"):
-        return "the array has more elements than are allowed", join(error.instance_path)
+    if error.kind.name in _PLAINER:
+        return _PLAINER[error.kind.name], join(error.instance_path)
     if str(error.absolute_keyword_location).startswith(_WHOLE):
         return "expected an integer written without a fraction", join(error.instance_path)
     if error.kind.name == "format":

@@ -35,7 +35,8 @@ def contract_folders(specs: Path) -> list[Path]:
         raise Refused(*faults)
     if not folders:
         raise WrongCall(
-            f"There is no {specs}/NAME/{CONTRACT_FILE}. Start one with `schemashim init`."
+            f"There is no {specs}/NAME/{CONTRACT_FILE}. Run this in the project's top folder, "
+            "or start a project with `schemashim init`."
         )
     return folders
 

@@ -53,6 +53,10 @@ def replacing(*paths: Path) -> Iterator[list[BinaryIO]]:
         with signals_deferred():
             for draft, target in zip(drafts, targets, strict=True):
                 draft.replace(target)
+    except OSError as error:
+        names = dict(zip(map(str, drafts), paths, strict=True))
+        error.filename = names.get(str(error.filename), error.filename)
+        raise
     finally:
         for draft in drafts:
             draft.unlink(missing_ok=True)

@@ -21,6 +21,7 @@ from schemashim.cli.common import (
     say,
     show,
 )
+from schemashim.findings import WrongCall
 from schemashim.layout import contract_folders, named_folder
 from schemashim.settings import read_settings
 
@@ -115,6 +116,8 @@ def report(
     from schemashim.safe_files import write_all
     from schemashim.views.report import report_page
 
+    if file.suffix not in (".html", ".htm"):
+        raise WrongCall(f"{file} is the page to write, so its name must end in .html.")
     settings = read_settings(specs, out)
     with current_package(settings) as package:
         contracts = [

@@ -52,6 +52,8 @@ def _candidates(producer: Object, consumer: Object, examples: list[Any]) -> Iter
     if isinstance(rest := difference(producer, consumer), dict):
         yield from Sampler(rest).samples(_SAMPLES)
     values = _ODD_VALUES + _near_limits(producer) + _near_limits(consumer)
+    limits = {int(node["maxLength"]) for node in nodes(consumer) if "maxLength" in node}
+    lengths = sorted(limit + 1 for limit in limits if limit < 10**6)
     tried: set[tuple[str, ...]] = set()
     for sample in samples:
         for place, current in _places(sample):
@@ -61,7 +63,8 @@ def _candidates(producer: Object, consumer: Object, examples: list[Any]) -> Iter
                 tried.add(pattern)
                 for base, at in [(sample, place), *_with_spare_element(sample, place)]:
                     yield from (
-                        _replaced(base, at, value) for value in [*values, *_variations(current)]
+                        _replaced(base, at, value)
+                        for value in [*_variations(current, lengths), *values]
                     )
 
 
@@ -87,11 +90,12 @@ def _near_limits(schema: Object) -> list[Any]:
     return list({repr(value): value for value in sorted(found, key=repr)}.values())
 
 
-def _variations(value: Any) -> list[Any]:
+def _variations(value: Any, lengths: list[int]) -> list[Any]:
     if isinstance(value, list):
         return [value * 2, value * 101]
     if isinstance(value, str):
-        return [f"0{value}", f"-{value}", f"{value} ", value.upper(), value * 300]
+        longer = [value.ljust(n, "x") for n in lengths] + [value.rjust(n, "x") for n in lengths]
+        return [*longer, f"0{value}", f"-{value}", f"{value} ", value.upper(), value * 300]
     return [value | {"note": odd} for odd in ("text", 1)] if isinstance(value, dict) else []
 
 

@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Literal
 
 from schemashim.contract import Consumer, Contract, Version
 from schemashim.diff.counterexamples import counterexample
+from schemashim.paths import FieldPath
 from schemashim.runtime.routes import shortest_routes
 from schemashim.runtime.validation import compile_schema, first_fault
 from schemashim.runtime.values import ABSENT, Object, same
 from schemashim.schema.kinds import MEANS
+from schemashim.schema.places import fields
 from schemashim.schema.proofs import covers, essence
 from schemashim.schema.readers import declared_only, reader_schema
 
@@ -39,7 +41,9 @@ def judge_consumer(consumer: Consumer, contract: Contract, examples: list[Any]) 
     if before.retired:
         return verdict("safe", f"Version {before.name} was retired already.")
     if now is None or now.retired:
-        return verdict("breaks", f"Version {before.name} is {'retired' if now else 'removed'}.")
+        reason = f"Version {before.name} is {'retired' if now else 'removed'}."
+        first = "Move this consumer to another version in an earlier change. Until then:"
+        return replace(verdict("breaks", reason), mend=f"{first} {_mend(contract, before.name)}")
     silent = next(_silent_breaks(consumer, now), None)
     accepted = reader_schema(before.schema, consumer.extra_keys)
     emitted = declared_only(now.schema)
@@ -72,6 +76,8 @@ def _silent_breaks(consumer: Consumer, now: Version) -> Iterator[str]:
         moved = now.facts[fact].path if fact in now.facts else path
         if not now.schema.root.at(path.steps) or (was_sure and not is_sure):
             yield f"It needs the fact {fact} at {path}, which may now be absent."
+        elif lost := _lost_inside(before, now, path):
+            yield f"It needs the fact {fact}, which no longer has {lost}."
         elif now.copies.get(moved, moved) != now.copies.get(path, path):
             yield f"It reads the fact {fact} at {path}, and that fact is now at {moved}."
         elif (
@@ -85,7 +91,11 @@ def _silent_breaks(consumer: Consumer, now: Version) -> Iterator[str]:
         shapes = [version.schema.root.at(path.steps) for version in (before, now)]
         meanings = [shape.annotation(MEANS) or {} for shape in shapes if shape]
         is_needed = not facts or any(fact in consumer.needs for fact in facts)
-        if is_needed and len(meanings) == 2 and not same(*meanings):
+        # A key that is stated for the first time records a meaning, and changes none.
+        stated = meanings[0].items() if len(meanings) == 2 else ()
+        if is_needed and not all(
+            same(value, meanings[1].get(key, ABSENT)) for key, value in stated
+        ):
             yield f"{path} meant {json.dumps(meanings[0])}, and means {json.dumps(meanings[1])}."
     for copy, original in before.copies.items():
         if (
@@ -94,6 +104,12 @@ def _silent_breaks(consumer: Consumer, now: Version) -> Iterator[str]:
             and now.copies.get(original) != copy
         ):
             yield f"It rejects a payload in which {copy} and {original} differ, as they now may."
+
+
+def _lost_inside(before: Version, now: Version, path: FieldPath) -> FieldPath | None:
+    shape = before.schema.root.at(path.steps)
+    inner = (path.child(*steps) for steps, _ in fields(shape)) if shape else ()
+    return next((one for one in inner if not now.schema.root.at(one.steps)), None)
 
 
 def _with_agreeing_copies(payload: Any, version: Version, emitted: Object, accepted: Object) -> Any:

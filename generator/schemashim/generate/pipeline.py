@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from schemashim.findings import Finding, Findings, WrongCall
+from schemashim.findings import Finding, Findings, SchemashimError, WrongCall
 from schemashim.generate.cache import Build, Cache
 from schemashim.generate.write import Changes, changes_for, write_changes
 from schemashim.layout import contract_folders, module_name
@@ -56,7 +56,11 @@ def generate(settings: Settings, *, check: bool = False) -> tuple[Changes, list[
     package = render_package(settings)
     changes = changes_for(settings.out, package.files)
     if not check:
-        write_changes(settings.out, changes)
+        try:
+            write_changes(settings.out, changes)
+        except OSError as error:
+            reason = f"{settings.out} cannot be written, and is as it was: {error.strerror}."
+            raise SchemashimError(reason) from None
         for module, build in package.fresh_builds.items():
             Cache(settings).store(module, build)
     return changes, package.warnings

@@ -7,6 +7,7 @@ import jsonschema_rs
 
 from schemashim.findings import Findings, refusal
 from schemashim.runtime.validation import compile_schema
+from schemashim.schema.dialects import ALL_KEYWORDS, INERT
 from schemashim.schema.flatten import Flattener
 from schemashim.schema.library import Library
 from schemashim.schema.places import location_of
@@ -14,12 +15,16 @@ from schemashim.schema.resources import Location
 from schemashim.schema.shape import Schema
 from schemashim.schema.walk import definition_name, pointer_to, subschemas
 
+_SIGNS = (ALL_KEYWORDS | INERT) - {"id"}
+_NOT_A_SCHEMA = "Name a JSON Schema here, and not a payload."
 _SAME_VALUE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
 
 
 def load_schema(
     library: Library, root: Location, findings: Findings, *, assert_formats: bool
 ) -> Schema:
+    if not isinstance(root.value, dict | bool):
+        raise refusal(root.position, "invalid_schema", "a schema is an object", _NOT_A_SCHEMA)
     flattened = Flattener(library, findings, assert_formats=assert_formats).flatten(root)
     schema = Schema(flattened.document, flattened.origins)
     try:
@@ -32,6 +37,8 @@ def load_schema(
         )
         message = f"{keyword} cannot be used: {error.message:.200}"
         raise refusal(position, "invalid_schema", message, "Correct the schema.") from None
+    if isinstance(root.value, dict) and root.value and root.value.keys().isdisjoint(_SIGNS):
+        findings.add(root.position, "warning", "this has no keyword of a schema", _NOT_A_SCHEMA)
     _refuse_empty_cycles(schema)
     return schema
 

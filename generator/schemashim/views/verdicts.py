@@ -8,7 +8,9 @@ from rich.text import Text
 from schemashim.diff.verdicts import Verdict
 from schemashim.names import printable
 from schemashim.render import markdown
+from schemashim.runtime.testing.evaluator import shown
 
+_MAX_SHOWN = 2000
 _STYLES = {"safe": "green", "breaks": "bold red", "unknown": "bold yellow"}
 
 
@@ -28,7 +30,7 @@ def print_verdicts(verdicts: list[Verdict]) -> None:
             )
         )
         if one.counterexample is not None:
-            console.print(f"    {json.dumps(one.counterexample)}")
+            console.print(printable(f"    {shown(one.counterexample, _MAX_SHOWN)}"))
         if one.mend:
             console.print(f"    {printable(one.mend)}")
     console.print(_summary(verdicts))
