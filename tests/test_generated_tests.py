@@ -86,3 +86,42 @@ def test_changed_meaning_is_checked_against_its_case(project):
     """
     project.contract(text, a=obj(total="integer")).generate()
     assert failures(project) == {"test_changed_meaning_matches_the_case"}
+
+
+@pytest.mark.parametrize(
+    ("time", "status"),
+    [
+        ("2023-11-14T22:13:20.000Z", 0),
+        ("2023-11-14T23:13:20+01:00", 0),
+        ("2023-11-14T23:13:20Z", 1),
+    ],
+)
+def test_other_spellings_and_params_pass_and_another_instant_fails(project, time, status):
+    text = """
+        versions:
+          "1": {schema: a.json, fields: {at: {fact: at}, zip: &zip {digits: {leading_zeros: true}}}}
+          "2": {schema: b.json, fields: {at: {fact: at}, zip: *zip}}
+        mappings:
+          - old: "1"
+            new: "2"
+            rules:
+              - {field: at, convert: {epoch: seconds}}
+              - {field: title, convert: {wrap: {key: text, with: {tongue: {param: tongue}}}}}
+        cases:
+          one:
+            facts: {at: 1700000000}
+            outputs:
+              old: {version: "1", payload: {at: 1700000000, title: A}}
+              new: {version: "2", payload: {at: TIME}, facts: {at: TIME}}
+              german: {version: "2", payload: {at: TIME, title: [{text: A, tongue: de}]}}
+              english: {version: "2", adapt: old, params: {tongue: en}}
+    """
+    code = {"type": "string", "pattern": "^0[0-9]{4}$"}
+    titles = {"type": "array", "items": obj(["text", "tongue"], text="string", tongue="string")}
+    project.contract(
+        text.replace("TIME", f'"{time}"'),
+        a=obj(at="integer", zip=code, title="string"),
+        b=obj(at={"type": "string", "format": "date-time"}, zip=code, title=titles),
+    ).generate()
+    done = project.python("-m", "pytest", "-q", "generated")
+    assert done.status == status, done.said

@@ -142,3 +142,20 @@ def test_digits_with_signs_and_zeros(project):
     assert parsed.model_dump(mode="json") == {"n": ["7", "-20", None]}
     for text in ("-0", "-21", "9" * 1001):
         assert outcome_of(sample.parse_v1, {"n": [text]}) == "contract_mismatch at n.0"
+
+
+def test_lone_copy_is_read_as_its_original_and_dumped_as_it_came(project):
+    text = """
+        versions:
+          "1":
+            schema: a.json
+            fields:
+              people.*.name: {same_as: people.*.full-name, fact: names}
+              people.*.full-name: {fact: names}
+    """
+    person = obj(name="string", **{"full-name": "string"})
+    sample = project.contract(text, a=obj(people={"type": "array", "items": person})).sample()
+    data = {"people": [{"name": "A", "age": 1}, {"full-name": "B"}, {}]}
+    for parsed in (sample.parse_v1(data), sample.SampleV1(**data)):
+        assert [one.full_name for one in parsed.people] == ["A", "B", ABSENT]
+        assert parsed.model_dump(mode="json") == data

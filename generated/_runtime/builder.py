@@ -6,7 +6,7 @@ from functools import cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel
+from pydantic import BaseModel, RootModel
 from pydantic_core import CoreSchema, SchemaValidator
 from pydantic_core import core_schema as core
 
@@ -34,6 +34,19 @@ class Blueprint:
     @cached_property
     def build(self) -> Any:
         """The function from valid data to the model."""
+        has_copies = self.judge.copies and self.pointers == ("",)
+        return self._build_with_originals if has_copies else self._build_as_given
+
+    def _build_with_originals(self, data: Any) -> Any:
+        restored = self.judge.with_originals(data)
+        if restored is data or not self.judge.part("").is_valid(restored):
+            return self._build_as_given(data)
+        model = self._build_as_given(restored)
+        _unset_restored(model, data)
+        return model
+
+    @cached_property
+    def _build_as_given(self) -> Any:
         models: list[type[BaseModel]] = []
         root = _schema_of(self.model, models)
         # The list grows as models refer to others.
@@ -49,6 +62,21 @@ class Blueprint:
         if fault := first_fault(self.judge.part(*self.pointers), data):
             raise ContractMismatch(*fault)
         return self.build(data)
+
+
+def _unset_restored(built: Any, data: Any) -> None:
+    """A dump leaves out the fields that are not set, and so gives the payload back."""
+    if isinstance(built, RootModel):
+        _unset_restored(built.root, data)
+    elif isinstance(built, BaseModel):
+        for name, field in type(built).model_fields.items():
+            if (key := field.alias or name) in data:
+                _unset_restored(getattr(built, name), data[key])
+            else:
+                built.model_fields_set.discard(name)
+    elif isinstance(data, (dict, *ARRAY)):
+        for place in data if isinstance(data, dict) else range(len(data)):
+            _unset_restored(built[place], data[place])
 
 
 def _unbuilt(value: Any, depth: int = 0) -> Any:

@@ -49,12 +49,19 @@ def forbid(result: Object, path: str) -> None:
         raise Unrepresentable(detail, join(place))
 
 
-def dissolve(result: Object, path: str, leftovers: Literal["keep", "drop", "reject"]) -> None:
+def dissolve(
+    result: Object,
+    path: str,
+    leftovers: Literal["keep", "drop", "reject"],
+    null_is_kept: bool = False,
+) -> None:
     """Remove a parent whose declared children have left. Undeclared ones are its leftovers."""
     parent = lookup(result, path)
     if parent is ABSENT:
         return
-    if parent is None or parent == {} or (leftovers == "drop" and isinstance(parent, dict)):
+    if parent is None and not null_is_kept:
+        raise Unrepresentable("the target version has no place for this null", path)
+    if parent in (None, {}) or (leftovers == "drop" and isinstance(parent, dict)):
         take(result, path)
     elif leftovers != "keep" or not isinstance(parent, dict):
         raise Unrepresentable("the target version has no place for what is left of this", path)

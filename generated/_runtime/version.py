@@ -69,12 +69,6 @@ class Version(Judge[Data]):
             return fault if fault and fault.path else Fault("expected no marker", self._marker_path)
         return Fault(f"expected the marker {json.dumps(self.marker)}", self._marker_path)
 
-    def with_originals(self, data: Any) -> Any:
-        """The data with each lone copy read as its original."""
-        for copy in self.copies:
-            data = copy.read(data)
-        return data
-
     def with_copies(self, data: Any, unknown_keys: UnknownKeys = "reject") -> Any:
         """The data with each copy made from its original."""
         for copy in self.copies:

@@ -29,8 +29,12 @@ class NoteReader:
         for text, spec in specs.items():
             path = FieldPath.parse(text)
             place = self._place / text
+            original = specs.get(spec.same_as or "")
+            # A copy holds its original's fact, whether or not it says so.
+            repeats = original is not None and original.fact == spec.fact
+            own = spec.model_copy(update={"fact": None}) if repeats else spec
             if shape := require_field(place.at_key, path, self._schema, self._version):
-                self._read_note(place, path, shape, spec)
+                self._read_note(place, path, shape, own)
         self._read_schema_keywords()
         for note in self.notes.values():
             if note.same_as in self.notes and self.notes[note.same_as].same_as:

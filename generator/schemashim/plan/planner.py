@@ -143,6 +143,7 @@ class Planner:
     ) -> tuple[ObjectPlan, ...]:
         plans = []
         in_union = len(sources) > 1 or len(targets) > 1
+        paired: set[Variant] = set()
         for variant in sources if targets else ():
             ours = Members.of([variant])
             partners = counterparts(
@@ -151,6 +152,7 @@ class Planner:
             if not partners:
                 plans.append(ObjectPlan(ours, None, where))
                 continue
+            paired.update([variant, *partners])
             theirs = Members.of(partners)
             shared = self.definitions.for_members([variant], partners)
             given = list(dict.fromkeys(tasks + shared))
@@ -165,7 +167,19 @@ class Planner:
             names = shared_definition(variant, in_union), shared_definition(partners[0], in_union)
             inner = Where(FieldPath((), names[0]), FieldPath((), names[1])) if all(names) else where
             plans.append(plan_object(self, ours, theirs, wanted, inner))
+        for in_source, side in ((True, sources), (False, targets)):
+            for lone in (variant for variant in side if variant not in paired):
+                self.used.update(self._rules_within(lone, tasks, in_source=in_source))
         return tuple(plans)
+
+    def _rules_within(self, lone: Variant, tasks: list[Task], *, in_source: bool) -> list[Rule]:
+        """A branch that one version lacks needs no rules, but may have one-sided ones."""
+        members = Members.of([lone])
+        own = [task for task in tasks if members.at(task.paths[0])]
+        own += self.definitions.for_unlinked([lone], in_source=in_source)
+        for shape in lone.properties.values():
+            own += self.definitions.reaching(shape, shape)
+        return [task.rule for task in own if not (task.targets if in_source else task.sources)]
 
     def _items(
         self, sources: list[Variant], targets: list[Variant], tasks: list[Task], where: Where

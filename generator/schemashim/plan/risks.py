@@ -119,8 +119,11 @@ class _Assessor:
             if drop.reason == "forbidden":
                 self._rejects(where.child(drop.path).source, "any value, as it may not be dropped")
         for dissolve in inner.dissolves:
+            parent, place = inner.source.at(dissolve.path), where.child(dissolve.path).source
             if dissolve.may_have_leftovers and dissolve.leftovers == "reject":
-                self._rejects(where.child(dissolve.path).source, "anything but its declared fields")
+                self._rejects(place, "anything but its declared fields")
+            if parent and "null" in parent.kinds and dissolve.path not in dict(inner.nulls):
+                self._rejects(place, "null, unless a one-sided rule lets it be dropped")
         for fill in inner.fills:
             if isinstance(fill.value, Param | Sibling):
                 self._unproved(

@@ -51,11 +51,6 @@ def _object_steps(plan: Plan, inner: ObjectPlan) -> Iterator[Step]:
     for drop in inner.drops:
         if drop.reason == "rule":
             yield Step("drop", f"Drop {where.child(drop.path).source}", loses=True)
-    for dissolve in inner.dissolves:
-        parent = inner.source.at(dissolve.path)
-        if parent and "null" in parent.kinds and dissolve.path not in dict(inner.nulls):
-            sentence = f"Drop {where.child(dissolve.path).source} where it is null"
-            yield Step("drop", sentence, loses=True)
     for fill in inner.fills:
         if fill.reason in ("added", "required"):
             condition = " where it is absent" if fill.reason == "required" else ""

@@ -15,8 +15,12 @@ from schemashim.render.python import Code, docstring, indented, literal
 from schemashim.render.templates import fill
 from schemashim.runtime import descent, paths
 from schemashim.runtime.values import ABSENT
+from schemashim.schema.kinds import ALL_KINDS
+from schemashim.schema.shape import Shape
 
 Finish = Callable[[Code], str]
+
+_MAY_BE_REDUNDANT = "# type: ignore[redundant-cast, unused-ignore]"
 
 
 def adapter_module(contract: Contract, plan: Plan, risks: Risks) -> str:
@@ -25,6 +29,12 @@ def adapter_module(contract: Contract, plan: Plan, risks: Risks) -> str:
 
 def _returning(value: Code) -> str:
     return f"return {value.text}"
+
+
+def _is_untyped(root: Shape) -> bool:
+    """Its type is `dict[str, Any]` or `list[Any]`, as that of the adapter's result may be."""
+    children = root.children().items()
+    return all(step is paths.EACH and child.kinds == ALL_KINDS for step, child in children)
 
 
 class _AdapterWriter:
@@ -104,7 +114,8 @@ class _AdapterWriter:
             text = f"{calls.target}.with_copies({text}{f', {policy!r}' * (policy != 'reject')})"
         if self._risks.needs_output_check:
             return f"return {calls.target}.accept({text})"
-        return f"return {calls.imports.name('typing', 'cast')}({self._result_type!r}, {text})"
+        cast = f"return {calls.imports.name('typing', 'cast')}({self._result_type!r}, {text})"
+        return f"{cast}  {_MAY_BE_REDUNDANT}" if _is_untyped(plan.target.schema.root) else cast
 
     def _define(self, name: str, value: str, variables: list[str], body: list[str]) -> None:
         signature = ", ".join(f"{variable}: {self._any}" for variable in [value, *variables])

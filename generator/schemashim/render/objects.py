@@ -149,7 +149,10 @@ class ObjectWriter:
             elif drop.reason != "forbidden" and drop.path not in overwritten:
                 yield f"{self.result.text}.pop({drop.path[0]!r}, None)"
         for dissolve in self._plan.dissolves:
-            yield self._edit(fields.dissolve, join(dissolve.path), leftovers=dissolve.leftovers)
+            at, is_kept = join(dissolve.path), dissolve.path in dict(self._plan.nulls)
+            yield self._edit(
+                fields.dissolve, at, leftovers=dissolve.leftovers, null_is_kept=is_kept
+            )
 
     def _undeclared_keys(self) -> Iterator[str]:
         plan, calls = self._plan, self._calls

@@ -38,7 +38,11 @@ class Copy:
             if lookup(owner, self.original) is ABSENT:
                 put(owner, self.original, lookup(owner, self.field))
 
-        return _edited(data, self._steps, restore)
+        is_alone = (
+            lookup(owner, self.original) is ABSENT and lookup(owner, self.field) is not ABSENT
+            for _, owner in find(data, self._steps)
+        )
+        return _edited(data, self._steps, restore) if any(is_alone) else data
 
     def removed(self, data: Any) -> Any:
         return _edited(data, self._steps, lambda owner: take(owner, self.field))

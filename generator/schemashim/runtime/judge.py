@@ -104,6 +104,12 @@ class Judge(Generic[Data]):
             raise Unrepresentable(f"{self.title} cannot hold this: {fault.expected}", fault.path)
         return result  # type: ignore[no-any-return]
 
+    def with_originals(self, data: Any) -> Any:
+        """The data with each lone copy read as its original; the same object if there is none."""
+        for copy in self.copies:
+            data = copy.read(data)
+        return data
+
     def part(self, *pointers: str) -> jsonschema_rs.Draft202012Validator:
         """The validator of the subschemas at these JSON Pointers together."""
         if pointers not in self._parts:

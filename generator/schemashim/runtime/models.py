@@ -1,5 +1,6 @@
 """The bases of generated models. The schema judges; the annotations only give types."""
 
+from functools import partialmethod
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from pydantic import (
@@ -57,6 +58,10 @@ class _Judged(BaseModel):
             self.__setstate__(built.__getstate__())
 
         __init__.__pydantic_base_init__ = True
+
+        # An original that is read from its lone copy is not part of the payload.
+        model_dump = partialmethod(BaseModel.model_dump, exclude_unset=True)
+        model_dump_json = partialmethod(BaseModel.model_dump_json, exclude_unset=True)
 
         @classmethod
         def model_validate_json(cls, json_data, **options):

@@ -9,6 +9,9 @@ mappings:
       - {old: from.x, new: origin.left}
       - {old: result.state, new: result.state.value}
       - {old: plugins.*.on, new: plugins.*.enabled}
+      - {old: height, new: size.height}
+      - {old: colour, new: paint.colour}
+      - {new: paint}
       - {new: seals.*.by}
       - {new: seals.*.key, drop: false}
       - {old: [code], new: [label], convert: {up: same, down: same}}

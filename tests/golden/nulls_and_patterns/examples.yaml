@@ -6,5 +6,8 @@ both:
 up:
   - [{}, {meta: {v: 2}}]
 down:
+  - [{size: null}, unrepresentable at size]
+  - [{size: {height: h}, paint: {colour: red}}, {meta: {v: 1}, height: h, colour: red}]
+  - [{paint: null}, {meta: {v: 1}}]
   - [{seals: [{by: a}]}, {meta: {v: 1}}]
   - [{seals: [{}, {key: k}]}, unrepresentable at seals.1.key]

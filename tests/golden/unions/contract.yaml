@@ -8,6 +8,7 @@ mappings:
       - {old: event.kind, new: event.type, convert: {values: [[click, tap]]}}
       - {old: event.x, new: event.left}
       - {new: event.note}
+      - {new: event.speed}
       - {old: "#/$defs/Card.no", new: "#/$defs/Card2.number"}
       - {old: "#/$defs/Stamp", new: "#/$defs/Stamp2", convert: {epoch: seconds}}
       - {old: owner.nick, new: owner.alias}

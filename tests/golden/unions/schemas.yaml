@@ -28,7 +28,7 @@ new:
           properties: {type: {const: tap}, left: *whole, note: *text}
           required: [type, left]
         - type: object
-          properties: {type: {const: swipe}}
+          properties: {type: {const: swipe}, speed: *whole}
           required: [type]
     payment: {anyOf: [{$ref: "#/$defs/Bank"}, {$ref: "#/$defs/Card2"}]}
     start: {$ref: "#/$defs/Stamp2"}

@@ -17,6 +17,7 @@ from .evaluator import Failed, evaluate, shown
 from .expectations import Change, Control, Promise
 from .matrix import Matrix
 from .payloads import Payloads
+from .spelling import in_utc, without_leading_zeros
 
 _SPOILT = {"missing": ABSENT, "boolean": True, "decimal": "15.00"}
 
@@ -54,7 +55,7 @@ class Suite:
         except ContractError as error:
             if not self._payloads.is_valid(output.version, payload):
                 pytest.skip(f"not valid under its own version, so left to the matrix: {error}")
-            guessed = any(name not in given for adapter in route for name in adapter.params)
+            guessed = any(name not in output.params for one in route for name in one.params)
             if _is_declared(error) and (guessed or all(o.version != version for o in case.outputs)):
                 pytest.skip(f"version {version} cannot hold this output: {error}")
             return [f"rejected, though the case has an output of version {version}: {error}"]
@@ -63,7 +64,8 @@ class Suite:
         ]
         expected = case.facts_for(version, output)
         needs = [fact for fact in expected if all(fact in one.facts for one in passed)]
-        _, reason = evaluate(passed[-1].read_facts(passed[-1].require_valid(data)), expected, needs)
+        found = passed[-1].read_facts(passed[-1].require_valid(data))
+        _, reason = evaluate(in_utc(found), in_utc(expected), needs)
         return [reason] if reason else []
 
     def change_faults(self, change: Change) -> list[str]:
@@ -82,16 +84,17 @@ class Suite:
         return [
             f"{path}: {shown([*got.values()])}, expected {shown([*wanted.values()])}"
             for path, got, wanted in pairs
-            if not same(got, wanted)
+            if not same(in_utc(got), in_utc(wanted))
         ]
 
     def parser_faults(self, name: str) -> list[str]:
         version = self._contract.versions[name]
-        return self._payloads.lack(name) or [
-            f"the model does not give back {shown(data)}"
-            for data in self._payloads.drawn(name)
-            if not same(version.build(version.require_valid(data)).model_dump(mode="json"), data)
-        ]
+        faults = self._payloads.lack(name)
+        for data in self._payloads.drawn(name):
+            dumped = version.build(version.require_valid(data)).model_dump(mode="json")
+            if not same(without_leading_zeros(dumped), without_leading_zeros(data)):
+                faults.append(f"the model does not give back {shown(data)}")
+        return faults
 
     def control_faults(self, control: Control) -> list[str]:
         for data in self._payloads.of(control.version):

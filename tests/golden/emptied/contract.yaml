@@ -1,0 +1,5 @@
+versions:
+  "1": {schema: "schemas.yaml#/old"}
+  "2": {schema: "schemas.yaml#/new"}
+mappings:
+  - {old: "1", new: "2", rules: [{old: count}]}

@@ -1,0 +1,2 @@
+old: {type: object, properties: {count: {type: integer}}}
+new: {type: object, properties: {}}
