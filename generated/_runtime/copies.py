@@ -58,7 +58,7 @@ class Copy:
 
 
 def _edited(data: Any, steps: Steps, edit: Callable[[Object], None]) -> Any:
-    if isinstance(data, ARRAY) and steps and steps[0] is EACH:
+    if steps and steps[0] is EACH and isinstance(data, ARRAY):
         return [_edited(element, steps[1:], edit) for element in data]
     if not isinstance(data, dict):
         return data

@@ -16,7 +16,8 @@ def take(result: Object, path: str) -> Any:
     steps = split(path)
     if len(steps) > 1 and lookup(result, path) is ABSENT:
         return ABSENT
-    return _own_parent(result, steps).pop(steps[-1], ABSENT)
+    parent: dict[Any, Any] = _own_parent(result, steps) if len(steps) > 1 else result
+    return parent.pop(steps[-1], ABSENT)
 
 
 def put(result: Object, path: str, value: Any, unknown_keys: UnknownKeys = "reject") -> None:
@@ -25,7 +26,7 @@ def put(result: Object, path: str, value: Any, unknown_keys: UnknownKeys = "reje
         undeclared = take(result, path)
     else:
         steps = split(path)
-        parent = _own_parent(result, steps)
+        parent: dict[Any, Any] = _own_parent(result, steps) if len(steps) > 1 else result
         undeclared = parent.get(steps[-1], ABSENT)
         parent[steps[-1]] = value
     if undeclared is not ABSENT:

@@ -13,6 +13,8 @@ import pydantic
 from datamodel_code_generator import DataModelType, InputFileType, generate
 from pyrmute import ModelManager
 
+from tests.corpus.specs.activity_finished.hooks import to_purl
+
 
 def model_source(schema_file, **options):
     return generate(
@@ -150,9 +152,7 @@ def event_step(version):
     def step(event):
         meta = {**event["meta"], "version": version}
         if version == "2.0.0" and "serializer" in meta.get("source", {}):
-            purl = "pkg:maven/{groupId}/{artifactId}@{version}".format(
-                **meta["source"]["serializer"]
-            )
+            purl = to_purl(meta["source"]["serializer"])
             meta["source"] = {**meta["source"], "serializer": purl}
         if version == "3.0.0" and "sdm" in meta.get("security", {}):
             raise ValueError("a signature cannot be converted")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Iterable
 from datetime import UTC, date, datetime
 from email.utils import format_datetime
+from functools import cache
 from typing import Any, ClassVar, TypeAlias
 from urllib.parse import parse_qsl, quote
 
@@ -110,9 +111,11 @@ class Middleware:
         return scope["method"] in self._methods and any(map(self._paths.fullmatch, paths))
 
     def _requested(self, scope: Message) -> str | None:
-        query = parse_qsl(scope.get("query_string", b"").decode("latin-1"))
-        asked = {value for key, value in query if key == _QUERY}
-        asked.update(filter(None, _values(scope["headers"], _VERSION)))
+        asked = set(filter(None, _values(scope["headers"], _VERSION)))
+        if query := scope.get("query_string"):
+            asked.update(
+                value for key, value in parse_qsl(query.decode("latin-1")) if key == _QUERY
+            )
         if len(asked) > 1:
             raise self.producer.contract.unsupported("the request asks for several versions")
         return next(iter(asked), None)
@@ -175,6 +178,7 @@ def _is_json_success(start: Message) -> bool:
     return has_content and any(_JSON.fullmatch(media_type) for media_type in types)
 
 
+@cache
 def _version_headers(version: Version[Any]) -> Headers:
     headers = [(_VERSION, quote(version.name, safe="+").encode())]
     if version.deprecated:  # RFC 9745 has only dates, and one in the past means "already".
