@@ -59,3 +59,29 @@ def test_tool_that_ignores_its_arguments(project, response, score, name, status)
 def test_tool_that_gives_no_json_gets_no_score(project, script):
     done = project.run("audit", "--", "python", project.write("tool.py", script))
     assert (done.status, done.stdout, "cannot be scored" in done.stderr) == (1, "", True)
+
+
+TOOL = """
+    import json, sys
+    words = sys.argv[1:]
+    asked = words[-1] if "--schema-version" in words else "2.0.0"
+    if asked not in {served}:
+        sys.exit(2)
+    listed = [{{"version": v, "status": "supported"}} for v in ("1.0.0", "2.0.0")]
+    data = listed if words[0] == {subcommand!r} else words[0]
+    meta = {{"schema_version": asked, "stability": "stable"}}
+    print(json.dumps({{"meta": meta, "data": data, "warnings": [{warning}]}}))
+"""
+
+
+@pytest.mark.parametrize(
+    ("served", "subcommand", "unmet"),
+    [
+        (["1.0.0", "2.0.0"], "changelog", {}),
+        (["2.0.0"], "changelog", {"a working --schema-version": "missing"}),
+        (["1.0.0", "2.0.0"], "history", {"changelog --output json": "missing"}),
+    ],
+)
+def test_tool_that_takes_any_word_for_a_query(project, served, subcommand, unmet):
+    project.write("tool.py", TOOL.format(served=served, subcommand=subcommand, warning=WARNING))
+    assert audit(project, "python", "tool.py", "query")[1] == unmet

@@ -72,3 +72,26 @@ def test_text_and_markdown(quote_project):
     )
     markdown = quote_project.run("changelog", "quote", "--output", "markdown").stdout
     assert "| retyped | amount_minor | was integer, is now string | yes | yes |" in markdown
+
+
+def test_branches_copies_tiers_and_a_removal_that_is_announced_late(project):
+    text = """
+        versions:
+          "1": {schema: a.json, fields: {copy: {same_as: name}, late: {deprecated: true}}}
+          "2":
+            schema: b.json
+            fields: {copy: {same_as: name}, name: {stability: private}, late: {deprecated: {removed_in: "3"}}}
+    """
+    first, second = (obj(["kind"], kind={"const": tag}) for tag in "ab")
+    shared = {"name": "string", "copy": "string", "late": "string"}
+    old, new = obj(["copy"], u=first, **shared), obj(u={"oneOf": [first, second]}, **shared)
+    done = project.contract(text, a=old, b=new).run("changelog", "--output", "json")
+    assert [
+        (one["field"], one["detail"], one["breaks_tolerant"])
+        for one in done.json["contracts"][0]["versions"][1]["changes"]
+    ] == [
+        ("u", "gains a branch of its union", True),
+        ("copy", "is now optional", True),
+        ("name", "was stable, is now private", False),
+        ("late", "is deprecated; it goes in 3", False),
+    ]

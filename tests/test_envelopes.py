@@ -118,7 +118,7 @@ def test_pin_and_rollback_by_configuration_alone(project, monkeypatch):
     ] == ["2.0.0", "1.1.0", "3.0.0"]
     project.write("pins.json", b'\xef\xbb\xbf{"user": {"billing": "1.0.0"}}\r\n')
     assert served(consumer="billing") == "1.0.0"
-    for broken in ("{", {"user": {"billing": 1.1}}, {"user": {"billing": "9"}}):
+    for broken in ("{", {"billing": "2"}, {"user": {"billing": 1.1}}, {"user": {"billing": "9"}}):
         project.write("pins.json", broken)
         assert served(consumer="billing") == "unusable_pins at the top"
 
@@ -210,3 +210,34 @@ def test_reader_passes_a_failure_on():
     with pytest.raises(ToolError, match="not_found") as caught:
         user.Reader().read({"ok": False, "error": {"code": "not_found"}})
     assert caught.value.error == {"code": "not_found"}
+
+
+OLD = {"type": "string", "deprecated": True}
+NODE = {"$ref": "#/$defs/Node"}
+TANGLED = obj(
+    tree=NODE,
+    event={
+        "oneOf": [obj(["k"], k={"const": "a"}, x=OLD), obj(["k"], k={"const": "b"}, x="string")]
+    },
+    labels=obj(title="string") | {"additionalProperties": OLD},
+) | {"$defs": {"Node": obj(x=OLD, kids={"type": "array", "items": NODE})}}
+
+
+@pytest.mark.parametrize(
+    ("data", "fields"),
+    [
+        ({"tree": {"kids": [{"kids": [{"x": "deep"}, {}]}]}}, ["tree.x"]),
+        ({"tree": {"kids": [{}]}, "event": {"k": "b", "x": ""}, "labels": {"title": ""}}, []),
+        ({"event": {"k": "a", "x": ""}, "labels": {"other": ""}}, ["event.x", "labels.*"]),
+    ],
+)
+def test_deprecation_in_recursions_unions_and_maps(project, data, fields):
+    text = "envelope: true\nversions: {1.0.0: {schema: a.json}}"
+    warnings = project.contract(text, a=TANGLED).sample().respond(data, "1.0.0")["warnings"]
+    assert [one["field"] for one in warnings] == fields
+
+
+def test_highest_release_is_served_in_whatever_order_they_are_listed(project):
+    text = "envelope: true\nversions: {1.10.0: {schema: a.json}, 1.9.0: {schema: a.json}}"
+    sample = project.contract(text, a=obj()).sample()
+    assert sample.respond({}, "1.10.0", "1")["meta"] == {"schema_version": "1.10.0"}

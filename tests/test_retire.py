@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from tests.support.project import REPOSITORY, outcome_of
+from tests.support.project import REPOSITORY, obj, outcome_of
 
 CONTRACT = "specs/quote/contract.yaml"
 V1 = {"schema_version": 1, "sku": "A", "price_minor": 1, "currency": "USD"}
@@ -81,3 +81,19 @@ def test_retired_version_is_unsupported_and_says_so(quote_project):
     assert outcome_of(quote.adapt, V2, to="1") == "unsupported_version at the top"
     assert quote.consumers.old_exact(quote.v2_to_v1(V2)).payable_total == 1
     assert quote_project.python("-m", "pytest", "-q", "generated").status == 0
+
+
+def test_luck_on_one_payload_is_not_enough(project):
+    text = """
+        versions:
+          "1": {schema: a.json, fields: {n: {fact: n}}}
+          "2": {schema: a.json}
+        consumers: {old: {reads: "1"}}
+        cases:
+          zero: {facts: {n: 0}, outputs: {new: {version: "2", payload: {n: 0}, expect: {old: C}}}}
+    """
+    assert blockers(project.contract(text, a=obj(n="integer")), "sample", "1") == []
+    text += """
+          five: {facts: {n: 5}, outputs: {new: {version: "2", payload: {n: 500}, expect: {old: S}}}}
+    """
+    assert blockers(project.contract(text), "sample", "1") == ["old"]

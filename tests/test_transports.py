@@ -228,6 +228,22 @@ def test_mcp(project):
     ]
 
 
+def test_mcp_client_takes_decimals_and_patterns_that_python_lacks(project):
+    price, name = {"type": "number", "multipleOf": 0.01}, {"pattern": r"^\p{L}+$"}
+    text = "integrations: mcp\nversions: {'1': {schema: a.json}}"
+    project.contract(text, a=obj(price=price, name=name)).generate()
+    server = """
+        from decimal import Decimal
+        from mcp.server.mcpserver import MCPServer
+        from generated.sample.mcp import tools
+        def item():
+            return {"price": Decimal("19.99"), "name": "Tea"}
+        MCPServer("shop", tools=tools(item, "1")).run("stdio")
+    """
+    _, [result] = over_mcp([str(project.write("server.py", server))], project.root, [("item", {})])
+    assert result.structured_content == {"price": 19.99, "name": "Tea"}
+
+
 def test_mcp_with_references_no_envelope_and_a_payload_that_does_not_fit(project):
     old = obj(n={"$ref": "#/$defs/Small"}) | {"$defs": {"Small": {"type": "integer", "maximum": 9}}}
     project.pair(old, obj(n="integer"), top="integrations: mcp").generate()

@@ -42,6 +42,11 @@ def decode(text: str | bytes | bytearray, fractions: Literal["float", "decimal"]
         raise InvalidJson(f"expected JSON text in UTF-8: {error!s:.200}") from None
 
 
+def as_decoded(data: Any) -> Any:
+    """Valid data as it is once written and read again: with no tuple and no `Decimal`."""
+    return jiter.from_json(jiter.to_json(data))
+
+
 def require_json(data: object) -> None:
     """Reject what a schema validator must never see: it can crash on deep or cyclic data."""
     try:

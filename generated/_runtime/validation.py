@@ -54,11 +54,14 @@ def _with_draft_4_integers(node: Any) -> Any:
     return copy
 
 
+def pointer_keys(pointer: str) -> list[str]:
+    return [token.replace("~1", "/").replace("~0", "~") for token in pointer.split("/")[1:]]
+
+
 def resolve(schema: Object, pointer: str) -> Any:
     """The subschema at a JSON Pointer."""
     node: Any = schema
-    for token in pointer.split("/")[1:]:
-        key = token.replace("~1", "/").replace("~0", "~")
+    for key in pointer_keys(pointer):
         node = node[int(key)] if isinstance(node, list) else node[key]
     return node
 

@@ -16,7 +16,6 @@ from schemashim.plan.model import Node, ObjectPlan, Plan
 from schemashim.plan.planner import Planner
 from schemashim.runtime.values import Object
 from schemashim.schema.kinds import MEANS, describe
-from schemashim.schema.places import shape_at
 from schemashim.schema.proofs import covers
 from schemashim.schema.shape import Shape
 from schemashim.schema.wording import constraints, spell
@@ -38,7 +37,11 @@ def changelog_of(contract: Contract, plans: list[Plan]) -> list[Object]:
     versions = list(contract.versions.values())
     changes = [list(_deprecations(contract, None, versions[0]))]
     changes += [
-        [*_changes(contract, old, new, plans), *_deprecations(contract, old, new)]
+        [
+            *_changes(contract, old, new, plans),
+            *_tiers(old, new),
+            *_deprecations(contract, old, new),
+        ]
         for old, new in pairwise(versions)
     ]
     return [
@@ -75,7 +78,36 @@ def _changes(contract: Contract, old: Version, new: Version, plans: list[Plan]) 
         yield from _key_changes(plan, inner)
     for node in plan.nodes:
         yield from _value_changes(node)
-    yield from (_added(copy) for copy in new.copies if not shape_at(old.schema, copy))
+    for copy in new.copies:
+        yield from _copy_changes(copy, old.schema.root, new.schema.root)
+
+
+def _copy_changes(copy: FieldPath, old: Shape, new: Shape) -> Iterator[Change]:
+    """A copy has no link in the plan, yet it has readers of its own."""
+    before, after = old.at(copy.steps), new.at(copy.steps)
+    if not (before and after):
+        yield _added(copy)
+        return
+    parents = (root.at(copy.steps[:-1]) for root in (old, new))
+    was, now = (bool(parent and parent.guarantees(copy.steps[-1:])) for parent in parents)
+    yield from _requirement_changes(copy, was, now)
+    if before.kinds != after.kinds:
+        yield _retyped(str(copy), before, after, converted=False)
+    if change := _constraint_change(str(copy), before, after):
+        yield change
+
+
+def _requirement_changes(path: FieldPath, was: bool, now: bool) -> Iterator[Change]:
+    if was != now:
+        yield Change(
+            "constraint", str(path), f"is now {'required' if now else 'optional'}", was, was
+        )
+
+
+def _retyped(field: str, old: Shape, new: Shape, *, converted: bool) -> Change:
+    breaks = converted or bool(new.kinds - old.kinds)
+    detail = f"was {describe(old.kinds)}, is now {describe(new.kinds)}"
+    return Change("retyped", field, detail, breaks, breaks)
 
 
 def _added(path: FieldPath) -> Change:
@@ -107,11 +139,9 @@ def _key_changes(plan: Plan, inner: ObjectPlan) -> Iterator[Change]:
                     yield Change("added", names, f"is new, and {path} is now its copy", True, False)
                 else:
                     yield Change("renamed", str(path), f"is now {names}", True, True)
-        was, now = inner.source.requires(source), inner.target.requires(target)
-        if was != now and len(source) == len(target):
-            yield Change(
-                "constraint", str(new), f"is now {'required' if now else 'optional'}", was, was
-            )
+        if len(source) == len(target):
+            was, now = inner.source.requires(source), inner.target.requires(target)
+            yield from _requirement_changes(new, was, now)
     if bool(inner.source.values) != bool(inner.target.values):
         opens = bool(inner.target.values)
         detail = f"now {'allows' if opens else 'forbids'} undeclared keys"
@@ -130,11 +160,14 @@ def _value_changes(node: Node) -> Iterator[Change]:
         )
         yield Change("meaning", field, detail, True, True)
     if old.kinds != new.kinds:
-        breaks = bool(node.conversion or new.kinds - old.kinds)
-        detail = f"was {describe(old.kinds)}, is now {describe(new.kinds)}"
-        yield Change("retyped", field, detail, breaks, breaks)
+        yield _retyped(field, old, new, converted=bool(node.conversion))
     elif node.conversion and not differing:
         yield Change("retyped", field, f"is converted {node.conversion.sentence}", True, True)
+    linked = {
+        variant for inner in node.objects if inner.target for variant in inner.target.variants
+    }
+    if node.objects and not linked.issuperset(new.of_kind("object")):
+        yield Change("constraint", field, "gains a branch of its union", True, True)
     if not node.conversion and (change := _constraint_change(field, old, new)):
         yield change
 
@@ -154,10 +187,19 @@ def _constraint_change(field: str, old: Shape, new: Shape) -> Change | None:
     return Change("constraint", field, "; ".join(parts), breaks, breaks)
 
 
+def _tiers(old: Version, new: Version) -> Iterator[Change]:
+    for path in old.notes | new.notes:
+        was, now = old.tier(path), new.tier(path)
+        if was != now and old.schema.root.at(path.steps) and new.schema.root.at(path.steps):
+            yield Change("constraint", str(path), f"was {was}, is now {now}", False, False)
+
+
 def _deprecations(contract: Contract, old: Version | None, new: Version) -> Iterator[Change]:
     for path, note in new.notes.items():
-        if note.deprecated and not (old and path in old.notes and old.notes[path].deprecated):
-            removal, use = contract.removal(new, note), note.deprecated.use
+        earlier = old.notes.get(path) if old else None
+        known = [contract.removal(old, earlier)] if old and earlier and earlier.deprecated else []
+        if note.deprecated and (removal := contract.removal(new, note)) not in known:
+            use = note.deprecated.use
             parts = [
                 "is deprecated",
                 f"use {use}" if use else "",

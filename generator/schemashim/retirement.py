@@ -29,10 +29,19 @@ def standings(matrix: Matrix, cells: list[Cell], version: str) -> Iterator[Stand
             origin = _origin(case, case.output(cell.output)).version
             if origin != version and origin in matrix.contract.supported:
                 elsewhere.append((cell, origin, case.output(cell.output)))
-        faulty = [cell for cell, _, _ in elsewhere if cell.result not in (cell.expected, "C")]
+        # To read another version than its own, it must be right on all that version's outputs.
+        misread = [
+            (cell, output.version)
+            for cell, _, output in elsewhere
+            if output.version != consumer.reads and cell.result in ("S", "E")
+        ]
+        unsafe = {misread_version for _, misread_version in misread}
         correct = sorted(
-            (f for f in elsewhere if f[0].result == "C"), key=lambda f: bool(f[2].adapt)
+            (f for f in elsewhere if f[0].result == "C" and f[2].version not in unsafe),
+            key=lambda f: bool(f[2].adapt),
         )
+        faulty = [cell for cell, _, _ in elsewhere if cell.result not in (cell.expected, "C")]
+        faulty += [] if correct else [cell for cell, _ in misread]
         if faulty:
             cell = faulty[0]
             yield Standing(
@@ -107,6 +116,11 @@ def retirement(
         )
     if matrix.contract.default_version == version:
         found.append(Standing("the contract", True, "serves it by default; change default_version"))
+    elif matrix.envelope and not matrix.contract.default_version:
+        first, *later = matrix.contract.supported or [""]
+        if first == version and later:
+            reason = f"will serve version {later[0]} to callers that ask for none"
+            found.append(Standing("the contract", False, reason))
     if package.is_stale:
         found.append(Standing("the generated package", True, "is stale; run `schemashim generate`"))
     return found

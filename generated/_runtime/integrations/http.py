@@ -74,7 +74,6 @@ class Middleware:
         consumer = next(iter(_values(scope["headers"], _CONSUMER)), "")[:100] or None
         try:
             version = self.producer.negotiate(self._requested(scope), consumer, self._source)
-            self.producer.contract.route(self._source, version.name)
         except ContractError as error:
             await self._fail(send, 400 if isinstance(error, UnsupportedVersion) else 500, error)
             return

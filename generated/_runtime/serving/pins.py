@@ -28,6 +28,8 @@ def consumer_from_environment() -> str | None:
 def pinned_version(source: PinSource, contract: str, consumer: str) -> str | None:
     """A file is read for each response, so that editing it needs no restart."""
     if isinstance(source, Mapping):
+        if not _is_table(source):
+            raise UnusablePins('expected pins such as {"consumer": "1.0.0"}')
         return source.get(consumer)
     path = source or os.environ.get(PINS_VARIABLE)
     if not path:
@@ -36,8 +38,11 @@ def pinned_version(source: PinSource, contract: str, consumer: str) -> str | Non
         pins = decode(Path(path).read_bytes())
     except (OSError, ContractError) as error:
         raise UnusablePins("the file of pins cannot be read") from error
-    own = pins.get(contract, {}) if isinstance(pins, dict) else None
-    if not isinstance(own, dict) or not all(isinstance(name, str) for name in own.values()):
+    if not isinstance(pins, dict) or not all(map(_is_table, pins.values())):
         raise UnusablePins('expected pins such as {"contract": {"consumer": "1.0.0"}}')
-    version: str | None = own.get(consumer)
+    version: str | None = pins.get(contract, {}).get(consumer)
     return version
+
+
+def _is_table(pins: object) -> bool:
+    return isinstance(pins, Mapping) and all(isinstance(name, str) for name in pins.values())

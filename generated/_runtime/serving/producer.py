@@ -2,15 +2,15 @@
 """Chooses the version to serve, adapts to it, and says what is about to change."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NotRequired, TypedDict
 
 from ..contract import Contract
 from ..errors import ContractError
-from ..paths import find, split
 from ..semver import newest_matching
 from ..values import Object, same
 from ..version import Version
+from .deprecations import deprecation_warnings
 from .pins import PinSource, UnusablePins, pinned_version
 from .usage import Usage
 
@@ -48,12 +48,15 @@ class Producer:
     ) -> Version[Any]:
         """The version asked for, else the consumer's pin, else the default."""
         try:
-            return self.resolve(requested, consumer)
+            version = self.resolve(requested, consumer)
+            if source is not None:
+                self.contract.route(self.contract.version(source).name, version.name)
         except ContractError as error:
             name = requested and self._resolved(requested)
             served = name if isinstance(name, str) and name in self.contract.versions else None
             self._record(source, served, consumer, error.code, facts_kept=False)
             raise
+        return version
 
     def resolve(self, requested: str | None, consumer: str | None = None) -> Version[Any]:
         """As `negotiate`, where no response is at stake and so no usage is recorded."""
@@ -102,7 +105,12 @@ class Producer:
         meta: Meta = {"schema_version": version.name}
         if tool_version is not None:
             meta["tool_version"] = tool_version
-        return {"ok": True, "meta": meta, "data": data, "warnings": [*_warnings(version, data)]}
+        return {
+            "ok": True,
+            "meta": meta,
+            "data": data,
+            "warnings": [*deprecation_warnings(version, data)],
+        }
 
     def _keeps_facts(
         self,
@@ -166,21 +174,3 @@ class Producer:
         """The body of a response that reports an error."""
         details = {"code": error.code, "message": str(error), "supported": self.contract.supported}
         return {"ok": False, "error": details}
-
-
-def _warnings(version: Version[Any], data: Any) -> Iterator[Object]:
-    for field in version.deprecated_fields:
-        if next(find(data, split(field.path)), None):
-            removal = f" and will be removed in {field.removed_in}" if field.removed_in else ""
-            advice = f"; use {field.use}" if field.use else ""
-            yield {
-                "code": "FIELD_DEPRECATED",
-                "field": field.path,
-                "message": f"{field.path} is deprecated{removal}{advice}",
-                "removed_in": field.removed_in,
-            }
-    if version.deprecated:
-        sunset = version.sunset and version.sunset.isoformat()
-        ending = f" and will not be served after {sunset}" if sunset else ""
-        message = f"version {version.name} is deprecated{ending}"
-        yield {"code": "VERSION_DEPRECATED", "message": message, "sunset": sunset}

@@ -40,7 +40,7 @@ class Matrix:
         self.consumers = {consumer.name: consumer for consumer in consumers}
         self.cases = {case.name: case for case in cases}
         self.folder = folder
-        self._envelope = envelope
+        self.envelope = envelope
         self._payloads: dict[tuple[str, str], bytes | Failed] = {}
         self._cancelled = Event()
 
@@ -135,7 +135,7 @@ class Matrix:
     def _unwrapped(self, text: bytes, output: Output) -> bytes | Failed:
         response = decode(text)
         version = lookup(response, "meta.schema_version")
-        if not (self._envelope and version is not ABSENT and {"ok", "data"} <= response.keys()):
+        if not (self.envelope and version is not ABSENT and {"ok", "data"} <= response.keys()):
             return text
         if version != output.version or response["ok"] is not True:
             return Failed(

@@ -16,6 +16,7 @@ Status = Literal["met", "missing", "not observed"]
 
 _NO_SUCH_VERSION = "987.654.321"
 _MAX_VERSIONS_TRIED = 8
+_ENVELOPE = (".meta", ".warnings")
 _TIERS = ("stable", "experimental", "private")
 
 
@@ -67,6 +68,14 @@ def _texts(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
         yield from _texts(member, f"{key}.{name}")
 
 
+def _offered(value: Any) -> Iterator[Any]:
+    """The versions that a changelog says are still served."""
+    if lookup(value, "status") in ("supported", "deprecated"):
+        yield lookup(value, "version")
+    for _, member in members(value):
+        yield from _offered(member)
+
+
 def _version_option(tool: Tool, served: Any, changelog: Any) -> tuple[Check, list[Any]]:
     name = "a working --schema-version"
     if not is_semver(served):
@@ -79,8 +88,8 @@ def _version_option(tool: Tool, served: Any, changelog: Any) -> tuple[Check, lis
         if lookup(answer, "ok") is not False and not isinstance(answer, Failed)
     }
     stranger = tool.in_version(_NO_SUCH_VERSION)
-    if served not in given:
-        advice = f"asking for {served} fails"
+    if failing := [v for v in answers if v not in given and v in (served, *_offered(changelog))]:
+        advice = f"asking for {failing[0]} fails"
     elif wrong := [v for v, answer in given.items() if lookup(answer, "meta.schema_version") != v]:
         advice = f"asking for {wrong[0]} gives another version"
     elif not isinstance(stranger, Failed) and lookup(stranger, "ok") is not False:
@@ -100,9 +109,8 @@ def _warnings(responses: list[Any]) -> Check:
     ]
     if lists and not deprecations:
         return Check(2, name, "not observed", "audit a call whose answer has a deprecated field")
-    is_met = bool(deprecations) and all(
-        isinstance(lookup(one, "removed_in"), str) for one in deprecations
-    )
+    removals = [lookup(one, "removed_in") for one in deprecations]
+    is_met = bool(removals) and all(isinstance(one, str) and one.strip() for one in removals)
     return _check(2, name, is_met, "a warning lacks removed_in" if lists else "add a warnings list")
 
 
@@ -120,10 +128,11 @@ def _documents(tool: Tool, response: Any, changelog: Any, *, tried: bool) -> Ite
         yield Check(3, tiers, "met", "")
     else:
         yield Check(3, tiers, "not observed", "no `stability` in meta, the changelog or `schema`")
-    # A tool that ignores its arguments answers as it did before.
+    # A tool that ignores its arguments answers as before, and any envelope names a version.
     data = lookup(changelog, "data")
     is_echo = data is not ABSENT and same(data, lookup(response, "data"))
-    names_versions = any(is_semver(text) for _, text in _texts(changelog))
+    texts = (text for key, text in _texts(changelog) if not key.startswith(_ENVELOPE))
+    names_versions = any(map(is_semver, texts))
     advice = f"`{shlex.join(tool.program)} {changes}` lists no versions"
     yield _check(3, changes, names_versions and not is_echo, advice)
 

@@ -4,6 +4,7 @@ from schemashim.check.cases import check_cases
 from schemashim.check.facts import check_fact_links
 from schemashim.check.lifecycle import check_lifecycle
 from schemashim.check.routes import check_routes
+from schemashim.check.serving import check_serving
 from schemashim.check.suggestions import Suggestion, refuse, suggestions_for
 from schemashim.contract import Contract, Mapping, Sibling
 from schemashim.findings import Findings
@@ -22,6 +23,7 @@ def check_contract(contract: Contract, findings: Findings) -> list[Plan]:
     check_routes(contract, plans, findings)
     check_cases(contract, plans, findings)
     check_lifecycle(contract, findings)
+    check_serving(contract, plans, findings)
     return plans
 
 

@@ -1,14 +1,18 @@
 """Deprecation, stability and retirement."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from schemashim.contract import Contract, Note, Version, major
 from schemashim.findings import Findings
 from schemashim.paths import FieldPath
-from schemashim.runtime.semver import is_semver
+from schemashim.runtime.paths import Steps
+from schemashim.runtime.semver import is_semver, numbers_in
 from schemashim.schema.kinds import describe
-from schemashim.schema.places import fields
+from schemashim.schema.places import fields, occurrences
+from schemashim.schema.shape import Shape
+
+_RELEASE_PREFIX = re.compile(r"[0-9]+(\.[0-9]+)?")
 
 
 def check_lifecycle(contract: Contract, findings: Findings) -> None:
@@ -17,6 +21,9 @@ def check_lifecycle(contract: Contract, findings: Findings) -> None:
         return
     for version in contract.versions.values():
         for note in version.notes.values():
+            if note.deprecated and note.deprecated.use == note.path:
+                message = f"{note.path} is deprecated in favour of itself"
+                findings.add(note.position, "invalid_spec", message, "Name its successor in `use`.")
             if note.deprecated and note.deprecated.removed_in:
                 _check_announcement(contract, version, note, note.deprecated.removed_in, findings)
     if contract.deprecation_window:
@@ -60,23 +67,44 @@ def _has_come(contract: Contract, announced: str, version: Version) -> bool:
     names = list(contract.versions)
     if announced in names:
         return names.index(announced) <= names.index(version.name)
-    numbers = [
-        [int(n) for n in re.findall(r"[0-9]{1,9}", name)] for name in (announced, version.name)
-    ]
-    return bool(numbers[0]) and numbers[0] <= numbers[1]
+    return [] < numbers_in(announced) <= numbers_in(version.name)
+
+
+def _up_to(contract: Contract, version: Version) -> list[Version]:
+    return list(contract.versions.values())[: list(contract.versions).index(version.name) + 1]
 
 
 def _deprecated_since(contract: Contract, version: Version, path: FieldPath) -> Version | None:
-    versions = list(contract.versions.values())
-    earlier = versions[: list(contract.versions).index(version.name) + 1]
+    earlier = _up_to(contract, version)
     return next((v for v in earlier if any(note.deprecated for note in v.notes_over(path))), None)
+
+
+def _is_promised(contract: Contract, version: Version, path: FieldPath) -> bool:
+    """Whether the field is or was stable, since a lower tier takes no promise back."""
+    holders = takewhile(lambda one: one.schema.root.at(path.steps), _up_to(contract, version)[::-1])
+    return any(one.tier(path) == "stable" for one in holders)
+
+
+def _repeats_a_recursion(root: Shape, steps: Steps) -> bool:
+    parents = [shape.variants for n in range(1, len(steps)) if (shape := root.at(steps[:n]))]
+    return len(set(parents)) < len(parents)
 
 
 def _check_announcement(
     contract: Contract, version: Version, note: Note, removed_in: str, findings: Findings
 ) -> None:
-    is_stable = version.tier(note.path) == "stable"
+    if (
+        contract.envelope
+        and not is_semver(removed_in)
+        and not _RELEASE_PREFIX.fullmatch(removed_in)
+    ):
+        message = f"{note.path} is to be removed in {removed_in}, which is not a version"
+        findings.add(note.position, "invalid_spec", message, "Write it as in 3.0.0.")
+        return
+    is_stable = _is_promised(contract, version, note.path)
     for later in list(contract.versions.values())[list(contract.versions).index(version.name) :]:
+        if later.name.startswith(f"{removed_in}-"):
+            continue  # A pre-release may try the removal, and need not.
         is_there = later.schema.root.at(note.path.steps) is not None
         if is_there and _has_come(contract, removed_in, later):
             message = (
@@ -102,9 +130,21 @@ def _check_announcement(
 
 def _check_window(contract: Contract, old: Version, new: Version, findings: Findings) -> None:
     window, reached = contract.deprecation_window, major(new.name) or 0
+    converted = {
+        place
+        for mapping in contract.mappings
+        if mapping.old is old and mapping.new is new
+        for rule in mapping.rules
+        if rule.converter and len(rule.old) == 1 and rule.old == rule.new
+        for place in occurrences(old.schema, rule.old[0])
+    }
     for steps, shape in fields(old.schema.root):
         path, successor = FieldPath(steps), new.schema.root.at(steps)
-        if old.tier(path) != "stable" or new.schema.root.at(steps[:-1]) is None:
+        if (
+            not _is_promised(contract, old, path)
+            or new.schema.root.at(steps[:-1]) is None
+            or _repeats_a_recursion(old.schema.root, steps)
+        ):
             continue
         position = old.notes[path].position if path in old.notes else new.position
         if successor is None:
@@ -114,7 +154,9 @@ def _check_window(contract: Contract, old: Version, new: Version, findings: Find
                 message = f"{path} is stable and was {history}, yet version {new.name} lacks it"
                 mend = f"Deprecate it, and keep it or a `same_as` copy for {window} major versions."
                 findings.add(position, "removed_too_soon", message, mend)
-        elif successor.kinds - shape.kinds - {"null"} and reached == major(old.name):
+        elif reached == major(old.name) and (
+            successor.kinds - shape.kinds or (path in converted and successor.kinds != shape.kinds)
+        ):
             types = f"{describe(shape.kinds)} to {describe(successor.kinds)}"
             message = f"{path} is stable, and changes from {types} within major version {reached}"
             findings.add(position, "removed_too_soon", message, "Retype it in a new major version.")

@@ -2,8 +2,11 @@
 
 from schemashim.contract import Contract, Note, Version
 from schemashim.render.python import Code, call, literal
+from schemashim.runtime.paths import EACH, Steps
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.kinds import DIGITS
+from schemashim.schema.places import fields
+from schemashim.schema.shape import Shape
 
 
 def version_package(version: Version) -> Code:
@@ -44,4 +47,21 @@ def copies_of(version: Version) -> tuple[Code, ...]:
 def _deprecated_field(contract: Contract, version: Version, note: Note) -> Code:
     use = note.deprecated and (note.deprecated.use or note.same_as)
     removed_in = contract.removal(version, note)
-    return call("DeprecatedField", str(note.path), use=use and str(use), removed_in=removed_in)
+    return call(
+        "DeprecatedField",
+        str(note.path),
+        use=use and str(use),
+        removed_in=removed_in,
+        varies=_varies(version.schema.root, note.path.steps),
+    )
+
+
+def _varies(root: Shape, steps: Steps) -> bool:
+    """Whether a value at the path may be of another field, or the field may lie deeper too."""
+    shapes = [shape for n in range(len(steps) + 1) if (shape := root.at(steps[:n]))]
+    return any(
+        sum(variant.kinds != {"null"} for variant in shape.variants) > 1
+        or (step is EACH and shape.of_kind("object"))
+        or any(inner.variants == shape.variants for _, inner in fields(shape))
+        for shape, step in zip(shapes, (*steps, None), strict=False)
+    )

@@ -13,6 +13,11 @@ def is_semver(name: object) -> bool:
 
 
 def newest_matching(requested: str, names: Iterable[str]) -> str | None:
-    """Of names listed oldest first, the last release that starts with these whole components."""
-    releases = [name for name in names if not ((match := _SEMVER.fullmatch(name)) and match[1])]
-    return next((name for name in reversed(releases) if name.startswith(f"{requested}.")), None)
+    """The highest release that starts with these whole components."""
+    releases = (name for name in names if not ((match := _SEMVER.fullmatch(name)) and match[1]))
+    matching = (name for name in releases if name.startswith(f"{requested}."))
+    return max(matching, key=numbers_in, default=None)
+
+
+def numbers_in(name: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"[0-9]{1,9}", name)]

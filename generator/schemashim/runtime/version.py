@@ -22,6 +22,8 @@ class DeprecatedField:
     path: str
     use: str | None = None
     removed_in: str | None = None
+    varies: bool = False
+    """It lies in a union, a map or a recursion, so the schema must tell where it is."""
 
 
 class Version(Judge[Data]):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from ..decoding import as_decoded
 from ..errors import ContractError
 from ..serving.changes import changelog_text
 from ..serving.pins import consumer_from_environment
@@ -63,5 +64,5 @@ class Commands:
 
 
 def _print(response: Any, status: int = 0) -> int:
-    print(json.dumps(response))
+    print(json.dumps(response, default=as_decoded))
     return status

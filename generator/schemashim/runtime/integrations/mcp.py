@@ -13,6 +13,7 @@ from typing import Any
 from mcp.server.mcpserver.tools import Tool
 from mcp.types import CallToolResult, TextContent
 
+from ..decoding import as_decoded
 from ..errors import ContractError
 from ..routes import shortest_routes
 from ..serving.pins import consumer_from_environment
@@ -52,9 +53,10 @@ class McpTools:
 
         def answer(data: Any, version: Version[Any]) -> CallToolResult:
             try:
-                response = producer.serve(data, source, version, tool_version, consumer, params)
+                served = producer.serve(data, source, version, tool_version, consumer, params)
             except ContractError as error:
                 return CallToolResult(content=[_as_text(producer.failure(error))], is_error=True)
+            response = as_decoded(served)
             return CallToolResult(content=[_as_text(response)], structured_content=response)
 
         return [self._tool(function, *named, answer) for named in versions.items()]
@@ -81,8 +83,29 @@ class McpTools:
             description=f"{inspect.getdoc(function) or ''}\n\n{status}".strip(),
             structured_output=False,
         )
-        tool.fn_metadata.output_schema = self._producer.response_schema(version)
+        tool.fn_metadata.output_schema = _for_clients(self._producer.response_schema(version))
         return tool
+
+
+def _for_clients(node: Any) -> Any:
+    """Without the keywords for which the SDK's client would reject valid results."""
+    if isinstance(node, list):
+        return [_for_clients(member) for member in node]
+    if not isinstance(node, dict):
+        return node
+    return {
+        key: _for_clients(value) for key, value in node.items() if not _is_misjudged(key, value)
+    }
+
+
+def _is_misjudged(keyword: str, value: Any) -> bool:
+    """The client divides doubles, and knows only Python's regular expressions."""
+    if keyword == "pattern" and isinstance(value, str):
+        try:
+            re.compile(value)
+        except re.error:
+            return True
+    return keyword == "multipleOf" and isinstance(value, float)
 
 
 def _as_text(response: Any) -> TextContent:
