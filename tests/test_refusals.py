@@ -196,6 +196,46 @@ def test_two_equally_short_chains_are_ambiguous(project):
     assert any("a to b to d, and a to c to d" in one["message"] for one in found)
 
 
+MONEY = {"$ref": "#/$defs/Money"}
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        {"anyOf": [MONEY, {"type": "number", "maximum": 0}]},
+        {"type": "array", "unevaluatedItems": MONEY},
+        {"type": "integer", "if": {"minimum": 0}, "then": MONEY},
+        obj(n="integer") | {"if": {"required": ["k"]}, "then": obj(n=MONEY)},
+    ],
+)
+def test_definition_that_an_adapter_cannot_pick_out(project, hidden):
+    schema = obj(price=MONEY, other=hidden) | {"$defs": {"Money": {"type": "integer"}}}
+    rules = "[{field: '#/$defs/Money', convert: {scale: 100}}]"
+    [found] = project.pair(schema, schema, rules).refusals()
+    assert (
+        found["message"] == "at other, an adapter cannot tell which values are of this definition"
+    )
+
+
+def test_tag_cannot_leave_a_union_whose_branches_change(project):
+    old = obj(p={"oneOf": [obj(["k"], k={"const": tag}, x="integer") for tag in "ab"]})
+    new = obj(k="string", p=obj(y="integer"))
+    [found] = project.pair(old, new, "[{old: p.k, new: k}, {old: p.x, new: p.y}]").refusals()
+    assert found["message"].startswith("p.k leaves its union in version 1")
+
+
+def test_key_that_only_a_condition_admits_needs_a_rule(project):
+    old = TEXT | {"if": obj(gift={"const": True}), "unevaluatedProperties": False}
+    [found] = project.pair(old, obj(closed=True, a="string")).refusals()
+    assert found["mend"].endswith("- {old: gift}")
+
+
+def test_note_that_could_not_be_enforced(project):
+    text = "versions: {'1': {schema: a.json, fields: {a.*: {means: {unit: kg}}}}}"
+    [found] = project.contract(text, a=obj(a="array")).refusals()
+    assert found["message"].startswith("a.* has no subschema of its own")
+
+
 LEAF = {"$ref": "#/$defs/Leaf"}
 DEFINITIONS = {"$defs": {"Leaf": obj(w="integer")}}
 

@@ -64,10 +64,15 @@ def by_branch(judge: Judge[Any], value: Any, branches: dict[tuple[str, ...], Ada
     return results[0]
 
 
+def fits(judge: Judge[Any], value: Any, *options: tuple[str, ...]) -> bool:
+    """Whether the value is valid under all the subschemas of some option."""
+    return any(judge.part(*option).is_valid(value) for option in options)
+
+
 def require_shape(judge: Judge[Any], source: Object, path: str, *options: tuple[str, ...]) -> None:
-    """A key that is declared under a condition may hold anything, which no rule is meant for."""
+    """A key that a condition or only some branches declare may hold anything."""
     value = lookup(source, path)
-    if value is not ABSENT and not any(judge.part(*option).is_valid(value) for option in options):
+    if value is not ABSENT and not fits(judge, value, *options):
         raise Unrepresentable("this is not the value that the schema describes here", path)
 
 

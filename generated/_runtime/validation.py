@@ -20,7 +20,7 @@ _DRAFT_4 = jsonschema_rs.Registry(
 )
 _PLAINER = {
     "anyOf": "the value fits no branch of the union",
-    "oneOfNotValid": "the value fits no branch of the union",
+    "oneOf": "the value fits no branch of the union, or more than one",
     "contains": "the array lacks the elements that its `contains` asks for",
     "falseSchema": "no value is allowed here",
     "unevaluatedItems": "the array has more elements than are allowed",
@@ -85,9 +85,8 @@ def _explain(error: jsonschema_rs.ValidationError) -> tuple[str, str]:
         return "this required field is missing", join([*error.instance_path, facts["property"]])
     if error.kind.name in ("additionalProperties", "unevaluatedProperties"):
         key = str(facts["unexpected"][0])[:80]
-        return "this key is not declared, and no others are allowed", join(
-            [*error.instance_path, key]
-        )
+        reason = "this key is not declared, and is not allowed as an extra one"
+        return reason, join([*error.instance_path, key])
     if error.kind.name in _PLAINER:
         return _PLAINER[error.kind.name], join(error.instance_path)
     if str(error.absolute_keyword_location).startswith(_WHOLE):

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from .copies import Copy
+from .errors import Unrepresentable
 from .facts import Fact, present
 from .fields import UnknownKeys
 from .judge import Data, Judge
@@ -70,6 +71,14 @@ class Version(Judge[Data]):
         if self.marker is ABSENT:
             return fault if fault and fault.path else Fault("expected no marker", self._marker_path)
         return Fault(f"expected the marker {json.dumps(self.marker)}", self._marker_path)
+
+    def with_valid_originals(self, data: Any) -> Any:
+        """A copy's schema may be looser than its original's, on which an adapter relies."""
+        restored = self.with_originals(data)
+        if restored is not data and (fault := self._fault(restored)):
+            detail = f"a lone copy does not fit in the place of its original: {fault.expected}"
+            raise Unrepresentable(detail, fault.path)
+        return restored
 
     def with_copies(self, data: Any, unknown_keys: UnknownKeys = "reject") -> Any:
         """The data with each copy made from its original."""

@@ -166,7 +166,7 @@ def _value_changes(node: Node) -> Iterator[Change]:
     linked = {
         variant for inner in node.objects if inner.target for variant in inner.target.variants
     }
-    if node.objects and not linked.issuperset(new.of_kind("object")):
+    if node.objects and not node.parts and not linked.issuperset(new.of_kind("object")):
         yield Change("constraint", field, "gains a branch of its union", True, True)
     if not node.conversion and (change := _constraint_change(field, old, new)):
         yield change

@@ -6,6 +6,7 @@ from schemashim.check.lifecycle import check_lifecycle
 from schemashim.check.routes import check_routes
 from schemashim.check.serving import check_serving
 from schemashim.check.suggestions import Suggestion, refuse, suggestions_for
+from schemashim.check.unions import check_branches_show
 from schemashim.contract import Contract, Mapping, Sibling
 from schemashim.findings import Findings
 from schemashim.plan.model import Plan
@@ -38,6 +39,7 @@ def plan_mapping(
     if not suggestions and not mapping.refused_paths:
         for plan in plans:
             check_fact_links(plan, findings)
+            check_branches_show(plan, findings)
             _check_siblings(plan, findings)
         _check_use(planners, findings)
     return plans, suggestions

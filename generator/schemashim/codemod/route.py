@@ -13,7 +13,7 @@ from schemashim.project import Planned
 from schemashim.runtime.convert.numbers import digits_to_int, int_to_digits
 from schemashim.runtime.routes import shortest_routes
 from schemashim.runtime.values import identity
-from schemashim.schema.kinds import DIGITS, Kinds, describe
+from schemashim.schema.kinds import Kinds, describe
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
 
@@ -119,7 +119,7 @@ class Route:
 
 
 def _python_kinds(shape: Shape, data: Data) -> Kinds:
-    is_parsed = data.form == "model" and shape.annotation(DIGITS)
+    is_parsed = data.form == "model" and shape.digits
     return shape.kinds - {"string"} | {"integer"} if is_parsed else shape.kinds
 
 

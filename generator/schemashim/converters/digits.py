@@ -2,12 +2,12 @@
 
 from typing import Any, Self
 
-from schemashim.converters.base import Conversion, Converter, Joint, rounding
+from schemashim.converters.base import Conversion, Converter, Joint, Misfit, rounding
 from schemashim.load.reader import Place
 from schemashim.runtime.convert.numbers import digits_to_int, int_to_digits
 from schemashim.runtime.values import Object
 from schemashim.schema.digits import digits_keywords
-from schemashim.schema.kinds import DIGITS, NUMBERS
+from schemashim.schema.kinds import NUMBERS
 from schemashim.schema.proofs import covers
 
 
@@ -25,12 +25,14 @@ class Digits(Converter):
         return None
 
     def join(self, joint: Joint) -> Conversion:
-        if not joint.starts_from(NUMBERS, {"string"}):
-            policy = joint.source.annotation(DIGITS)
+        to_text = joint.starts_from(NUMBERS, {"string"})
+        policy = (joint.target if to_text else joint.source).digits
+        if policy is None:
+            raise Misfit("its string has no subschema of its own, to hold the digits policy")
+        if not to_text:
             return Conversion(
                 digits_to_int, "from a digit string to an integer", produces=_integers(policy)
             )
-        policy = joint.target.annotation(DIGITS)
         fits = policy["max"] is not None and covers(_integers(policy), joint.source.as_schema)
         keywords = digits_keywords(policy["min"], policy["max"], policy["leading_zeros"])
         return Conversion(

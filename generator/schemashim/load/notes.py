@@ -8,10 +8,13 @@ from schemashim.paths import FieldPath, starts_with, through_last_star
 from schemashim.runtime.values import Object
 from schemashim.schema.annotate import annotated
 from schemashim.schema.digits import MAX_BOUND, digits_keywords
-from schemashim.schema.kinds import FACT, MEANS, STABILITY, describe
+from schemashim.schema.kinds import DIGITS, FACT, MEANS, STABILITY, describe
 from schemashim.schema.places import every_field, occurrences, position_of, shape_at
 from schemashim.schema.shape import Schema, Shape
 from schemashim.schema.walk import nodes
+
+_BINDING = {DIGITS, MEANS}
+"""The notes that are read back from the schema."""
 
 
 class NoteReader:
@@ -21,6 +24,7 @@ class NoteReader:
         self._place = place
         self._version = version
         self._schema = schema
+        self._places: dict[FieldPath, Place] = {}
         self.notes: dict[FieldPath, Note] = {}
         self.copies: list[tuple[Place, FieldPath, FieldPath]] = []
         self.additions: list[tuple[FieldPath, Object]] = []
@@ -57,6 +61,7 @@ class NoteReader:
         if spec.digits:
             keywords |= _digits(place / "digits", shape, spec.digits)
         self.additions.append((path, keywords))
+        self._places[path] = place.at_key
 
         places = occurrences(self._schema, path)
         if spec.fact and (len(places) != 1 or spec.fact in {n.fact for n in self.notes.values()}):
@@ -94,6 +99,11 @@ class NoteReader:
     def annotate(self) -> Schema:
         """The schema with the notes in it, where copies can be compared with their originals."""
         schema = annotated(self._schema, self.additions)
+        for path, keywords in self.additions:
+            shape = shape_at(schema, path)
+            if shape and any(shape.annotation(key) is None for key in keywords.keys() & _BINDING):
+                message = f"{path} has no subschema of its own, to which this note could apply"
+                self._places[path].refuse(message, "Describe it under `properties` or `items`.")
         for place, *paths in self.copies:
             one, other = ((path, shape_at(schema, path) or schema.root) for path in paths)
             require_alike(place, one, other)

@@ -17,7 +17,6 @@ from schemashim.paths import FieldPath
 from schemashim.runtime.values import ABSENT, same
 from schemashim.schema.annotate import annotated
 from schemashim.schema.digits import digits_keywords
-from schemashim.schema.kinds import DIGITS
 from schemashim.schema.library import Library
 from schemashim.schema.loading import load_schema
 from schemashim.schema.places import shape_at
@@ -38,9 +37,7 @@ class VersionReader:
     def imply_digits(self, rule: Rule, path: FieldPath) -> None:
         """The string side of a `digits` converter has the default policy unless it states one."""
         shape = shape_at(self.schema, path)
-        is_bare_text = (
-            shape and shape.kinds - {"null"} == {"string"} and not shape.annotation(DIGITS)
-        )
+        is_bare_text = shape and shape.kinds - {"null"} == {"string"} and not shape.digits
         if is_bare_text and isinstance(rule.converter, Digits):
             self.schema = annotated(self.schema, [(path, digits_keywords())])
 

@@ -1,19 +1,18 @@
 """The rules whose paths start at a definition, and the places where they apply."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from schemashim.contract import Rule
 from schemashim.plan.tasks import DefinitionTask, Task
+from schemashim.runtime.paths import EACH
 from schemashim.schema.shape import Shape
 from schemashim.schema.variant import Variant
+from schemashim.schema.walk import pointer_to
 
 
 def _trail(variants: list[Variant]) -> tuple[str, ...]:
     return tuple(pointer for variant in variants for pointer in variant.trail)
-
-
-def _not_null(shape: Shape) -> list[Variant]:
-    return [variant for variant in shape.variants if variant.kinds != {"null"}]
 
 
 class Definitions:
@@ -32,7 +31,7 @@ class Definitions:
 
     def for_whole(self, source: Shape, target: Shape) -> Iterator[Task]:
         """The tasks about the value itself, which must be of the definition in every branch."""
-        pairs = [(one, other) for one in _not_null(source) for other in _not_null(target)]
+        pairs = [(one, other) for one in source.not_null for other in target.not_null]
         for definition in (d for d in self.tasks if d.task.is_about_whole):
             fits = [definition.applies(one.trail, other.trail) for one, other in pairs]
             if any(fits) and (all(fits) or definition.task.reading):
@@ -57,20 +56,56 @@ class Definitions:
             if ours != theirs and is_open and task.is_about_whole == whole:
                 yield task.rule
 
+    def out_of_reach(self, source: Shape) -> Iterator[Rule]:
+        """The converting rules whose definition holds here in a way that no adapter follows."""
+        converting = [definition for definition in self.tasks if definition.task.rule.converter]
+        for definition, variant in product(converting, source.variants):
+            pointers, steps = definition.source_pointers, definition.task.sources[0]
+            is_firm = not pointers.isdisjoint(variant.trail)
+            is_conditional = not is_firm and not pointers.isdisjoint(variant.loose_trail)
+            # The arrays of a union are adapted alike, so the rule would change this one too.
+            is_rival = (
+                not is_firm
+                and "array" in variant.kinds
+                and steps[:1] == (EACH,)
+                and variant.items.at(steps[1:]) is not None
+                and not pointers.isdisjoint(_trail(source.of_kind("array")))
+            )
+            is_hidden = any(
+                _reaches(hidden, pointers) and not (seen and _reaches(seen, pointers))
+                for hidden, seen in _unfollowed(variant)
+            )
+            if is_conditional or is_rival or is_hidden:
+                yield definition.task.rule
+
+    def within(self, lone: Variant, *, in_source: bool) -> list[Task]:
+        """The tasks that apply anywhere in an object that only one version has."""
+        inner = (task for shape in lone.properties.values() for task in self.reaching(shape, shape))
+        return [*self.for_unlinked([lone], in_source=in_source), *inner]
+
     def reaching(self, source: Shape, target: Shape) -> list[Task]:
         """The tasks that apply somewhere in either shape."""
-        if not self.tasks:
-            return []
-        ours, theirs = _starts(source), _starts(target)
         return [
             definition.task
             for definition in self.tasks
-            if any(f"{at}/".startswith(ours) for at in definition.source_pointers)
-            or any(f"{at}/".startswith(theirs) for at in definition.target_pointers)
+            if _reaches(source, definition.source_pointers)
+            or _reaches(target, definition.target_pointers)
         ]
 
 
-def _starts(shape: Shape) -> tuple[str, ...]:
-    pointers = [pointer for option in shape.options for pointer in option]
-    pointers += [f"/$defs/{name}" for name in shape.as_schema.get("$defs", ())]
-    return tuple(f"{pointer}/" for pointer in pointers)
+def _unfollowed(variant: Variant) -> Iterator[tuple[Shape, Shape | None]]:
+    """The subschemas that the variant's members leave out, each with what is followed instead."""
+    schema = variant.schema
+    for at in variant.firm + variant.loose:
+        node = schema.node(at)
+        for keyword in node.keys() & {"propertyNames", "unevaluatedItems"}:
+            yield schema.shape((f"{at}/{keyword}",)), None
+        if at in variant.loose:
+            for key in node.get("properties", ()):
+                yield schema.shape((pointer_to(at, "properties", key),)), variant.child(key)
+            for keyword in node.keys() & {"items", "additionalProperties"}:
+                yield schema.shape((f"{at}/{keyword}",)), variant.child(EACH)
+
+
+def _reaches(shape: Shape, pointers: frozenset[str]) -> bool:
+    return any(f"{at}/".startswith(shape.starts) for at in pointers)

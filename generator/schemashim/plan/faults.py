@@ -90,6 +90,12 @@ class Faults:
         mend = "Give the field there a rule of its own, by its path from the root."
         self._findings.add(rule.position, "invalid_spec", message, mend)
 
+    def out_of_reach(self, rule: Rule, where: Where) -> None:
+        old = where.source if self._up else where.target
+        message = f"at {old.label}, an adapter cannot tell which values are of this definition"
+        mend = "Convert that value with hooks, or name this rule's places by their paths."
+        self._findings.add(rule.position, "invalid_spec", message, mend)
+
     def covered(self, rule: Rule, converting: Rule) -> None:
         line = converting.position.line
         message = f"this rule also applies inside the value that line {line} converts whole"

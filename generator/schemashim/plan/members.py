@@ -46,6 +46,15 @@ class Members:
         objects = parent.of_kind("object") if parent else []
         return bool(objects) and all(steps[-1] in variant.required for variant in objects)
 
+    def may_be_anything(self, steps: Steps) -> bool:
+        """Whether a condition, or a branch that lacks the key, lets any value be there."""
+        parents = ((self.at(steps[:n]), steps[n]) for n in range(1, len(steps)))
+        return steps[0] in self.conditional or any(
+            key in variant.conditional or not (key in variant.properties or variant.closed)
+            for parent, key in parents
+            for variant in (parent.of_kind("object") if parent else ())
+        )
+
     def guarantees(self, steps: Steps) -> bool:
         child = self.at(steps[:1])
         return steps[0] in self.required and child is not None and child.guarantees(steps[1:])

@@ -125,6 +125,10 @@ class Node:
     identical: bool = False
     crossed: bool = False
     """An outer object takes a field out of this value, or brings one in."""
+    leaving: tuple[Steps, ...] = ()
+    """The fields that it takes out."""
+    parts: tuple[int, ...] = ()
+    """The nodes for the branches of a union that a rule of their definition converts whole."""
     conversion: Conversion | None = None
     objects: tuple[ObjectPlan, ...] = ()
     items: int | None = None
@@ -138,7 +142,7 @@ class Node:
     @property
     def children(self) -> list[int]:
         inner = [child for plan in self.objects for child in plan.children]
-        return inner if self.items is None else [*inner, self.items]
+        return [*self.parts, *inner] + ([] if self.items is None else [self.items])
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,6 +183,9 @@ class Plan:
         }:
             found |= more
         return frozenset(found)
+
+    def changes(self, inner: ObjectPlan) -> bool:
+        return inner.edits_keys or not self.changing.isdisjoint(inner.children)
 
     @cached_property
     def variables(self) -> list[set[Param | Sibling]]:

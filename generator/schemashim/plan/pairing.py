@@ -23,6 +23,12 @@ def discriminator(variants: list[Variant]) -> str | None:
     return None
 
 
+def text_discriminator(variants: list[Variant]) -> str | None:
+    key = discriminator(variants)
+    found = (tag for variant in variants for tag in (key and tags(variant, key)) or ())
+    return key if all(isinstance(tag, str) for tag in found) else None
+
+
 def counterparts(
     variant: Variant,
     sources: list[Variant],
@@ -44,12 +50,24 @@ def counterparts(
     likenesses: list[Callable[[Variant], object]] = [
         joining,
         lambda target: _definitions(variant) & _definitions(target) - _shared(targets),
+        lambda target: _keys_agree(variant, target, tasks),
         lambda target: variant.properties.keys() == target.properties.keys(),
         lambda target: set(variant.required) == set(target.required),
     ]
     for is_alike in likenesses:
         candidates = [target for target in candidates if is_alike(target)] or candidates
     return candidates
+
+
+def _keys_agree(source: Variant, target: Variant, tasks: list[Task]) -> bool:
+    """Whether the two have the same keys, once the rules have renamed, dropped and added theirs."""
+    ours, theirs = set(source.properties), set(target.properties)
+    for task in tasks:
+        before, after = ({path[0] for path in side} for side in (task.sources, task.targets))
+        is_here = before <= source.properties.keys() and after <= target.properties.keys()
+        if is_here and (before != after if task.two_sided else len(task.paths[0]) == 1):
+            ours, theirs = ours - before, theirs - after
+    return ours == theirs
 
 
 def _definitions(variant: Variant) -> set[object]:

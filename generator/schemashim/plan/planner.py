@@ -16,6 +16,7 @@ from schemashim.plan.model import BOX, Node, ObjectPlan, Plan, Where
 from schemashim.plan.objects import plan_object
 from schemashim.plan.ownership import Channel
 from schemashim.plan.pairing import counterparts
+from schemashim.plan.parts import parts_of
 from schemashim.plan.readings import add_readings
 from schemashim.plan.tasks import Task, Tasks
 from schemashim.runtime.paths import EACH
@@ -72,16 +73,19 @@ class Planner:
             self.faults.half_applying(rule, where)
         own = next((task.rule for task in tasks if task.paths == ((), ())), None)
         if not (own and own.converter) and not any(task.needs_box for task in tasks):
+            parts = parts_of(source, target, self.definitions.tasks)
             self.faults.compare_meanings(
-                own, Field(where.source, source), Field(where.target, target)
+                own or next((part.rule for part in parts), None),
+                Field(where.source, source),
+                Field(where.target, target),
             )
         signature = self.definitions.signature
-        # A conversion compares the meanings itself, and those can differ between uses.
+        # A conversion compares the meanings itself, and the notes name each of its places.
         key = (
             signature(source),
             signature(target),
             tuple(tasks),
-            source if own and own.converter else None,
+            (source, where.source) if own and own.converter else None,
         )
         if key not in self._known:
             self._known[key] = len(self._nodes)
@@ -114,12 +118,29 @@ class Planner:
         ruled = tasks or self.definitions.reaching(source, target)
         if not ruled and source.essence == target.essence:
             return Node(source, target, where, identical=True)
-        if source.kinds and target.kinds and not overlap(source.kinds, target.kinds):
+        parts = list(parts_of(source, target, self.definitions.tasks))
+        blurred = [part.rule for part in parts if not part.is_distinct]
+        for rule in [*blurred, *self.definitions.out_of_reach(source)]:
+            self.faults.out_of_reach(rule, where)
+        if source.kinds and target.kinds and not (parts or overlap(source.kinds, target.kinds)):
             self.faults.no_shared_type(own, where, source, target)
-        objects = self._objects(source.of_kind("object"), target.of_kind("object"), tasks, where)
-        items = self._items(source.of_kind("array"), target.of_kind("array"), tasks, where)
-        crossed = any(task.role == "elsewhere" for task in tasks)
-        return Node(source, target, where, crossed=crossed, objects=objects, items=items)
+
+        taken = {variant for part in parts for variant in part.variants}
+
+        def others(shape: Shape, kind: str) -> list[Variant]:
+            return [variant for variant in shape.of_kind(kind) if variant not in taken]
+
+        crossing = [task for task in tasks if task.role == "elsewhere"]
+        return Node(
+            source,
+            target,
+            where,
+            crossed=bool(crossing),
+            leaving=tuple(path for task in crossing for path in task.sources),
+            parts=tuple(self.link(part.source, part.target, [], where) for part in parts),
+            objects=self._objects(others(source, "object"), others(target, "object"), tasks, where),
+            items=self._items(others(source, "array"), others(target, "array"), tasks, where),
+        )
 
     def _converted(self, rule: Rule, sources: list[Field], targets: list[Field]) -> Node:
         self.used.add(rule)
@@ -176,9 +197,7 @@ class Planner:
         """A branch that one version lacks needs no rules, but may have one-sided ones."""
         members = Members.of([lone])
         own = [task for task in tasks if members.at(task.paths[0])]
-        own += self.definitions.for_unlinked([lone], in_source=in_source)
-        for shape in lone.properties.values():
-            own += self.definitions.reaching(shape, shape)
+        own += self.definitions.within(lone, in_source=in_source)
         return [task.rule for task in own if not (task.targets if in_source else task.sources)]
 
     def _items(

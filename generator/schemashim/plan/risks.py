@@ -67,7 +67,9 @@ class _Assessor:
         untouched = index not in self._plan.changing and not node.crossed
         if node.identical or (untouched and covers(node.target.as_schema, node.source.as_schema)):
             return []
-        if not node.boxed:
+        if node.parts:
+            self._unproved()
+        elif not node.boxed:
             self._scalars(node)
             self._array(node)
         for inner in node.objects:

@@ -34,6 +34,9 @@ def trace(plan: Plan, steps: Steps) -> list[Fate]:
 
 def _through_node(plan: Plan, index: int, steps: Steps) -> Iterator[Fate]:
     node = plan.nodes[index]
+    for part in node.parts:
+        if plan.nodes[part].source.at(steps):
+            yield from _through_node(plan, part, steps)
     if node.conversion:
         yield Fate((), node.conversion, inside=bool(steps))
     elif node.boxed:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from schemashim.contract import Contract
 from schemashim.names import snake_case
 from schemashim.plan.model import BOX, Node, ObjectPlan, Plan, Reading, variables_in, variables_used
-from schemashim.plan.pairing import discriminator
+from schemashim.plan.pairing import discriminator, text_discriminator
 from schemashim.plan.risks import Risks
 from schemashim.plan.steps import steps_of, verdict
 from schemashim.render.calls import Calls, noun
@@ -80,7 +80,7 @@ class _AdapterWriter:
         if not all(
             plan.source.schema.root.guarantees(one.steps) for one in plan.source.copies.values()
         ):
-            checked = f"{calls.source}.with_originals({checked})"
+            checked = f"{calls.source}.with_valid_originals({checked})"
         is_typed = self._is_typed_throughout(plan.nodes[0], value)
         body = list(self._body(0, value, _returning if is_typed else self._finish))
         if not re.search(rf"(?<![\w'\"]){value}(?![\w'\"])", "\n".join(body)):
@@ -102,7 +102,7 @@ class _AdapterWriter:
             and all(node.identical or node.target.constants is None for node in nodes)
             and all(node.conversion or node.source.kinds <= node.target.kinds for node in nodes)
             and all(isinstance(fill.value, str | int) for fill in inner.fills)
-            and self._changes(inner)
+            and self._plan.changes(inner)
             and ObjectWriter(self._calls, inner, value).as_literal() is not None
         )
 
@@ -142,13 +142,18 @@ class _AdapterWriter:
                 node.objects[0], box, lambda r: finish(calls.call(descent.unbox, r))
             )
             return
+        for part in node.parts:
+            test = calls.call(
+                descent.fits, Code(calls.source), value, *plan.nodes[part].source.options
+            )
+            yield f"if {test.text}:\n    {finish(calls.adapted(part, value, ''))}"
         if node.items is not None and node.items in plan.changing:
             each = finish(calls.call(descent.each, calls.function(node.items), value))
             if node.source.kinds == {"array"}:
                 yield each
                 return
             yield f"if isinstance({name}, {calls.imports.runtime('values', 'ARRAY')}):\n    {each}"
-        if not any(map(self._changes, node.objects)):
+        if not any(map(self._plan.changes, node.objects)):
             yield finish(value)
             return
         if node.source.kinds != {"object"}:
@@ -175,9 +180,6 @@ class _AdapterWriter:
         if reading.otherwise is not ABSENT:
             yield f"if {name} is {calls.absent}:\n    {name} = {otherwise}"
 
-    def _changes(self, inner: ObjectPlan) -> bool:
-        return inner.edits_keys or not self._plan.changing.isdisjoint(inner.children)
-
     def _object(self, inner: ObjectPlan, name: str, finish: Finish) -> Iterator[str]:
         writer = ObjectWriter(self._calls, inner, name)
         if whole := writer.as_literal():
@@ -192,10 +194,10 @@ class _AdapterWriter:
         key = discriminator(variants)
         tags = [variant.properties[key].constants or [] if key else [None] for variant in variants]
         functions = [
-            self._branch(inner, own[0]) if self._changes(inner) else None
+            self._branch(inner, own[0]) if self._plan.changes(inner) else None
             for inner, own in zip(node.objects, tags, strict=True)
         ]
-        if not all(isinstance(tag, str) for own in tags for tag in own):
+        if text_discriminator(variants) is None:
             branches = dict(zip((variant.firm for variant in variants), functions, strict=True))
             yield finish(calls.call(descent.by_branch, Code(calls.source), Code(name), branches))
             return

@@ -114,7 +114,8 @@ class Calls:
             return value
         if node.conversion and not node.readings:
             return self.converted(node.conversion, value, at, "null" in node.source.kinds)
-        if node.source.kinds == {"array"} and node.items is not None and not node.readings:
+        is_plain_list = node.source.kinds == {"array"} and not (node.readings or node.parts)
+        if is_plain_list and node.items is not None:
             return self.call(descent.each, self.function(node.items), value, at=at)
         return self.call(descent.within, self.function(index), value, at=Code(repr(at)))
 

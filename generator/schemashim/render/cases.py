@@ -9,7 +9,6 @@ from schemashim.load.spec import OutputSpec
 from schemashim.render.python import Code, call, literal
 from schemashim.render.stubs import Stub
 from schemashim.runtime.values import ABSENT
-from schemashim.schema.kinds import DIGITS
 from schemashim.schema.places import occurrences
 
 _DEFAULT_TIMEOUT = 10
@@ -88,7 +87,7 @@ def _form(version: Version, fact: str) -> object:
     shape = note and version.schema.root.at(note.path.steps)
     if not (note and shape):
         return None
-    kinds = {"integer"} if shape.annotation(DIGITS) else shape.kinds - {"null", "fraction"}
+    kinds = {"integer"} if shape.digits else shape.kinds - {"null", "fraction"}
     return json.dumps(note.means, sort_keys=True), kinds
 
 

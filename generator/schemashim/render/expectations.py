@@ -102,7 +102,7 @@ def controls(version: Version) -> list[Code]:
             found["missing"].append(join(steps))
         if shape.kinds - {"null"} and shape.kinds - {"null"} <= NUMBERS:
             found["boolean"].append(join(steps))
-        if shape.annotation(DIGITS):
+        if shape.digits:
             found["decimal"].append(join(steps))
     return [
         call("Control", version.name, damage, path)

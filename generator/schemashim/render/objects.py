@@ -114,10 +114,10 @@ class ObjectWriter:
 
     def _guards(self) -> Iterator[str]:
         plan, calls = self._plan, self._calls
-        touched = {link.sources[0][0] for link in plan.links if link.node in calls.plan.changing}
-        for key, shape in plan.source.properties.items():
-            if key in plan.source.conditional and key in touched:
-                arguments = Code(calls.source), self._source, join([key]), *shape.options
+        changing = (link for link in plan.links if link.node in calls.plan.changing)
+        for path in (path for link in changing for path in link.sources):
+            if plan.source.may_be_anything(path) and (shape := plan.source.at(path)):
+                arguments = Code(calls.source), self._source, join(path), *shape.options
                 yield calls.call(descent.require_shape, *arguments).text
         for drop in plan.drops:
             if drop.reason == "forbidden":

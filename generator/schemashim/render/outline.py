@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from schemashim.names import Namespace, pascal_case, singular
 from schemashim.plan.pairing import discriminator
 from schemashim.runtime.values import Object
-from schemashim.schema.kinds import ALL_KINDS, DIGITS, kind_of, type_names
+from schemashim.schema.kinds import ALL_KINDS, kind_of, type_names
 from schemashim.schema.shape import Schema, Shape, union
 from schemashim.schema.variant import Variant
 from schemashim.schema.walk import nodes
@@ -160,7 +160,7 @@ def _keyed(variant: Variant, stem: str) -> str:
 def _scalars(shape: Shape) -> list[Object]:
     kinds = shape.kinds - {"object", "array"}
     choices: list[Object] = []
-    if "string" in kinds and shape.annotation(DIGITS):
+    if "string" in kinds and shape.digits:
         choices.append({"$ref": f"#/$defs/{DIGITS_NAME}"})
         kinds -= {"string"}
     listed = [value for value in shape.constants or () if kind_of(value) in kinds - {"null"}]

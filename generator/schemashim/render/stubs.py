@@ -7,7 +7,7 @@ from schemashim.names import Namespace, pascal_case
 from schemashim.render.python import Code, call
 from schemashim.render.versions import copies_of, version_package
 from schemashim.runtime.paths import EACH
-from schemashim.schema.kinds import ALL_KINDS, DIGITS, type_names
+from schemashim.schema.kinds import ALL_KINDS, type_names
 from schemashim.schema.readers import reader_schema
 from schemashim.schema.shape import Shape
 
@@ -88,14 +88,14 @@ def _fact(version: Version, fact: str, attribute: str) -> StubFact:
         hint = f"list[{hint}]"
     elif not root.guarantees(steps):
         hint = " | ".join(sorted([*hint.split(" | "), "ABSENT"], key=lambda name: name == "None"))
-    elif shape and (not shape.annotation(DIGITS) or shape.kinds == {"string"}):
+    elif shape and (not shape.digits or shape.kinds == {"string"}):
         expression = "data" + "".join(f"[{key!r}]" for key in steps)
-        expression = f"int({expression})" if shape.annotation(DIGITS) else expression
+        expression = f"int({expression})" if shape.digits else expression
     return StubFact(attribute, hint, expression)
 
 
 def _hint(shape: Shape | None) -> str:
     if shape is None or shape.kinds == ALL_KINDS:
         return "Any"
-    types = _PYTHON_TYPES | ({"string": "int"} if shape.annotation(DIGITS) else {})
+    types = _PYTHON_TYPES | ({"string": "int"} if shape.digits else {})
     return " | ".join(types[name] for name in type_names(shape.kinds))

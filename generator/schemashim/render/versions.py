@@ -4,7 +4,6 @@ from schemashim.contract import Contract, Note, Version
 from schemashim.render.python import Code, call, literal
 from schemashim.runtime.paths import EACH, Steps
 from schemashim.runtime.values import ABSENT
-from schemashim.schema.kinds import DIGITS
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
 
@@ -17,7 +16,7 @@ def version_declaration(contract: Contract, version: Version) -> Code:
     facts = {}
     for name, note in version.facts.items():
         shape = version.schema.root.at(note.path.steps)
-        facts[name] = call("Fact", str(note.path), digits=bool(shape and shape.annotation(DIGITS)))
+        facts[name] = call("Fact", str(note.path), digits=bool(shape and shape.digits))
     return call(
         "Version",
         contract.name,
@@ -60,7 +59,7 @@ def _varies(root: Shape, steps: Steps) -> bool:
     """Whether a value at the path may be of another field, or the field may lie deeper too."""
     shapes = [shape for n in range(len(steps) + 1) if (shape := root.at(steps[:n]))]
     return any(
-        sum(variant.kinds != {"null"} for variant in shape.variants) > 1
+        len(shape.not_null) > 1
         or (step is EACH and shape.of_kind("object"))
         or any(inner.variants == shape.variants for _, inner in fields(shape))
         for shape, step in zip(shapes, (*steps, None), strict=False)

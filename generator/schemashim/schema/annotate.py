@@ -84,7 +84,9 @@ def _children(node: Object, steps: Steps) -> list[tuple[Any, Any]]:
     step = steps[0]
     if step is EACH:
         found: list[tuple[Any, Any]] = [
-            (node, k) for k in ("items", "additionalProperties") if k in node
+            (node, k)
+            for k in ("items", "additionalProperties", "unevaluatedProperties")
+            if k in node
         ]
         found += [(node["prefixItems"], index) for index in range(len(node.get("prefixItems", ())))]
         return found + [(node["patternProperties"], k) for k in node.get("patternProperties", ())]

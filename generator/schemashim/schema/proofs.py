@@ -28,6 +28,8 @@ def covers(wide: Object, narrow: Object) -> bool:
         return True
     if _wants_plain_integers(wide) and not _has_only_plain_integers(narrow):
         return False
+    if _negates_plain_integers(narrow):
+        return False
     try:
         return _canonical(wide).covers(_canonical(narrow)) == canonical.Containment.YES
     except (ValueError, canonical.CanonicalizationError):
@@ -48,6 +50,15 @@ def _canonical(schema: Object) -> jsonschema_rs.CanonicalSchema:
 
 def _wants_plain_integers(schema: Object) -> bool:
     return any(NO_FRACTION in node for node in nodes(schema))
+
+
+def _negates_plain_integers(schema: Object) -> bool:
+    """Then the schema admits a 1.0 that the prover takes it to exclude."""
+    negated = (node.get(keyword) for node in nodes(schema) for keyword in ("not", "if"))
+    rivals = (branch for node in nodes(schema) for branch in node.get("oneOf", ()))
+    return any(_wants_plain_integers(node) for node in negated if node) or any(
+        isinstance(branch, dict) and NO_FRACTION in branch for branch in rivals
+    )
 
 
 def _has_only_plain_integers(schema: Object) -> bool:

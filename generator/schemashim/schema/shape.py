@@ -14,7 +14,7 @@ from typing import Any
 from schemashim.runtime.paths import EACH, Step, Steps
 from schemashim.runtime.validation import compile_schema, resolve
 from schemashim.runtime.values import Object
-from schemashim.schema.kinds import FACT, MEANS, Kinds
+from schemashim.schema.kinds import DIGITS, FACT, MEANS, Kinds
 from schemashim.schema.proofs import essence
 from schemashim.schema.resources import Location
 from schemashim.schema.unions import expand
@@ -69,11 +69,17 @@ class Shape:
     @cached_property
     def variants(self) -> tuple[Variant, ...]:
         ways = dict.fromkeys(way for option in self.options for way in expand(self.schema, option))
-        return tuple(Variant(self.schema, way.firm, way.loose, way.trail) for way in ways)
+        return tuple(
+            Variant(self.schema, way.firm, way.loose, way.trail, way.loose_trail) for way in ways
+        )
 
     @cached_property
     def kinds(self) -> Kinds:
         return frozenset().union(*(variant.kinds for variant in self.variants))
+
+    @property
+    def not_null(self) -> list[Variant]:
+        return [variant for variant in self.variants if variant.kinds != {"null"}]
 
     def of_kind(self, kind: str) -> list[Variant]:
         return [variant for variant in self.variants if kind in variant.kinds]
@@ -87,6 +93,17 @@ class Shape:
         """The outermost value of a keyword, or None."""
         trail = (self.schema.node(at) for variant in self.variants for at in variant.trail)
         return next((node[keyword] for node in trail if keyword in node), None)
+
+    @cached_property
+    def digits(self) -> Object | None:
+        """The `digits` policy, if every string here has the same."""
+        policies = [
+            next(
+                (node[DIGITS] for node in map(self.schema.node, one.trail) if DIGITS in node), None
+            )
+            for one in self.of_kind("string")
+        ]
+        return policies[0] if policies and policies.count(policies[0]) == len(policies) else None
 
     def child(self, step: Step) -> Shape | None:
         if step not in self._children:
@@ -123,6 +140,13 @@ class Shape:
         """A document that accepts just this shape."""
         options = [[self.schema.node(pointer) for pointer in option] for option in self.options]
         return standalone(self.schema, options)
+
+    @cached_property
+    def starts(self) -> tuple[str, ...]:
+        """What the pointer of each subschema that the shape reaches starts with."""
+        pointers = [pointer for option in self.options for pointer in option]
+        pointers += [f"/$defs/{name}" for name in self.as_schema.get("$defs", ())]
+        return tuple(f"{pointer}/" for pointer in pointers)
 
     @cached_property
     def essence(self) -> str:

@@ -29,9 +29,11 @@ class Way:
     """Subschemas that may hold, such as `then`. Their properties count as declared and optional."""
     trail: tuple[str, ...] = field(default=(), compare=False)
     """Every subschema passed on the way, references and wrappers too."""
+    loose_trail: tuple[str, ...] = field(default=(), compare=False)
 
     def joined(self, other: Way) -> Way:
-        pairs = ((self.firm, other.firm), (self.loose, other.loose), (self.trail, other.trail))
+        pairs = [(self.firm, other.firm), (self.loose, other.loose), (self.trail, other.trail)]
+        pairs.append((self.loose_trail, other.loose_trail))
         return Way(self.schema, *(tuple(dict.fromkeys(own + more)) for own, more in pairs))
 
     @cached_property
@@ -47,7 +49,16 @@ def expand(schema: Schema, pointers: Iterable[str]) -> list[Way]:
     variants = [Way(schema)]
     for pointer in pointers:
         variants = _product(variants, _ways(schema, pointer))
-    return variants
+    return [_with_evaluating_conditions(variant) for variant in variants]
+
+
+def _with_evaluating_conditions(way: Way) -> Way:
+    """Under `unevaluatedProperties`, the keys that an `if` names are admitted too."""
+    if not any("unevaluatedProperties" in node for node in way.nodes):
+        return way
+    conditions = [f"{at}/if" for at in way.firm + way.loose if "if" in way.schema.node(at)]
+    found = [variant for at in conditions for variant in _ways(way.schema, at)]
+    return way.joined(_loosened(found)) if found else way
 
 
 def _product(left: list[Way], right: list[Way]) -> list[Way]:
@@ -58,7 +69,8 @@ def _product(left: list[Way], right: list[Way]) -> list[Way]:
 
 def _loosened(variants: list[Way]) -> Way:
     pointers = (at for variant in variants for at in variant.firm + variant.loose)
-    return Way(variants[0].schema, loose=tuple(dict.fromkeys(pointers)))
+    trail = tuple(at for variant in variants for at in variant.trail + variant.loose_trail)
+    return Way(variants[0].schema, loose=tuple(dict.fromkeys(pointers)), loose_trail=trail)
 
 
 def _ways(schema: Schema, pointer: str) -> list[Way]:

@@ -82,8 +82,7 @@ class Variant(Way):
             f"{at}/{keyword}"
             for at, node in zip(self.firm, self.nodes, strict=True)
             for keyword in ("additionalProperties", "unevaluatedProperties")
-            if keyword in node
-            and not (keyword == "unevaluatedProperties" and self._has("additionalProperties"))
+            if keyword in node and not (keyword == "unevaluatedProperties" and self._evaluates_all)
         )
         patterns = [
             (pointer_to(at, "patternProperties", pattern),)
@@ -91,6 +90,25 @@ class Variant(Way):
             for pattern in self.schema.node(at).get("patternProperties", ())
         ]
         return self.schema.shape(*patterns, others)
+
+    @property
+    def _evaluates_all(self) -> bool:
+        """Whether some subschema may take every key, and leave `unevaluatedProperties` none."""
+        loose = map(self.schema.node, self.loose)
+        return self._has("additionalProperties") or any(
+            node.get("additionalProperties", False) is not False for node in loose
+        )
+
+    @cached_property
+    def required_entries(self) -> frozenset[str]:
+        """The keys of a map that only `required` names, and that `*` therefore includes."""
+        nodes = map(self.schema.node, self.firm + self.loose)
+        described = {key for node in nodes for key in node.get("properties", ())}
+        return frozenset(
+            key
+            for key in self.required
+            if key not in described and any(self._governing(at, key) for at in self.firm)
+        )
 
     @cached_property
     def patterns(self) -> tuple[str, ...]:

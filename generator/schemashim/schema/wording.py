@@ -5,7 +5,7 @@ from typing import Any
 
 from schemashim.runtime.validation import NO_FRACTION
 from schemashim.runtime.values import Object
-from schemashim.schema.kinds import DIGITS, REMARKS, describe
+from schemashim.schema.kinds import REMARKS, describe
 from schemashim.schema.shape import Shape
 
 _STRUCTURE = {"type", "properties", "required", "additionalProperties", "items", "$ref", "allOf"}
@@ -21,7 +21,7 @@ def constraints(shape: Shape) -> Object:
         for keyword, value in node.items()
         if keyword not in _STRUCTURE and keyword not in REMARKS
     }
-    if policy := shape.annotation(DIGITS):
+    if policy := shape.digits:
         found.pop("pattern", None)
         found["digits"] = policy
     return found
