@@ -89,6 +89,10 @@ HEAD = '# Mine.\nversions: {"1": {schema: a.json}, "2": {schema: b.json}}  # Old
         'mappings:\n  - old: "1"\n    new: "2"\n    rules: []\n',
         'mappings:\n  - old: "1"\n    new: "2"\n    rules:\n    - field: id  # Kept.\n\n    # After.\n',
         'mappings:\n  - {old: "1", new: "2"}  # Kept.\n',
+        'mappings:\n  - {old: "1", new: "2", rules: null}\n',
+        'mappings:\n  - {old: "1", rules: , new: "2"}\n',
+        'mappings:\n  - old: "1"\n    new: "2"\n    rules: [\n      # Kept.\n    ]\n',
+        'mappings:\n  - old: "1"\n    new: "2"\n    rules: [{field: id}  # Kept.\n      ,]\n',
         'mappings: [{old: "1", new: "2", rules: [{field: id},]}]  # Kept.\n',
         '\ufeffmappings:\r\n  - old: "1"\r\n    new: "2"  # Windows.\r\n',
     ],
@@ -148,6 +152,40 @@ def test_list_that_ends_in_an_alias_gets_its_own_rules(project):
     project.generate()
 
 
-def test_possible_rename_is_never_written_as_an_addition(project):
-    project.pair(obj(qty="integer"), obj(count="integer", weight="integer"))
+@pytest.mark.parametrize("kind", ["integer", {"type": "string", "format": "date-time"}])
+def test_possible_rename_is_never_written_as_an_addition(project, kind):
+    project.pair(obj(qty="integer"), obj(count=kind, weight=kind))
     assert project.run("draft", "sample", "--output", "json").json["written"] == []
+
+
+def test_open_question_stays_with_its_mapping(project):
+    for number, properties in enumerate([{"a": "string"}, {}, {}], 1):
+        project.write(f"{number}.json", version(number, **properties))
+    project.run("draft", "sample", "1.json", "2.json")
+    project.run("draft", "sample", "3.json")
+    assert project.read(CONTRACT).endswith('      # - {old: a}\n  - old: "2"\n    new: "3"\n')
+
+
+def test_second_schema_for_a_version_is_a_wrong_call(project):
+    project.write("a.json", version(1))
+    project.write("b.json", version(1, note="string"))
+    assert [project.run("draft", "sample", f"{stem}.json").status for stem in "aab"] == [0, 0, 2]
+
+
+def list_of(**properties):
+    return {"type": "array", "items": obj(**properties)}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rule"),
+    [
+        ("integer", {"type": "string", "pattern": r"^\d+\.\d\d$"}, "convert: {decimal: 2}"),
+        ("integer", {"type": "string", "format": "uuid"}, "convert: {up: to_new, down: to_old}"),
+        ("string", list_of(language="string", text="string"), "{key: text, with: {language:"),
+        ("object", list_of(count="integer", id="string"), "{entries: {key: id, value: count}}"),
+        (list_of(n="integer"), obj(items=list_of(n="integer")), "{old: a, new: a.items}"),
+    ],
+)
+def test_suggested_converter_fits(project, old, new, rule):
+    [found] = project.pair(obj(a=old), obj(a=new)).refusals()
+    assert rule in found["mend"]

@@ -7,33 +7,61 @@ from difflib import SequenceMatcher
 from schemashim.names import snake_case
 from schemashim.plan.faults import Field
 from schemashim.runtime.paths import EACH
-from schemashim.schema.kinds import FACT, NUMBERS, overlap
+from schemashim.schema.kinds import FACT, NUMBERS, Kinds, overlap
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
 
 _LIKELY = 0.6
 _MAX_COMPARISONS = 20_000
+_EPOCH = "{epoch: seconds}"
+_NUMBERS_AS_TEXT = [("15", "digits"), ("15.00", "{decimal: 2}"), ("2023-11-14T22:13:20Z", _EPOCH)]
+_KEYS = re.compile("(ids?|key|name|code)$", re.IGNORECASE)
+_VALUES = re.compile("(text|value|name|amount)$", re.IGNORECASE)
+_TEXTS = frozenset({"string", "array"})
 
 
 def likely_converter(old: Shape, new: Shape) -> str | None:
     before, after = old.kinds - {"null"}, new.kinds - {"null"}
     for one, other, text in ((before, after, new), (after, before, old)):
         if one <= NUMBERS and other == {"string"}:
-            return "{epoch: seconds}" if text.annotation("format") == "date-time" else "digits"
+            fitting = (name for sample, name in _NUMBERS_AS_TEXT if text.accepts(sample))
+            return _EPOCH if text.annotation("format") == "date-time" else next(fitting, None)
     if {"boolean"} in (before, after) and (before <= NUMBERS or after <= NUMBERS):
         pairs = [[0, False], [1, True]] if after == {"boolean"} else [[False, 0], [True, 1]]
         return f"{{values: {json.dumps(pairs)}}}"
     if {"array"} not in (before, after):
         return None
     value, elements = (old, new.child(EACH)) if after == {"array"} else (new, old.child(EACH))
-    keys = [key for key in elements.children() if isinstance(key, str)] if elements else []
-    if elements is None or not keys or (value.children().keys() - {EACH}):
-        return "wrap"
-    if value.kinds - {"null"} == {"object"} and len(keys) == 2:
-        key = f"{keys[0]}.*" if elements.at((keys[0], EACH)) else keys[0]
-        return f"{{entries: {{key: {scalar(key)}, value: {scalar(keys[1])}}}}}"
-    beside = ", ".join(f"{scalar(key)}: {{param: {snake_case(key)}}}" for key in keys[1:])
-    return f"{{wrap: {{key: {scalar(keys[0])}{f', with: {{{beside}}}' if beside else ''}}}}}"
+    return _list_converter(value, elements) if elements else "wrap"
+
+
+def _list_converter(value: Shape, elements: Shape) -> str | None:
+    members = {key: shape for key, shape in elements.children().items() if isinstance(key, str)}
+    own_keys = value.children().keys() - {EACH}
+    if own_keys or not members:
+        is_alike = overlap(value.kinds, elements.kinds) and (
+            not members or own_keys & members.keys()
+        )
+        return "wrap" if is_alike else None
+    if value.kinds - {"null"} == {"object"} and len(members) == 2:
+        key, other = sorted(members, key=lambda key: _rank(key, members[key], _KEYS, _TEXTS))
+        key = f"{key}.*" if elements.at((key, EACH)) else key
+        return f"{{entries: {{key: {scalar(key)}, value: {scalar(other)}}}}}"
+    key, *others = sorted(members, key=lambda key: _rank(key, members[key], _VALUES, value.kinds))
+    if not overlap(members[key].kinds, value.kinds):
+        return None
+    beside = ", ".join(f"{scalar(other)}: {{param: {snake_case(other)}}}" for other in others)
+    return f"{{wrap: {{key: {scalar(key)}{f', with: {{{beside}}}' if beside else ''}}}}}"
+
+
+def _rank(key: str, shape: Shape, usual: re.Pattern[str], kinds: Kinds) -> tuple[bool, bool]:
+    """Lowest for the member that has the type, and then the name, for a role."""
+    return not overlap(shape.kinds, kinds), not usual.search(key)
+
+
+def may_be_the_same(old: Shape, new: Shape) -> bool:
+    """By their types alone."""
+    return overlap(old.kinds, new.kinds) or likely_converter(old, new) == _EPOCH
 
 
 def likely_moves(

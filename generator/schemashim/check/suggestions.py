@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 
-from schemashim.check.guesses import likely_converter, likely_moves, scalar
+from schemashim.check.guesses import likely_converter, likely_moves, may_be_the_same, scalar
 from schemashim.contract import Mapping
 from schemashim.findings import Code, Findings, Position
 from schemashim.paths import ROOT, FieldPath
@@ -50,8 +50,7 @@ def suggestions_for(faults: list[Faults], mapping: Mapping) -> list[Suggestion]:
         problem = f"version {new} has {path}, version {old} does not, and no rule says why"
         # Beside a removed field, it may be that one under a name that looks nothing like it.
         beside = any(
-            other.path.steps[:-1] == path.steps[:-1]
-            and overlap(other.shape.kinds, field.shape.kinds)
+            other.path.steps[:-1] == path.steps[:-1] and may_be_the_same(other.shape, field.shape)
             for other in unexplained
         )
         doubt = "if it is new" if beside or field.required else ""
@@ -71,7 +70,8 @@ def _for_one_side(
     rule = f"{side}: {scalar(str(field.path))}"
     if field.required:
         default = field.shape.annotation("default")
-        rule += ", missing: reject" if default is None else f", default: {json.dumps(default)}"
+        is_usable = default is not None and field.shape.accepts(default)
+        rule += f", default: {json.dumps(default)}" if is_usable else ", missing: reject"
     alone = Suggestion("unmapped_field", (field.path,), problem, f"{{{rule}}}", doubt)
     return [
         replace(

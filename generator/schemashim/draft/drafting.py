@@ -49,8 +49,8 @@ class _Pending(WorkingTree):
 
 
 def draft(specs: Path, name: str, references: list[str], dialect: str | None) -> Draft:
-    if Path(name).name != name or name.startswith("."):
-        raise WrongCall(f"{name} is not the name of a folder under {specs}.")
+    if not name or Path(name).name != name or name.startswith("."):
+        raise WrongCall(f"{name!r} is not the name of a folder under {specs}.")
     return _Drafter(normalized(specs / name / CONTRACT_FILE)).run(references, dialect)
 
 
@@ -98,6 +98,11 @@ class _Drafter:
             dialect or (contract.dialect if contract else None),
             contract.version_field if contract else None,
         )
+        for name in known.keys() & intake.versions.keys():
+            declared = next(iter(known[name].schema.origins.values())).source.document.path
+            file = self._path.parent / intake.versions[name].partition("#")[0]
+            if normalized(declared) != normalized(file):
+                raise WrongCall(f"Version {name} has the schema {declared} already. Edit that.")
         for path, content in intake.copies.items():
             if path == self._path or (path.exists() and path.read_bytes() != content):
                 raise WrongCall(f"{path} exists, and differs from the schema of that name.")

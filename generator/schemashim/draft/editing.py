@@ -1,9 +1,10 @@
 """Adds lines to a contract file. Every byte that is there stays, comments and all."""
 
+import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, SequenceNode
+from ruamel.yaml.nodes import CollectionNode, MappingNode, Node
 
 from schemashim.findings import SchemashimError
 from schemashim.load.yaml_values import YamlReader, entries
@@ -35,9 +36,13 @@ def with_items(
             f"`{pointer[-1]}` is shared through a YAML anchor, so add to it by hand."
         )
     dash = "- " * in_list
-    is_empty_list = isinstance(node, SequenceNode) and not node.value and not parent.flow_style
+    written = text[node.start_mark.index : node.end_mark.index]
+    is_empty_list = written.replace(" ", "") == "[]" and not parent.flow_style
     if isinstance(node, CollectionNode) and not is_empty_list:
         return _appended(text, node, items, dash)
+    if parent.flow_style:
+        emptied = f"{text[: key.end_mark.index]}: {'[]' if in_list else '{}'}"
+        return with_items(emptied + text[node.end_mark.index :], pointer, items, in_list=in_list)
     if node.value or is_empty_list:  # `null` or `[]` gives way to the items.
         text = text[: node.start_mark.index].rstrip(" ") + text[node.end_mark.index :]
     return _inserted(text, key.end_mark.index, key.start_mark.column + 2, items, dash)
@@ -66,14 +71,16 @@ def _appended(text: str, node: CollectionNode, items: list[Item], dash: str) -> 
         first = node.value[0][0] if isinstance(node, MappingNode) else node
         return _inserted(text, _content_end(node), first.start_mark.column, items, dash)
     at = _content_end(_last(node)) if node.value else node.start_mark.index + 1
+    closing = node.end_mark.index - 1
+    gap = text[at:closing].rstrip()
+    comma = "," * bool(node.value and "," not in re.sub("#.*", "", gap))
     line_start = text.rfind("\n", 0, node.start_mark.index) + 1
     margin = " " * (len(text[line_start:]) - len(text[line_start:].lstrip(" -")) + 2)
     lines = []
     for item in items:
         lines += [f"# {item.remark}", f"# {item.flow},"] if item.remark else [f"{item.flow},"]
     added = "".join(f"\n{margin}{line}" for line in lines)
-    rest = text[at:].lstrip(" ").removeprefix(",")
-    return f"{text[:at]}{',' * bool(node.value)}{added}\n{margin}{rest}"
+    return f"{text[:at]}{comma}{gap}{added}\n{margin}{text[closing:]}"
 
 
 def _inserted(text: str, after: int, column: int, items: list[Item], dash: str) -> str:
@@ -82,6 +89,9 @@ def _inserted(text: str, after: int, column: int, items: list[Item], dash: str) 
         own = [dash + item.lines[0], *(" " * len(dash) + line for line in item.lines[1:])]
         lines += [f"# {line}" for line in (item.remark, *own)] if item.remark else own
     at = text.index("\n", after - 1) + 1
+    # Comments that are indented further belong to what comes before.
+    if deeper := re.compile(rf"(?:\s*?^ {{{column + 1},}}#.*\n)+", re.MULTILINE).match(text, at):
+        at = deeper.end()
     return text[:at] + "".join(f"{' ' * column}{line}\n" for line in lines) + text[at:]
 
 
