@@ -132,3 +132,48 @@ def test_without_a_proof_or_a_payload_the_verdict_is_unknown(project):
 def test_unknown_base_is_a_wrong_call(quote_project, base):
     done = quote_project.commit().run("diff", f"--base={base}")
     assert (done.status, "is not a commit" in done.stderr) == (2, True)
+
+
+EXACT = "versions: {'1': {schema: a.json}}\nconsumers: {exact: {reads: '1', extra_keys: reject}}"
+
+
+@pytest.mark.parametrize(
+    "demand",
+    [
+        {"dependentRequired": {"k": ["z"]}},
+        {"if": {"required": ["k"]}, "then": {"required": ["z"]}},
+        {"allOf": [obj(list={"contains": {"required": ["z"]}})]},
+    ],
+)
+def test_key_that_the_producer_must_now_emit(project, demand):
+    schema = obj(k="string", list={"type": "array", "items": obj(n="integer")})
+    project.contract(EXACT, a=schema).commit().write("specs/sample/a.json", schema | demand)
+    assert letters(project) == "breaks"
+
+
+def test_needed_fact_that_leaves_one_branch(project):
+    def schema(last):
+        keys = {"x": "a", "y": last}
+        return {
+            "oneOf": [obj(["k"], k={"const": k}, **{key: "integer"}) for k, key in keys.items()]
+        }
+
+    text = "versions: {'1': {schema: a.json, fields: {a: {fact: amount}}}}"
+    project.contract(text, a=schema("a")).commit().write("specs/sample/a.json", schema("b"))
+    assert letters(project) == "breaks"
+
+
+def test_contract_is_found_after_the_specs_have_moved(project):
+    project.contract(EXACT, a=obj(n="integer")).commit().write(
+        "specs/sample/a.json", obj(n="string")
+    )
+    (project.root / "specs").rename(project.root / "contracts")
+    project.write("pyproject.toml", "[tool.schemashim]\nspecs = 'contracts'")
+    assert letters(project) == "breaks"
+
+
+def test_contract_is_found_behind_a_link(project):
+    project.contract(EXACT, "service/api", a=obj(n="integer"))
+    (project.root / "specs/sample").symlink_to("service/api")
+    project.commit().write("specs/sample/a.json", obj(n="string"))
+    assert letters(project) == "breaks"

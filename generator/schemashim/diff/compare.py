@@ -21,11 +21,26 @@ def verdicts_since(reference: str, specs: Path) -> list[Verdict]:
     # hypothesis, which the search may call on, would leave a folder in the user's repository.
     with closing(Commit(reference, specs)) as base, TemporaryDirectory() as scratch:
         os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
-        files = (path for path in base.under(specs) if path.name == CONTRACT_FILE)
-        folders = [path.parent for path in files if path.parent.parent == specs]
+        folders = _folders_at(base, specs)
         if not folders and not any(specs.glob(f"*/{CONTRACT_FILE}")):
             raise WrongCall(f"There are no contracts under {specs}, now or at {reference}.")
-        return [verdict for folder in folders for verdict in _verdicts(base, folder)]
+        return [
+            verdict
+            for name in sorted(folders)
+            for verdict in _verdicts(base, folders[name], specs / name)
+        ]
+
+
+def _folders_at(base: Commit, specs: Path) -> dict[str, Path]:
+    """Where each contract was: under the specs, behind a link there, or before the specs moved."""
+    files = (path for path in base.under(specs) if path.name == CONTRACT_FILE)
+    folders = {path.parent.name: path.parent for path in files if path.parent.parent == specs}
+    today = {path.parent.name for path in specs.glob(f"*/{CONTRACT_FILE}")}
+    folders |= {name: specs / name for name in today if base.exists(specs / name / CONTRACT_FILE)}
+    gone = (
+        path for path in base.under(base.top) if path.name == CONTRACT_FILE and not path.exists()
+    )
+    return {path.parent.name: path.parent for path in gone if path.parent.name in today} | folders
 
 
 def _load(files: Files, folder: Path) -> tuple[Contract | None, list[Finding]]:
@@ -35,13 +50,13 @@ def _load(files: Files, folder: Path) -> tuple[Contract | None, list[Finding]]:
     return contract, [finding for finding in findings if finding.code != "warning"]
 
 
-def _verdicts(base: Files, folder: Path) -> Iterator[Verdict]:
+def _verdicts(base: Files, earlier: Path, folder: Path) -> Iterator[Verdict]:
     def unknown(consumer: str, when: str, faults: list[Finding]) -> Verdict:
         fault = faults[0]
         reason = f"The contract cannot be read {when}: {fault.position}: {fault.message}."
         return Verdict(folder.name, consumer, "unknown", reason, mend=fault.mend)
 
-    before, old_faults = _load(base, folder)
+    before, old_faults = _load(base, earlier)
     if before is None or before.unusable_versions or before.unusable_consumers:
         yield unknown("any", "at the base commit", old_faults)
     if before is None:

@@ -25,7 +25,7 @@ def _git(folder: Path, *arguments: str) -> bytes:
 class Commit:
     def __init__(self, reference: str, near: Path) -> None:
         folder = next(path for path in (near.resolve(), *near.resolve().parents) if path.is_dir())
-        self._top = Path(os.fsdecode(_git(folder, "rev-parse", "--show-toplevel").rstrip(b"\n")))
+        self.top = Path(os.fsdecode(_git(folder, "rev-parse", "--show-toplevel").rstrip(b"\n")))
         try:
             name = _git(
                 folder, "rev-parse", "--verify", "--end-of-options", f"{reference}^{{commit}}"
@@ -35,15 +35,13 @@ class Commit:
                 f"{reference} is not a commit here. A shallow clone may lack it."
             ) from None
         self._blobs: dict[Path, tuple[bytes, str]] = {}
-        for entry in _git(self._top, "ls-tree", "-r", "-z", name.decode().strip()).split(b"\0")[
-            :-1
-        ]:
+        for entry in _git(self.top, "ls-tree", "-r", "-z", name.decode().strip()).split(b"\0")[:-1]:
             details, _, path = entry.partition(b"\t")
             mode, _, blob = details.split()
-            self._blobs[self._top / os.fsdecode(path)] = mode, blob.decode()
+            self._blobs[self.top / os.fsdecode(path)] = mode, blob.decode()
         self._reader = subprocess.Popen(
             ["git", "cat-file", "--batch"],
-            cwd=self._top,
+            cwd=self.top,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )

@@ -46,7 +46,7 @@ def judge_consumer(consumer: Consumer, contract: Contract, examples: list[Any]) 
         return replace(verdict("breaks", reason), mend=f"{first} {_mend(contract, before.name)}")
     silent = next(_silent_breaks(consumer, now), None)
     accepted = reader_schema(before.schema, consumer.extra_keys)
-    emitted = declared_only(now.schema)
+    emitted = declared_only(now.schema, or_demanded=True)
     is_proved = (
         essence(before.schema.document) == essence(now.schema.document)
         or covers(accepted, emitted)
@@ -74,7 +74,8 @@ def _silent_breaks(consumer: Consumer, now: Version) -> Iterator[str]:
             version.schema.root.guarantees(path.steps) for version in (before, now)
         )
         moved = now.facts[fact].path if fact in now.facts else path
-        if not now.schema.root.at(path.steps) or (was_sure and not is_sure):
+        has_left_a_branch = _branches_without(now, path) > _branches_without(before, path)
+        if not now.schema.root.at(path.steps) or (was_sure and not is_sure) or has_left_a_branch:
             yield f"It needs the fact {fact} at {path}, which may now be absent."
         elif lost := _lost_inside(before, now, path):
             yield f"It needs the fact {fact}, which no longer has {lost}."
@@ -104,6 +105,16 @@ def _silent_breaks(consumer: Consumer, now: Version) -> Iterator[str]:
             and now.copies.get(original) != copy
         ):
             yield f"It rejects a payload in which {copy} and {original} differ, as they now may."
+
+
+def _branches_without(version: Version, path: FieldPath) -> int:
+    """How many objects on the way to a field do not lead on to it."""
+    parents = (version.schema.root.at(path.steps[:length]) for length in range(len(path.steps)))
+    return sum(
+        variant.child(step) is None
+        for parent, step in zip(parents, path.steps, strict=True)
+        for variant in (parent.of_kind("object") if parent else ())
+    )
 
 
 def _lost_inside(before: Version, now: Version, path: FieldPath) -> FieldPath | None:

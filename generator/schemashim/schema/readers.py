@@ -41,9 +41,12 @@ def _may_be_object(branch: Any) -> bool:
     return isinstance(branch, dict) and ("$ref" in branch or "properties" in branch)
 
 
-def declared_only(schema: Schema) -> Object:
-    """The document, with every object that declares properties closed to other keys."""
-    closure = _Closure()
+def declared_only(schema: Schema, *, or_demanded: bool = False) -> Object:
+    """The document, with every object that declares properties closed to other keys.
+
+    With `or_demanded`, keys that the schema can demand without declaring them are admitted too.
+    """
+    closure = _Closure(or_demanded)
     overlay = closure.of(schema.root)
     for name, shape in closure.shared:  # The list grows as definitions refer to others.
         closure.definitions[name] = closure.spelt_out(shape)
@@ -56,10 +59,25 @@ def declared_only(schema: Schema) -> Object:
     }
 
 
+def _demanded_keys(variant: Variant) -> set[str]:
+    """Those that `dependentRequired` or a condition may require."""
+    holding = [variant.schema.node(at) for at in variant.firm + variant.loose]
+    needs = (keys for node in holding for keys in node.get("dependentRequired", {}).values())
+    return set().union(*needs, *(node.get("required", ()) for node in holding))
+
+
+def _sought_keys(variant: Variant) -> set[str]:
+    """Those that an array's `contains` requires of some element."""
+    probes = (f"{at}/contains" for at in variant.firm if "contains" in variant.schema.node(at))
+    shapes = (variant.schema.shape((at,)) for at in probes)
+    return {key for shape in shapes for one in shape.variants for key in one.required}
+
+
 class _Closure:
     """A second schema laid over the first, since `allOf` parts cannot be closed one by one."""
 
-    def __init__(self) -> None:
+    def __init__(self, or_demanded: bool) -> None:
+        self._or_demanded = or_demanded
         self.definitions: Object = {}
         self.closes_something = False
         self.shared: list[tuple[str, Shape]] = []
@@ -87,7 +105,12 @@ class _Closure:
         overlay: Object = {}
         if not variant.firm:
             return overlay
-        if "array" in variant.kinds and any(elements := [*map(self.of, variant.elements)]):
+        is_loose = self._or_demanded and _sought_keys(variant) - variant.items.children().keys()
+        if (
+            "array" in variant.kinds
+            and not is_loose
+            and any(elements := [*map(self.of, variant.elements)])
+        ):
             overlay |= {"prefixItems": elements[:-1]} if elements[:-1] else {}
             overlay["items"] = elements[-1]
         if "object" not in variant.kinds or not (variant.properties or variant.is_map):
@@ -99,6 +122,8 @@ class _Closure:
             overlay["patternProperties"], others = patterns, False
         closes = others is False and not variant.closed
         self.closes_something |= closes
+        if closes and self._or_demanded:
+            properties = {key: {} for key in sorted(_demanded_keys(variant))} | properties
         if closes or others or any(properties.values()):
             overlay |= {"properties": properties, "additionalProperties": others}
         return overlay
