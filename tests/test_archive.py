@@ -110,9 +110,28 @@ def test_rejects_are_kept_whole(shared, tmp_path):
     ]
 
 
-def test_first_line_that_is_cut_off_costs_only_itself(shared, tmp_path):
-    done = adapt(shared, "--rejects", tmp_path / "bad", stdin='{"sku": "A",\n' + line(1, 5) * 2)
-    assert done.stderr == "3 read, 2 written, 1 rejected.\n"
+@pytest.mark.parametrize("cut", ['{"sku": "A",', '{"sku": "' + r"{\"a\": 1}," * 100_000], ids=len)
+def test_first_lines_that_are_cut_off_cost_only_themselves(shared, tmp_path, cut):
+    done = adapt(shared, "--rejects", tmp_path / "bad", stdin=f"{cut}\n" * 2 + line(1, 5) * 2)
+    assert done.stderr == "4 read, 2 written, 2 rejected.\n"
+
+
+def test_source_is_for_the_records_without_a_marker_and_hooks_print_to_stderr(project):
+    project.write(
+        "specs/sample/hooks.py", "print('loaded')\ndef same(n):\n    print(n)\n    return n"
+    )
+    rules = "[{field: n, convert: {up: same, down: same}}, {new: rate, default: {param: rate}}]"
+    new = obj(n="integer", v={"const": 2}, rate="number")
+    project.pair(obj(n="integer"), new, rules, top="version_field: v").generate()
+    argv, records = [*COMMAND, "adapt", "sample", "--to", "2", "--from", "1"], '{"n":1}\n{"v":2}\n'
+    done = project.spawn(*argv, "--param", "rate=0.12345678901234567890123", stdin=records)
+    assert done.stdout == '{"n":1,"v":2,"rate":0.12345678901234567890123}\n{"v":2}\n'
+    assert project.spawn(*argv, "--rejects", "bad.jsonl", stdin=records).status == 2
+
+
+def test_utf_16_is_named(shared, tmp_path):
+    (tmp_path / "in.jsonl").write_text(line(1, 5), "utf-16")
+    assert adapt(shared, tmp_path / "in.jsonl").stderr.endswith("UTF-16. Save it as UTF-8.\n")
 
 
 def test_cut_gzip_is_an_error(shared, tmp_path):
@@ -140,7 +159,7 @@ def test_full_disk_damages_nothing(shared, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
-@pytest.mark.parametrize("death", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("death", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 def test_kill_damages_nothing_and_leaves_no_worker(shared, tmp_path, death):
     (tmp_path / "out.jsonl").write_text("earlier")
     argv = [

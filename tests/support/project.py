@@ -84,7 +84,7 @@ class Project:
     def run(self, *arguments):
         """In this process, which spares each call the imports."""
         stdout, stderr = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in "12")
-        handler = signal.getsignal(signal.SIGTERM)
+        handlers = {one: signal.getsignal(one) for one in (signal.SIGTERM, signal.SIGHUP)}
         with (
             contextlib.chdir(self.root),
             contextlib.redirect_stdout(stdout),
@@ -97,7 +97,8 @@ class Project:
             except SystemExit as exit:
                 status = exit.code or 0
             finally:
-                signal.signal(signal.SIGTERM, handler)
+                for number, handler in handlers.items():
+                    signal.signal(number, handler)
         return Outcome(status, *(stream.buffer.getvalue().decode() for stream in (stdout, stderr)))
 
     def spawn(self, *argv, stdin="", env=None, **options):

@@ -157,7 +157,7 @@ class Matrix:
         )
 
     def _ask_program(self, consumer: Consumer, program: Program, payload: bytes) -> Answer:
-        done = program.run(payload, self.folder, self._cancelled)
+        done = program.run(payload.removesuffix(b"\n") + b"\n", self.folder, self._cancelled)
         if isinstance(done, Failed):
             return Failed(f"the consumer {done.reason}")
         try:

@@ -2,6 +2,7 @@
 """Runs real producers and consumers: no shell, a time limit, bounded output, no process left."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -69,7 +70,9 @@ class Program:
             output.seek(0)
             errors.seek(max(0, _size(errors) - 1000))
             lines = errors.read().decode(errors="replace").strip().splitlines() or [""]
-            return Finished(process.returncode, output.read(), lines[-1][-200:])
+            # Node ends a crash with its version, and Python with the error.
+            telling = [line for line in lines if re.match(r"\w*Error\b", line)] or lines
+            return Finished(process.returncode, output.read(), telling[-1][-200:])
 
     def _watch(
         self, process: subprocess.Popen[bytes], files: list[IO[bytes]], cancelled: Event

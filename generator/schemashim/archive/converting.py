@@ -4,17 +4,23 @@ import base64
 import gzip
 import json
 import re
+import sys
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
 import jiter
 
 from schemashim.archive.reading import Batch
+from schemashim.findings import WrongCall
 from schemashim.generate.importing import GeneratedPackage
+from schemashim.runtime.paths import lookup
+from schemashim.runtime.values import ABSENT
 
 _TEXT_OR_LONG_NUMBER = re.compile(
-    rb'"(?:[^"\\]|\\.)*+"|(?<![\d.eE+])([1-9]\d{4000,}+)(?:\.(\d+))?(?:[eE]([-+]?\d{1,9}))?'
+    rb'"(?:[^"\\]|\\.)*+"?|(?<![\d.eE+])([1-9]\d{4000,}+)(?:\.(\d+))?(?:[eE]([-+]?\d{1,9}))?'
 )
+_DECIMAL_HINT = " (here, a hook gets a Decimal in place of a float)"
 
 
 @dataclass(frozen=True)
@@ -40,10 +46,16 @@ class Converted:
 
 
 def convert_batch(job: Job, batch: Batch) -> Converted:
+    with redirect_stdout(sys.stderr):  # What a hook prints is no record.
+        return _converted(job, batch)
+
+
+def _converted(job: Job, batch: Batch) -> Converted:
     package = job.package
     contract, decode = package.contract(job.contract), package.runtime("decoding").decode
     contract_error = package.runtime("errors").ContractError
     package.runtime("convert.numbers").EXACT_RESULTS.set(True)
+    field = contract.version_field
     written, rejects, fault = [], [], None
     records = [batch.text] if batch.is_document else batch.text.split(b"\n")
     for line, record in enumerate(records, batch.first_line):
@@ -54,12 +66,16 @@ def convert_batch(job: Job, batch: Batch) -> Converted:
                 data = decode(record, "decimal")
             except contract_error:
                 data = decode(_with_long_numbers_respelt(record), "decimal")
-            version = contract.identify(data, job.source)
+            is_marked = job.source and field and lookup(data, field) is not ABSENT
+            version = contract.identify(data, None if is_marked else job.source)
             result = contract.convert(version.check_data(data), version.name, job.to, job.params)
             written.append(jiter.to_json(result))
         except contract_error as error:
+            if isinstance(error, package.runtime("errors").MissingParameter):
+                raise WrongCall(f"{batch.file}:{line}: {error}. Give it with --param.") from None
             if not job.keeps_rejects:
-                fault = f"{batch.file}:{line}: {error.code}: {error}"
+                hint = _DECIMAL_HINT if isinstance(error.__context__, TypeError) else ""
+                fault = f"{batch.file}:{line}: {error.code}: {error}{hint}"
                 break
             rejects.append(_reject(batch.file, line, record, error))
     output, kept = (_packed(*pair) for pair in zip((written, rejects), job.compresses, strict=True))

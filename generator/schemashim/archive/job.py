@@ -49,6 +49,6 @@ def _param(text: str) -> tuple[str, Any]:
     if not equals:
         raise WrongCall(f"Expected --param NAME=VALUE, and got {text}.")
     try:
-        return name, decode(value)
+        return name, decode(value, "decimal")
     except InvalidJson:
         return name, value

@@ -8,7 +8,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -51,6 +50,8 @@ def opened(path: Path) -> Iterator[Source]:
                 stream = stack.enter_context(io.BufferedReader(gzip.GzipFile(fileobj=raw)))
             if stream.peek(3).startswith(codecs.BOM_UTF8):
                 stream.read(3)
+            if stream.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise SchemashimError(f"{name} is in UTF-16. Save it as UTF-8.")
             yield Source(name, stream, raw)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise SchemashimError(f"{name}: the gzip data is damaged: {error}") from None
@@ -88,12 +89,13 @@ def _within_limit(record: bytes, source: Source, line: int) -> bytes:
 
 
 def _is_document(start: bytes) -> bool:
-    """Whether the first line opens a value that the next two go on with."""
-    lines = [*islice(filter(bytes.strip, io.BytesIO(start)), 3)]
+    """Whether the first line opens a value that the others go on with."""
+    lines = [*filter(bytes.strip, io.BytesIO(start))]
     if len(lines) < 2 or _parsed(lines[0]) != "open":
         return False
     # A line of its own that is a whole object is a record, unless it fits what came before.
-    return _parsed(b"".join(lines)) != "broken" or _parsed(lines[1]) != "whole"
+    records = (line for line in lines if line.startswith(b"{") and _parsed(line) == "whole")
+    return _parsed(start) != "broken" or not any(records)
 
 
 def _parsed(text: bytes) -> Literal["whole", "open", "broken"]:

@@ -37,6 +37,7 @@ def adapt(
     from schemashim.archive.streaming import adapt_files
     from schemashim.workers import cores
 
+    into = None if into == STDIN else into
     job = prepare_job(read_settings(specs, out), name, to, source, param or [], into, rejects)
     totals = adapt_files(job, files or [STDIN], into, rejects, workers or cores())
     if into or rejects:

@@ -6,7 +6,7 @@ import sys
 import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -57,7 +57,8 @@ class GeneratedPackage:
                 assert spec and spec.loader
                 sys.modules[self.alias] = importlib.util.module_from_spec(spec)
                 spec.loader.exec_module(sys.modules[self.alias])
-            return importlib.import_module(f"{self.alias}.{name}")
+            with redirect_stdout(sys.stderr):  # What hooks.py prints is no part of a result.
+                return importlib.import_module(f"{self.alias}.{name}")
         except Exception as error:  # noqa: BLE001 - It holds the user's hooks.
             raise SchemashimError(
                 f"Importing {name} failed with {type(error).__name__}: {error}"

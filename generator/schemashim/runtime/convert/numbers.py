@@ -22,7 +22,7 @@ _DECIMAL = re.compile(rf"-?[0-9]{{1,{_MAX_DIGITS // 2}}}(\.[0-9]{{1,{_MAX_DIGITS
 def as_fraction(number: Number, at: str) -> Fraction:
     spelt = exact(number)
     # The limit keeps 1e999999999 from filling the memory.
-    if spelt and abs(spelt.adjusted()) >= _MAX_DIGITS:
+    if spelt and max(abs(spelt.adjusted()), len(spelt.as_tuple().digits) - 1) >= _MAX_DIGITS:
         raise Unrepresentable(f"expected a number of at most {_MAX_DIGITS} digits", at)
     return Fraction(spelt)
 
