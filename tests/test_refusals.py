@@ -224,6 +224,22 @@ def test_tag_cannot_leave_a_union_whose_branches_change(project):
     assert found["message"].startswith("p.k leaves its union in version 1")
 
 
+@pytest.mark.parametrize("rule", ["{old: a.w, new: w}", "{old: a, new: plain}"])
+def test_move_does_not_say_whether_a_definitions_value_is_converted(project, rule):
+    new = obj(b=LEAF, **({"w": "integer"} if "a.w" in rule else {"plain": obj(w="integer")}))
+    rules = f"[{{field: '#/$defs/Leaf.w', convert: {{scale: 10}}}}, {rule}]"
+    [found] = project.pair(obj(a=LEAF, b=LEAF) | DEFINITIONS, new | DEFINITIONS, rules).refusals()
+    assert found["mend"].startswith("Give the field there a converter of its own")
+
+
+def test_converted_map_that_requires_another_key(project):
+    old, new = (obj([key]) | {"additionalProperties": {"type": "integer"}} for key in "aA")
+    found = project.pair(
+        old, new, "[{field: '*', convert: {scale: 10}}, {old: a, new: A}]"
+    ).refusals()
+    assert [one["mend"] for one in found] == ["Convert the map with hooks."] * 2
+
+
 def test_key_that_only_a_condition_admits_needs_a_rule(project):
     old = TEXT | {"if": obj(gift={"const": True}), "unevaluatedProperties": False}
     [found] = project.pair(old, obj(closed=True, a="string")).refusals()

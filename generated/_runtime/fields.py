@@ -54,13 +54,13 @@ def dissolve(
     result: Object,
     path: str,
     leftovers: Literal["keep", "drop", "reject"],
-    null_is_kept: bool = False,
+    or_null: bool = False,
 ) -> None:
     """Remove a parent whose declared children have left. Undeclared ones are its leftovers."""
     parent = lookup(result, path)
     if parent is ABSENT:
         return
-    if parent is None and not null_is_kept:
+    if parent is None and not or_null:
         raise Unrepresentable("the target version has no place for this null", path)
     if parent in (None, {}) or (leftovers == "drop" and isinstance(parent, dict)):
         take(result, path)

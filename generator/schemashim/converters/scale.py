@@ -34,7 +34,7 @@ class Scale(Converter):
         inexact = "a result that no double holds" if fractions else "a result with a fraction"
         return Conversion(
             scale,
-            f"{'multiplied' if joint.up else 'divided'} by {self.written}",
+            f"by {'multiplying' if joint.up else 'dividing'} it by {self.written}",
             {
                 "by": Prepared(Fraction, factor.as_integer_ratio()),
                 "fractions": fractions,

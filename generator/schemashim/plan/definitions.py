@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from schemashim.contract import Rule
+from schemashim.paths import starts_with
+from schemashim.plan.members import Members
 from schemashim.plan.tasks import DefinitionTask, Task
-from schemashim.runtime.paths import EACH
+from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.shape import Shape
 from schemashim.schema.variant import Variant
 from schemashim.schema.walk import pointer_to
@@ -50,10 +52,25 @@ class Definitions:
             task = definition.task
             ours = not definition.source_pointers.isdisjoint(_trail(sources))
             theirs = not definition.target_pointers.isdisjoint(_trail(targets))
-            named = [other.sources if ours else other.targets for other in tasks]
+            # To move a value is not to say whether it is converted.
+            deciding = (
+                t for t in tasks if t.rule.converter or not (t.two_sided and task.rule.converter)
+            )
+            named = [other.sources if ours else other.targets for other in deciding]
             path = task.paths[0 if ours else -1]
             is_open = task.two_sided and not any(path in paths for paths in named)
             if ours != theirs and is_open and task.is_about_whole == whole:
+                yield task.rule
+
+    def bypassed(
+        self, source: Members, target: Members, start: Steps, end: Steps
+    ) -> Iterator[Rule]:
+        """The converting rules that a link would miss by reaching into their definition."""
+        for definition in (one for one in self.tasks if one.task.rule.converter):
+            task = definition.task
+            if _lies_on(source, start, definition.source_pointers, task.sources) or _lies_on(
+                target, end, definition.target_pointers, task.targets
+            ):
                 yield task.rule
 
     def out_of_reach(self, source: Shape) -> Iterator[Rule]:
@@ -91,6 +108,19 @@ class Definitions:
             if _reaches(source, definition.source_pointers)
             or _reaches(target, definition.target_pointers)
         ]
+
+
+def _lies_on(
+    members: Members, path: Steps, pointers: frozenset[str], ruled: tuple[Steps, ...]
+) -> bool:
+    """Whether the path enters the definition, and there meets one of the ruled paths."""
+    parents = ((members.at(path[:n]), path[n:]) for n in range(1, len(path)))
+    return any(
+        starts_with(one, rest) or starts_with(rest, one)
+        for parent, rest in parents
+        if parent and not pointers.isdisjoint(_trail(list(parent.variants)))
+        for one in ruled
+    )
 
 
 def _unfollowed(variant: Variant) -> Iterator[tuple[Shape, Shape | None]]:

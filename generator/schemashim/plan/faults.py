@@ -9,6 +9,7 @@ from schemashim.contract import Mapping, Rule, Version
 from schemashim.findings import Findings
 from schemashim.paths import FieldPath
 from schemashim.plan.model import Where
+from schemashim.plan.tasks import ELSEWHERE
 from schemashim.runtime.values import same
 from schemashim.schema.kinds import FACT, MEANS, describe
 from schemashim.schema.places import fields
@@ -82,12 +83,14 @@ class Faults:
     def clashing_rule(self, rule: Rule) -> None:
         message = "this rule clashes with another link of the same field, or of its list"
         mend = "Name each field once. An element's fields can only move within that element."
-        self._findings.add(rule.position, "invalid_spec", message, mend)
+        position = self._mapping.position if rule is ELSEWHERE else rule.position
+        self._findings.add(position, "invalid_spec", message, mend)
 
     def half_applying(self, rule: Rule, where: Where) -> None:
         old = where.source if self._up else where.target
         message = f"only one of the two versions has this rule's definition at {old.label}"
-        mend = "Give the field there a rule of its own, by its path from the root."
+        own = "a converter" if rule.converter else "a rule"
+        mend = f"Give the field there {own} of its own, by its path from the root."
         self._findings.add(rule.position, "invalid_spec", message, mend)
 
     def out_of_reach(self, rule: Rule, where: Where) -> None:
@@ -95,6 +98,10 @@ class Faults:
         message = f"at {old.label}, an adapter cannot tell which values are of this definition"
         mend = "Convert that value with hooks, or name this rule's places by their paths."
         self._findings.add(rule.position, "invalid_spec", message, mend)
+
+    def unpaired_entry(self, rule: Rule, key: str) -> None:
+        message = f"this rule's map requires the key {key} in only one of the two versions"
+        self._findings.add(rule.position, "invalid_spec", message, "Convert the map with hooks.")
 
     def covered(self, rule: Rule, converting: Rule) -> None:
         line = converting.position.line

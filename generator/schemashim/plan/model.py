@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from schemashim.contract import Mapping, Param, Sibling, Version
 from schemashim.converters.base import Conversion
-from schemashim.paths import ROOT, FieldPath
+from schemashim.paths import ROOT, FieldPath, starts_with
 from schemashim.plan.members import Members
 from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import ABSENT
@@ -106,6 +106,11 @@ class ObjectPlan:
     """Fields that the target requires and that may stay empty."""
     unfillable: tuple[Steps, ...] = ()
     """Those of them that no rule ever fills."""
+
+    def accounts_for_null(self, parent: Steps) -> bool:
+        """Whether a null there is kept elsewhere, or is dropped as all its fields are."""
+        sources = (path for link in self.links for path in link.sources)
+        return parent in dict(self.nulls) or not any(starts_with(one, parent) for one in sources)
 
     @property
     def edits_keys(self) -> bool:

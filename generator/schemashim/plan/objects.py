@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import product
 from typing import TYPE_CHECKING
 
 from schemashim.plan.accounts import SourceAccount, TargetAccount
@@ -22,7 +23,7 @@ def plan_object(
     tasks = [t for t in tasks if all(map(source.at, t.sources)) and all(map(target.at, t.targets))]
     for_values = [task.below(1, 1) for task in tasks if task.paths[0][0] is EACH]
     for_keys = [task for task in tasks if task.paths[0][0] is not EACH]
-    for_keys += _for_required_entries(for_values, for_keys, source, target)
+    for_keys += _for_required_entries(planner, for_values, for_keys, source, target)
     owners = Ownership(source, target, for_keys, boxed=where.boxed)
     for task in owners.clashing:
         planner.faults.clashing_rule(task.rule)
@@ -60,11 +61,14 @@ def plan_object(
 
 
 def _for_required_entries(
-    for_values: list[Task], for_keys: list[Task], source: Members, target: Members
+    planner: Planner, for_values: list[Task], for_keys: list[Task], source: Members, target: Members
 ) -> list[Task]:
     """A key that a map requires is linked as a field is, and the rules for `*` hold of it."""
     entries = {key for one in source.variants + target.variants for key in one.required_entries}
     keys = [key for key in source.properties if key in entries and key in target.properties]
+    for key, task in product(sorted(entries.difference(keys)), for_values):
+        if task.rule.converter:
+            planner.faults.unpaired_entry(task.rule, key)
     named = {path for task in for_keys for path in task.paths}
     placed = (task.under((key,)) for key in keys for task in for_values)
     return [task for task in placed if named.isdisjoint(task.paths)]

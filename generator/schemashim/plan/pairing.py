@@ -41,16 +41,27 @@ def counterparts(
     if len(sources) == len(targets) == 1:
         return targets
 
+    def ruled(source: Variant, target: Variant) -> list[Task]:
+        return [one.task for one in definitions if one.applies(source.trail, target.trail)]
+
     def joining(target: Variant) -> list[Task]:
-        ruled = (d.task for d in definitions if d.applies(variant.trail, target.trail))
-        return [task for task in ruled if task.two_sided]
+        return [task for task in ruled(variant, target) if task.two_sided]
+
+    def are_twins(source: Variant, target: Variant) -> bool:
+        return _keys_agree(source, target, tasks + ruled(source, target))
+
+    def is_anothers(target: Variant) -> bool:
+        """The target could not hold this branch, and is the twin of another."""
+        fits = joining(target) or are_twins(variant, target) or _has_room(target, variant, tasks)
+        return not fits and any(are_twins(source, target) for source in sources)
 
     keys = discriminator(sources), discriminator(targets)
     candidates = [t for t in targets if _tags_agree(variant, t, keys, tasks + joining(t), up)]
+    candidates = [target for target in candidates if all(keys) or not is_anothers(target)]
     likenesses: list[Callable[[Variant], object]] = [
         joining,
         lambda target: _definitions(variant) & _definitions(target) - _shared(targets),
-        lambda target: _keys_agree(variant, target, tasks),
+        lambda target: are_twins(variant, target),
         lambda target: variant.properties.keys() == target.properties.keys(),
         lambda target: set(variant.required) == set(target.required),
     ]
@@ -59,11 +70,19 @@ def counterparts(
     return candidates
 
 
+def _has_room(target: Variant, source: Variant, tasks: list[Task]) -> bool:
+    """Whether each key that the source requires is the target's too, or is moved by a rule."""
+    moved = {path[0] for task in tasks if task.two_sided for path in task.sources}
+    return all(key in target.properties or key in moved for key in source.required)
+
+
 def _keys_agree(source: Variant, target: Variant, tasks: list[Task]) -> bool:
     """Whether the two have the same keys, once the rules have renamed, dropped and added theirs."""
     ours, theirs = set(source.properties), set(target.properties)
     for task in tasks:
-        before, after = ({path[0] for path in side} for side in (task.sources, task.targets))
+        before, after = (
+            {path[0] for path in side if path} for side in (task.sources, task.targets)
+        )
         is_here = before <= source.properties.keys() and after <= target.properties.keys()
         if is_here and (before != after if task.two_sided else len(task.paths[0]) == 1):
             ours, theirs = ours - before, theirs - after

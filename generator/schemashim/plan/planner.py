@@ -57,6 +57,11 @@ class Planner:
             Field(where.child((), p).target, s) for p in channel.targets if (s := target.at(p))
         ]
         task = channel.task
+        if not (task and task.rule.converter):
+            for rule in self.definitions.bypassed(
+                source, target, channel.sources[0], channel.targets[0]
+            ):
+                self.faults.half_applying(rule, Where(ours[0].path, theirs[0].path))
         if task and task.rule.is_hook:
             self._nodes.append(self._converted(task.rule, ours, theirs))
             return len(self._nodes) - 1
@@ -66,12 +71,13 @@ class Planner:
 
     def link(self, source: Shape, target: Shape, tasks: list[Task], where: Where) -> int:
         """The index of the node that takes values of one shape to the other."""
-        if not any(task.paths == ((), ()) and task.rule.converter for task in tasks):
-            tasks = list(dict.fromkeys([*tasks, *self.definitions.for_whole(source, target)]))
+        tasks = self._with_definitions(source, target, tasks)
         sides = list(source.variants), list(target.variants)
         for rule in self.definitions.half_applying(*sides, tasks, whole=True):
             self.faults.half_applying(rule, where)
-        own = next((task.rule for task in tasks if task.paths == ((), ())), None)
+        whole = [task.rule for task in tasks if task.paths == ((), ())]
+        self.used.update(whole)
+        own = max(whole, key=lambda rule: bool(rule.converter), default=None)
         if not (own and own.converter) and not any(task.needs_box for task in tasks):
             parts = parts_of(source, target, self.definitions.tasks)
             self.faults.compare_meanings(
@@ -93,6 +99,17 @@ class Planner:
             self._nodes.append(Node(source, target, where))
         return self._known[key]
 
+    def _with_definitions(self, source: Shape, target: Shape, tasks: list[Task]) -> list[Task]:
+        """A rule that only moves a value here leaves it to its definition's rule to change it."""
+        own = [task for task in tasks if task.paths == ((), ())]
+        if any(task.rule.converter for task in own):
+            return tasks
+        whole = list(self.definitions.for_whole(source, target))
+        if any(task.rule.converter or task.needs_box for task in whole):
+            self.used.update(task.rule for task in own)
+            tasks = [task for task in tasks if task not in own]
+        return list(dict.fromkeys([*tasks, *whole]))
+
     def _complete(self, index: int, tasks: list[Task], own: Rule | None) -> None:
         bare = self._nodes[index]
         readings = [task for task in tasks if task.reading and EACH not in task.sources[0]]
@@ -113,7 +130,6 @@ class Planner:
             return self._converted(
                 own, [Field(where.source, source)], [Field(where.target, target)]
             )
-        self.used.update(task.rule for task in tasks if task.paths == ((), ()))
         tasks = [task for task in tasks if task.paths != ((), ())]
         ruled = tasks or self.definitions.reaching(source, target)
         if not ruled and source.essence == target.essence:
@@ -175,7 +191,12 @@ class Planner:
                 continue
             paired.update([variant, *partners])
             theirs = Members.of(partners)
-            shared = self.definitions.for_members([variant], partners)
+            crossing = {path for task in tasks if task.role == "elsewhere" for path in task.paths}
+            shared = [
+                task
+                for task in self.definitions.for_members([variant], partners)
+                if not (task.two_sided and crossing.intersection(task.paths))
+            ]
             given = list(dict.fromkeys(tasks + shared))
             moot = [
                 task

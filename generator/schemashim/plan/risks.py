@@ -124,7 +124,7 @@ class _Assessor:
             parent, place = inner.source.at(dissolve.path), where.child(dissolve.path).source
             if dissolve.may_have_leftovers and dissolve.leftovers == "reject":
                 self._rejects(place, "anything but its declared fields")
-            if parent and "null" in parent.kinds and dissolve.path not in dict(inner.nulls):
+            if parent and "null" in parent.kinds and not inner.accounts_for_null(dissolve.path):
                 self._rejects(place, "null, unless a one-sided rule lets it be dropped")
         for fill in inner.fills:
             if isinstance(fill.value, Param | Sibling):

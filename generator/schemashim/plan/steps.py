@@ -83,5 +83,16 @@ def is_lossy(plan: Plan) -> bool:
     return any(step.loses for step in steps_of(plan))
 
 
+def _rejects_everything(plan: Plan) -> bool:
+    root = plan.nodes[0]
+    if root.source.kinds != {"object"} or plan.mapping.unknown_keys == "adopt":
+        return False
+    return bool(root.objects) and all(
+        any(len(path) == 1 for path in inner.unfillable) for inner in root.objects
+    )
+
+
 def verdict(plan: Plan, risks: Risks) -> str:
+    if _rejects_everything(plan):
+        return "Rejects every payload, as nothing fills a field that the target requires."
     return f"{'Lossy' if is_lossy(plan) else 'Lossless'}{', may reject' * bool(risks.rejections)}."

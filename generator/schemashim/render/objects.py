@@ -149,9 +149,12 @@ class ObjectWriter:
             elif drop.reason != "forbidden" and drop.path not in overwritten:
                 yield f"{self.result.text}.pop({drop.path[0]!r}, None)"
         for dissolve in self._plan.dissolves:
-            at, is_kept = join(dissolve.path), dissolve.path in dict(self._plan.nulls)
+            parent = self._plan.source.at(dissolve.path)
+            or_null = (
+                parent and "null" in parent.kinds and self._plan.accounts_for_null(dissolve.path)
+            )
             yield self._edit(
-                fields.dissolve, at, leftovers=dissolve.leftovers, null_is_kept=is_kept
+                fields.dissolve, join(dissolve.path), leftovers=dissolve.leftovers, or_null=or_null
             )
 
     def _undeclared_keys(self) -> Iterator[str]:
