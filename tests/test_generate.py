@@ -135,6 +135,22 @@ def test_folders_come_from_pyproject(project):
     assert (project.root / "src/app/shims/order/parsers.py").exists()
 
 
+def test_sessions_of_init_follow_the_settings(project):
+    project.run("init")
+    project.write("pyproject.toml", "[tool.schemashim]\nout = 'shims'")
+    done = project.python("-m", "nox", "-s", "generate", "lint")
+    assert done.status == 0, done.said
+    assert (project.root / "shims/order").is_dir()
+
+
+def test_adapter_that_can_convert_nothing_says_so(project):
+    sample = project.pair(obj(), obj(["n"], n="integer"), "[{new: n, missing: reject}]").sample()
+    assert "Rejects every payload" in sample.v1_to_v2.__doc__
+    assert "Rejects every payload" not in sample.v2_to_v1.__doc__
+    with pytest.raises(TypeError, match="no parameter sorce"):
+        sample.adapt({"n": 1}, to="1", sorce="2")
+
+
 def test_init_overwrites_nothing(project):
     project.write("noxfile.py", "mine")
     assert "Left noxfile.py as it is." in project.run("init").stdout

@@ -159,3 +159,27 @@ def test_lone_copy_is_read_as_its_original_and_dumped_as_it_came(project):
     for parsed in (sample.parse_v1(data), sample.SampleV1(**data)):
         assert [one.full_name for one in parsed.people] == ["A", "B", ABSENT]
         assert parsed.model_dump(mode="json") == data
+
+
+@pytest.mark.parametrize("city", [None, "Oslo"])
+def test_copy_beside_a_null_parent_parses(project, city):
+    text = "versions: {'1': {schema: a.json, fields: {city: {same_as: address.city}}}}"
+    address = obj(city="string") | {"type": ["object", "null"]}
+    sample = project.contract(text, a=obj(city={}, address=address)).sample()
+    data = {"city": city, "address": None}
+    assert sample.parse_v1(data).model_dump(mode="json") == data
+
+
+def test_callers_own_class_is_not_taken_for_a_forward_reference(project):
+    customer, order = ({"$ref": f"#/$defs/{name}"} for name in ("Customer", "Order"))
+    definitions = {"Customer": obj(name="string", last=order), "Order": obj(buyer=customer)}
+    project.contract(ONE_VERSION, a=obj(customer=customer) | {"$defs": definitions}).generate()
+    script = """
+        import pydantic
+        from generated import sample
+        class Customer(pydantic.BaseModel): ...
+        class Order(pydantic.BaseModel): ...
+        print(sample.parse_v1({"customer": {"name": "A", "last": {"buyer": {}}}}).model_dump_json())
+    """
+    done = project.python(project.write("use.py", script))
+    assert done.said == '{"customer":{"name":"A","last":{"buyer":{}}}}\n'

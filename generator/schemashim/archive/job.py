@@ -37,7 +37,7 @@ def prepare_job(
     if source is None and contract.version_field is None:
         raise WrongCall(f"{name} payloads carry no version, so give it with --from.")
     values = dict(map(_param, params))
-    known = sorted({param for adapter in contract.adapters.values() for param in adapter.params})
+    known = sorted(contract.params)
     if unknown := sorted(values.keys() - set(known)):
         raise WrongCall(f"{name} has no parameter {unknown[0]}. {suggest(unknown[0], known)}")
     into_gzip, rejects_gzip = (bool(path and path.suffix == ".gz") for path in (into, rejects))

@@ -16,7 +16,7 @@ from schemashim.schema.places import occurrences
 def check_cases(contract: Contract, plans: list[Plan], findings: Findings) -> None:
     for case in contract.cases:
         for name in case.spec.outputs:
-            _check_route(contract, plans, case, name, findings)
+            _check_route(plans, case, name, findings)
             _check_stated_facts(contract, case, name, findings)
     for mapping in contract.mappings:
         for rule in mapping.rules:
@@ -57,9 +57,7 @@ def shows_change(case: Case, mapping: Mapping, rule: Rule) -> bool:
     return bool(witnesses(case, mapping.old, rule.old) and witnesses(case, mapping.new, rule.new))
 
 
-def _check_route(
-    contract: Contract, plans: list[Plan], case: Case, name: str, findings: Findings
-) -> None:
+def _check_route(plans: list[Plan], case: Case, name: str, findings: Findings) -> None:
     output, position = case.spec.outputs[name], case.output_positions[name]
     if output.adapt is None:
         return

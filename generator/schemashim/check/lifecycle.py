@@ -70,19 +70,26 @@ def _has_come(contract: Contract, announced: str, version: Version) -> bool:
     return [] < numbers_in(announced) <= numbers_in(version.name)
 
 
-def _up_to(contract: Contract, version: Version) -> list[Version]:
-    return list(contract.versions.values())[: list(contract.versions).index(version.name) + 1]
+def _history(contract: Contract, version: Version, path: FieldPath) -> list[Version]:
+    """The versions that have had the field without a break, up to this one."""
+    earlier = list(contract.versions.values())[list(contract.versions).index(version.name) :: -1]
+    return [*takewhile(lambda one: one.schema.root.at(path.steps), earlier)][::-1]
 
 
 def _deprecated_since(contract: Contract, version: Version, path: FieldPath) -> Version | None:
-    earlier = _up_to(contract, version)
+    earlier = _history(contract, version, path)
     return next((v for v in earlier if any(note.deprecated for note in v.notes_over(path))), None)
 
 
 def _is_promised(contract: Contract, version: Version, path: FieldPath) -> bool:
     """Whether the field is or was stable, since a lower tier takes no promise back."""
-    holders = takewhile(lambda one: one.schema.root.at(path.steps), _up_to(contract, version)[::-1])
-    return any(one.tier(path) == "stable" for one in holders)
+    return any(one.tier(path) == "stable" for one in _history(contract, version, path))
+
+
+def _gains_a_branch(old: Version, new: Version, parent: Steps) -> bool:
+    """Then a new type at a path may be that of the new branch's own field."""
+    before, after = (version.schema.root.at(parent) for version in (old, new))
+    return bool(before and after and len(after.of_kind("object")) > len(before.of_kind("object")))
 
 
 def _repeats_a_recursion(root: Shape, steps: Steps) -> bool:
@@ -154,8 +161,13 @@ def _check_window(contract: Contract, old: Version, new: Version, findings: Find
                 message = f"{path} is stable and was {history}, yet version {new.name} lacks it"
                 mend = f"Deprecate it, and keep it or a `same_as` copy for {window} major versions."
                 findings.add(position, "removed_too_soon", message, mend)
-        elif reached == major(old.name) and (
-            successor.kinds - shape.kinds or (path in converted and successor.kinds != shape.kinds)
+        elif (
+            reached == major(old.name)
+            and not _gains_a_branch(old, new, steps[:-1])
+            and (
+                successor.kinds - shape.kinds
+                or (path in converted and successor.kinds != shape.kinds)
+            )
         ):
             types = f"{describe(shape.kinds)} to {describe(successor.kinds)}"
             message = f"{path} is stable, and changes from {types} within major version {reached}"

@@ -29,6 +29,8 @@ def refuse(suggestion: Suggestion, mapping: Mapping, findings: Findings) -> None
     if mapping.refused_paths.isdisjoint(suggestion.paths):
         lead = f"{suggestion.condition.capitalize()}, add" if suggestion.condition else "Add"
         mend = f"{lead} the rule: - {suggestion.rule}"
+        if "missing: reject" in suggestion.rule:
+            mend += "\n    To fill the field rather than reject, write `default: VALUE`."
         mend += f"\n    If not: - {suggestion.otherwise}" if suggestion.otherwise else ""
         findings.add(
             suggestion.position or mapping.position, suggestion.code, suggestion.problem, mend

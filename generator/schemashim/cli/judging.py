@@ -43,7 +43,7 @@ def matrix(specs: Specs = None, out: Out = None, output: ReportOutput = ReportFo
     else:
         print_matrix(cells)
     if package.is_stale:
-        say(f"{settings.out} is stale, so these cells are not its own. Run `schemashim generate`.")
+        say(f"These cells are from the specs: {settings.out} is stale. Run `schemashim generate`.")
     raise typer.Exit(int(package.is_stale or any(cell.result != cell.expected for cell in cells)))
 
 

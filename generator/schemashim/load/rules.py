@@ -121,7 +121,10 @@ class RuleReader:
                 f"Add `{direction}:`, or a `direction`.",
             )
         if self._hooks is None:
-            return f"the hook {name} needs a usable hooks.py", "Put one beside the contract."
+            return (
+                f"the hook {name} needs a usable hooks.py",
+                "Mend it, or put one beside the contract.",
+            )
         if name not in self._hooks:
             mend = suggest(name, self._hooks) if self._hooks else "Define it."
             return f"hooks.py defines no function {name}", mend

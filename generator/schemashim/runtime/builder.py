@@ -1,5 +1,6 @@
 """Builds models from valid data, without judging it again."""
 
+from contextlib import suppress
 from decimal import Decimal
 from functools import cached_property
 from types import NoneType, UnionType
@@ -10,7 +11,7 @@ from pydantic_core import CoreSchema, SchemaValidator
 from pydantic_core import core_schema as core
 
 from .decoding import require_json
-from .errors import ContractMismatch
+from .errors import ContractMismatch, Unrepresentable
 from .judge import Judge
 from .validation import first_fault
 from .values import ABSENT, ARRAY
@@ -37,7 +38,9 @@ class Blueprint:
         return self._build_with_originals if has_copies else self._build_as_given
 
     def _build_with_originals(self, data: Any) -> Any:
-        restored = self.judge.with_originals(data)
+        restored = data
+        with suppress(Unrepresentable):  # The original's parent is not an object.
+            restored = self.judge.with_originals(data)
         if restored is data or not self.judge.part("").is_valid(restored):
             return self._build_as_given(data)
         model = self._build_as_given(restored)

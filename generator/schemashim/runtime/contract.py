@@ -44,6 +44,7 @@ class Contract:
         self.name = name
         self.versions = {version.name: version for version in versions}
         self.adapters = {(adapter.source, adapter.target): adapter for adapter in adapters}
+        self.params = {name for adapter in adapters for name in adapter.params}
         self.version_field = version_field
         self.default_version = default_version
         self.supported = [version.name for version in versions if not version.retired]
@@ -54,7 +55,8 @@ class Contract:
         """The version of this name, unless it is unknown or retired."""
         version = self.versions.get(name) if isinstance(name, str) else None
         if version is None:
-            raise self.unsupported(f"{self.name} has no version {name!r:.40}")
+            hint = "" if isinstance(name, str) else ", since names are text"
+            raise self.unsupported(f"{self.name} has no version {name!r:.40}{hint}")
         if version.retired:
             raise self.unsupported(f"{version.title} is retired")
         return version
@@ -102,6 +104,8 @@ class Contract:
         return valid.data
 
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
+        if params and (unknown := sorted(params.keys() - self.params)):
+            raise TypeError(f"{self.name} has no parameter {unknown[0]}")
         target = self.version(to)
         version, data = self.read(payload, source)
         return self.convert(data, version.name, target.name, params)

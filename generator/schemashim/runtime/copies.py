@@ -35,14 +35,19 @@ class Copy:
         """The data with a lone copy read as its original."""
 
         def restore(owner: Object) -> None:
-            if lookup(owner, self.original) is ABSENT:
+            if self._is_alone(owner):
                 put(owner, self.original, lookup(owner, self.field))
 
-        is_alone = (
-            lookup(owner, self.original) is ABSENT and lookup(owner, self.field) is not ABSENT
-            for _, owner in find(data, self._steps)
-        )
-        return _edited(data, self._steps, restore) if any(is_alone) else data
+        is_alone = any(self._is_alone(owner) for _, owner in find(data, self._steps))
+        return _edited(data, self._steps, restore) if is_alone else data
+
+    def _is_alone(self, owner: Any) -> bool:
+        copied = lookup(owner, self.field)
+        if copied is ABSENT or lookup(owner, self.original) is not ABSENT:
+            return False
+        steps = split(self.original)
+        parents = (lookup(owner, join(steps[:length])) for length in range(1, len(steps)))
+        return copied is not None or None not in parents  # A null parent says null already.
 
     def removed(self, data: Any) -> Any:
         return _edited(data, self._steps, lambda owner: take(owner, self.field))

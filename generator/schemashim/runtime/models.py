@@ -64,6 +64,11 @@ class _Judged(BaseModel):
         model_dump_json = partialmethod(BaseModel.model_dump_json, exclude_unset=True)
 
         @classmethod
+        def model_rebuild(cls, **options):
+            """Else the first caller's own classes could stand in for forward references."""
+            return super().model_rebuild(**options | {"_parent_namespace_depth": 0})
+
+        @classmethod
         def model_validate_json(cls, json_data, **options):
             """As pydantic's, but a repeated key is an error."""
             try:

@@ -1,5 +1,6 @@
 """The versions to which named consumers are pinned."""
 
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -36,6 +37,8 @@ def pinned_version(source: PinSource, contract: str, consumer: str) -> str | Non
     try:
         pins = decode(Path(path).read_bytes())
     except (OSError, ContractError) as error:
+        # The caller sees the error, so the path and the cause go to the log.
+        logging.getLogger(__name__).error("The pins in %s cannot be read: %s", path, error)
         raise UnusablePins("the file of pins cannot be read") from error
     if not isinstance(pins, dict) or not all(map(_is_table, pins.values())):
         raise UnusablePins('expected pins such as {"contract": {"consumer": "1.0.0"}}')
