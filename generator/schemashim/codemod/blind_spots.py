@@ -1,5 +1,6 @@
 """Code that may meet a changing payload although no value is followed to it."""
 
+import re
 from collections.abc import Iterator
 
 import libcst as cst
@@ -11,7 +12,7 @@ from schemashim.codemod.inference import Inference
 from schemashim.codemod.raw_payloads import RawPayloads
 from schemashim.codemod.route import Route
 from schemashim.codemod.sources import SourceFile
-from schemashim.codemod.syntax import call_of, call_with, is_expression, is_target
+from schemashim.codemod.syntax import call_of, call_with, is_expression, is_target, last_name
 from schemashim.codemod.values import NOTHING, Function, Imported, Instance, Value
 
 _SCOPE_READERS = ("locals", "vars", "globals", "eval", "exec")
@@ -46,6 +47,7 @@ class BlindSpots:
                 self._opened_holder,
                 self._literal,
                 self._named_in_text,
+                self._named_in_error,
                 self._whole_scope,
             ):
                 if question := check(node):
@@ -133,6 +135,22 @@ class BlindSpots:
         name = (text_of(node) or "").rpartition(".")[2]
         if name in (f"{verb}_{self._route.source.identifier}" for verb in ("parse", "check")):
             return f"this names {name} in a string; decide whether it is to move too"
+        return None
+
+    def _named_in_error(self, node: cst.CSTNode) -> str | None:
+        """An error's path, and so its message, is in the names of the version that was read."""
+        words = re.split(r"[.:\s]", text_of(node) or "")
+        if self._route.changing_names.isdisjoint(f'"{word}"' for word in words):
+            return None
+        test = self._sources.enclosing(node, cst.Comparison, cst.Call, cst.Match)
+        handler = self._sources.enclosing(test, cst.ExceptHandler)
+        if not (isinstance(handler, cst.ExceptHandler) and handler.name):
+            return None
+        if isinstance(test, cst.Call | cst.Match):
+            test = test.func if isinstance(test, cst.Call) else test.subject
+        error, code = last_name(handler.name.name), cst.Module([]).code_for_node(test)
+        if re.search(rf"\b({error}\.path\b|str\({error}\))", code):
+            return "this looks for a field that changes in an error; decide which to look for"
         return None
 
     def _whole_scope(self, node: cst.CSTNode) -> str | None:
