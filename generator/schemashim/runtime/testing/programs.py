@@ -7,6 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
+import uuid
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +42,7 @@ class Program:
     timeout: float = 10
 
     def run(self, stdin: bytes, folder: Path, cancelled: Event | None = None) -> Finished | Failed:
+        mark = f"SCHEMASHIM_RUN_{uuid.uuid4().hex}"
         # Files rather than pipes, which a grandchild could hold open or a flood could fill.
         with ExitStack() as stack:
             given, output, errors = (
@@ -51,6 +54,7 @@ class Program:
                 process = subprocess.Popen(
                     [sys.executable if self.argv[0] == "python" else self.argv[0], *self.argv[1:]],
                     cwd=folder,
+                    env=os.environ | {mark: "1"},
                     stdin=given,
                     stdout=output,
                     stderr=errors,
@@ -64,6 +68,7 @@ class Program:
                 fault = self._watch(process, [output, errors], cancelled or Event())
             finally:
                 _kill_group(process)
+                _kill_marked(mark)
             if fault:
                 return Failed(fault)
             output.seek(0)
@@ -98,3 +103,20 @@ def _kill_group(process: subprocess.Popen[bytes]) -> None:
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()
     process.wait()
+
+
+def _kill_marked(mark: str) -> None:
+    """A descendant that left the group still has the mark in its environment, which Linux shows."""
+    killed: set[int] = set()
+    while found := set(_marked(mark.encode())) - killed:
+        for pid in found:
+            with suppress(ProcessLookupError, PermissionError):
+                os.kill(pid, signal.SIGKILL)
+        killed |= found
+
+
+def _marked(mark: bytes) -> Iterator[int]:
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if mark in (process / "environ").read_bytes():
+                yield int(process.name)
