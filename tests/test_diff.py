@@ -88,6 +88,25 @@ def test_losing_the_envelope_breaks_everyone(project):
     assert letters(project) == "breaks breaks"
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "expected", "words"),
+    [
+        ("default_version: 1.0.0", "default_version: 2.0.0", "unknown safe", "gets version 2.0.0"),
+        ("default_version: 1.0.0", "", "safe safe", "accepts"),
+        ("  - old: 2.0.0\n    new: 3.0.0", "", "unknown safe", "writes version 3.0.0"),
+        ("    new: 1.1.0", "    new: 1.1.0\n    direction: up", "unknown safe", "no longer serve"),
+        ("    new: 1.1.0", "    new: 1.1.0\n    direction: down", "safe safe", "accepts"),
+        ("      - {new: score}\n", "", "safe safe", "accepts"),
+    ],
+)
+def test_edit_to_what_is_served(project, old, new, expected, words):
+    file = "specs/user/contract.yaml"
+    project.copy_example("user").edit(file, "default_version: 1.1.0", "default_version: 1.0.0")
+    project.commit().edit(file, old, new)
+    assert letters(project) == expected
+    assert words in verdicts(project)["billing"]["reason"]
+
+
 def test_exact_reader_of_an_object_in_a_tuple(project):
     text = "versions: {'1': {schema: a.json}}\nconsumers: {exact: {reads: '1', extra_keys: reject}}"
     project.contract(text, a={"prefixItems": [obj(x="integer")]}).commit()

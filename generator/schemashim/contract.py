@@ -194,6 +194,18 @@ class Contract:
     def version_names(self) -> tuple[str, ...]:
         return tuple(self.versions)
 
+    @property
+    def serves(self) -> bool:
+        """Whether its package has a producer, which chooses each caller's version."""
+        return self.envelope or bool(self.integrations)
+
+    @property
+    def edges(self) -> list[tuple[str, str]]:
+        """The source and the target of each declared adapter."""
+        up = [(one.old.name, one.new.name) for one in self.mappings if one.direction != "down"]
+        down = [(one.new.name, one.old.name) for one in self.mappings if one.direction != "up"]
+        return up + down
+
     def removal(self, version: Version, note: Note) -> str | None:
         """The version that a deprecated field is announced to leave in, else does leave in."""
         if note.deprecated and note.deprecated.removed_in:

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from schemashim.contract import Consumer, Contract
 from schemashim.diff.git import Commit
+from schemashim.diff.serving import doubt_about_serving
 from schemashim.diff.verdicts import Verdict, judge_consumer
 from schemashim.findings import Finding, Findings, WrongCall
 from schemashim.layout import CONTRACT_FILE
@@ -89,5 +90,9 @@ def _verdicts(base: Files, earlier: Path, folder: Path) -> Iterator[Verdict]:
             )
             continue
         verdict = judge_consumer(consumer, now, examples)
-        is_unsure = verdict.verdict == "safe" and name in now.unusable_versions
-        yield unknown(consumer.name, "now", faults) if is_unsure else verdict
+        if verdict.verdict != "safe":
+            yield verdict
+        elif name in now.unusable_versions:
+            yield unknown(consumer.name, "now", faults)
+        else:
+            yield doubt_about_serving(consumer, before, now) or verdict

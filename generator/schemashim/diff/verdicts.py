@@ -135,10 +135,9 @@ def _with_agreeing_copies(payload: Any, version: Version, emitted: Object, accep
 
 
 def _mend(contract: Contract, name: str) -> str:
-    edges = [(m.new.name, m.old.name) for m in contract.mappings if m.direction != "up"]
     names = list(contract.versions)
     for newer in reversed(names[names.index(name) + 1 :] if name in names else []):
-        if ways := shortest_routes(edges, newer).get(name):
+        if ways := shortest_routes(contract.edges, newer).get(name):
             versions = [contract.versions[one].identifier for one in ways[0]]
             adapters = " then ".join(f"{a}_to_{b}" for a, b in pairwise(versions))
             return (

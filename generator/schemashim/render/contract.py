@@ -46,17 +46,16 @@ def _frame(contract: Contract, name: str, **values: object) -> str:
 
 
 def _interface_files(contract: Contract, plans: list[Plan]) -> dict[str, str]:
-    serves = contract.envelope or bool(contract.integrations)
     declarations = [version_declaration(contract, one) for one in contract.versions.values()]
     values: dict[str, dict[str, object]] = {
-        "__init__.py": {"plans": plans, "serves": serves},
+        "__init__.py": {"plans": plans, "serves": contract.serves},
         "versions.py": {"declarations": declarations},
         "parsers.py": {},
         "routes.py": {"plans": plans, "adapters": [*map(_adapter_declaration, plans)]},
         "consumers.py": {"stubs": stubs_of(contract)},
         "changelog.py": {"changelog": changelog_of(contract, plans)},
     }
-    values |= {f"{name}.py": {} for name in ("serving", *contract.integrations) if serves}
+    values |= {f"{name}.py": {} for name in ("serving", *contract.integrations) if contract.serves}
     return {name: _frame(contract, name, **own) for name, own in values.items()}
 
 
