@@ -32,12 +32,11 @@ class Classes:
         )
 
     def _member(self, owner: cst.ClassDef, name: str) -> Value:
-        uses = [
-            node
-            for node in self._sources.mentions[name]
-            if isinstance(node, cst.Attribute)
-            and self._inference.value(node.value) == Instance(owner)
-        ]
+        holders = (
+            node.value for node in self._sources.mentions[name] if isinstance(node, cst.Attribute)
+        )
+        instances = self._inference.by_value(("holders", name), holders).get(Instance(owner), ())
+        uses = [self._sources.parent(node) for node in instances]
         bindings = self._definitions(owner).get(name, [])
         bindings += [node for node in uses if is_target(self._sources, node)]
         if bindings:
@@ -65,11 +64,13 @@ class Classes:
         }
 
     def subclasses(self, base: cst.ClassDef) -> Iterator[cst.ClassDef]:
-        family = [base]
+        bases = (one.value for heir in self._sources.classes for one in heir.bases)
+        mentions, family = self._inference.by_value("bases", bases), [base]
         for parent in family:  # The list grows.
-            family += [
-                c for c in self._sources.classes if parent in self._bases(c) and c not in family
-            ]
+            for mention in mentions.get(Class(parent), ()):
+                heir = self._sources.enclosing(mention, cst.ClassDef)
+                if isinstance(heir, cst.ClassDef) and heir not in family:
+                    family.append(heir)
         return iter(family[1:])
 
     def is_overridden(self, method: cst.CSTNode) -> bool:

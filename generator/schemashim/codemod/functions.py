@@ -93,7 +93,7 @@ class Functions:
         self, called: cst.FunctionDef | cst.ClassDef, parameter: cst.Param
     ) -> Iterator[Value]:
         """What each mention of a function passes for a parameter; None where that is unknown."""
-        for mention in self._sources.mentions[called.name.value]:
+        for mention in self._mentions(called):
             value = self._inference.value(mention)
             is_ours = isinstance(value, Function | Class) and value.node is called
             if call := call_of(self._sources, mention):
@@ -103,6 +103,17 @@ class Functions:
                     yield None
             elif is_ours and isinstance(value, Function):
                 yield self.given_to_callback(mention)
+
+    def _mentions(self, called: cst.FunctionDef | cst.ClassDef) -> list[cst.CSTNode]:
+        """Those of its name that can mean it, or a class that inherits from it."""
+        name = called.name.value
+        groups = self._inference.by_value(("mentions", name), self._sources.mentions[name])
+        meanings: list[Value] = [None]
+        if isinstance(called, cst.ClassDef):
+            meanings += map(Class, [called, *self._inference.classes.subclasses(called)])
+        else:
+            meanings += (Function(called, is_bound) for is_bound in (False, True))
+        return [mention for meaning in meanings for mention in groups.get(meaning, ())]
 
     def given_to_callback(self, callback: cst.CSTNode) -> Value:
         """The elements that a `key=` function, or that of `filter` or `map`, is handed."""

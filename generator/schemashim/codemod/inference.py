@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import libcst as cst
@@ -48,6 +48,7 @@ class Inference:
         self._known: dict[object, Value] = {}
         self._open: set[object] = set()
         self._cycles_met: set[object] = set()
+        self._groups: dict[object, dict[Value, list[cst.CSTNode]]] = {}
 
     def remembered(self, key: object, find: Callable[[], Value]) -> Value:
         if key in self._known:
@@ -62,6 +63,17 @@ class Inference:
         if not self._cycles_met:  # Otherwise it rests on a value that is still being found.
             self._known[key] = value
         return value
+
+    def by_value(self, key: object, nodes: Iterable[cst.CSTNode]) -> dict[Value, list[cst.CSTNode]]:
+        """Grouped once for each key, since many classes and functions may share a name."""
+        if key in self._groups:
+            return self._groups[key]
+        groups: dict[Value, list[cst.CSTNode]] = {}
+        for node in nodes:
+            groups.setdefault(self.value(node), []).append(node)
+        if all(node in self._known for group in groups.values() for node in group):
+            self._groups[key] = groups
+        return groups
 
     def value(self, node: cst.CSTNode) -> Value:
         return self.remembered(node, lambda: self._value(node))

@@ -17,6 +17,12 @@ LABEL_SLOTS = ("attr", "keyword", "name")
 """Where a name labels an attribute, an argument or a definition, and stands for no value."""
 
 _NOT_THE_USERS = {"__pycache__", "node_modules", "site-packages"}
+# Over half of a file's nodes, which no question is ever about.
+_LAYOUT = {
+    cst.SimpleWhitespace, cst.ParenthesizedWhitespace, cst.TrailingWhitespace, cst.EmptyLine,
+    cst.Comma, cst.Dot, cst.Colon, cst.AssignEqual, cst.LeftParen, cst.RightParen,
+    cst.LeftSquareBracket, cst.RightSquareBracket, cst.LeftCurlyBrace, cst.RightCurlyBrace,
+}  # fmt: skip
 
 
 @dataclass(frozen=True, order=True)
@@ -38,7 +44,7 @@ class SourceFile:
         self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
         waiting: list[cst.CSTNode] = [self.module]
         for node in waiting:
-            children = node.children
+            children = [child for child in node.children if type(child) not in _LAYOUT]
             self.parents |= dict.fromkeys(children, node)
             waiting += children
 
