@@ -12,7 +12,7 @@ from tests.bench import peers
 from tests.bench.inputs import EVENT, QUOTE, feed
 from tests.bench.timing import header, row, shown, side_by_side, versus
 from tests.corpus.data import DATA, SPECS
-from tests.support.project import REPOSITORY, outcome_of
+from tests.support.project import COMMAND, REPOSITORY, outcome_of
 
 COLUMNS = ("work", "peer", "ours", "peer's", "ratio", "goal")
 HAND, PYDANTIC = "jsonschema-rs + hand-written", "pydantic + hand-written"
@@ -143,7 +143,8 @@ def alone(package):
 def run(project):
     package = None
     if DATA.is_dir():
-        assert project.run("generate", "--specs", SPECS).status == 0
+        # Not in this process, whose garbage collector the command would tune.
+        assert project.spawn(*COMMAND, "generate", "--specs", SPECS).status == 0
         package = project.package()
     header("Beside the peers", *COLUMNS)
     one_quote(project.root)

@@ -34,14 +34,17 @@ def epoch_to_text(time: Number, per_second: int = 1, at: str = "") -> str:
             return _hour_texts[time // 3600] + _WITHIN_HOUR[time % 3600]
         except KeyError:
             pass
+    return _formatted(time, per_second, at)
+
+
+def _formatted(time: Number, per_second: int, at: str) -> str:
     units, places = (time, 0) if type(time) is int else _scaled_to_whole(as_fraction(time, at))
     places += len(str(per_second)) - 1
     seconds, fraction = divmod(units, 10**places)
     if not _FIRST_SECOND <= seconds <= _LAST_SECOND:
         raise Unrepresentable("expected a time in the years 1 to 9999", at)
-    text = (_hour_texts.get(seconds // 3600) or _hour_text(seconds // 3600)) + _WITHIN_HOUR[
-        seconds % 3600
-    ]
+    hours, within = divmod(seconds, 3600)
+    text = (_hour_texts.get(hours) or _hour_text(hours)) + _WITHIN_HOUR[within]
     return f"{text[:-1]}.{str(fraction).zfill(places).rstrip('0')}Z" if fraction else text
 
 

@@ -1,5 +1,7 @@
 """The command line: a thin layer over plain functions, each imported only when it is called."""
 
+import atexit
+import gc
 import signal
 import sys
 
@@ -15,6 +17,9 @@ def main() -> None:
     for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(ending) is not signal.SIG_IGN:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    # Most objects are imported modules and syntax trees, which live to the end.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
