@@ -47,11 +47,7 @@ def changelog_of(contract: Contract, plans: list[Plan]) -> list[Object]:
     return [
         {
             "version": version.name,
-            "status": "retired"
-            if version.retired
-            else "deprecated"
-            if version.deprecated
-            else "supported",
+            "status": version.status,
             "sunset": version.sunset and version.sunset.isoformat(),
             "stability": {"*": "stable"}
             | {

@@ -59,6 +59,12 @@ class Version:
         return version_identifier(self.name)
 
     @property
+    def status(self) -> Literal["supported", "deprecated", "retired"]:
+        if self.retired:
+            return "retired"
+        return "deprecated" if self.deprecated else "supported"
+
+    @property
     def facts(self) -> dict[str, Note]:
         return {note.fact: note for note in self.notes.values() if note.fact}
 
@@ -133,6 +139,11 @@ class Rule:
     def constants(self) -> list[Any]:
         """Its values that may be `Param` or `Sibling`."""
         return [self.default, *(self.converter.constants if self.converter else ())]
+
+
+def directions(declared: str) -> list[str]:
+    """Those that a mapping's `direction` stands for."""
+    return ["up", "down"] if declared == "both" else [declared]
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,11 @@ def starts_with(steps: Steps, prefix: Steps) -> bool:
     return steps[: len(prefix)] == prefix
 
 
+def are_nested(one: Steps, other: Steps) -> bool:
+    """Whether the paths are the same, or either lies inside the other."""
+    return starts_with(one, other) or starts_with(other, one)
+
+
 def before_first_star(steps: Steps) -> Steps:
     return steps[: steps.index(EACH)] if EACH in steps else steps
 

@@ -7,7 +7,7 @@ from schemashim.check.routes import check_routes
 from schemashim.check.serving import check_serving
 from schemashim.check.suggestions import Suggestion, refuse, suggestions_for
 from schemashim.check.unions import check_branches_show
-from schemashim.contract import Contract, Mapping, Sibling
+from schemashim.contract import Contract, Mapping, Sibling, directions
 from schemashim.findings import Findings
 from schemashim.plan.model import Plan
 from schemashim.plan.planner import Planner
@@ -17,14 +17,14 @@ def check_contract(contract: Contract, findings: Findings) -> list[Plan]:
     """The plans of the contract's adapters. They are sound only if nothing is refused."""
     plans = []
     for mapping in contract.mappings:
-        directions, suggestions = plan_mapping(contract, mapping, findings)
-        plans += directions
+        own, suggestions = plan_mapping(contract, mapping, findings)
+        plans += own
         for suggestion in suggestions:
             refuse(suggestion, mapping, findings)
     check_routes(contract, plans, findings)
     check_cases(contract, plans, findings)
     check_lifecycle(contract, findings)
-    check_serving(contract, plans, findings)
+    check_serving(contract, findings)
     return plans
 
 
@@ -32,8 +32,8 @@ def plan_mapping(
     contract: Contract, mapping: Mapping, findings: Findings
 ) -> tuple[list[Plan], list[Suggestion]]:
     """The plan of each declared direction, and the rules that the mapping still lacks."""
-    directions = [way == "up" for way in ("up", "down") if mapping.direction in (way, "both")]
-    planners = [Planner(contract, mapping, up, findings) for up in directions]
+    ways = directions(mapping.direction)
+    planners = [Planner(contract, mapping, way == "up", findings) for way in ways]
     plans = [planner.plan() for planner in planners]
     suggestions = suggestions_for([planner.faults for planner in planners], mapping)
     if not suggestions and not mapping.refused_paths:

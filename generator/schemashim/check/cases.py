@@ -1,14 +1,11 @@
 """Cases must be able to show something."""
 
-from itertools import pairwise
-
 from schemashim.contract import Case, Contract, Mapping, Rule, Version
 from schemashim.findings import Findings
 from schemashim.load.spec import OutputSpec
 from schemashim.paths import FieldPath
-from schemashim.plan.model import Plan
+from schemashim.plan.model import Plan, plans_between
 from schemashim.runtime.paths import find
-from schemashim.runtime.routes import shortest_routes
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.places import occurrences
 
@@ -62,15 +59,12 @@ def _check_route(plans: list[Plan], case: Case, name: str, findings: Findings) -
     if output.adapt is None:
         return
     source = case.spec.outputs[output.adapt].version
-    by_edge = {(plan.source.name, plan.target.name): plan for plan in plans}
-    ways = shortest_routes(by_edge, source).get(output.version)
-    if ways is None:
+    route = plans_between(plans, source, output.version)
+    if route is None:
         message = f"no declared mappings lead from version {source} to {output.version}"
         findings.add(position, "unsupported_version", message, "Declare a mapping between them.")
         return
-    for param in {p for edge in pairwise(ways[0]) for p in by_edge[edge].params} - set(
-        output.params
-    ):
+    for param in {one for plan in route for one in plan.params} - output.params.keys():
         message = f"the adapter for this output needs the parameter {param}"
         findings.add(position, "invalid_spec", message, f"Add `params: {{{param}: ...}}`.")
 

@@ -5,6 +5,7 @@ import re
 from difflib import SequenceMatcher
 
 from schemashim.names import snake_case
+from schemashim.paths import are_nested
 from schemashim.plan.faults import Field
 from schemashim.runtime.paths import EACH
 from schemashim.schema.kinds import FACT, NUMBERS, Kinds, overlap
@@ -64,18 +65,20 @@ def may_be_the_same(old: Shape, new: Shape) -> bool:
     return overlap(old.kinds, new.kinds) or likely_converter(old, new) == _EPOCH
 
 
-def likely_moves(
-    gone: list[Field], added: list[Field], deeper_only: bool = False
-) -> list[tuple[Field, Field]]:
+def likely_nestings(field: Field, successor: Field) -> list[tuple[Field, Field]]:
+    """The ways in which a retyped field may have moved into an object, or out of one."""
+    pairs = [(field, new) for new in _with_children([successor])[1:]]
+    pairs += [(old, successor) for old in _with_children([field])[1:]]
+    fitting = [(old, new) for old, new in pairs if overlap(old.shape.kinds, new.shape.kinds)]
+    named = [pair for pair in fitting if any(f.path.steps[-1:] == ("value",) for f in pair)]
+    return fitting if len(fitting) == 1 else named
+
+
+def likely_moves(gone: list[Field], added: list[Field]) -> list[tuple[Field, Field]]:
     """The best matches first, each field at most once, and none inside another."""
     if not gone or not added:
         return []
     befores, afters = _with_children(gone), _with_children(added)
-    if deeper_only:
-        pairs = [(gone[0], new) for new in afters[1:]] + [(old, added[0]) for old in befores[1:]]
-        fitting = [(old, new) for old, new in pairs if overlap(old.shape.kinds, new.shape.kinds)]
-        named = [pair for pair in fitting if any(f.path.steps[-1:] == ("value",) for f in pair)]
-        return fitting if len(fitting) == 1 else named
     if len(befores) * len(afters) > _MAX_COMPARISONS:
         by_name = {new.path.steps[-1]: new for new in afters}
         pairs = [(old, by_name[key]) for old in befores if (key := old.path.steps[-1]) in by_name]
@@ -104,7 +107,7 @@ def _with_children(roots: list[Field]) -> list[Field]:
 
 
 def _nested(one: Field, other: Field) -> bool:
-    return all(a == b for a, b in zip(one.path.steps, other.path.steps, strict=False))
+    return are_nested(one.path.steps, other.path.steps)
 
 
 def _likeness(old: Field, new: Field) -> float:

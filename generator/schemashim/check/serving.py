@@ -2,15 +2,14 @@
 
 from schemashim.contract import Contract, Param
 from schemashim.findings import Findings
-from schemashim.plan.model import Plan
 from schemashim.runtime.routes import shortest_routes
 
 _OWN_ARGUMENTS = {"http": ("paths", "methods"), "mcp": ("function", "name")}
 _OF_COMMANDS = ("produce",)
 
 
-def check_serving(contract: Contract, plans: list[Plan], findings: Findings) -> None:
-    _check_default(contract, plans, findings)
+def check_serving(contract: Contract, findings: Findings) -> None:
+    _check_default(contract, findings)
     rules = [rule for mapping in contract.mappings for rule in mapping.rules]
     for integration in contract.integrations:
         for name in _OWN_ARGUMENTS.get(integration, _OF_COMMANDS):
@@ -19,13 +18,12 @@ def check_serving(contract: Contract, plans: list[Plan], findings: Findings) -> 
                 findings.add(rule.position, "invalid_spec", message, "Rename the parameter.")
 
 
-def _check_default(contract: Contract, plans: list[Plan], findings: Findings) -> None:
+def _check_default(contract: Contract, findings: Findings) -> None:
     default = contract.versions.get(contract.default_version or "")
     if default is None or any(mapping.refused_paths for mapping in contract.mappings):
         return
     newest = contract.version_names[-1]
-    edges = [(plan.source.name, plan.target.name) for plan in plans]
-    if default.name not in shortest_routes(edges, newest):
+    if default.name not in shortest_routes(contract.edges, newest):
         message = f"no mappings lead from version {newest} to the default, {default.name}"
         mend = f"Until some do, a producer of {newest} fails each caller that asks for no version."
         findings.add(default.position, "warning", message, mend)

@@ -3,10 +3,16 @@
 import json
 from dataclasses import dataclass, replace
 
-from schemashim.check.guesses import likely_converter, likely_moves, may_be_the_same, scalar
+from schemashim.check.guesses import (
+    likely_converter,
+    likely_moves,
+    likely_nestings,
+    may_be_the_same,
+    scalar,
+)
 from schemashim.contract import Mapping
 from schemashim.findings import Code, Findings, Position
-from schemashim.paths import ROOT, FieldPath
+from schemashim.paths import ROOT, FieldPath, starts_with
 from schemashim.plan.faults import Faults, Field, Retyped
 from schemashim.schema.kinds import describe, overlap
 
@@ -63,11 +69,10 @@ def suggestions_for(faults: list[Faults], mapping: Mapping) -> list[Suggestion]:
 def _for_one_side(
     problem: str, side: str, field: Field, moves: list[tuple[Field, Field]], doubt: str
 ) -> list[Suggestion]:
-    depth = len(field.path.steps)
     own = [
         (old, new)
         for old, new in moves
-        if (old if side == "old" else new).path.steps[:depth] == field.path.steps
+        if starts_with((old if side == "old" else new).path.steps, field.path.steps)
     ]
     rule = f"{side}: {scalar(str(field.path))}"
     if field.required:
@@ -99,7 +104,7 @@ def _for_retyped(pair: Retyped, mapping: Mapping) -> Suggestion:
         f"{old.path.label} is {describe(old.shape.kinds)} in version {mapping.old.name}, and "
         f"{new.path.label} is {describe(new.shape.kinds)} in version {mapping.new.name}"
     )
-    nested = likely_moves([old], [new], deeper_only=True)
+    nested = likely_nestings(old, new)
     rule = (
         _move(*nested[0])
         if nested and not likely_converter(old.shape, new.shape)

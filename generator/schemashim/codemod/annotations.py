@@ -30,6 +30,7 @@ _LISTS = {
     "list", "List", "set", "deque", "Sequence", "Iterable", "Iterator", "Collection", "Generator",
     "AsyncIterable", "AsyncIterator", "AsyncGenerator",
 }  # fmt: skip
+_VAGUE = ("typing.", "builtins.object")
 _MAPS = {"dict", "Dict", "Mapping"}
 _WRAPPERS = {"Optional", "Annotated", "Final", "ClassVar", "Awaitable"}
 
@@ -52,10 +53,9 @@ class Annotations:
     def foreign(self, annotation: cst.Annotation | None) -> Value:
         """An instance of a library's class, which at least is none of the user's."""
         named = self._named(annotation.annotation, annotation) if annotation else None
-        is_vague = not isinstance(named, Imported) or named.name.startswith(
-            ("typing.", "builtins.object")
-        )
-        return None if is_vague or not isinstance(named, Imported) else named.called()
+        if isinstance(named, Imported) and not named.name.startswith(_VAGUE):
+            return named.called()
+        return None
 
     def meaning(self, hint: cst.BaseExpression, where: cst.CSTNode) -> Value:
         """`where` gives the scope, since a quoted annotation has none."""

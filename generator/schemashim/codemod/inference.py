@@ -88,12 +88,9 @@ class Inference:
 
     def builtin(self, node: cst.CSTNode) -> str | None:
         value = self.value(node)
-        is_builtin = isinstance(value, Imported) and value.name.startswith("builtins.")
-        return (
-            value.name.removeprefix("builtins.")
-            if isinstance(value, Imported) and is_builtin
-            else None
-        )
+        if isinstance(value, Imported) and value.name.startswith("builtins."):
+            return value.name.removeprefix("builtins.")
+        return None
 
     def field(self, access: Access) -> Data | None:
         """The declared field that an access reads."""

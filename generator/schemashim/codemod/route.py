@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 
 from schemashim.codemod.values import Data, Value, data_in
 from schemashim.findings import WrongCall, suggest
 from schemashim.names import identifier
 from schemashim.paths import FieldPath
+from schemashim.plan.model import plans_between
 from schemashim.plan.trace import trace
 from schemashim.project import Planned
 from schemashim.runtime.convert.numbers import digits_to_int, int_to_digits
-from schemashim.runtime.routes import shortest_routes
 from schemashim.runtime.values import identity
 from schemashim.schema.kinds import Kinds, describe
 from schemashim.schema.places import fields
@@ -35,15 +34,14 @@ class Route:
                 raise WrongCall(
                     f"{contract.name} has no version {name}. {suggest(name, contract.versions)}"
                 )
-        plans = {(plan.source.name, plan.target.name): plan for plan in planned.plans}
-        ways = shortest_routes(plans, source).get(target)
-        if not ways or source == target:
+        plans = plans_between(planned.plans, source, target)
+        if not plans:
             raise WrongCall(
                 f"No declared mappings lead from {contract.name} version {source} to {target}."
             )
         self.contract = contract.name
         self.source, self.target = contract.versions[source], contract.versions[target]
-        self._plans = [plans[edge] for edge in pairwise(ways[0])]
+        self._plans = plans
         self._outcomes: dict[Data, Outcome] = {}
 
     @cached_property

@@ -13,7 +13,7 @@ from schemashim.codemod.syntax import is_expression
 from schemashim.codemod.values import Data, data_in
 from schemashim.contract import Contract
 from schemashim.findings import Position
-from schemashim.paths import FieldPath, starts_with
+from schemashim.paths import FieldPath, are_nested
 
 
 @dataclass(frozen=True, order=True)
@@ -66,8 +66,8 @@ def _read(inference: Inference, position: Position, data: Data) -> Read:
     for version in (v for v in contract.versions.values() if data.version in (None, v.name)):
         marks.add(version.tier(path))
         marks.update("deprecated" for note in version.notes_over(path) if note.deprecated)
-        if data.version and not data.steps and (version.retired or version.deprecated):
-            marks.add("retired" if version.retired else "deprecated")
+        if data.version and not data.steps and version.status != "supported":
+            marks.add(version.status)
     return Read(
         position.file,
         position.line,
@@ -110,4 +110,4 @@ def differences(contract: Contract, found: list[Read]) -> Iterator[str]:
 
 
 def _overlap(one: FieldPath, other: FieldPath) -> bool:
-    return starts_with(one.steps, other.steps) or starts_with(other.steps, one.steps)
+    return are_nested(one.steps, other.steps)

@@ -4,7 +4,7 @@ from schemashim.contract import Deprecation, Note
 from schemashim.load.lookup import require_alike, require_field
 from schemashim.load.reader import Place
 from schemashim.load.spec import DigitsSpec, NoteSpec, Stability
-from schemashim.paths import FieldPath, starts_with, through_last_star
+from schemashim.paths import FieldPath, are_nested, through_last_star
 from schemashim.runtime.values import Object
 from schemashim.schema.annotate import annotated
 from schemashim.schema.digits import MAX_BOUND, digits_keywords
@@ -87,8 +87,7 @@ class NoteReader:
             path.definition
             or original.definition
             or scope != through_last_star(original.steps)
-            or starts_with(path.steps, original.steps)
-            or starts_with(original.steps, path.steps)
+            or are_nested(path.steps, original.steps)
         ):
             message = f"{path} cannot be a copy of {original}"
             place.refuse(message, "Name two separate paths from the root, in the same element.")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from schemashim.contract import Rule, Sibling
+from schemashim.contract import Rule, Sibling, directions
 from schemashim.converters import read_converter
 from schemashim.converters.hook import Hook
 from schemashim.converters.values import Values
@@ -103,8 +103,7 @@ class RuleReader:
         return paths if usable else None
 
     def _converter_fault(self, rule: Rule) -> tuple[str, str] | None:
-        directions = [way for way in ("up", "down") if self._mapping.direction in (way, "both")]
-        for direction in directions:
+        for direction in directions(self._mapping.direction):
             merges = isinstance(rule.converter, Values) and rule.converter.merges(direction == "up")
             if merges and not rule.lossy:
                 return f"going {direction}, several values become one", "Add `lossy: true`."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from schemashim.contract import Rule
-from schemashim.paths import starts_with
+from schemashim.paths import are_nested
 from schemashim.plan.members import Members
 from schemashim.plan.tasks import DefinitionTask, Task
 from schemashim.runtime.paths import EACH, Steps
@@ -116,7 +116,7 @@ def _lies_on(
     """Whether the path enters the definition, and there meets one of the ruled paths."""
     parents = ((members.at(path[:n]), path[n:]) for n in range(1, len(path)))
     return any(
-        starts_with(one, rest) or starts_with(rest, one)
+        are_nested(one, rest)
         for parent, rest in parents
         if parent and not pointers.isdisjoint(_trail(list(parent.variants)))
         for one in ruled

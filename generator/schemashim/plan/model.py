@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Literal
 
 from schemashim.contract import Mapping, Param, Sibling, Version
@@ -15,6 +16,7 @@ from schemashim.converters.base import Conversion
 from schemashim.paths import ROOT, FieldPath, starts_with
 from schemashim.plan.members import Members
 from schemashim.runtime.paths import Steps
+from schemashim.runtime.routes import shortest_routes
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.shape import Shape
 
@@ -209,6 +211,13 @@ class Plan:
     @property
     def params(self) -> list[str]:
         return sorted(need.name for need in self.variables[0] if isinstance(need, Param))
+
+
+def plans_between(plans: list[Plan], source: str, target: str) -> list[Plan] | None:
+    """Those of the shortest route, or None where there is no route."""
+    by_edge = {(plan.source.name, plan.target.name): plan for plan in plans}
+    ways = shortest_routes(by_edge, source).get(target)
+    return [by_edge[edge] for edge in pairwise(ways[0])] if ways else None
 
 
 def variables_used(node: Node) -> Iterator[Param | Sibling]:

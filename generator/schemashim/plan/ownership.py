@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from schemashim.paths import before_first_star
+from schemashim.paths import before_first_star, starts_with
 from schemashim.plan.members import Members
 from schemashim.plan.tasks import ELSEWHERE, Task
 from schemashim.runtime.paths import EACH, Steps
@@ -98,7 +98,7 @@ class Ownership:
         if not task.sources:
             self.entering.append(task)
         depths = (
-            max((len(own) for own in side if paths and paths[0][: len(own)] == own), default=0)
+            max((len(own) for own in side if paths and starts_with(paths[0], own)), default=0)
             for side, paths in ((channel.sources, task.sources), (channel.targets, task.targets))
         )
         channel.inner.append(task.below(*depths))

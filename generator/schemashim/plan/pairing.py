@@ -90,9 +90,7 @@ def _keys_agree(source: Variant, target: Variant, tasks: list[Task]) -> bool:
 
 
 def _definitions(variant: Variant) -> set[object]:
-    names = (
-        at.split("/")[2] for at in variant.trail if at.startswith("/$defs/") and at.count("/") == 2
-    )
+    names = (at.removeprefix("/$defs/") for at in variant.definitions)
     # By origin, since a field note may have had the definition copied under another name.
     return {variant.schema.origins[name].pointer[-1:] or name for name in names}
 

@@ -4,14 +4,13 @@ import json
 from typing import Any
 
 from schemashim.check.cases import is_control, shows_change, witnesses
-from schemashim.contract import Case, Contract, Version
+from schemashim.contract import Case, Contract, Version, directions
 from schemashim.load.spec import OutputSpec
 from schemashim.render.python import Code, call, literal
 from schemashim.render.stubs import Stub
+from schemashim.runtime.testing.programs import Program
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.places import occurrences
-
-_DEFAULT_TIMEOUT = 10
 
 
 def consumer_declaration(stub: Stub) -> Code:
@@ -27,7 +26,7 @@ def consumer_declaration(stub: Stub) -> Code:
 
 def _program(argv: Any, timeout: float) -> Code | None:
     return (
-        call("Program", list(argv), timeout=timeout != _DEFAULT_TIMEOUT and timeout)
+        call("Program", list(argv), timeout=timeout != Program.timeout and timeout)
         if argv
         else None
     )
@@ -97,11 +96,7 @@ def change_declarations(contract: Contract) -> list[Code]:
     for mapping in contract.mappings:
         for rule in (rule for rule in mapping.rules if rule.changes):
             sides = [(mapping.old, rule.old), (mapping.new, rule.new)]
-            ways = [
-                way
-                for name, way in (("up", sides), ("down", sides[::-1]))
-                if mapping.direction in (name, "both")
-            ]
+            ways = [sides if way == "up" else sides[::-1] for way in directions(mapping.direction)]
             for case in (case for case in contract.cases if shows_change(case, mapping, rule)):
                 for start, (version, paths) in ways:
                     places = [

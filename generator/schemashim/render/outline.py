@@ -130,7 +130,7 @@ class Outline:
 
 
 def _definition(variant: Variant) -> str | None:
-    named = [at for at in variant.trail if at.startswith("/$defs/") and at.count("/") == 2]
+    named = variant.definitions
     # Its own: not that of a union which leads to it, nor that of a base.
     own = [at for at in named if not {"oneOf", "anyOf"} & variant.schema.node(at).keys()]
     return own[0].removeprefix("/$defs/") if own else None

@@ -112,8 +112,7 @@ def written_path(schema: Schema, pointer: str) -> str | None:
 
 def shared_definition(variant: Variant, in_union: bool) -> str | None:
     """How a contract names the variant's definition, where a path from the root would not do."""
-    schema = variant.schema
-    named = [at for at in variant.trail if at.startswith("/$defs/") and at.count("/") == 2]
+    schema, named = variant.schema, variant.definitions
     if named and (in_union or any(schema.reference_counts[f"#{at}"] > 1 for at in named)):
         return written_path(schema, named[-1])
     return None

@@ -7,6 +7,7 @@ from urllib.parse import urldefrag, urljoin
 
 from schemashim.findings import Position, refusal
 from schemashim.load.documents import Document, Pointer
+from schemashim.runtime.validation import pointer_keys
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
 
@@ -54,8 +55,8 @@ class Location:
 
     def follow(self, json_pointer: str) -> "Location | None":
         location, node = self, self.value
-        for token in json_pointer.split("/")[1:]:
-            key: str | int = token.replace("~1", "/").replace("~0", "~")
+        for token in pointer_keys(json_pointer):
+            key: str | int = token
             if isinstance(node, list) and token.isdecimal() and int(token) < len(node):
                 key = int(token)
             elif not isinstance(node, dict) or key not in node:

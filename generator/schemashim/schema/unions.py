@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -39,6 +38,11 @@ class Way:
     @cached_property
     def nodes(self) -> list[Object]:
         return [self.schema.node(pointer) for pointer in self.firm]
+
+    @property
+    def definitions(self) -> list[str]:
+        """The pointers of the whole definitions in the trail, outermost first."""
+        return [at for at in self.trail if at.startswith("/$defs/") and at.count("/") == 2]
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -106,7 +110,7 @@ def _are_alternatives(branches: list[Way], *, exclusive: bool) -> bool:
     if keywords.isdisjoint(_DESCRIBING | {"properties"}):
         return False
     objects = [branch for branch in branches if "object" in branch.kinds]
-    is_named = any(re.fullmatch(r"/\$defs/[^/]+", at) for branch in objects for at in branch.trail)
+    is_named = any(branch.definitions for branch in objects)
     return (
         exclusive or is_named or len(objects) < 2 or _all_closed(objects) or _may_be_tagged(objects)
     )

@@ -157,9 +157,7 @@ def _standing(name: str, reads: Version, cells: list[Cell]) -> str:
         return f"Not as expected on {', '.join(wrong)}."
     if not any(cell.result == "C" for cell in own):
         return "No case shows it correct."
-    if reads.retired or reads.deprecated:
+    if reads.status != "supported":
         ending = f", with its sunset on {reads.sunset}" if reads.sunset else ""
-        return (
-            f"Correct, but its version is {'retired' if reads.retired else 'deprecated'}{ending}."
-        )
+        return f"Correct, but its version is {reads.status}{ending}."
     return f"Correct on {', '.join(cell.output for cell in own if cell.result == 'C')}."
