@@ -93,7 +93,7 @@ class Functions:
         self, called: cst.FunctionDef | cst.ClassDef, parameter: cst.Param
     ) -> Iterator[Value]:
         """What each mention of a function passes for a parameter; None where that is unknown."""
-        for mention in self._mentions(called):
+        for mention in self.mentions(called):
             value = self._inference.value(mention)
             is_ours = isinstance(value, Function | Class) and value.node is called
             if call := call_of(self._sources, mention):
@@ -104,7 +104,7 @@ class Functions:
             elif is_ours and isinstance(value, Function):
                 yield self.given_to_callback(mention)
 
-    def _mentions(self, called: cst.FunctionDef | cst.ClassDef) -> list[cst.CSTNode]:
+    def mentions(self, called: cst.FunctionDef | cst.ClassDef) -> list[cst.CSTNode]:
         """Those of its name that can mean it, or a class that inherits from it."""
         name = called.name.value
         groups = self._inference.by_value(("mentions", name), self._sources.mentions[name])

@@ -100,7 +100,7 @@ class RawPayloads:
         function = self._sources.enclosing(binding, cst.FunctionDef)
         if isinstance(binding, cst.Param) and isinstance(function, cst.FunctionDef):
             calls = (
-                call_of(self._sources, one) for one in self._sources.mentions[function.name.value]
+                call_of(self._sources, one) for one in self._inference.functions.mentions(function)
             )
             arguments = (one for call in calls if call for one in call.args)
             parameter_for = self._inference.functions.parameter_for

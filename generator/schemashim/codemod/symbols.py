@@ -1,6 +1,7 @@
 """The names of the generated package, and the fields behind the attributes of its models."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 from typing import Literal
 
@@ -31,6 +32,7 @@ class Symbols:
         self.planned = {one.contract.name: one for one in planned}
         self._by_module = {one.contract.module: one.contract for one in planned}
         self._classes: dict[tuple[str, str], dict[str, Steps]] = {}
+        self.find = cache(self._find)
 
     def contract_of(self, dotted: str) -> tuple[Contract, list[str]] | None:
         """The contract that a name lies in, and the rest of the name."""
@@ -40,7 +42,7 @@ class Symbols:
                 return self._by_module[module], parts[index + 2 :]
         return None
 
-    def find(self, dotted: str) -> Symbol | None:
+    def _find(self, dotted: str) -> Symbol | None:
         contract, rest = self.contract_of(dotted) or (None, [])
         if contract is None or not rest:
             return None

@@ -15,7 +15,7 @@ from schemashim.render.guards import guard_tests
 from schemashim.render.models import model_modules
 from schemashim.render.notes import migration_notes
 from schemashim.render.python import Code, call
-from schemashim.render.stubs import reader_schemas, stubs_of
+from schemashim.render.stubs import Stub, reader_schemas, stubs_of
 from schemashim.render.templates import fill
 from schemashim.render.versions import version_declaration
 from schemashim.runtime.values import ABSENT
@@ -24,7 +24,9 @@ from schemashim.runtime.values import ABSENT
 def contract_files(contract: Contract, plans: list[Plan], specs_folder: str) -> dict[str, str]:
     """By path within the contract's package. `specs_folder` is its contract's, relative to it."""
     risks = {plan: assess(plan) for plan in plans}
-    files = _interface_files(contract, plans) | _test_files(contract, risks, specs_folder)
+    stubs = stubs_of(contract)
+    files = _interface_files(contract, plans, stubs)
+    files |= _test_files(contract, risks, stubs, specs_folder)
     files["README.md"] = migration_notes(contract, [*risks.items()])
     for plan in plans:
         files["adapters/__init__.py"] = _frame(contract, "empty.py")
@@ -45,26 +47,28 @@ def _frame(contract: Contract, name: str, **values: object) -> str:
     return fill(f"contract/{name}", contract=contract, versions=versions, **values)
 
 
-def _interface_files(contract: Contract, plans: list[Plan]) -> dict[str, str]:
+def _interface_files(contract: Contract, plans: list[Plan], stubs: list[Stub]) -> dict[str, str]:
     declarations = [version_declaration(contract, one) for one in contract.versions.values()]
     values: dict[str, dict[str, object]] = {
         "__init__.py": {"plans": plans, "serves": contract.serves},
         "versions.py": {"declarations": declarations},
         "parsers.py": {},
         "routes.py": {"plans": plans, "adapters": [*map(_adapter_declaration, plans)]},
-        "consumers.py": {"stubs": stubs_of(contract)},
+        "consumers.py": {"stubs": stubs},
         "changelog.py": {"changelog": changelog_of(contract, plans)},
     }
     values |= {f"{name}.py": {} for name in ("serving", *contract.integrations) if contract.serves}
     return {name: _frame(contract, name, **own) for name, own in values.items()}
 
 
-def _test_files(contract: Contract, risks: dict[Plan, Risks], specs_folder: str) -> dict[str, str]:
+def _test_files(
+    contract: Contract, risks: dict[Plan, Risks], stubs: list[Stub], specs_folder: str
+) -> dict[str, str]:
     live = [version for version in contract.versions.values() if not version.retired]
     cases = _frame(
         contract,
         "cases.py",
-        consumers=[consumer_declaration(stub) for stub in stubs_of(contract)],
+        consumers=[consumer_declaration(stub) for stub in stubs],
         cases=[case_declaration(contract, case) for case in contract.cases],
         folder=specs_folder if _uses_folder(contract) else None,
     )
