@@ -6,7 +6,7 @@ import platform
 import sys
 import tempfile
 
-from schemashim.workers import cores
+from schemashim.output.workers import cores
 from tests.support.project import Project
 
 # Without it, the toolkit's own modules would be compiled anew for each command.

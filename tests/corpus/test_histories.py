@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 
-from schemashim.runtime.values import same
+from schemashim.core.values import same
 from tests.corpus.data import DATA, adjacent_pairs, histories
 
 

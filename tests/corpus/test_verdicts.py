@@ -5,8 +5,8 @@ from collections import Counter
 
 import jsonschema_rs
 
-from schemashim.project import planned_contracts
-from schemashim.runtime.testing.sampler import Sampler
+from schemashim.backends.python.runtime.testing.sampler import Sampler
+from schemashim.compiler.project import planned_contracts
 from schemashim.schema.readers import declared_only
 from tests.corpus.data import adjacent_pairs
 

@@ -7,7 +7,7 @@ import sys
 
 from schemashim.cli import converting, generating, judging, migrating
 from schemashim.cli.common import app, say
-from schemashim.findings import SchemashimError
+from schemashim.source.findings import SchemashimError
 
 __all__ = ["app", "converting", "generating", "judging", "main", "migrating"]
 

@@ -11,8 +11,8 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
-from schemashim.findings import Finding, Refused
-from schemashim.names import printable
+from schemashim.source.findings import Finding, Refused
+from schemashim.source.names import printable
 
 app = typer.Typer(
     help="Typed adapters, strict parsers and contract tests from versioned JSON Schemas.",

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from schemashim.cli.common import Name, Out, Specs, app, say
-from schemashim.settings import read_settings
+from schemashim.source.settings import read_settings
 
 
 @app.command()
@@ -32,10 +32,10 @@ def adapt(
     out: Out = None,
 ) -> None:
     """Convert JSON or JSON Lines, gzipped or not, to JSON Lines of one version."""
-    from schemashim.archive.job import prepare_job
-    from schemashim.archive.reading import STDIN
-    from schemashim.archive.streaming import adapt_files
-    from schemashim.workers import cores
+    from schemashim.commands.archive.job import prepare_job
+    from schemashim.commands.archive.reading import STDIN
+    from schemashim.commands.archive.streaming import adapt_files
+    from schemashim.output.workers import cores
 
     into = None if into == STDIN else into
     job = prepare_job(read_settings(specs, out), name, to, source, param or [], into, rejects)

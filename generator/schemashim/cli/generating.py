@@ -1,6 +1,6 @@
 """The commands that write specs and code."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -19,8 +19,9 @@ from schemashim.cli.common import (
     say,
     show,
 )
-from schemashim.names import printable
-from schemashim.settings import read_settings
+from schemashim.schema.dialects import DialectName
+from schemashim.source.names import printable
+from schemashim.source.settings import read_settings
 
 
 @app.command()
@@ -31,7 +32,7 @@ def generate(
     output: Output = Format.TEXT,
 ) -> None:
     """Write the package, all or nothing."""
-    from schemashim.generate import pipeline
+    from schemashim.output import pipeline
 
     settings = read_settings(specs, out)
     with refusals_as(output):
@@ -56,7 +57,7 @@ def generate(
 @app.command()
 def init(specs: Specs = None, out: Out = None) -> None:
     """Start a project: a small working contract, and the nox sessions."""
-    from schemashim import init as starting
+    from schemashim.commands import init as starting
 
     written, kept = starting.init(read_settings(specs, out))
     for path in written:
@@ -71,7 +72,7 @@ def draft(
     name: Name,
     schemas: Annotated[list[str] | None, typer.Argument(help="Schema files, oldest first.")] = None,
     dialect: Annotated[
-        Literal["draft-04", "draft-06", "draft-07", "2019-09", "2020-12"] | None,
+        DialectName | None,
         typer.Option(help="The draft of schemas with a missing or private $schema."),
     ] = None,
     specs: Specs = None,
@@ -79,7 +80,7 @@ def draft(
     output: Output = Format.TEXT,
 ) -> None:
     """Start a contract from schema files, or add the rules that one lacks."""
-    from schemashim.draft import drafting
+    from schemashim.commands.draft import drafting
 
     with refusals_as(output):
         result = drafting.draft(read_settings(specs, out).specs, name, schemas or [], dialect)
@@ -103,10 +104,10 @@ def changelog(
     output: ReportOutput = ReportFormat.TEXT,
 ) -> None:
     """List every change, by version."""
-    from schemashim.changelog import changelog_of
-    from schemashim.project import planned_contracts
-    from schemashim.runtime.serving.changes import changelog_text
-    from schemashim.views.changelog import changelog_markdown
+    from schemashim.backends.python.runtime.serving.changes import changelog_text
+    from schemashim.commands.views.changelog import changelog_markdown
+    from schemashim.compiler.changelog import changelog_of
+    from schemashim.compiler.project import planned_contracts
 
     with refusals_as(output):
         planned = planned_contracts(read_settings(specs, out).specs, name)

@@ -21,16 +21,16 @@ from schemashim.cli.common import (
     say,
     show,
 )
-from schemashim.findings import WrongCall
-from schemashim.layout import contract_folders, named_folder
-from schemashim.settings import read_settings
+from schemashim.source.findings import WrongCall
+from schemashim.source.layout import contract_folders, named_folder
+from schemashim.source.settings import read_settings
 
 
 @app.command()
 def matrix(specs: Specs = None, out: Out = None, output: ReportOutput = ReportFormat.TEXT) -> None:
     """Give each output of each case to each consumer."""
-    from schemashim.generate.importing import current_package
-    from schemashim.views.matrix import matrix_markdown, print_matrix
+    from schemashim.commands.views.matrix import matrix_markdown, print_matrix
+    from schemashim.output.importing import current_package
 
     settings = read_settings(specs, out)
     with refusals_as(output), current_package(settings) as package:
@@ -55,8 +55,8 @@ def diff(
     output: ReportOutput = ReportFormat.TEXT,
 ) -> None:
     """Judge the edits since a commit, for each consumer as it was there."""
-    from schemashim.diff.compare import verdicts_since
-    from schemashim.views.verdicts import print_verdicts, verdicts_markdown
+    from schemashim.commands.diff.compare import verdicts_since
+    from schemashim.commands.views.verdicts import print_verdicts, verdicts_markdown
 
     verdicts = verdicts_since(base, read_settings(specs, out).specs)
     if output == "json":
@@ -84,8 +84,8 @@ def retire(
     output: Output = Format.TEXT,
 ) -> None:
     """Tell whether a version can go, and who blocks it."""
-    from schemashim.generate.importing import current_package
-    from schemashim.retirement import retirement
+    from schemashim.commands.retirement import retirement
+    from schemashim.output.importing import current_package
 
     settings = read_settings(specs, out)
     with (
@@ -111,10 +111,10 @@ def report(
     out: Out = None,
 ) -> None:
     """Write one self-contained HTML page: matrix, routes, fields and consumers."""
-    from schemashim.generate.importing import current_package
-    from schemashim.project import planned_contracts
-    from schemashim.safe_files import write_all
-    from schemashim.views.report import report_page
+    from schemashim.commands.views.report import report_page
+    from schemashim.compiler.project import planned_contracts
+    from schemashim.output.importing import current_package
+    from schemashim.output.safe_files import write_all
 
     if file.suffix not in (".html", ".htm"):
         raise WrongCall(f"{file} is the page to write, so its name must end in .html.")
@@ -134,7 +134,7 @@ def audit(
     output: Output = Format.TEXT,
 ) -> None:
     """Score, from 0 to 3, how well a JSON tool versions its output."""
-    from schemashim.audit import scoring
+    from schemashim.commands.audit import scoring
 
     result = scoring.audit(command, timeout)
     if output == "json":

@@ -21,7 +21,7 @@ from schemashim.cli.common import (
     say,
     show,
 )
-from schemashim.settings import read_settings
+from schemashim.source.settings import read_settings
 
 Paths = Annotated[
     list[Path], typer.Argument(help="Python files, and folders of them.", exists=True)
@@ -37,9 +37,9 @@ def scan(
     output: Output = Format.TEXT,
 ) -> None:
     """List the versions and fields that code reads, and where that differs from `consumers`."""
-    from schemashim.codemod.analysis import analyse
-    from schemashim.codemod.scanning import differences, reads
-    from schemashim.project import planned_contracts
+    from schemashim.commands.codemod.analysis import analyse
+    from schemashim.commands.codemod.scanning import differences, reads
+    from schemashim.compiler.project import planned_contracts
 
     settings = read_settings(specs, out)
     with refusals_as(output):
@@ -78,11 +78,11 @@ def migrate(
     output: Output = Format.TEXT,
 ) -> None:
     """Rewrite consumer code for another version. Without --write it prints a diff."""
-    from schemashim.codemod import migration
-    from schemashim.codemod.analysis import analyse
-    from schemashim.codemod.route import Route
-    from schemashim.project import planned_contracts
-    from schemashim.safe_files import write_all
+    from schemashim.commands.codemod import migration
+    from schemashim.commands.codemod.analysis import analyse
+    from schemashim.commands.codemod.route import Route
+    from schemashim.compiler.project import planned_contracts
+    from schemashim.output.safe_files import write_all
 
     settings = read_settings(specs, out)
     with refusals_as(output):

@@ -3,14 +3,14 @@
 from copy import deepcopy
 from typing import Any
 
-from schemashim.names import Namespace
-from schemashim.paths import FieldPath
-from schemashim.runtime.paths import EACH, Steps
-from schemashim.runtime.values import Object, same
+from schemashim.core.paths import EACH, Steps
+from schemashim.core.values import Object, same
 from schemashim.schema.kinds import REMARKS
+from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import definition_pointers
 from schemashim.schema.shape import Schema
 from schemashim.schema.walk import body_of, definition_name, definitions_used, nodes
+from schemashim.source.names import Namespace
 
 
 def annotated(schema: Schema, additions: list[tuple[FieldPath, Object]]) -> Schema:

@@ -1,8 +1,9 @@
 """The drafts of JSON Schema and their keywords."""
 
 import re
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 URI = "https://json-schema.org/draft/2020-12/schema"
 
@@ -14,6 +15,19 @@ class Dialect(IntEnum):
     DRAFT_7 = 7
     DRAFT_2019 = 2019
     DRAFT_2020 = 2020
+
+
+DialectName: TypeAlias = Literal["draft-04", "draft-06", "draft-07", "2019-09", "2020-12"]
+Role: TypeAlias = Literal["response", "request"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """What a contract says about how its schemas are read."""
+
+    ignored_formats: frozenset[str] = frozenset()
+    """`*` stands for all."""
+    role: Role = "response"
 
 
 BY_NAME = {

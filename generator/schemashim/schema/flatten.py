@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from schemashim.findings import Findings, nearest
-from schemashim.names import Namespace
-from schemashim.runtime.validation import NO_FRACTION
-from schemashim.runtime.values import Object
+from schemashim.core.validation import NO_FRACTION
+from schemashim.core.values import Object
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
 from schemashim.schema.library import Library
 from schemashim.schema.resources import Location, Resource
+from schemashim.source.findings import Findings, nearest
+from schemashim.source.names import Namespace
 
 Scope = tuple[tuple[str, Location], ...]
 """The outermost schema that has each dynamic anchor."""
@@ -34,10 +34,10 @@ class Flattened:
 
 
 class Flattener:
-    def __init__(self, library: Library, findings: Findings, *, assert_formats: bool) -> None:
+    def __init__(self, library: Library, findings: Findings, options: dialects.Options) -> None:
         self._library = library
         self._findings = findings
-        self._assert_formats = assert_formats
+        self._options = options
         self._namespace = Namespace()
         self._names: dict[tuple[Location, Scope], str] = {}
         self._waiting: deque[tuple[Location, Scope]] = deque()
@@ -100,7 +100,10 @@ class Flattener:
             return isinstance(node[keyword], _ANNOTATION_TYPES.get(keyword, object))
         if keyword in dialects.KEYWORDS[dialect]:
             hidden = "$ref" in node and keyword != "$ref" and dialect <= Dialect.DRAFT_7
-            return not hidden and (keyword != "format" or self._assert_formats)
+            return not hidden and (
+                keyword != "format"
+                or self._options.ignored_formats.isdisjoint(("*", str(node[keyword])))
+            )
         if keyword in dialects.ALL_KEYWORDS:
             message, mend = (
                 "is not a keyword of this draft",

@@ -9,13 +9,13 @@ from urllib.parse import quote, unquote
 
 import jsonschema_rs
 
-from schemashim.findings import Position, Refused, refusal
-from schemashim.load.documents import Document, read_document
-from schemashim.load.files import Files, normalized
-from schemashim.load.yaml_values import plain
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
-from schemashim.schema.resources import Location, Resource, Source, absolute
+from schemashim.schema.resources import Location, Resource, SchemaFile, absolute
+from schemashim.source.documents import Document, read_document
+from schemashim.source.files import Files, normalized
+from schemashim.source.findings import Position, Refused, refusal
+from schemashim.source.yaml_values import plain
 
 _SUFFIXES = (".json", ".yaml", ".yml")
 
@@ -28,7 +28,7 @@ class Library:
         self._files = files
         self._specs = specs
         self._dialect = dialect
-        self._sources: dict[tuple[Path, Dialect], Source] = {}
+        self._sources: dict[tuple[Path, Dialect], SchemaFile] = {}
 
     def entry(self, folder: Path, reference: str, named_at: Position) -> Location:
         """The schema that a version names, as `file` or `file#/pointer`."""
@@ -98,17 +98,19 @@ class Library:
             return path.resolve().is_relative_to(self._specs.resolve())
         return False
 
-    def _source(self, path: Path, inherited: Dialect, named_at: Position) -> Source:
+    def _source(self, path: Path, inherited: Dialect, named_at: Position) -> SchemaFile:
         dialect = self._dialect or inherited
         if (path, dialect) not in self._sources:
             document = read_document(self._files, path, "invalid_schema", named_at)
             data = plain(document.data, "invalid_schema") if document.composed else document.data
             uri = f"file:///{quote(path.absolute().as_posix().lstrip('/'))}"
-            self._sources[path, dialect] = Source(document, data, uri, dialect, bool(self._dialect))
+            self._sources[path, dialect] = SchemaFile(
+                document, data, uri, dialect, bool(self._dialect)
+            )
         return self._sources[path, dialect]
 
 
-def _named(source: Source, uri: str) -> Resource | None:
+def _named(source: SchemaFile, uri: str) -> Resource | None:
     return next((found for found in source.resources.values() if found.uri == uri), None)
 
 
@@ -134,4 +136,6 @@ def _metaschema(uri: str) -> Resource | None:
         )
     except (ValueError, jsonschema_rs.ReferencingError):
         return None
-    return Source(Document(Path(known), "", data), data, known, draft, stated=True).resources[()]
+    return SchemaFile(Document(Path(known), "", data), data, known, draft, stated=True).resources[
+        ()
+    ]

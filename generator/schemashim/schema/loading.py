@@ -5,27 +5,25 @@ from typing import Any
 
 import jsonschema_rs
 
-from schemashim.findings import Findings, refusal
-from schemashim.runtime.validation import compile_schema
-from schemashim.schema.dialects import ALL_KEYWORDS, INERT
+from schemashim.core.validation import compile_schema
+from schemashim.schema.dialects import ALL_KEYWORDS, INERT, Options
 from schemashim.schema.flatten import Flattener
 from schemashim.schema.library import Library
 from schemashim.schema.places import location_of
 from schemashim.schema.resources import Location
 from schemashim.schema.shape import Schema
 from schemashim.schema.walk import definition_name, pointer_to, subschemas
+from schemashim.source.findings import Findings, refusal
 
 _SIGNS = (ALL_KEYWORDS | INERT) - {"id"}
 _NOT_A_SCHEMA = "Name a JSON Schema here, and not a payload."
 _SAME_VALUE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
 
 
-def load_schema(
-    library: Library, root: Location, findings: Findings, *, assert_formats: bool
-) -> Schema:
+def load_schema(library: Library, root: Location, findings: Findings, options: Options) -> Schema:
     if not isinstance(root.value, dict | bool):
         raise refusal(root.position, "invalid_schema", "a schema is an object", _NOT_A_SCHEMA)
-    flattened = Flattener(library, findings, assert_formats=assert_formats).flatten(root)
+    flattened = Flattener(library, findings, options).flatten(root)
     schema = Schema(flattened.document, flattened.origins)
     try:
         compile_schema(schema.document)

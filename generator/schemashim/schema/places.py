@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import unquote
 
-from schemashim.findings import Position
-from schemashim.limits import MAX_NOTED_PLACES
-from schemashim.paths import FieldPath
-from schemashim.runtime.paths import Steps
+from schemashim.core.paths import Steps
+from schemashim.schema.paths import FieldPath
 from schemashim.schema.resources import Location
 from schemashim.schema.shape import Schema, Shape
 from schemashim.schema.variant import Variant
 from schemashim.schema.walk import pointer_to
+from schemashim.source.findings import Position
+from schemashim.source.limits import MAX_NOTED_PLACES
 
 
 def definition_pointers(schema: Schema, definition: str) -> list[str]:
@@ -79,7 +79,7 @@ def occurrences(schema: Schema, path: FieldPath) -> list[FieldPath]:
     return [
         FieldPath((*steps, *path.steps))
         for steps, shape in [((), schema.root), *every_field(schema.root)]
-        if any(pointers.intersection(variant.trail) for variant in shape.variants)
+        if any(pointers.intersection(variant.visited) for variant in shape.variants)
     ]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from schemashim.runtime.values import Object
+from schemashim.core.values import Object
 from schemashim.schema.shape import Schema, Shape
 from schemashim.schema.variant import Variant
 from schemashim.schema.walk import body_of, rewritten
@@ -61,14 +61,14 @@ def declared_only(schema: Schema, *, or_demanded: bool = False) -> Object:
 
 def _demanded_keys(variant: Variant) -> set[str]:
     """Those that `dependentRequired` or a condition may require."""
-    holding = [variant.schema.node(at) for at in variant.firm + variant.loose]
+    holding = [variant.schema.node(at) for at in variant.applied + variant.maybe_applied]
     needs = (keys for node in holding for keys in node.get("dependentRequired", {}).values())
     return set().union(*needs, *(node.get("required", ()) for node in holding))
 
 
 def _sought_keys(variant: Variant) -> set[str]:
     """Those that an array's `contains` requires of some element."""
-    probes = (f"{at}/contains" for at in variant.firm if "contains" in variant.schema.node(at))
+    probes = (f"{at}/contains" for at in variant.applied if "contains" in variant.schema.node(at))
     shapes = (variant.schema.shape((at,)) for at in probes)
     return {key for shape in shapes for one in shape.variants for key in one.required}
 
@@ -85,7 +85,7 @@ class _Closure:
 
     def of(self, shape: Shape) -> Object:
         """What comes from a definition is one too, which ends recursion and repetition."""
-        pointers = (at for variant in _containers(shape) for at in variant.trail)
+        pointers = (at for variant in _containers(shape) for at in variant.visited)
         if not any("$ref" in shape.schema.node(pointer) for pointer in pointers):
             return self.spelt_out(shape)
         if shape.variants not in self._names:
@@ -103,7 +103,7 @@ class _Closure:
 
     def _variant(self, variant: Variant) -> Object:
         overlay: Object = {}
-        if not variant.firm:
+        if not variant.applied:
             return overlay
         is_loose = self._or_demanded and _sought_keys(variant) - variant.items.children().keys()
         if (

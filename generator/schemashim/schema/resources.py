@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urldefrag, urljoin
 
-from schemashim.findings import Position, refusal
-from schemashim.load.documents import Document, Pointer
-from schemashim.runtime.validation import pointer_keys
+from schemashim.core.validation import pointer_keys
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
+from schemashim.source.documents import Document, Pointer
+from schemashim.source.findings import Position, refusal
 
 _DATA_KEYWORDS = {"const", "enum", "default", "examples", "example"}
 _NAMED_MEMBERS = dialects.SCHEMA_MAPS | {"$defs", "definitions", "dependencies", "schemas"}
@@ -20,7 +20,7 @@ _MCP_SCHEMAS = {"inputSchema", "outputSchema"}
 class Resource:
     """A schema with a base URI of its own, and all that lies in it up to the next such schema."""
 
-    source: "Source"
+    source: "SchemaFile"
     pointer: Pointer
     uri: str
     dialect: Dialect
@@ -30,7 +30,7 @@ class Resource:
 
 @dataclass(frozen=True)
 class Location:
-    source: "Source"
+    source: "SchemaFile"
     pointer: Pointer
 
     def __truediv__(self, token: str | int) -> "Location":
@@ -65,7 +65,7 @@ class Location:
         return location
 
 
-class Source:
+class SchemaFile:
     """A file of schemas, read under a dialect for the parts that name none."""
 
     def __init__(

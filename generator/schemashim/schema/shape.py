@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from schemashim.runtime.paths import EACH, Step, Steps
-from schemashim.runtime.validation import compile_schema, resolve
-from schemashim.runtime.values import Object
+from schemashim.core.paths import EACH, Step, Steps
+from schemashim.core.validation import compile_schema, resolve
+from schemashim.core.values import Object
 from schemashim.schema.kinds import DIGITS, FACT, MEANS, Kinds
 from schemashim.schema.proofs import essence
 from schemashim.schema.resources import Location
@@ -70,7 +70,8 @@ class Shape:
     def variants(self) -> tuple[Variant, ...]:
         ways = dict.fromkeys(way for option in self.options for way in expand(self.schema, option))
         return tuple(
-            Variant(self.schema, way.firm, way.loose, way.trail, way.loose_trail) for way in ways
+            Variant(self.schema, way.applied, way.maybe_applied, way.visited, way.maybe_visited)
+            for way in ways
         )
 
     @cached_property
@@ -91,7 +92,7 @@ class Shape:
 
     def annotation(self, keyword: str) -> Any:
         """The outermost value of a keyword, or None."""
-        trail = (self.schema.node(at) for variant in self.variants for at in variant.trail)
+        trail = (self.schema.node(at) for variant in self.variants for at in variant.visited)
         return next((node[keyword] for node in trail if keyword in node), None)
 
     @cached_property
@@ -99,7 +100,8 @@ class Shape:
         """The `digits` policy, if every string here has the same."""
         policies = [
             next(
-                (node[DIGITS] for node in map(self.schema.node, one.trail) if DIGITS in node), None
+                (node[DIGITS] for node in map(self.schema.node, one.visited) if DIGITS in node),
+                None,
             )
             for one in self.of_kind("string")
         ]

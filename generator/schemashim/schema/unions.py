@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from schemashim.limits import MAX_UNION_VARIANTS
-from schemashim.runtime.values import Object
+from schemashim.core.values import Object
 from schemashim.schema.kinds import ALL_KINDS, Kinds, kinds_allowed, says_something
 from schemashim.schema.walk import pointer_to
+from schemashim.source.limits import MAX_UNION_VARIANTS
 
 if TYPE_CHECKING:
     from schemashim.schema.shape import Schema
@@ -20,91 +20,101 @@ _DESCRIBING = {"type", "enum", "const", "items", "prefixItems", "additionalPrope
 
 
 @dataclass(frozen=True)
-class Way:
+class Subschemas:
     schema: Schema
-    firm: tuple[str, ...] = ()
+    applied: tuple[str, ...] = ()
     """Subschemas that all hold."""
-    loose: tuple[str, ...] = ()
+    maybe_applied: tuple[str, ...] = ()
     """Subschemas that may hold, such as `then`. Their properties count as declared and optional."""
-    trail: tuple[str, ...] = field(default=(), compare=False)
+    visited: tuple[str, ...] = field(default=(), compare=False)
     """Every subschema passed on the way, references and wrappers too."""
-    loose_trail: tuple[str, ...] = field(default=(), compare=False)
+    maybe_visited: tuple[str, ...] = field(default=(), compare=False)
 
-    def joined(self, other: Way) -> Way:
-        pairs = [(self.firm, other.firm), (self.loose, other.loose), (self.trail, other.trail)]
-        pairs.append((self.loose_trail, other.loose_trail))
-        return Way(self.schema, *(tuple(dict.fromkeys(own + more)) for own, more in pairs))
+    def joined(self, other: Subschemas) -> Subschemas:
+        pairs = [
+            (self.applied, other.applied),
+            (self.maybe_applied, other.maybe_applied),
+            (self.visited, other.visited),
+        ]
+        pairs.append((self.maybe_visited, other.maybe_visited))
+        return Subschemas(self.schema, *(tuple(dict.fromkeys(own + more)) for own, more in pairs))
 
     @cached_property
     def nodes(self) -> list[Object]:
-        return [self.schema.node(pointer) for pointer in self.firm]
+        return [self.schema.node(pointer) for pointer in self.applied]
 
     @property
     def definitions(self) -> list[str]:
-        """The pointers of the whole definitions in the trail, outermost first."""
-        return [at for at in self.trail if at.startswith("/$defs/") and at.count("/") == 2]
+        """The pointers of the whole definitions in the visited, outermost first."""
+        return [at for at in self.visited if at.startswith("/$defs/") and at.count("/") == 2]
 
     @cached_property
     def kinds(self) -> Kinds:
         return ALL_KINDS.intersection(*map(kinds_allowed, self.nodes))
 
 
-def expand(schema: Schema, pointers: Iterable[str]) -> list[Way]:
-    variants = [Way(schema)]
+def expand(schema: Schema, pointers: Iterable[str]) -> list[Subschemas]:
+    variants = [Subschemas(schema)]
     for pointer in pointers:
-        variants = _product(variants, _ways(schema, pointer))
+        variants = _product(variants, _branches(schema, pointer))
     return [_with_evaluating_conditions(variant) for variant in variants]
 
 
-def _with_evaluating_conditions(way: Way) -> Way:
+def _with_evaluating_conditions(branch: Subschemas) -> Subschemas:
     """Under `unevaluatedProperties`, the keys that an `if` names are admitted too."""
-    if not any("unevaluatedProperties" in node for node in way.nodes):
-        return way
-    conditions = [f"{at}/if" for at in way.firm + way.loose if "if" in way.schema.node(at)]
-    found = [variant for at in conditions for variant in _ways(way.schema, at)]
-    return way.joined(_loosened(found)) if found else way
+    if not any("unevaluatedProperties" in node for node in branch.nodes):
+        return branch
+    conditions = [
+        f"{at}/if" for at in branch.applied + branch.maybe_applied if "if" in branch.schema.node(at)
+    ]
+    found = [variant for at in conditions for variant in _branches(branch.schema, at)]
+    return branch.joined(_as_optional(found)) if found else branch
 
 
-def _product(left: list[Way], right: list[Way]) -> list[Way]:
+def _product(left: list[Subschemas], right: list[Subschemas]) -> list[Subschemas]:
     if len(left) > 1 and len(left) * len(right) > MAX_UNION_VARIANTS:
-        right = [_loosened(right)]
+        right = [_as_optional(right)]
     return [both for one in left for other in right if (both := one.joined(other)).kinds]
 
 
-def _loosened(variants: list[Way]) -> Way:
-    pointers = (at for variant in variants for at in variant.firm + variant.loose)
-    trail = tuple(at for variant in variants for at in variant.trail + variant.loose_trail)
-    return Way(variants[0].schema, loose=tuple(dict.fromkeys(pointers)), loose_trail=trail)
+def _as_optional(variants: list[Subschemas]) -> Subschemas:
+    pointers = (at for variant in variants for at in variant.applied + variant.maybe_applied)
+    visited = tuple(at for variant in variants for at in variant.visited + variant.maybe_visited)
+    return Subschemas(
+        variants[0].schema, maybe_applied=tuple(dict.fromkeys(pointers)), maybe_visited=visited
+    )
 
 
-def _ways(schema: Schema, pointer: str) -> list[Way]:
+def _branches(schema: Schema, pointer: str) -> list[Subschemas]:
     node = schema.node(pointer)
-    own = Way(schema, (pointer,), (), (pointer,))
+    own = Subschemas(schema, (pointer,), (), (pointer,))
     variants = [
-        own if says_something(node, apart_from=_COMPOSING) else Way(schema, trail=(pointer,))
+        own
+        if says_something(node, apart_from=_COMPOSING)
+        else Subschemas(schema, visited=(pointer,))
     ]
     if "$ref" in node:
-        variants = _product(variants, _ways(schema, node["$ref"][1:]))
+        variants = _product(variants, _branches(schema, node["$ref"][1:]))
     for index in range(len(node.get("allOf", ()))):
-        variants = _product(variants, _ways(schema, f"{pointer}/allOf/{index}"))
+        variants = _product(variants, _branches(schema, f"{pointer}/allOf/{index}"))
     for keyword in ("oneOf", "anyOf"):
         if keyword in node:
             pointers = [f"{pointer}/{keyword}/{index}" for index in range(len(node[keyword]))]
-            branches = [variant for at in pointers for variant in _ways(schema, at)]
+            branches = [variant for at in pointers for variant in _branches(schema, at)]
             if not branches or _are_alternatives(branches, exclusive=keyword == "oneOf"):
                 variants = _product(variants, branches)
             else:
-                variants = _product(variants, [own.joined(_loosened(branches))])
+                variants = _product(variants, [own.joined(_as_optional(branches))])
     conditional = [f"{pointer}/{key}" for key in ("then", "else") if key in node and "if" in node]
     conditional += [
         pointer_to(pointer, "dependentSchemas", k) for k in node.get("dependentSchemas", ())
     ]
-    if maybe := [variant for at in conditional for variant in _ways(schema, at)]:
-        variants = _product(variants, [_loosened(maybe)])
+    if maybe := [variant for at in conditional for variant in _branches(schema, at)]:
+        variants = _product(variants, [_as_optional(maybe)])
     return [variant for variant in variants if variant.kinds]
 
 
-def _are_alternatives(branches: list[Way], *, exclusive: bool) -> bool:
+def _are_alternatives(branches: list[Subschemas], *, exclusive: bool) -> bool:
     """Whether a union's branches are different kinds of value, and not just conditions on one."""
     keywords = {keyword for branch in branches for node in branch.nodes for keyword in node}
     if keywords.isdisjoint(_DESCRIBING | {"properties"}):
@@ -116,12 +126,12 @@ def _are_alternatives(branches: list[Way], *, exclusive: bool) -> bool:
     )
 
 
-def _all_closed(objects: list[Way]) -> bool:
+def _all_closed(objects: list[Subschemas]) -> bool:
     return all(any(n.get("additionalProperties") is False for n in v.nodes) for v in objects)
 
 
-def _may_be_tagged(objects: list[Way]) -> bool:
-    def tags(variant: Way) -> set[str]:
+def _may_be_tagged(objects: list[Subschemas]) -> bool:
+    def tags(variant: Subschemas) -> set[str]:
         return {
             key
             for node in variant.nodes

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from schemashim.runtime.paths import EACH, Step
-from schemashim.runtime.validation import compile_schema
-from schemashim.runtime.values import same
+from schemashim.core.paths import EACH, Step
+from schemashim.core.validation import compile_schema
+from schemashim.core.values import same
 from schemashim.schema.kinds import ALL_KINDS, says_something
-from schemashim.schema.unions import Way
+from schemashim.schema.unions import Subschemas
 from schemashim.schema.walk import pointer_to
 
 if TYPE_CHECKING:
     from schemashim.schema.shape import Shape
 
 
-class Variant(Way):
+class Variant(Subschemas):
     """One way through a shape's unions, and the members that it declares."""
 
     @cached_property
@@ -35,30 +35,34 @@ class Variant(Way):
 
     @cached_property
     def properties(self) -> dict[str, Shape]:
-        pointers = self.firm + self.loose
+        pointers = self.applied + self.maybe_applied
         names = [key for at in pointers for key in self.schema.node(at).get("properties", ())]
         shapes = {key: self._property(key) for key in dict.fromkeys([*names, *self.required])}
         return {key: shape for key, shape in shapes.items() if shape.variants}
 
     def _property(self, key: str) -> Shape:
-        firm = tuple(found for at in self.firm for found in self._governing(at, key))
-        loose = [
-            (*firm, pointer_to(at, "properties", key))
-            for at in self.loose
+        applied = tuple(found for at in self.applied for found in self._governing(at, key))
+        optional = [
+            (*applied, pointer_to(at, "properties", key))
+            for at in self.maybe_applied
             if key in self.schema.node(at).get("properties", ())
         ]
-        return self.schema.shape(*loose) if key in self.conditional else self.schema.shape(firm)
+        return (
+            self.schema.shape(*optional) if key in self.conditional else self.schema.shape(applied)
+        )
 
     @cached_property
     def conditional(self) -> frozenset[str]:
-        """Keys that only loose subschemas describe, so that anything may be there."""
-        loose = {key for at in self.loose for key in self.schema.node(at).get("properties", ())}
+        """Keys that only optional subschemas describe, so that anything may be there."""
+        optional = {
+            key for at in self.maybe_applied for key in self.schema.node(at).get("properties", ())
+        }
         return frozenset(
             key
-            for key in loose
+            for key in optional
             if not any(
                 says_something(self.schema.node(pointer_to(at, "properties", key)))
-                for at, node in zip(self.firm, self.nodes, strict=True)
+                for at, node in zip(self.applied, self.nodes, strict=True)
                 if key in node.get("properties", ())
             )
         )
@@ -80,13 +84,13 @@ class Variant(Way):
         """What undeclared keys can hold. It has no variants where the object is closed."""
         others = tuple(
             f"{at}/{keyword}"
-            for at, node in zip(self.firm, self.nodes, strict=True)
+            for at, node in zip(self.applied, self.nodes, strict=True)
             for keyword in ("additionalProperties", "unevaluatedProperties")
             if keyword in node and not (keyword == "unevaluatedProperties" and self._evaluates_all)
         )
         patterns = [
             (pointer_to(at, "patternProperties", pattern),)
-            for at in self.firm + self.loose
+            for at in self.applied + self.maybe_applied
             for pattern in self.schema.node(at).get("patternProperties", ())
         ]
         return self.schema.shape(*patterns, others)
@@ -94,28 +98,28 @@ class Variant(Way):
     @property
     def _evaluates_all(self) -> bool:
         """Whether some subschema may take every key, and leave `unevaluatedProperties` none."""
-        loose = map(self.schema.node, self.loose)
+        optional = map(self.schema.node, self.maybe_applied)
         return self._has("additionalProperties") or any(
-            node.get("additionalProperties", False) is not False for node in loose
+            node.get("additionalProperties", False) is not False for node in optional
         )
 
     @cached_property
     def required_entries(self) -> frozenset[str]:
         """The keys of a map that only `required` names, and that `*` therefore includes."""
-        nodes = map(self.schema.node, self.firm + self.loose)
+        nodes = map(self.schema.node, self.applied + self.maybe_applied)
         described = {key for node in nodes for key in node.get("properties", ())}
         return frozenset(
             key
             for key in self.required
-            if key not in described and any(self._governing(at, key) for at in self.firm)
+            if key not in described and any(self._governing(at, key) for at in self.applied)
         )
 
     @cached_property
     def patterns(self) -> tuple[str, ...]:
         """Those of a map that describes the keys which match them, and lets any others be."""
-        if all(variant.firm for variant in self.values.variants):
+        if all(variant.applied for variant in self.values.variants):
             return ()
-        nodes = map(self.schema.node, self.firm + self.loose)
+        nodes = map(self.schema.node, self.applied + self.maybe_applied)
         return tuple(pattern for node in nodes for pattern in node.get("patternProperties", ()))
 
     @cached_property
@@ -136,7 +140,7 @@ class Variant(Way):
         return self.schema.either(self.elements[: min(limits, default=None)])
 
     def _element(self, index: int) -> Iterator[str]:
-        for pointer, node in zip(self.firm, self.nodes, strict=True):
+        for pointer, node in zip(self.applied, self.nodes, strict=True):
             if index < len(node.get("prefixItems", ())):
                 yield f"{pointer}/prefixItems/{index}"
             elif "items" in node:
@@ -149,7 +153,7 @@ class Variant(Way):
     @property
     def is_map(self) -> bool:
         """Whether the schema describes the values of undeclared keys."""
-        return any(variant.firm for variant in self.values.variants)
+        return any(variant.applied for variant in self.values.variants)
 
     def _has(self, keyword: str) -> bool:
         return any(keyword in node for node in self.nodes)

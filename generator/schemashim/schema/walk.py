@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from schemashim.runtime.values import Object
+from schemashim.core.values import Object
 from schemashim.schema.dialects import ONE_SCHEMA, SCHEMA_LISTS, SCHEMA_MAPS
 
 _MAPS = SCHEMA_MAPS | {"$defs"}

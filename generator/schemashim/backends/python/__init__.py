@@ -1,0 +1,1 @@
+"""Prints a Python package, as `{path: text}`."""

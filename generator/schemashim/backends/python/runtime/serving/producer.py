@@ -1,0 +1,176 @@
+"""Chooses the version to serve, adapts to it, and says what is about to change."""
+
+import logging
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NotRequired, TypedDict
+
+from schemashim.core.semver import newest_matching
+from schemashim.core.values import Object, same
+
+from ..contract import Contract
+from ..errors import ContractError
+from ..version import Version
+from .deprecations import deprecation_warnings
+from .pins import PinSource, UnusablePins, pinned_version
+from .usage import Usage
+
+_LOG = logging.getLogger(__name__)
+
+
+class Meta(TypedDict):
+    schema_version: str
+    tool_version: NotRequired[str]
+
+
+class Envelope(TypedDict):
+    ok: Literal[True]
+    meta: Meta
+    data: Any
+    warnings: list[Object]
+
+
+class Producer:
+    def __init__(self, contract: Contract, *, envelope: bool) -> None:
+        self.contract = contract
+        self.envelope = envelope
+        self._default = contract.default_version or next(iter(contract.supported), "")
+        self._pins: PinSource = None
+        self._on_usage: Callable[[Usage], None] | None = None
+
+    def configure(
+        self, *, pins: PinSource = None, on_usage: Callable[[Usage], None] | None = None
+    ) -> None:
+        """Set the pins (versions by consumer, or a file) and the callback. Each call sets both."""
+        self._pins, self._on_usage = pins, on_usage
+
+    def negotiate(
+        self, requested: str | None, consumer: str | None = None, source: str | None = None
+    ) -> Version[Any]:
+        """The version asked for, else the consumer's pin, else the default."""
+        try:
+            version = self.resolve(requested, consumer)
+            if source is not None:
+                self.contract.route(self.contract.version(source).name, version.name)
+        except ContractError as error:
+            name = requested and self._resolved(requested)
+            served = name if isinstance(name, str) and name in self.contract.versions else None
+            self._record(source, served, consumer, error.code, facts_kept=False)
+            raise
+        return version
+
+    def resolve(self, requested: str | None, consumer: str | None = None) -> Version[Any]:
+        """As `negotiate`, where no response is at stake and so no usage is recorded."""
+        if requested is None and consumer is not None:
+            requested = self._pin(consumer)
+        return self.contract.version(
+            self._default if requested is None else self._resolved(requested)
+        )
+
+    def _pin(self, consumer: str) -> str | None:
+        pin = pinned_version(self._pins, self.contract.name, consumer)
+        if pin is not None and self._resolved(pin) not in self.contract.supported:
+            raise UnusablePins(
+                f"this consumer is pinned to {pin}, which is not a supported version"
+            )
+        return pin
+
+    def _resolved(self, requested: str) -> str:
+        contract = self.contract
+        if not isinstance(requested, str) or requested in contract.versions:
+            return requested
+        live = newest_matching(requested, contract.supported)
+        return live or newest_matching(requested, contract.versions) or requested
+
+    def serve(
+        self,
+        payload: Any,
+        source: str,
+        version: Version[Any],
+        tool_version: str | None = None,
+        consumer: str | None = None,
+        params: Mapping[str, Any] | None = None,
+    ) -> Any:
+        """The response in a negotiated version: an envelope, or the bare data without one."""
+        try:
+            produced, original = self.contract.read(payload, source)
+            data = self.contract.convert(original, source, version.name, params or {})
+        except ContractError as error:
+            self._record(source, version.name, consumer, error.code, facts_kept=False)
+            raise
+        if self._on_usage:
+            kept = self._keeps_facts(produced, original, version, data, params or {})
+            self._record(source, version.name, consumer, "ok", facts_kept=kept)
+        if not self.envelope:
+            return data
+        meta: Meta = {"schema_version": version.name}
+        if tool_version is not None:
+            meta["tool_version"] = tool_version
+        return {
+            "ok": True,
+            "meta": meta,
+            "data": data,
+            "warnings": [*deprecation_warnings(version, data)],
+        }
+
+    def _keeps_facts(
+        self,
+        produced: Version[Any],
+        original: Any,
+        served: Version[Any],
+        data: Any,
+        params: Mapping[str, Any],
+    ) -> bool:
+        """Whether each fact of both versions is the same, as served or once converted back."""
+        facts = {k: v for k, v in produced.read_facts(original).items() if k in served.facts}
+        arrived = served.read_facts(data)
+        changed = {
+            name for name in facts if name not in arrived or not same(facts[name], arrived[name])
+        }
+        if not changed:
+            return True
+        try:
+            back = produced.read_facts(
+                self.contract.convert(data, served.name, produced.name, params)
+            )
+        except ContractError:
+            return False
+        return all(
+            name in arrived and name in back and same(facts[name], back[name]) for name in changed
+        )
+
+    def _record(
+        self,
+        produced: str | None,
+        served: str | None,
+        consumer: str | None,
+        outcome: str,
+        *,
+        facts_kept: bool,
+    ) -> None:
+        if self._on_usage:
+            try:
+                self._on_usage(
+                    Usage(self.contract.name, produced, served, consumer, outcome, facts_kept)
+                )
+            except Exception:  # noqa: BLE001 - It is the user's code.
+                _LOG.exception("The usage callback failed; the response is not affected.")
+
+    def response_schema(self, version: Version[Any]) -> Object:
+        """The JSON Schema of what `serve` returns for the version."""
+        if not self.envelope:
+            return version.schema
+        data = dict(version.schema)
+        document = {key: data.pop(key) for key in ("$schema", "$defs") if key in data}
+        meta = {"schema_version": {"const": version.name}, "tool_version": {"type": "string"}}
+        properties = {
+            "ok": {"const": True},
+            "meta": {"type": "object", "properties": meta, "required": ["schema_version"]},
+            "data": data,
+            "warnings": {"type": "array", "items": {"type": "object", "required": ["code"]}},
+        }
+        return document | {"type": "object", "properties": properties, "required": [*properties]}
+
+    def failure(self, error: ContractError) -> Object:
+        """The body of a response that reports an error."""
+        details = {"code": error.code, "message": str(error), "supported": self.contract.supported}
+        return {"ok": False, "error": details}

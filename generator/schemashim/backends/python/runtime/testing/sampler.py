@@ -1,0 +1,225 @@
+"""Seeded valid payloads.
+
+hypothesis-jsonschema cannot follow recursion and is slow on large schemas, so objects and arrays
+are built here and it is asked only for hard leaves. The schema judges every value.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from schemashim.core.validation import all_of, compile_schema, resolve
+from schemashim.core.values import ABSENT, Object
+
+from . import leaves
+
+_ATTEMPTS = 6
+_FULLNESS = (0, 1, 0.5, 0.9)
+_MAX_DEPTH = 150
+_GENEROUS_STEPS, _MAX_STEPS = 3000, 60_000
+_TYPES = ["object", "array", "string", "integer", "number", "boolean", "null"]
+_TELLTALES = {
+    "object": {
+        "properties",
+        "required",
+        "additionalProperties",
+        "patternProperties",
+        "minProperties",
+    },
+    "array": {"items", "prefixItems", "contains", "minItems"},
+    "number": {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"},
+}
+_GREATEST = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
+_LEAST = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
+_LEAF_KEYWORDS = {*_GREATEST[:3], *_LEAST[:3], "pattern", "format", "multipleOf"}
+
+
+@dataclass(frozen=True)
+class _Spot:
+    key: str
+    fullness: float
+    """The chance of each optional field."""
+    references: tuple[str, ...] = ()
+    depth: int = 0
+
+
+class Sampler:
+    def __init__(self, schema: Object, seed: int = 0, *, use_examples: bool = False) -> None:
+        self._schema = schema
+        self._random = Random(seed)
+        self._use_examples = use_examples
+        # By the identity of the nodes, which are kept alive beside their validator.
+        self._tests: dict[tuple[int, ...], tuple[Callable[[Any], bool], list[Any]]] = {}
+        self._steps = 0
+
+    def samples(self, count: int) -> Iterator[Any]:
+        """Up to `count` payloads, from the barest to the fullest in turn."""
+        failures = 0
+        for index in range(count):
+            if (found := self.sample(_FULLNESS[index % len(_FULLNESS)])) is not ABSENT:
+                yield found
+            elif (failures := failures + 1) == index + 1 == 2 * len(_FULLNESS):
+                return  # Each failure is slow, and so many in a row mean that none is to be had.
+
+    def sample(self, fullness: float) -> Any:
+        """A valid payload, or `ABSENT` if none was found."""
+        self._steps = 0
+        return self._value([self._schema], _Spot("value", fullness))
+
+    def _value(self, nodes: list[Any], spot: _Spot) -> Any:
+        if spot.depth > _MAX_DEPTH or any(node is False for node in nodes):
+            return ABSENT
+        accepts = self._test(nodes)
+        for attempt in range(_ATTEMPTS * (4 if spot.depth == 0 else 1)):
+            self._steps += 1
+            if self._steps > _MAX_STEPS:
+                break
+            references = list(spot.references)
+            flat = [part for node in nodes for part in self._chosen(node, references)]
+            repeats = len(references) - len(set(references))
+            is_lean = self._steps > _GENEROUS_STEPS or repeats > 4 or spot.depth > _MAX_DEPTH // 2
+            fullness = (
+                0 if is_lean else self._random.random() if attempt % 3 == 2 else spot.fullness
+            )
+            inner = _Spot(spot.key, fullness, tuple(references), spot.depth + 1)
+            for candidate in self._candidates(flat, inner):
+                if candidate is not ABSENT and accepts(candidate):
+                    return candidate
+        return ABSENT
+
+    def _test(self, nodes: list[Any]) -> Callable[[Any], bool]:
+        key = tuple(map(id, nodes))
+        if key not in self._tests:
+            needs_definitions = '"$ref"' in json.dumps(nodes)
+            joined = all_of(self._schema if needs_definitions else {}, nodes)
+            self._tests[key] = compile_schema(joined).is_valid, nodes
+        return self._tests[key][0]
+
+    def _chosen(self, node: Any, references: list[str]) -> Iterator[Object]:
+        """The node and what it is composed of, with one branch of each choice."""
+        if not isinstance(node, dict):
+            return
+        yield node
+        parts = [*node.get("allOf", ())]
+        if "$ref" in node:
+            references.append(node["$ref"])
+            parts.append(resolve(self._schema, node["$ref"][1:]))
+        parts += [self._random.choice(node[key]) for key in ("oneOf", "anyOf") if key in node]
+        if "if" in node:
+            parts += self._random.choice([[node["if"], node.get("then")], [node.get("else")]])
+        parts += [
+            part
+            for part in node.get("dependentSchemas", {}).values()
+            if self._random.random() < 0.5
+        ]
+        for part in parts:
+            yield from self._chosen(part, references)
+
+    def _candidates(self, flat: list[Object], spot: _Spot) -> Iterator[Any]:
+        merged = _merged(flat)
+        if "const" in merged:
+            yield merged["const"]
+            return
+        if "enum" in merged:
+            yield from self._random.sample(merged["enum"], len(merged["enum"]))
+            return
+        kind = self._kind(flat)
+        if self._use_examples and kind not in ("object", "array"):
+            yield from [*merged.get("examples", ()), merged.get("default", ABSENT)]
+        if kind == "object":
+            yield self._object(flat, merged, spot)
+        elif kind == "array":
+            yield self._array(flat, merged, spot)
+        elif kind == "string":
+            yield from leaves.strings(merged, spot.key, self._random)
+            leaf = {key: merged[key] for key in merged.keys() & _LEAF_KEYWORDS}
+            yield from leaves.searched(leaf | {"type": kind}, self._random)
+        elif kind in ("integer", "number"):
+            yield from leaves.numbers(merged, self._random, whole=kind == "integer")
+        else:
+            yield self._random.random() < 0.5 if kind == "boolean" else None
+
+    def _kind(self, flat: list[Object]) -> str:
+        kinds = _TYPES
+        for named in (node["type"] for node in flat if "type" in node):
+            names = [named] if isinstance(named, str) else named
+            kinds = [k for k in kinds if k in names or (k == "integer" and "number" in names)]
+        if kinds is _TYPES and self._random.random() < 0.9:
+            keywords = {keyword for node in flat for keyword in node}
+            return next((kind for kind, signs in _TELLTALES.items() if keywords & signs), "string")
+        weights = [0.2 if kind == "null" else 1 for kind in kinds]
+        return self._random.choices(kinds, weights)[0] if kinds else "null"
+
+    def _object(self, flat: list[Object], merged: Object, spot: _Spot) -> Any:
+        required = [key for node in flat for key in node.get("required", ())]
+        declared = list(
+            dict.fromkeys([*(k for n in flat for k in n.get("properties", ())), *required])
+        )
+        keys = [key for key in declared if key in required or self._random.random() < spot.fullness]
+        for node in flat:
+            for key, needed in node.get("dependentRequired", {}).items():
+                keys += needed if key in keys else []
+        spare = [key for key in declared if key not in keys]
+        wanted = int(min(merged.get("minProperties", 0), 1000)) - len(keys)
+        is_map = merged.get("additionalProperties") or merged.get("patternProperties")
+        count = max(wanted - len(spare), bool(is_map) * (self._random.random() < spot.fullness))
+        keys += spare[: max(wanted, 0)] + [self._map_key(merged, spot) for _ in range(count)]
+        result = {}
+        for key in keys:
+            value = self._value(_governing(flat, key), replace(spot, key=key))
+            if value is not ABSENT:
+                result[key] = value
+            elif key in required:
+                return ABSENT
+        return result
+
+    def _map_key(self, merged: Object, spot: _Spot) -> str:
+        names = merged.get("propertyNames")
+        schema = dict(names) if isinstance(names, dict) else {}
+        if patterns := list(merged.get("patternProperties", ())):
+            schema["pattern"] = self._random.choice(patterns)
+        key = self._value([schema | {"type": "string"}], replace(spot, key="key"))
+        return "key" if key is ABSENT else str(key)
+
+    def _array(self, flat: list[Object], merged: Object, spot: _Spot) -> Any:
+        contained = [node["contains"] for node in flat if "contains" in node]
+        least = int(min(max(merged.get("minItems", 0), len(contained)), 10_000))
+        usual = len(merged.get("prefixItems", ())) or self._random.choice([1, 1, 2])
+        count = max(least, usual if self._random.random() < spot.fullness else 0)
+        result = []
+        for index in range(int(min(count, merged.get("maxItems", count)))):
+            nodes = [
+                node["prefixItems"][index]
+                if index < len(node.get("prefixItems", ()))
+                else node.get("items", True)
+                for node in flat
+            ]
+            value = self._value(nodes + contained[index : index + 1], spot)
+            if value is ABSENT:
+                break
+            if not (merged.get("uniqueItems") and value in result):
+                result.append(value)
+        return result
+
+
+def _merged(flat: list[Object]) -> Object:
+    merged = {keyword: value for node in flat for keyword, value in node.items()}
+    for keywords, strictest in ((_GREATEST, max), (_LEAST, min)):
+        for keyword in merged.keys() & keywords:
+            merged[keyword] = strictest(node[keyword] for node in flat if keyword in node)
+    return merged
+
+
+def _governing(flat: list[Object], key: str) -> list[Any]:
+    found = []
+    for node in flat:
+        own = [node["properties"][key]] if key in node.get("properties", ()) else []
+        own += [
+            member
+            for pattern, member in node.get("patternProperties", {}).items()
+            if compile_schema({"pattern": pattern}).is_valid(key)
+        ]
+        found += own or [node.get("additionalProperties", True)]
+    return found

@@ -1,0 +1,54 @@
+"""Checks a call of `adapt` before any record is read."""
+
+from pathlib import Path
+from typing import Any
+
+from schemashim.backends.python.runtime.decoding import decode
+from schemashim.backends.python.runtime.errors import InvalidJson
+from schemashim.commands.archive.converting import Job
+from schemashim.output.importing import GeneratedPackage, is_stale
+from schemashim.output.workers import process_pool
+from schemashim.source.findings import SchemashimError, WrongCall, suggest
+from schemashim.source.layout import named_folder
+from schemashim.source.settings import Settings
+
+
+def prepare_job(
+    settings: Settings,
+    name: str,
+    to: str,
+    source: str | None,
+    params: list[str],
+    into: Path | None,
+    rejects: Path | None,
+) -> Job:
+    folder = named_folder(settings.specs, name)
+    # In a process of its own, since the generator's libraries would stay in this one's memory.
+    with process_pool(1) as pool:
+        if pool.submit(is_stale, settings, folder).result():
+            raise SchemashimError(f"{settings.out} is stale. Run `schemashim generate` first.")
+    package = GeneratedPackage(settings.out.resolve(), settings.specs)
+    contract = package.contract(name)
+    for version in filter(None, (to, source)):
+        if version not in contract.supported:
+            raise WrongCall(
+                f"{name} serves no version {version}. {suggest(version, contract.supported)}"
+            )
+    if source is None and contract.version_field is None:
+        raise WrongCall(f"{name} payloads carry no version, so give it with --from.")
+    values = dict(map(_param, params))
+    known = sorted(contract.params)
+    if unknown := sorted(values.keys() - set(known)):
+        raise WrongCall(f"{name} has no parameter {unknown[0]}. {suggest(unknown[0], known)}")
+    into_gzip, rejects_gzip = (bool(path and path.suffix == ".gz") for path in (into, rejects))
+    return Job(package, name, to, source, values, rejects is not None, (into_gzip, rejects_gzip))
+
+
+def _param(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise WrongCall(f"Expected --param NAME=VALUE, and got {text}.")
+    try:
+        return name, decode(value, "decimal")
+    except InvalidJson:
+        return name, value

@@ -1,0 +1,113 @@
+"""`scan`: the versions and fields that code reads, beside the contracts' consumers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import libcst as cst
+
+from schemashim.commands.codemod.chains import chains
+from schemashim.commands.codemod.escapes import tested_key
+from schemashim.commands.codemod.inference import Inference
+from schemashim.commands.codemod.symbols import Symbol
+from schemashim.commands.codemod.syntax import is_expression
+from schemashim.commands.codemod.values import Data, data_in
+from schemashim.contract.model import Contract
+from schemashim.schema.paths import FieldPath, are_nested
+from schemashim.source.findings import Position
+
+
+@dataclass(frozen=True, order=True)
+class Read:
+    file: str
+    line: int
+    contract: str
+    version: str
+    """`any` where the payload's marker decides."""
+    field: str
+    """Empty for a use of the version as a whole."""
+    marks: tuple[str, ...]
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+def reads(inference: Inference) -> list[Read]:
+    found: list[tuple[Position, Data]] = []
+    for file in inference.sources.files:
+        found += [(file.position(chain.node), chain.end) for chain in chains(inference, file)]
+        for node in (node for node in file.parents if is_expression(inference.sources, node)):
+            if tested := tested_key(inference, node):
+                found.append((file.position(node), tested[1]))
+            if (symbol := inference.symbol(node)) and symbol.kind not in ("module", "adapt"):
+                found += [(file.position(node), data) for data in _used_by(inference, symbol)]
+            elif (
+                isinstance(node, cst.Call)
+                and (called := inference.symbol(node.func))
+                and called.kind == "adapt"
+            ):
+                found += [(file.position(node), data) for data in data_in(inference.value(node))]
+    return sorted({_read(inference, position, data) for position, data in found})
+
+
+def _used_by(inference: Inference, symbol: Symbol) -> Iterator[Data]:
+    yield replace(symbol.data, steps=())
+    for consumer in inference.symbols.planned[symbol.data.contract].contract.consumers:
+        if symbol.kind == "stub" and consumer.name == symbol.also:
+            yield from (
+                replace(symbol.data, steps=consumer.reads.facts[f].path.steps)
+                for f in consumer.needs
+            )
+
+
+def _read(inference: Inference, position: Position, data: Data) -> Read:
+    contract, path = inference.symbols.planned[data.contract].contract, FieldPath(data.steps)
+    marks: set[str] = set()
+    for version in (v for v in contract.versions.values() if data.version in (None, v.name)):
+        marks.add(version.tier(path))
+        marks.update("deprecated" for note in version.notes_over(path) if note.deprecated)
+        if data.version and not data.steps and version.status != "supported":
+            marks.add(version.status)
+    return Read(
+        position.file,
+        position.line,
+        contract.name,
+        data.version or "any",
+        str(path),
+        tuple(sorted(marks - {"stable"})),
+    )
+
+
+def differences(contract: Contract, found: list[Read]) -> Iterator[str]:
+    """Where the code and the contract's `consumers` disagree, for a contract that the code uses."""
+    own = [read for read in found if read.contract == contract.name]
+    for version in contract.versions.values() if own else ():
+        uses = [read for read in own if read.version == version.name]
+        consumers = [consumer for consumer in contract.consumers if consumer.reads is version]
+        subject = f"{contract.name} {version.name}"
+        if uses and not consumers:
+            yield f"{uses[0].place}: the code reads {subject}, and no consumer is listed for it"
+            continue
+        needed = {version.facts[fact].path for consumer in consumers for fact in consumer.needs}
+        paths = {FieldPath.parse(read.field): read for read in reversed(uses) if read.field}
+        for path, read in sorted(paths.items(), key=lambda item: item[1]):
+            if not any(_overlap(version.copies.get(path, path), need) for need in needed):
+                yield f"{read.place}: the code reads {path} of {subject}, which no consumer needs"
+        for consumer in consumers:
+            unread = [
+                fact
+                for fact in consumer.needs
+                if not any(
+                    _overlap(version.copies.get(path, path), version.facts[fact].path)
+                    for path in paths
+                )
+            ]
+            listed = f"{consumer.position}: {consumer.name}"
+            if not uses:
+                yield f"{listed} reads {subject}, and the scanned code does not"
+            elif unread:
+                yield f"{listed} needs {', '.join(unread)}, which the scanned code does not read"
+
+
+def _overlap(one: FieldPath, other: FieldPath) -> bool:
+    return are_nested(one.steps, other.steps)

@@ -1,0 +1,163 @@
+"""`report`: one self-contained page about every contract."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from schemashim.backends.python.runtime.testing.cases import Cell
+from schemashim.backends.python.runtime.testing.matrix import Matrix
+from schemashim.backends.templates import fill
+from schemashim.commands.views.matrix import LEGEND, grids, letter, summary
+from schemashim.compiler.linking.model import Plan
+from schemashim.compiler.linking.risks import assess
+from schemashim.compiler.linking.steps import is_lossy, steps_of, verdict
+from schemashim.compiler.linking.trace import trace
+from schemashim.compiler.project import Planned
+from schemashim.contract.model import Contract, Version
+from schemashim.core.paths import Steps
+from schemashim.schema.kinds import describe
+from schemashim.schema.paths import FieldPath
+from schemashim.schema.places import fields
+
+_SPACING, _RISE, _MAX_PAYLOAD = 190, 44, 20_000
+
+
+@dataclass(frozen=True)
+class Arrow:
+    curve: str
+    label_x: float
+    label_y: float
+    label: str
+    lossy: bool
+    may_reject: bool
+    title: str
+
+
+@dataclass(frozen=True)
+class Spot:
+    """One field in one version."""
+
+    path: str
+    kind: str
+    remarks: list[str]
+    changed: bool
+
+
+def report_page(contracts: list[tuple[Planned, Matrix]], is_stale: bool) -> str:
+    sections = [_section(planned, matrix) for planned, matrix in contracts]
+    return fill(
+        "report/page.html", sections=sections, legend=LEGEND, letter=letter, is_stale=is_stale
+    )
+
+
+def _section(planned: Planned, matrix: Matrix) -> dict[str, object]:
+    contract, cells = planned.contract, matrix.run()
+    centres = {name: _SPACING * (index + 0.5) for index, name in enumerate(contract.versions)}
+    arrows = [_arrow(plan, centres) for plan in planned.plans]
+    return {
+        "contract": contract,
+        "summary": summary(cells),
+        "grids": list(grids(cells)),
+        "payloads": {(c.case, c.output): _shown(matrix.payload(c.case, c.output)) for c in cells},
+        "centres": centres,
+        "arrows": arrows,
+        "width": _SPACING * len(centres),
+        "reach": max((abs(arrow.label_y) for arrow in arrows), default=20) + 20,
+        "lineages": _lineages(contract, planned.plans),
+        "consumers": [(one, _standing(one.name, one.reads, cells)) for one in contract.consumers],
+    }
+
+
+def _shown(payload: object) -> str:
+    if not isinstance(payload, bytes):
+        return "(no payload)"
+    text = payload.decode(errors="replace")
+    with suppress(ValueError, RecursionError):
+        text = json.dumps(json.loads(text), indent=2, ensure_ascii=False)
+    return text if len(text) <= _MAX_PAYLOAD else f"{text[:_MAX_PAYLOAD]}\n(cut short)"
+
+
+def _arrow(plan: Plan, centres: dict[str, float]) -> Arrow:
+    start, end, risks = centres[plan.source.name], centres[plan.target.name], assess(plan)
+    side = -1 if plan.up else 1
+    height = side * (18 + _RISE * abs(end - start) / _SPACING)
+    middle, inset = (start + end) / 2, -side * 16
+    curve = (
+        f"M {start + inset} {side * 18} Q {middle} {height + side * 18} {end - inset} {side * 21}"
+    )
+    label_y = (height + side * 38) / 2 + side * 12 + 4
+    title = " ".join([f"{plan.name}:", *(f"{step.sentence}." for step in steps_of(plan))])
+    label = verdict(plan, risks).lower().rstrip(".")
+    return Arrow(curve, middle, label_y, label, is_lossy(plan), bool(risks.rejections), title)
+
+
+def _lineages(contract: Contract, plans: list[Plan]) -> list[list[Spot | None]]:
+    """One row for each field, with its path in every version."""
+    versions = list(contract.versions.values())
+    rows: list[list[Steps | None]] = []
+    for index, version in enumerate(versions):
+        for row in rows:
+            last = row[-1]
+            row.append(
+                None if last is None else _successor(versions[index - 1], version, last, plans)
+            )
+        followed = {row[-1] for row in rows}
+        rows += [
+            [*[None] * index, steps]
+            for steps, _ in fields(version.schema.root)
+            if steps not in followed
+        ]
+    return [list(_spots(versions, row)) for row in rows]
+
+
+def _successor(old: Version, new: Version, steps: Steps, plans: list[Plan]) -> Steps | None:
+    same_place = steps if new.schema.root.at(steps) else None
+    if FieldPath(steps) in old.copies:
+        return same_place
+    for plan in plans:
+        if plan.source is old and plan.target is new:
+            return next((fate.target for fate in trace(plan, steps) if not fate.inside), None)
+        if plan.source is new and plan.target is old and plan.mapping.direction == "down":
+            sources = (path for path, _ in fields(new.schema.root))
+            return next(
+                (
+                    p
+                    for p in sources
+                    if any(f.target == steps and not f.inside for f in trace(plan, p))
+                ),
+                None,
+            )
+    return same_place
+
+
+def _spots(versions: list[Version], row: list[Steps | None]) -> Iterator[Spot | None]:
+    previous = None
+    for version, steps in zip(versions, row, strict=True):
+        shape = version.schema.root.at(steps) if steps else None
+        if steps is None or shape is None:
+            yield None
+            continue
+        path = FieldPath(steps)
+        remarks: list[str] = [version.tier(path)] if version.tier(path) != "stable" else []
+        if note := version.notes.get(path):
+            remarks += [f"fact: {note.fact}"] * bool(note.fact) + ["deprecated"] * bool(
+                note.deprecated
+            )
+            remarks += [f"copy of {note.same_as}"] * bool(note.same_as)
+            remarks += [f"{key}: {value}" for key, value in note.means.items()]
+        state = str(path), describe(shape.kinds), note.means if note else {}
+        yield Spot(state[0], state[1], remarks, changed=previous not in (None, state))
+        previous = state
+
+
+def _standing(name: str, reads: Version, cells: list[Cell]) -> str:
+    own = [cell for cell in cells if cell.consumer == name]
+    if wrong := [cell.output for cell in own if cell.result != cell.expected]:
+        return f"Not as expected on {', '.join(wrong)}."
+    if not any(cell.result == "C" for cell in own):
+        return "No case shows it correct."
+    if reads.status != "supported":
+        ending = f", with its sunset on {reads.sunset}" if reads.sunset else ""
+        return f"Correct, but its version is {reads.status}{ending}."
+    return f"Correct on {', '.join(cell.output for cell in own if cell.result == 'C')}."

@@ -1,0 +1,1 @@
+"""From a contract to plain operations, or to refusals."""

@@ -1,0 +1,25 @@
+"""Between two versions there may be only one shortest way."""
+
+from schemashim.compiler.linking.model import Plan
+from schemashim.contract.model import Contract
+from schemashim.core.routes import shortest_routes
+from schemashim.source.findings import Findings
+
+
+def check_routes(contract: Contract, plans: list[Plan], findings: Findings) -> None:
+    edges = [(plan.source.name, plan.target.name) for plan in plans]
+    positions = dict(zip(edges, (plan.mapping.position for plan in plans), strict=True))
+    reported = set()
+    for start in contract.versions:
+        for end, ways in shortest_routes(edges, start).items():
+            # A fork that has met again further back is that earlier pair's fault.
+            if len(ways) < 2 or set(ways[0][1:-1]) & set(ways[1][1:-1]) or (end, start) in reported:
+                continue
+            reported.add((start, end))
+            chains = ", and ".join(" to ".join(way) for way in ways)
+            findings.add(
+                positions[ways[1][-2], end],
+                "ambiguous_route",
+                f"two equally short chains lead from version {start} to {end}: {chains}",
+                "Remove one of the mappings, or declare one directly between these versions.",
+            )

@@ -1,0 +1,27 @@
+"""Fields leave a union before an adapter looks for its branch, which must still show."""
+
+from schemashim.compiler.linking.model import Plan
+from schemashim.compiler.linking.pairing import text_discriminator
+from schemashim.source.findings import Findings
+
+
+def check_branches_show(plan: Plan, findings: Findings) -> None:
+    for node in plan.nodes:
+        if not node.leaving or len(node.objects) < 2 or not any(map(plan.changes, node.objects)):
+            continue
+        variants = [inner.source.variants[0] for inner in node.objects]
+        key = text_discriminator(variants)
+        telling = [
+            path
+            for path in node.leaving
+            if path == (key,)
+            or (not key and any(one.source.requires(path) for one in node.objects))
+        ]
+        if telling:
+            leaving = node.where.source.child(*telling[0])
+            message = (
+                f"{leaving} leaves its union in version {plan.source.name}, whose branches change "
+                "too and cannot be told apart without it"
+            )
+            mend = "Convert the union with hooks, which can take or give several fields."
+            findings.add(plan.mapping.position, "invalid_spec", message, mend)

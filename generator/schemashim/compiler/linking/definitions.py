@@ -1,0 +1,141 @@
+"""The rules whose paths start at a definition, and the places where they apply."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from schemashim.compiler.linking.members import Members
+from schemashim.compiler.linking.tasks import DefinitionTask, Task
+from schemashim.contract.model import Rule
+from schemashim.core.paths import EACH, Steps
+from schemashim.schema.paths import are_nested
+from schemashim.schema.shape import Shape
+from schemashim.schema.variant import Variant
+from schemashim.schema.walk import pointer_to
+
+
+def _trail(variants: list[Variant]) -> tuple[str, ...]:
+    return tuple(pointer for variant in variants for pointer in variant.visited)
+
+
+class Definitions:
+    def __init__(self, tasks: list[DefinitionTask]) -> None:
+        self.tasks = tasks
+        self._pointers = frozenset().union(*(d.source_pointers | d.target_pointers for d in tasks))
+
+    def signature(self, shape: Shape) -> object:
+        """Equal for shapes that plan alike, such as two references to one definition."""
+        return tuple((v, self._pointers.intersection(v.visited)) for v in shape.variants)
+
+    def for_members(self, sources: list[Variant], targets: list[Variant]) -> list[Task]:
+        """The tasks about the fields or elements of these variants."""
+        found = (d.task for d in self.tasks if d.applies(_trail(sources), _trail(targets)))
+        return [task for task in found if not task.is_about_whole]
+
+    def for_whole(self, source: Shape, target: Shape) -> Iterator[Task]:
+        """The tasks about the value itself, which must be of the definition in every branch."""
+        pairs = [(one, other) for one in source.not_null for other in target.not_null]
+        for definition in (d for d in self.tasks if d.task.is_about_whole):
+            fits = [definition.applies(one.visited, other.visited) for one, other in pairs]
+            if any(fits) and (all(fits) or definition.task.reading):
+                yield definition.task
+
+    def for_unlinked(self, variants: list[Variant], *, in_source: bool) -> list[Task]:
+        """The one-sided rules of the definitions that an unlinked object has."""
+        trails = (_trail(variants), ()) if in_source else ((), _trail(variants))
+        return [d.task for d in self.tasks if d.task.role == "rule" and d.applies(*trails)]
+
+    def half_applying(
+        self, sources: list[Variant], targets: list[Variant], tasks: list[Task], *, whole: bool
+    ) -> Iterator[Rule]:
+        """The two-sided rules whose definition only one version has here, with no rule instead."""
+        for definition in self.tasks:
+            task = definition.task
+            ours = not definition.source_pointers.isdisjoint(_trail(sources))
+            theirs = not definition.target_pointers.isdisjoint(_trail(targets))
+            # To move a value is not to say whether it is converted.
+            deciding = (
+                t for t in tasks if t.rule.converter or not (t.two_sided and task.rule.converter)
+            )
+            named = [other.sources if ours else other.targets for other in deciding]
+            path = task.paths[0 if ours else -1]
+            is_open = task.two_sided and not any(path in paths for paths in named)
+            if ours != theirs and is_open and task.is_about_whole == whole:
+                yield task.rule
+
+    def bypassed(
+        self, source: Members, target: Members, start: Steps, end: Steps
+    ) -> Iterator[Rule]:
+        """The converting rules that a link would miss by reaching into their definition."""
+        for definition in (one for one in self.tasks if one.task.rule.converter):
+            task = definition.task
+            if _lies_on(source, start, definition.source_pointers, task.sources) or _lies_on(
+                target, end, definition.target_pointers, task.targets
+            ):
+                yield task.rule
+
+    def out_of_reach(self, source: Shape) -> Iterator[Rule]:
+        """The converting rules whose definition holds here in a way that no adapter follows."""
+        converting = [definition for definition in self.tasks if definition.task.rule.converter]
+        for definition, variant in product(converting, source.variants):
+            pointers, steps = definition.source_pointers, definition.task.sources[0]
+            is_firm = not pointers.isdisjoint(variant.visited)
+            is_conditional = not is_firm and not pointers.isdisjoint(variant.maybe_visited)
+            # The arrays of a union are adapted alike, so the rule would change this one too.
+            is_rival = (
+                not is_firm
+                and "array" in variant.kinds
+                and steps[:1] == (EACH,)
+                and variant.items.at(steps[1:]) is not None
+                and not pointers.isdisjoint(_trail(source.of_kind("array")))
+            )
+            is_hidden = any(
+                _reaches(hidden, pointers) and not (seen and _reaches(seen, pointers))
+                for hidden, seen in _unfollowed(variant)
+            )
+            if is_conditional or is_rival or is_hidden:
+                yield definition.task.rule
+
+    def within(self, lone: Variant, *, in_source: bool) -> list[Task]:
+        """The tasks that apply anywhere in an object that only one version has."""
+        inner = (task for shape in lone.properties.values() for task in self.reaching(shape, shape))
+        return [*self.for_unlinked([lone], in_source=in_source), *inner]
+
+    def reaching(self, source: Shape, target: Shape) -> list[Task]:
+        """The tasks that apply somewhere in either shape."""
+        return [
+            definition.task
+            for definition in self.tasks
+            if _reaches(source, definition.source_pointers)
+            or _reaches(target, definition.target_pointers)
+        ]
+
+
+def _lies_on(
+    members: Members, path: Steps, pointers: frozenset[str], ruled: tuple[Steps, ...]
+) -> bool:
+    """Whether the path enters the definition, and there meets one of the ruled paths."""
+    parents = ((members.at(path[:n]), path[n:]) for n in range(1, len(path)))
+    return any(
+        are_nested(one, rest)
+        for parent, rest in parents
+        if parent and not pointers.isdisjoint(_trail(list(parent.variants)))
+        for one in ruled
+    )
+
+
+def _unfollowed(variant: Variant) -> Iterator[tuple[Shape, Shape | None]]:
+    """The subschemas that the variant's members leave out, each with what is followed instead."""
+    schema = variant.schema
+    for at in variant.applied + variant.maybe_applied:
+        node = schema.node(at)
+        for keyword in node.keys() & {"propertyNames", "unevaluatedItems"}:
+            yield schema.shape((f"{at}/{keyword}",)), None
+        if at in variant.maybe_applied:
+            for key in node.get("properties", ()):
+                yield schema.shape((pointer_to(at, "properties", key),)), variant.child(key)
+            for keyword in node.keys() & {"items", "additionalProperties"}:
+                yield schema.shape((f"{at}/{keyword}",)), variant.child(EACH)
+
+
+def _reaches(shape: Shape, pointers: frozenset[str]) -> bool:
+    return any(f"{at}/".startswith(shape.starts) for at in pointers)

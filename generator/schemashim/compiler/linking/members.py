@@ -1,0 +1,72 @@
+"""The members of an object, as rules see them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from schemashim.core.paths import EACH, Steps
+from schemashim.schema.shape import Shape, union
+from schemashim.schema.variant import Variant
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    properties: dict[str, Shape]
+    required: frozenset[str]
+    values: Shape | None = None
+    """What undeclared keys can hold; None where there can be none."""
+    entries: Shape | None = None
+    """What `*` stands for; None unless the object is a map."""
+    variants: tuple[Variant, ...] = ()
+
+    @classmethod
+    def of(cls, variants: list[Variant]) -> Self:
+        """One object's members, or those of several merged."""
+        keys = dict.fromkeys(key for variant in variants for key in variant.properties)
+        merged = {
+            key: union(v.properties[key] for v in variants if key in v.properties) for key in keys
+        }
+        return cls(
+            {key: shape for key, shape in merged.items() if shape},
+            frozenset.intersection(*(frozenset(variant.required) for variant in variants)),
+            union(variant.values for variant in variants if not variant.closed),
+            union(variant.entries for variant in variants if variant.is_map),
+            tuple(variants),
+        )
+
+    def at(self, steps: Steps) -> Shape | None:
+        first = steps[0]
+        child = self.entries if first is EACH else self.properties.get(first)
+        return child.at(steps[1:]) if child else None
+
+    def requires(self, steps: Steps) -> bool:
+        """Whether the field is there wherever its parent is an object."""
+        if len(steps) == 1:
+            return steps[0] in self.required
+        parent = self.at(steps[:-1])
+        objects = parent.of_kind("object") if parent else []
+        return bool(objects) and all(steps[-1] in variant.required for variant in objects)
+
+    def may_be_anything(self, steps: Steps) -> bool:
+        """Whether a condition, or a branch that lacks the key, lets any value be there."""
+        parents = ((self.at(steps[:n]), steps[n]) for n in range(1, len(steps)))
+        return steps[0] in self.conditional or any(
+            key in variant.conditional or not (key in variant.properties or variant.closed)
+            for parent, key in parents
+            for variant in (parent.of_kind("object") if parent else ())
+        )
+
+    def guarantees(self, steps: Steps) -> bool:
+        child = self.at(steps[:1])
+        return steps[0] in self.required and child is not None and child.guarantees(steps[1:])
+
+    @property
+    def is_map(self) -> bool:
+        return self.entries is not None
+
+    @property
+    def patterns(self) -> list[str]:
+        return [pattern for variant in self.variants for pattern in variant.patterns]
+
+    @property
+    def conditional(self) -> frozenset[str]:
+        return frozenset().union(*(variant.conditional for variant in self.variants))

@@ -1,0 +1,130 @@
+"""Finds, for each object in a union, its counterpart in the other version."""
+
+from collections.abc import Callable, Hashable
+
+from schemashim.compiler.linking.tasks import DefinitionTask, Task
+from schemashim.contract.converters.values import Values
+from schemashim.core.values import identity
+from schemashim.schema.variant import Variant
+
+
+def tags(variant: Variant, key: str) -> set[Hashable] | None:
+    """The values that a required key is limited to."""
+    shape = variant.properties.get(key) if key in variant.required else None
+    return None if shape is None or shape.constants is None else set(map(identity, shape.constants))
+
+
+def discriminator(variants: list[Variant]) -> str | None:
+    """A key whose value alone tells the variants apart."""
+    for key in variants[0].required if len(variants) > 1 else ():
+        sets = [tags(variant, key) or set() for variant in variants]
+        if all(sets) and sum(map(len, sets)) == len(set().union(*sets)):
+            return key
+    return None
+
+
+def text_discriminator(variants: list[Variant]) -> str | None:
+    key = discriminator(variants)
+    found = (tag for variant in variants for tag in (key and tags(variant, key)) or ())
+    return key if all(isinstance(tag, str) for tag in found) else None
+
+
+def counterparts(
+    variant: Variant,
+    sources: list[Variant],
+    targets: list[Variant],
+    tasks: list[Task],
+    definitions: list[DefinitionTask],
+    up: bool,
+) -> list[Variant]:
+    """Several where the choice is open, which are then merged; none where the target lacks it."""
+    if len(sources) == len(targets) == 1:
+        return targets
+
+    def ruled(source: Variant, target: Variant) -> list[Task]:
+        return [one.task for one in definitions if one.applies(source.visited, target.visited)]
+
+    def joining(target: Variant) -> list[Task]:
+        return [task for task in ruled(variant, target) if task.two_sided]
+
+    def are_twins(source: Variant, target: Variant) -> bool:
+        return _keys_agree(source, target, tasks + ruled(source, target))
+
+    def is_anothers(target: Variant) -> bool:
+        """The target could not hold this branch, and is the twin of another."""
+        fits = joining(target) or are_twins(variant, target) or _has_room(target, variant, tasks)
+        return not fits and any(are_twins(source, target) for source in sources)
+
+    keys = discriminator(sources), discriminator(targets)
+    candidates = [t for t in targets if _tags_agree(variant, t, keys, tasks + joining(t), up)]
+    candidates = [target for target in candidates if all(keys) or not is_anothers(target)]
+    likenesses: list[Callable[[Variant], object]] = [
+        joining,
+        lambda target: _definitions(variant) & _definitions(target) - _shared(targets),
+        lambda target: are_twins(variant, target),
+        lambda target: variant.properties.keys() == target.properties.keys(),
+        lambda target: set(variant.required) == set(target.required),
+    ]
+    for is_alike in likenesses:
+        candidates = [target for target in candidates if is_alike(target)] or candidates
+    return candidates
+
+
+def _has_room(target: Variant, source: Variant, tasks: list[Task]) -> bool:
+    """Whether each key that the source requires is the target's too, or is moved by a rule."""
+    moved = {path[0] for task in tasks if task.two_sided for path in task.sources}
+    return all(key in target.properties or key in moved for key in source.required)
+
+
+def _keys_agree(source: Variant, target: Variant, tasks: list[Task]) -> bool:
+    """Whether the two have the same keys, once the rules have renamed, dropped and added theirs."""
+    ours, theirs = set(source.properties), set(target.properties)
+    for task in tasks:
+        before, after = (
+            {path[0] for path in side if path} for side in (task.sources, task.targets)
+        )
+        is_here = before <= source.properties.keys() and after <= target.properties.keys()
+        if is_here and (before != after if task.two_sided else len(task.paths[0]) == 1):
+            ours, theirs = ours - before, theirs - after
+    return ours == theirs
+
+
+def _definitions(variant: Variant) -> set[object]:
+    names = (at.removeprefix("/$defs/") for at in variant.definitions)
+    # By origin, since a field note may have had the definition copied under another name.
+    return {variant.schema.origins[name].pointer[-1:] or name for name in names}
+
+
+def _shared(variants: list[Variant]) -> set[object]:
+    return set.intersection(*map(_definitions, variants))
+
+
+def _tags_agree(
+    source: Variant,
+    target: Variant,
+    keys: tuple[str | None, str | None],
+    tasks: list[Task],
+    up: bool,
+) -> bool:
+    source_key, target_key = keys
+    rule = None
+    for task in tasks:
+        if task.sources == ((source_key,),) or task.targets == ((target_key,),):
+            if not task.two_sided or any(len(path) != 1 for path in task.paths):
+                return True
+            source_key, target_key, rule = (
+                str(task.sources[0][0]),
+                str(task.targets[0][0]),
+                task.rule,
+            )
+    key = source_key or target_key
+    ours = tags(source, key) if key else None
+    theirs = tags(target, target_key if rule and target_key else key) if key else None
+    if ours is None or theirs is None:
+        return True
+    if rule and isinstance(rule.converter, Values):
+        table = {identity(a): identity(b) for a, b in reversed(rule.converter.oriented(up))}
+        ours = {table.get(tag, tag) for tag in ours}
+    elif rule and rule.converter:
+        return True
+    return not ours.isdisjoint(theirs)

@@ -1,0 +1,107 @@
+"""What every converter provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
+
+from schemashim.contract.cursor import Cursor
+from schemashim.core.paths import EACH
+from schemashim.core.values import Object
+from schemashim.schema.kinds import Kinds, describe
+from schemashim.schema.shape import Shape
+
+
+class Misfit(Exception):
+    """The converter cannot join these two fields. The message says what it joins."""
+
+
+@dataclass(frozen=True)
+class FieldPair:
+    """Two fields that a converter is to join, in one direction."""
+
+    source: Shape
+    target: Shape
+    up: bool
+    lossy: bool = False
+    drop_keys: bool = False
+
+    @property
+    def source_kinds(self) -> Kinds:
+        return self.source.kinds - {"null"}
+
+    @property
+    def target_kinds(self) -> Kinds:
+        return self.target.kinds - {"null"}
+
+    def drops_keys_beside(self, *used: object) -> bool:
+        """Whether an element's other keys may go: declared ones only under `lossy`."""
+        element = self.source.child(EACH)
+        declared = element.children().keys() - {*used, EACH} if element else ()
+        return self.lossy or (self.drop_keys and not declared)
+
+    def starts_from(self, one: Kinds | set[str], other: Kinds | set[str]) -> bool:
+        """Whether the source is `one` kind of value and the target the `other`, or the reverse."""
+        if self.source_kinds and self.target_kinds:
+            if self.source_kinds <= one and self.target_kinds <= other:
+                return True
+            if self.source_kinds <= other and self.target_kinds <= one:
+                return False
+        raise Misfit(f"it joins {describe(frozenset(one))} and {describe(frozenset(other))}")
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """An argument that the generated module builds once, as `factory(*arguments)`."""
+
+    factory: type
+    arguments: tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Conversion:
+    """A converter in one direction."""
+
+    function: Callable[..., Any] | str
+    """A function of `runtime.convert`, or the name of a hook."""
+    sentence: str
+    options: dict[str, Any] = field(default_factory=dict)
+    """Its keyword arguments. Those that are None or False are left to their defaults."""
+    produces: Object | None = None
+    """A schema that every result fits, where one is known."""
+    rejects: str | None = None
+    loses: str | None = None
+    sees_null: bool = False
+    gives_tuple: bool = False
+    param_shapes: dict[str, Shape] = field(default_factory=dict)
+    """What each `{param: ...}` among its options can be."""
+
+    @property
+    def is_hook(self) -> bool:
+        return isinstance(self.function, str)
+
+
+class Converter(ABC):
+    name: ClassVar[str]
+    can_change_meaning: ClassVar[bool] = True
+
+    @classmethod
+    @abstractmethod
+    def read(cls, place: Cursor, options: Any) -> Self | None:
+        """The converter with these options, or None after a refusal."""
+
+    @abstractmethod
+    def join(self, pair: FieldPair) -> Conversion:
+        """Raises `Misfit`."""
+
+    @property
+    def constants(self) -> list[Any]:
+        """Its options that may be `Param` or `Sibling`."""
+        return []
+
+
+def rounding(pair: FieldPair, what: str, *, possible: bool = True) -> dict[str, Any]:
+    """A value that the target cannot hold exactly is rounded down if lossy, and else rejected."""
+    if not possible:
+        return {}
+    return {"loses": f"{what} is rounded down"} if pair.lossy else {"rejects": what}

@@ -1,0 +1,64 @@
+"""`values`: a table of old and new values."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+from schemashim.backends.python.runtime.convert.tables import ValueTable, translate
+from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Prepared
+from schemashim.contract.cursor import Cursor
+from schemashim.core.validation import compile_schema
+from schemashim.core.values import identity
+from schemashim.schema.shape import Shape
+from schemashim.source.yaml_values import plain
+
+
+@dataclass(frozen=True)
+class Values(Converter):
+    name = "values"
+    pairs: list[list[Any]]
+
+    @classmethod
+    def read(cls, place: Cursor, options: Any) -> Self | None:
+        pairs = plain(options)
+        is_table = pairs and isinstance(pairs, list)
+        if is_table and all(isinstance(row, list) and len(row) == 2 for row in pairs):
+            return cls(pairs)
+        place.refuse("values needs pairs of old and new", "Write it as in [[0, false], [1, true]].")
+        return None
+
+    def oriented(self, up: bool) -> list[list[Any]]:
+        return self.pairs if up else [pair[::-1] for pair in self.pairs]
+
+    def merges(self, up: bool) -> bool:
+        """Whether two values become one."""
+        first = {identity(source): identity(target) for source, target in self.oriented(up)[::-1]}
+        return len(set(first.values())) < len(first)
+
+    def stranger(self, old: Shape, new: Shape) -> str | None:
+        """What is wrong if the table lists a value that its field cannot have, in any branch."""
+        for side, (age, shape) in enumerate((("old", old), ("new", new))):
+            accepts = compile_schema(shape.as_schema).is_valid
+            if strangers := [pair[side] for pair in self.pairs if not accepts(pair[side])]:
+                return (
+                    f"the table lists {json.dumps(strangers[0])}, which the {age} field cannot be"
+                )
+        return None
+
+    def join(self, pair: FieldPair) -> Conversion:
+        pairs = self.oriented(pair.up)
+        table = {identity(source): target for source, target in pairs[::-1]}
+        values = [True, False] if pair.source.kinds == {"boolean"} else pair.source.constants
+        may_clash = any(identity(to) not in table and pair.source.accepts(to) for _, to in pairs)
+        shown = ", ".join(f"{json.dumps(a)} to {json.dumps(b)}" for a, b in pairs[:6])
+        return Conversion(
+            translate,
+            f"by table: {shown}{' and more' * (len(pairs) > 6)}",
+            {"table": Prepared(ValueTable, (pairs,))},
+            produces=None
+            if values is None
+            else {"enum": [table.get(identity(v), v) for v in values]},
+            rejects="an unlisted value that the table's other side lists" if may_clash else None,
+            loses="several values become one" if self.merges(pair.up) else None,
+            sees_null=True,
+        )

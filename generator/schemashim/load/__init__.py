@@ -1,1 +1,0 @@
-"""From files to a typed contract, with positions."""

@@ -1,0 +1,41 @@
+"""One contract's way from its files to its generated text."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from schemashim.backends.python.contract import contract_files
+from schemashim.compiler.project import deep_schemas_refused, plan_contract
+from schemashim.output.cache import Build, fingerprint
+from schemashim.source.files import WorkingTree
+from schemashim.source.findings import Findings
+
+
+class _Watched(WorkingTree):
+    """Notes what a build looked at, so that it can be reused while that stays the same."""
+
+    def __init__(self) -> None:
+        self.inputs: dict[str, str] = {}
+
+    def read(self, path: Path) -> bytes:
+        self.inputs[f"read:{path}"] = fingerprint(f"read:{path}")
+        return super().read(path)
+
+    def exists(self, path: Path) -> bool:
+        self.inputs[f"exists:{path}"] = fingerprint(f"exists:{path}")
+        return super().exists(path)
+
+    def under(self, folder: Path) -> Iterator[Path]:
+        self.inputs[f"under:{folder}"] = fingerprint(f"under:{folder}")
+        return super().under(folder)
+
+
+def build_contract(folder: Path, folder_from_module: str) -> Build:
+    files, findings = _Watched(), Findings()
+    planned = plan_contract(files, folder, findings)
+    if planned and not findings.refuses:
+        with deep_schemas_refused(folder, findings):
+            rendered = contract_files(planned.contract, planned.plans, folder_from_module)
+            return Build(
+                files.inputs, list(findings), rendered, list(planned.contract.integrations)
+            )
+    return Build(files.inputs, list(findings), {}, [])

@@ -1,0 +1,85 @@
+"""Earlier builds, by what they read. The cache holds digests; the text is the output's."""
+
+import hashlib
+import json
+import sys
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from schemashim.source.files import WorkingTree
+from schemashim.source.findings import Finding, Position
+from schemashim.source.settings import Settings, templates_folder
+
+FOLDER = Path(".schemashim_cache")
+_SHAPING_TOOLS = ("datamodel-code-generator", "jsonschema-rs", "libcst", "pydantic", "ruff")
+
+
+@dataclass(frozen=True)
+class Build:
+    inputs: dict[str, str]
+    """The fingerprint of each thing that was looked at."""
+    findings: list[Finding]
+    files: dict[str, str]
+    integrations: list[str]
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def fingerprint(question: str) -> str:
+    """The answer to `read:PATH`, `exists:PATH` or `under:PATH`, in brief."""
+    kind, _, name = question.partition(":")
+    tree, path = WorkingTree(), Path(name)
+    try:
+        if kind == "read":
+            return digest(tree.read(path))
+        answer = tree.exists(path) if kind == "exists" else [*map(str, tree.under(path))]
+    except (OSError, ValueError):
+        return ""
+    return digest(ascii(answer).encode())
+
+
+@cache
+def _toolkit() -> str:
+    sources = [*Path(__file__).parents[1].rglob("*.py"), *templates_folder().rglob("*.jinja")]
+    parts = [path.read_bytes() for path in sorted(sources)]
+    return digest(b"\0".join(parts) + repr([sys.version, *map(version, _SHAPING_TOOLS)]).encode())
+
+
+class Cache:
+    def __init__(self, settings: Settings) -> None:
+        self._places = ascii((settings.specs, settings.out))
+
+    def _entry(self, module: Path) -> Path:
+        return FOLDER / f"{digest((self._places + ascii(module.name)).encode())[:32]}.json"
+
+    def load(self, module: Path) -> Build | None:
+        """The build of the package at `module`, if its inputs and its files are as they were."""
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+            entry = json.loads(self._entry(module).read_bytes())
+            inputs = entry["inputs"]
+            if entry["toolkit"] != _toolkit() or any(
+                fingerprint(k) != v for k, v in inputs.items()
+            ):
+                return None
+            contents = {name: (module / name).read_bytes() for name in entry["files"]}
+            if {name: digest(content) for name, content in contents.items()} == entry["files"]:
+                findings = [
+                    Finding(**f | {"position": Position(**f["position"])})
+                    for f in entry["findings"]
+                ]
+                files = {name: content.decode() for name, content in contents.items()}
+                return Build(inputs, findings, files, entry["integrations"])
+        return None
+
+    def store(self, module: Path, build: Build) -> None:
+        digests = {name: digest(text.encode()) for name, text in build.files.items()}
+        entry = asdict(build) | {"files": digests, "toolkit": _toolkit()}
+        with suppress(OSError):  # Without a cache the next run is only slower.
+            FOLDER.mkdir(exist_ok=True)
+            (FOLDER / ".gitignore").write_text("*\n", encoding="utf-8")
+            self._entry(module).write_text(json.dumps(entry), encoding="utf-8")

@@ -1,0 +1,81 @@
+"""From the specs folder to the text of the whole package."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from schemashim.backends.python.package import package_files
+from schemashim.output.cache import Build, Cache
+from schemashim.output.workers import cores, process_pool
+from schemashim.output.write import Changes, changes_for, write_changes
+from schemashim.source.findings import Finding, Findings, SchemashimError, WrongCall
+from schemashim.source.layout import contract_folders, module_name
+from schemashim.source.settings import Settings
+
+
+@dataclass(frozen=True)
+class Package:
+    files: dict[str, str]
+    warnings: list[Finding]
+    fresh_builds: dict[Path, Build]
+
+
+def render_package(settings: Settings, folders: list[Path] | None = None) -> Package:
+    """Raises `Refused`, with the findings of every contract."""
+    cache = Cache(settings)
+    modules = {
+        folder: settings.out / module_name(folder.name)
+        for folder in folders or contract_folders(settings.specs)
+    }
+    known = {folder: build for folder, module in modules.items() if (build := cache.load(module))}
+    jobs = {
+        folder: _relative(folder, module)
+        for folder, module in modules.items()
+        if folder not in known
+    }
+    fresh = dict(zip(jobs, _build_all(jobs), strict=True))
+    builds = {modules[folder].name: build for folder, build in (known | fresh).items()}
+    findings = Findings(finding for build in builds.values() for finding in build.findings)
+    findings.raise_if_refusing()
+    files = package_files(
+        list(builds), {name for build in builds.values() for name in build.integrations}
+    )
+    for module, build in builds.items():
+        files |= {f"{module}/{name}": text for name, text in build.files.items()}
+    return Package(
+        files, list(findings), {modules[folder]: build for folder, build in fresh.items()}
+    )
+
+
+def generate(settings: Settings, *, check: bool = False) -> tuple[Changes, list[Finding]]:
+    """Write the package unless `check`, and return the changes and the warnings."""
+    if not settings.out.resolve().name.isidentifier():
+        raise WrongCall(f"{settings.out} cannot be imported as a package. Choose another --out.")
+    if settings.specs.resolve().is_relative_to(settings.out.resolve()):
+        raise WrongCall(f"The specs lie inside {settings.out}. Choose another --out.")
+    package = render_package(settings)
+    changes = changes_for(settings.out, package.files)
+    if not check:
+        try:
+            write_changes(settings.out, changes)
+        except OSError as error:
+            reason = f"{settings.out} cannot be written, and is as it was: {error.strerror}."
+            raise SchemashimError(reason) from None
+        for module, build in package.fresh_builds.items():
+            Cache(settings).store(module, build)
+    return changes, package.warnings
+
+
+def _relative(folder: Path, module: Path) -> str:
+    return Path(os.path.relpath(folder.resolve(), module.resolve())).as_posix()
+
+
+def _build_all(jobs: dict[Path, str]) -> list[Build]:
+    if not jobs:
+        return []
+    from schemashim.output.build import build_contract  # Slow to import, and often not needed.
+
+    if len(jobs) < 3 or cores() == 1:
+        return [build_contract(*job) for job in jobs.items()]
+    with process_pool() as pool:
+        return list(pool.map(build_contract, jobs, jobs.values()))

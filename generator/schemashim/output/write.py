@@ -1,0 +1,136 @@
+"""Writes the package: all or nothing, and only over files that it wrote itself."""
+
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from schemashim.output.safe_files import signals_deferred
+from schemashim.source.findings import SchemashimError
+
+MANIFEST = ".schemashim-files"
+_MANIFEST_HEADER = "# The files that schemashim wrote here, and may replace or remove.\n"
+
+
+@dataclass(frozen=True)
+class Changes:
+    writes: dict[str, bytes]
+    removals: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        return sorted([*self.writes, *self.removals])
+
+
+def changes_for(out: Path, files: dict[str, str]) -> Changes:
+    """What it takes to bring the folder up to date."""
+    wanted = {name: text.encode() for name, text in files.items()}
+    wanted[MANIFEST] = "".join(
+        [_MANIFEST_HEADER, *(f"{name}\n" for name in sorted(files))]
+    ).encode()
+    owned = _owned(out)
+    # A checkout on Windows may have changed the line ends, which makes nothing stale.
+    current = {name: _content(out / name) for name in wanted}
+    writes = {name: new for name, new in wanted.items() if current[name] != new}
+    foreign = [
+        name
+        for name in writes
+        if (name not in owned and os.path.lexists(out / name)) or not _is_plain_path(out, name)
+    ]
+    if foreign:
+        raise SchemashimError(
+            f"{out / foreign[0]} was not written by schemashim, so nothing was changed.\n"
+            "    Move it away, or choose another --out."
+        )
+    removals = [
+        name
+        for name in owned - wanted.keys()
+        if _is_plain_path(out, name) and (out / name).is_file()
+    ]
+    return Changes(writes, sorted(removals))
+
+
+def _content(path: Path) -> bytes | None:
+    with suppress(OSError):
+        return path.read_bytes().replace(b"\r\n", b"\n")
+    return None
+
+
+def _owned(out: Path) -> set[str]:
+    lines = (_content(out / MANIFEST) or b"").decode("utf-8-sig", errors="replace").splitlines()
+    return {MANIFEST, *lines[1:]} if lines[:1] == _MANIFEST_HEADER.splitlines() else set()
+
+
+def _is_plain_path(out: Path, name: str) -> bool:
+    """Whether the name is a file's inside the folder, reached through no symbolic link."""
+    path = PurePosixPath(name)
+    if path.is_absolute() or ".." in path.parts or "\0" in name or (out / name).is_dir():
+        return False
+    return (out / name).resolve() == out.resolve() / name
+
+
+def write_changes(out: Path, changes: Changes) -> None:
+    """Everything is staged first. The renames that follow are undone if any fails."""
+    if not changes.names:
+        return
+    target = out.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".schemashim-", dir=_staging_place(target)) as folder:
+        new, old = Path(folder, "new"), Path(folder, "old")
+        old.mkdir()
+        for name, content in changes.writes.items():
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            (new / name).write_bytes(content)
+        with signals_deferred():
+            if target.is_dir():
+                _swap_in(target, changes, new, old)
+            else:
+                new.rename(target)
+
+
+def _staging_place(out: Path) -> Path:
+    """Beside the package, where a kill leaves it untouched, if renames can reach it from there."""
+    is_apart = out.is_mount() or not os.access(out.parent, os.W_OK)
+    return out if out.is_dir() and is_apart else out.parent
+
+
+def _swap_in(out: Path, changes: Changes, new: Path, old: Path) -> None:
+    done: list[tuple[Path, Path]] = []
+    # Removed files go before the manifest forgets them, and new ones come after it names them,
+    # so that even a killed run leaves nothing that the next one would take for the user's.
+    names = [*changes.removals, *sorted(changes.writes, key=lambda name: name != MANIFEST)]
+    try:
+        for index, name in enumerate(names):
+            path, backup = out / name, old / str(index)
+            if path.exists():
+                shutil.copy2(path, backup)
+            done.append((path, backup))
+            if name in changes.writes:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                (new / name).replace(path)
+            else:
+                path.unlink()
+    except BaseException:
+        for path, backup in done:
+            with suppress(OSError):
+                backup.replace(path) if backup.exists() else path.unlink()
+        raise
+    finally:
+        for path, _ in done:
+            _remove_if_abandoned(path, out)
+
+
+def _remove_if_abandoned(path: Path, out: Path) -> None:
+    """A folder that held nothing but bytecode would still import, as an empty package."""
+    if path.exists():
+        return
+    for compiled in (path.parent / "__pycache__").glob(f"{path.stem}.*.pyc"):
+        compiled.unlink()
+    for folder in (
+        path.parent / "__pycache__",
+        *path.parents[: len(path.parents) - len(out.parents) - 1],
+    ):
+        with suppress(OSError):
+            folder.rmdir()

@@ -1,1 +1,0 @@
-"""From plans to the text of the generated package, as `{path: text}`."""

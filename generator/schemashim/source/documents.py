@@ -1,0 +1,115 @@
+"""JSON and YAML files, with the position of each value."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import jiter
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+
+from schemashim.source.files import Files
+from schemashim.source.findings import Code, Position, Refused, refusal
+from schemashim.source.limits import MAX_DEPTH, MAX_JSON_BYTES, MAX_YAML_BYTES
+from schemashim.source.yaml_values import YamlReader, entries
+
+Pointer = tuple[str | int, ...]
+
+
+@dataclass(eq=False)
+class Document:
+    path: Path
+    text: str
+    data: Any
+    composed: Node | None = None
+
+    @cached_property
+    def _root(self) -> Node | None:
+        if self.composed is not None:
+            return self.composed
+        # JSON is nearly YAML, and positions in it are wanted too rarely to be worth a parser.
+        try:
+            return YamlReader(str(self.path), "invalid_schema").compose(
+                self.text.replace("\t", " ")
+            )
+        except Refused:
+            return None
+
+    def position(self, pointer: Sequence[str | int] = (), *, of_key: bool = False) -> Position:
+        """Where the value at the pointer starts, or else the nearest of its parents."""
+        key = node = self._root
+        for token in pointer:
+            if isinstance(node, MappingNode) and str(token) in (members := entries(node)):
+                key, node = members[str(token)]
+            elif isinstance(node, SequenceNode) and str(token).isdigit():
+                key = node = (
+                    node.value[min(int(token), len(node.value) - 1)] if node.value else node
+                )
+            else:
+                break
+        start = key if of_key else node
+        if start is None:
+            return Position(self.path.as_posix())
+        return Position(
+            self.path.as_posix(), start.start_mark.line + 1, start.start_mark.column + 1
+        )
+
+
+def read_text(files: Files, path: Path, code: Code, named_at: Position) -> str:
+    limit = MAX_YAML_BYTES if _is_yaml(path) else MAX_JSON_BYTES
+    try:
+        content = files.read(path)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise refusal(
+            named_at, code, f"cannot read {path}: {reason}", "Correct the path."
+        ) from None
+    if len(content) > limit:
+        message = f"the file is larger than the limit of {limit >> 20} MiB"
+        raise refusal(Position(path.as_posix()), code, message, "Split it.")
+    try:
+        return content.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        position = Position(path.as_posix(), content.count(b"\n", 0, error.start) + 1)
+        raise refusal(position, code, "the file is not UTF-8", "Save it as UTF-8.") from None
+
+
+def read_document(files: Files, path: Path, code: Code, named_at: Position) -> Document:
+    """Numbers in YAML come as `Typed` values; see `yaml_values.plain`."""
+    text = read_text(files, path, code, named_at)
+    if _is_yaml(path):
+        reader = YamlReader(path.as_posix(), code)
+        root = reader.compose(text)
+        return Document(path, text, reader.construct(root), root)
+    return Document(path, text, _parse_json(text, path, code))
+
+
+def _is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml")
+
+
+def _parse_json(text: str, path: Path, code: Code) -> Any:
+    try:
+        data = jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
+        jiter.to_json(data, allow_inf_nan=False)
+    except ValueError as error:
+        place = re.search(r" at line (\d+) column (\d+)$", str(error))
+        position = Position(
+            path.as_posix(), *(max(1, int(n)) for n in place.groups()) if place else ()
+        )
+        reason = str(error)[: place.start()] if place else "a number is too large for a double"
+        raise refusal(position, code, f"this is not JSON: {reason}", "Correct the JSON.") from None
+    level = [data]
+    for _ in range(MAX_DEPTH + 1):
+        level = [
+            child
+            for node in level
+            if isinstance(node, dict | list)
+            for child in (node.values() if isinstance(node, dict) else node)
+        ]
+    if level:
+        message = f"the file nests deeper than the limit of {MAX_DEPTH} levels"
+        raise refusal(Position(path.as_posix()), code, message, "Move inner parts to $defs.")
+    return data
