@@ -11,8 +11,8 @@ from pydantic import BaseModel, RootModel
 from pydantic_core import CoreSchema, SchemaValidator
 from pydantic_core import core_schema as core
 
-from .decoding import require_json
 from .errors import ContractMismatch, Unrepresentable
+from .inputs import as_json
 from .judge import Judge
 from .validation import first_fault
 from .values import ABSENT, ARRAY
@@ -58,10 +58,9 @@ class Blueprint:
         return SchemaValidator(schema, _use_prebuilt=False).validate_python
 
     def judge_and_build(self, value: Any) -> Any:
-        data = _unbuilt(value)
         if self.pointers == ("",):
-            return self.build(self.judge.check_data(data))
-        require_json(data)
+            return self.build(self.judge.check_data(value))
+        data = as_json(value)
         if fault := first_fault(self.judge.part(*self.pointers), data):
             raise ContractMismatch(*fault)
         return self.build(data)
@@ -80,17 +79,6 @@ def _unset_restored(built: Any, data: Any) -> None:
     elif isinstance(data, (dict, *ARRAY)):
         for place in data if isinstance(data, dict) else range(len(data)):
             _unset_restored(built[place], data[place])
-
-
-def _unbuilt(value: Any, depth: int = 0) -> Any:
-    """A constructor may be given models where the payload has objects."""
-    if isinstance(value, BaseModel):
-        return value.model_dump(mode="json")
-    if depth < 2 and isinstance(value, dict):
-        return {key: _unbuilt(member, depth + 1) for key, member in value.items()}
-    if depth < 2 and isinstance(value, list):
-        return [_unbuilt(member, depth + 1) for member in value]
-    return value
 
 
 def _schema_of(hint: Any, models: list[type[BaseModel]]) -> CoreSchema:

@@ -2,18 +2,21 @@
 """The verdict on a payload under one schema."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from functools import cached_property
 from importlib import import_module
+from marshal import dumps
 from typing import Any, Generic, TypeVar
 
 import jsonschema_rs
 
 from .copies import Copy
-from .decoding import TEXT, decode, require_json
+from .decoding import TEXT, decode_noting_decimals, with_floats
 from .errors import ContractMismatch, InvalidJson, Unrepresentable, UnsupportedVersion
-from .sealing import twins
+from .inputs import as_json, has_plain_types
+from .sealing import sealed_schemas
 from .validation import Fault, all_of, compile_schema, first_fault, resolve
-from .values import Object
+from .values import Object, mapped
 
 Data = TypeVar("Data")
 
@@ -54,53 +57,60 @@ class Judge(Generic[Data]):
         return schema
 
     @cached_property
-    def _twins(self) -> list[Callable[[Any], bool]]:
-        return [compile_schema(twin).is_valid for twin in twins(self.schema)]
+    def _sealed(self) -> list[Callable[[Any], bool]]:
+        return [compile_schema(schema).is_valid for schema in sealed_schemas(self.schema)]
 
     def _check_first(self, payload: Any) -> Data:
         """Puts the quickest `check` in its own place: a closure, which costs less than a method."""
         if type(payload) is Checked:
             return payload.data  # type: ignore[no-any-return]
-        is_plain = self._twins and not (self.retired or self.copies)
-        passes, check_data = self._twins[0] if is_plain else _never, self.check_data
+        is_plain = self._sealed and not (self.retired or self.copies)
+        passes = self._sealed[0] if is_plain else _never
 
         def check(payload: Any) -> Any:
             if type(payload) is dict:
                 try:
-                    if passes(payload):
+                    if passes(payload) and dumps(payload, 2):  # As in `has_plain_types`.
                         return payload
                 except ValueError:
                     pass
             elif type(payload) is Checked:
                 return payload.data
-            return check_data(decode(payload) if isinstance(payload, TEXT) else payload)
+            elif isinstance(payload, TEXT):
+                return self.check_decoded(*decode_noting_decimals(payload))
+            return self.check_data(payload)
 
-        # A guard stands for the version's own schema, which its readers' are no stricter than.
-        guarded = getattr(import_module(f"{self._package}.schema"), "guarded", None)
-        self.check = guarded(check) if guarded and is_plain else check
-        data: Data = self.check(payload)
-        return data
+        self.check = check
+        return check(payload)  # type: ignore[no-any-return]
 
     def check_data(self, data: Any) -> Data:
         """As `check`, where a `str` is a JSON string and not JSON text."""
-        if self.retired:
-            raise UnsupportedVersion(f"{self.title} is retired")
-        return self.require_valid(data)
+        self._require_live()
+        if self._passes_sealed(data) and has_plain_types(data):
+            return self._agreeing(data, None)
+        data = as_json(data)
+        return self._agreeing(data, self._fault_in_json(data))
+
+    def check_decoded(self, data: Any, has_decimals: bool) -> Data:
+        """Judge the numbers of a text as they were written, and give its fractions as floats."""
+        self._require_live()
+        valid = self.require_valid(data)
+        if not has_decimals:
+            return valid
+        # If fractions can stand in their places, no long number is in an integer field.
+        needs_integers = not self.part("").is_valid(mapped(data, _with_fraction))
+        return with_floats(data, needs_integers)  # type: ignore[no-any-return]
 
     def require_valid(self, data: Any) -> Data:
-        """As `check_data`, with retirement left aside."""
-        if fault := self._fault(data):
-            raise ContractMismatch(f"{fault.expected} (in {self.title})", fault.path)
-        for copy in self.copies:
-            copy.require_agreement(data)
-        return data  # type: ignore[no-any-return]
+        """Return decoded data if it is valid, with retirement left aside."""
+        return self._agreeing(data, self._fault(data))
 
     def accept(self, result: Any) -> Data:
         """Return an adapter's result if this version can hold it."""
         try:
             fault = self._fault(result)
         except InvalidJson as error:
-            fault = Fault(error.detail, "")
+            fault = Fault(error.detail, error.path)
         if fault:
             raise Unrepresentable(f"{self.title} cannot hold this: {fault.expected}", fault.path)
         return result  # type: ignore[no-any-return]
@@ -119,18 +129,40 @@ class Judge(Generic[Data]):
             self._parts[pointers] = compile_schema(whole)
         return self._parts[pointers]
 
-    def _fault(self, data: Any) -> Fault | None:
-        try:
-            for passes in self._twins:
-                if passes(data):
-                    return None
-        except ValueError:
-            pass  # Not JSON, as `require_json` goes on to say.
-        return self._fault_in_full(data)
+    def _require_live(self) -> None:
+        if self.retired:
+            raise UnsupportedVersion(f"{self.title} is retired")
 
-    def _fault_in_full(self, data: Any) -> Fault | None:
-        require_json(data)
+    def _agreeing(self, data: Any, fault: Fault | None) -> Data:
+        if fault:
+            raise ContractMismatch(f"{fault.expected} (in {self.title})", fault.path)
+        for copy in self.copies:
+            copy.require_agreement(data)
+        return data  # type: ignore[no-any-return]
+
+    def _passes_sealed(self, data: Any) -> bool:
+        try:
+            for passes in self._sealed:
+                if passes(data):
+                    return True
+        except ValueError:
+            pass  # Not JSON, as `as_json` goes on to say.
+        return False
+
+    def _fault(self, data: Any) -> Fault | None:
+        return None if self._passes_sealed(data) else self._fault_in_json(as_json(data))
+
+    def _fault_in_json(self, data: Any) -> Fault | None:
         return first_fault(self.part(""), data)
+
+
+def _with_fraction(value: Any) -> Any:
+    is_whole = type(value) is Decimal and value == value.to_integral_value()
+    return (
+        Decimal(f"{value:f}".partition(".")[0] + ".5")
+        if is_whole and value.adjusted() < 309
+        else value
+    )
 
 
 def _never(data: object) -> bool:

@@ -62,9 +62,9 @@ class Version(Judge[Data]):
         build: Callable[[Any], Any] = model.__blueprint__.build
         return build
 
-    def _fault_in_full(self, data: Any) -> Fault | None:
+    def _fault_in_json(self, data: Any) -> Fault | None:
         """Another version's payload has many faults, of which the marker explains the rest."""
-        fault = super()._fault_in_full(data)
+        fault = super()._fault_in_json(data)
         found = lookup(data, self._marker_path) if fault and self._marker_path else ABSENT
         if type(found) not in (str, int) or same(found, self.marker):
             return fault

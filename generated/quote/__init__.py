@@ -11,7 +11,7 @@ from .adapters.v2_to_v1 import v2_to_v1
 from .adapters.v2_to_v3 import v2_to_v3
 from .adapters.v3_to_v2 import v3_to_v2
 from .parsers import check_v1, check_v2, check_v3, parse, parse_v1, parse_v2, parse_v3
-from .routes import adapt, json_schema
+from .routes import adapt, adapt_json, json_schema
 
 VERSIONS = ("1", "2", "3")
 
@@ -48,6 +48,7 @@ __all__ = [
     "QuoteV3",
     "QuoteV3Dict",
     "adapt",
+    "adapt_json",
     "check_v1",
     "check_v2",
     "check_v3",

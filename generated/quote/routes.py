@@ -51,6 +51,11 @@ def adapt(payload: Payload, to: str, source: str | None = None, **params: Any) -
     return CONTRACT.adapt(payload, to, source, params)
 
 
+def adapt_json(payload: Payload, to: str, source: str | None = None, **params: Any) -> bytes:
+    """As `adapt`, but to JSON text, in which each number keeps its exact value."""
+    return CONTRACT.adapt_json(payload, to, source, params)
+
+
 def json_schema(version: str) -> Object:
     """The version's schema as one draft 2020-12 document, with the contract's notes in it."""
     return deepcopy(CONTRACT.version(version).schema)

@@ -23,7 +23,7 @@ from .parsers import (
     parse_v2_0_0,
     parse_v3_0_0,
 )
-from .routes import adapt, json_schema
+from .routes import adapt, adapt_json, json_schema
 from .serving import Reader, configure, respond
 
 VERSIONS = ("1.0.0", "1.1.0", "2.0.0", "3.0.0")
@@ -68,6 +68,7 @@ __all__ = [
     "UserV3_0_0",
     "UserV3_0_0Dict",
     "adapt",
+    "adapt_json",
     "check_v1_0_0",
     "check_v1_1_0",
     "check_v2_0_0",

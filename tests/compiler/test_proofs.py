@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from schemashim.backends.python.guards import guard_tests
-from schemashim.backends.python.runtime.sealing import twins
+from schemashim.backends.python.runtime.sealing import sealed_schemas
 from schemashim.backends.python.runtime.testing.sampler import Sampler
 from schemashim.core.validation import compile_schema
 from tests.support.project import obj, outcome_of
@@ -159,6 +159,6 @@ def test_the_quick_validator_never_accepts_more_than_the_schema(seed, stranger):
         "$defs": {"one": one},
     }
     is_valid = jsonschema.Draft202012Validator(schema).is_valid
-    for twin in map(compile_schema, twins(schema)):
+    for twin in map(compile_schema, sealed_schemas(schema)):
         for data in [stranger, *Sampler(one, seed).samples(4), *Sampler(other, seed).samples(4)]:
             assert twin.is_valid(data) <= is_valid(data)

@@ -13,7 +13,7 @@ from ..errors import Unrepresentable
 from ..values import Number, exact
 
 EXACT_RESULTS = ContextVar("EXACT_RESULTS", default=False)
-"""Set where numbers are read as `Decimal`, so that results need not fit a double either."""
+"""Set where the result becomes text, and so need not fit a double."""
 
 _MAX_DIGITS = 4000
 _TOO_LARGE = 10**_MAX_DIGITS

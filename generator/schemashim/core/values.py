@@ -1,12 +1,25 @@
 """JSON values: their types, absence and equality."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextvars import ContextVar
 from decimal import Decimal
 from typing import Any, TypeAlias
 
 from pydantic_core import MISSING as ABSENT
 
-__all__ = ["ABSENT", "ARRAY", "Number", "Object", "Payload", "copied", "exact", "identity", "same"]
+__all__ = [
+    "ABSENT",
+    "ARRAY",
+    "WRITTEN",
+    "Number",
+    "Object",
+    "Payload",
+    "copied",
+    "exact",
+    "identity",
+    "mapped",
+    "same",
+]
 
 Object: TypeAlias = dict[str, Any]
 Number: TypeAlias = int | float | Decimal
@@ -15,10 +28,28 @@ Payload: TypeAlias = bytes | Mapping[str, object] | Sequence[object] | float | N
 
 ARRAY = (list, tuple)
 
+WRITTEN: ContextVar[Mapping[int, tuple[float, Decimal]]] = ContextVar("WRITTEN")
+"""The floats that were rounded from the last such text, by `id`, each with its number as written.
+
+They are plain floats, since a subclass would reach the caller, whose libraries may refuse it.
+"""
+
 
 def exact(number: Number) -> Decimal:
     """The number as JSON spells it: 19.99, not the binary fraction nearest to it."""
-    return Decimal(float.__repr__(number)) if isinstance(number, float) else Decimal(number)
+    if not isinstance(number, float):
+        return Decimal(number)
+    rounded = WRITTEN.get({}).get(id(number))
+    return rounded[1] if rounded else Decimal(float.__repr__(number))
+
+
+def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy in which each scalar is changed."""
+    if isinstance(value, dict):
+        return {key: mapped(member, change) for key, member in value.items()}
+    if isinstance(value, ARRAY):
+        return [mapped(member, change) for member in value]
+    return change(value)
 
 
 def copied(value: Any) -> Any:

@@ -11,8 +11,10 @@ from schemashim.core.paths import lookup
 from schemashim.core.routes import shortest_routes
 from schemashim.core.values import ABSENT, identity
 
-from .decoding import TEXT, decode
+from .convert.numbers import EXACT_RESULTS
+from .decoding import TEXT, decode_exact, decode_noting_decimals, encode
 from .errors import MissingParameter, UnsupportedVersion
+from .inputs import as_json
 from .judge import Checked
 from .version import Version
 
@@ -67,9 +69,15 @@ class Contract:
 
     def read(self, payload: Any, source: str | None = None) -> tuple[Version[Any], Any]:
         """The payload's version, by `source` or else by its marker, and its valid data."""
-        data = decode(payload) if isinstance(payload, TEXT) else payload
-        version = self.identify(data, source)
-        return version, version.check_data(data)
+        if isinstance(payload, TEXT):
+            data, has_decimals = decode_noting_decimals(payload)
+            version = self.identify(data, source)
+            return version, version.check_decoded(data, has_decimals)
+        try:
+            version = self.identify(payload, source)
+        except UnsupportedVersion:  # The marker may be in a model, or be an `Enum` member.
+            version = self.identify(as_json(payload), source)
+        return version, version.check_data(payload)
 
     def identify(self, data: Any, source: str | None = None) -> Version[Any]:
         if source is not None:
@@ -104,9 +112,39 @@ class Contract:
                 valid.data = adapter.function(valid)
         return valid.data
 
+    def convert_exact(self, data: Any, source: str, target: str, params: Mapping[str, Any]) -> Any:
+        """As `convert`, for a result that goes to `encode`, and so need not fit floats."""
+        before = EXACT_RESULTS.set(True)
+        try:
+            return self.convert(data, source, target, params)
+        finally:
+            EXACT_RESULTS.reset(before)
+
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
+        target = self._target(to, params)
+        version, data = self.read(payload, source)
+        return self.convert(data, version.name, target, params)
+
+    def adapt_json(
+        self,
+        payload: Any,
+        to: str,
+        source: str | None,
+        params: Mapping[str, Any],
+        *,
+        unique_keys: bool = True,
+    ) -> bytes:
+        """As `adapt`, but to JSON text, in which each number has its exact value."""
+        target = self._target(to, params)
+        if isinstance(payload, TEXT):
+            data = decode_exact(payload, unique_keys=unique_keys)
+            version = self.identify(data, source)
+            version.require_valid(data)
+        else:
+            version, data = self.read(payload, source)
+        return encode(self.convert_exact(data, version.name, target, params))
+
+    def _target(self, to: str, params: Mapping[str, Any]) -> str:
         if params and (unknown := sorted(params.keys() - self.params)):
             raise TypeError(f"{self.name} has no parameter {unknown[0]}")
-        target = self.version(to)
-        version, data = self.read(payload, source)
-        return self.convert(data, version.name, target.name, params)
+        return self.version(to).name

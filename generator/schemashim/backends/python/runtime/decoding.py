@@ -1,44 +1,74 @@
-"""From JSON text to values, and the test that decoded data is JSON at all."""
+"""From JSON text to values and back, with each number's exact value."""
 
 import codecs
-from typing import Any, Literal
+import json
+import math
+import re
+from decimal import Decimal
+from typing import Any, Literal, TypeAlias
 
 import jiter
-import jsonschema_rs
+
+from schemashim.core.values import WRITTEN, mapped
 
 from .errors import InvalidJson
 
 MAX_PAYLOAD_BYTES = 256 * 1024 * 1024
 TEXT = (str, bytes, bytearray)
 """A payload of one of these types is JSON text."""
+Text: TypeAlias = str | bytes | bytearray
 
-_NOT_JSON = (
-    "expected JSON data: objects with text keys, arrays, Unicode text, finite numbers, "
-    "booleans and null, nested at most 200 deep"
+# In the outline of a text, a number is zeros, perhaps with an `e`, and a comma is what may end one.
+_CLASSES = {b"0123456789.+-": b"0", b"eE": b"e", b",]} \t\r\n": b","}
+_OUTLINE = b"".join(
+    next((sign for members, sign in _CLASSES.items() if byte in members), b"_")
+    for byte in range(256)
 )
-_JSON_TYPES = ["object", "array", "string", "number", "boolean", "null"]
-_ANY_JSON = jsonschema_rs.Draft202012Validator(
-    {"type": _JSON_TYPES, "items": {"$ref": "#"}, "additionalProperties": {"$ref": "#"}}
-)
+_LONG = b"0" * 17  # A float holds any 15 digits.
+_LONG_NUMBER = re.compile(_LONG + rb"0*+(,?)")
+_EXPONENT = re.compile(rb"0e00*+(?![_e])")
 
 
-def decode(text: str | bytes | bytearray, fractions: Literal["float", "decimal"] = "float") -> Any:
-    """Read one JSON value. An overflow gives an infinity, which `require_json` rejects."""
-    try:
-        data = text.encode() if isinstance(text, str) else bytes(text)
-    except UnicodeEncodeError:
-        raise InvalidJson("expected Unicode text, without lone surrogates") from None
-    if len(data) > MAX_PAYLOAD_BYTES:
-        raise InvalidJson(f"expected at most {MAX_PAYLOAD_BYTES >> 20} MiB of JSON text")
+def decode(
+    text: Text, fractions: Literal["float", "decimal"] = "float", *, unique_keys: bool = True
+) -> Any:
+    """Read one JSON value. A float that overflows is an infinity, which no schema accepts."""
+    raw = _utf8(text)
     try:
         return jiter.from_json(
-            data.removeprefix(codecs.BOM_UTF8),
-            allow_inf_nan=False,
-            catch_duplicate_keys=True,
-            float_mode=fractions,
+            raw, allow_inf_nan=False, catch_duplicate_keys=unique_keys, float_mode=fractions
         )
     except ValueError as error:
         raise InvalidJson(f"expected JSON text in UTF-8: {error!s:.200}") from None
+
+
+def decode_exact(text: Text, *, unique_keys: bool = True) -> Any:
+    """As `decode`, with a `Decimal` for each number that a float would change.
+
+    Without `unique_keys` the last of a repeated key wins, which is quicker on one's own output.
+    """
+    return decode_noting_decimals(text, unique_keys)[0]
+
+
+def decode_noting_decimals(text: Text, unique_keys: bool = True) -> tuple[Any, bool]:
+    """What `decode_exact` gives, and whether there may be a `Decimal` in it."""
+    data = decode(text, unique_keys=unique_keys)
+    raw = _utf8(text)
+    if _floats_suffice(raw):
+        return data, False
+    try:
+        # jiter, which has found the text sound, makes floats of all fractions or of none.
+        return json.loads(raw.decode(), parse_float=_fraction), True
+    except ArithmeticError:
+        raise InvalidJson("expected a number with a shorter exponent") from None
+
+
+def encode(data: Any) -> bytes:
+    """Valid data as compact JSON text, with every digit of a `Decimal`."""
+    try:
+        return jiter.to_json(data, allow_inf_nan=False)
+    except (ValueError, TypeError, RecursionError):
+        raise InvalidJson("expected JSON data, nested at most 200 deep") from None
 
 
 def as_decoded(data: Any) -> Any:
@@ -46,13 +76,54 @@ def as_decoded(data: Any) -> Any:
     return jiter.from_json(jiter.to_json(data))
 
 
-def require_json(data: object) -> None:
-    """Reject what a schema validator must never see: it can crash on deep or cyclic data."""
+def with_floats(data: Any, keep_integers: bool) -> Any:
+    """The data with a float for each `Decimal`, whose value `exact` can still tell."""
+    written = {}
+
+    def rounded(number: Any) -> Any:
+        if type(number) is not Decimal:
+            return number
+        double = float(number)
+        if math.isinf(double):
+            raise InvalidJson("expected a number within the range of a float")
+        if keep_integers and number == number.to_integral_value():
+            return int(number)
+        written[id(double)] = double, number
+        return double
+
+    result = mapped(data, rounded)
+    WRITTEN.set(written)
+    return result
+
+
+def _utf8(text: Text) -> bytes:
     try:
-        # The writer bounds the depth; the validator then catches types that the writer converts.
-        jiter.to_json(data, allow_inf_nan=False)
-        is_json = _ANY_JSON.is_valid(data)
-    except (ValueError, TypeError, RecursionError):
-        is_json = False
-    if not is_json:
-        raise InvalidJson(_NOT_JSON)
+        raw = text.encode() if isinstance(text, str) else bytes(text)
+    except UnicodeEncodeError:
+        raise InvalidJson("expected Unicode text, without lone surrogates") from None
+    if len(raw) > MAX_PAYLOAD_BYTES:
+        raise InvalidJson(f"expected at most {MAX_PAYLOAD_BYTES >> 20} MiB of JSON text")
+    return raw.removeprefix(codecs.BOM_UTF8)
+
+
+def _floats_suffice(raw: bytes) -> bool:
+    """Whether each number is short, or is spelt as its float is. A wrong no only costs time."""
+    outline = raw.translate(_OUTLINE) + b","
+    if b"0e0" in outline and _EXPONENT.search(outline):
+        return False
+    if _LONG + b"," not in outline:
+        return True
+    spans = [match.span() for match in _LONG_NUMBER.finditer(outline) if match[1]]
+    numbers = b"[%b]" % b",".join([raw[start : end - 1] for start, end in spans])
+    try:
+        return jiter.to_json(jiter.from_json(numbers)) == numbers
+    except ValueError:  # Digits within a string.
+        return False
+
+
+def _fraction(spelt: str) -> float | Decimal:
+    double = float(spelt)
+    # Past 2**53 a float is a whole number, and seldom the one that it is spelt as.
+    if abs(double) < 2**53 and (repr(double) == spelt or Decimal(repr(double)) == Decimal(spelt)):
+        return double
+    return Decimal(spelt)

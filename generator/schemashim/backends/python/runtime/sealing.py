@@ -1,7 +1,7 @@
-"""Stricter twins of a schema, which also prove that the data is JSON of bounded depth.
+"""Sealed schemas: stricter forms of a schema that also prove data to be JSON of bounded depth.
 
-Most payloads pass a twin, and so are walked once. The rest go the slow way, through
-`require_json` and the real schema, so a twin may reject too much but never too little.
+Most payloads pass one, and so are walked once. The rest go the slow way, through `as_json` and
+the real schema, so a sealed schema may reject too much but never too little.
 """
 
 from collections.abc import Iterator
@@ -11,12 +11,12 @@ from schemashim.core.values import Object
 
 _FREE_DEPTH = 8
 _SCALARS = ["string", "number", "boolean", "null"]
-# With these a validator follows the data deeper than the twin does, or reads the twin's additions.
+# With these a validator follows the data deeper than the seal does, or reads what it adds.
 _UNSEALABLE = {"uniqueItems", "unevaluatedProperties", "unevaluatedItems"}
 _ANNOTATIONS = {"title", "description", "default", "examples", "deprecated"}
 
 
-def twins(schema: Object) -> Iterator[Object]:
+def sealed_schemas(schema: Object) -> Iterator[Object]:
     """One that admits only declared keys, which is the quickest, and one that admits any."""
     definitions: Object = schema.get("$defs", {})
     if _mentions(schema, _UNSEALABLE) or _is_recursive(definitions):
@@ -25,9 +25,9 @@ def twins(schema: Object) -> Iterator[Object]:
     previous = None
     for closed in (True, False):
         sealed = {f"sealed-{name}": _sealed(body, closed) for name, body in definitions.items()}
-        twin = {**_sealed(schema, closed), "$defs": definitions | sealed | free}
-        if twin != previous:
-            yield (previous := twin)
+        whole = {**_sealed(schema, closed), "$defs": definitions | sealed | free}
+        if whole != previous:
+            yield (previous := whole)
 
 
 def _free_value(depth: int) -> Object:
@@ -41,29 +41,29 @@ def _free_value(depth: int) -> Object:
 def _sealed(schema: Any, closed: bool) -> Any:
     if schema is False:
         return False
-    twin: Object = {} if schema is True else dict(schema)
-    keywords = {key for key in twin if key not in _ANNOTATIONS and not key.startswith("x-")}
+    node: Object = {} if schema is True else dict(schema)
+    keywords = {key for key in node if key not in _ANNOTATIONS and not key.startswith("x-")}
     keywords -= {"$schema", "$defs"}
     if keywords == {"$ref"}:
-        return twin | {"$ref": twin["$ref"].replace("#/$defs/", "#/$defs/sealed-")}
+        return node | {"$ref": node["$ref"].replace("#/$defs/", "#/$defs/sealed-")}
     if keywords == {"anyOf"}:
-        return twin | {"anyOf": [_sealed(branch, closed) for branch in twin["anyOf"]]}
+        return node | {"anyOf": [_sealed(branch, closed) for branch in node["anyOf"]]}
 
-    types = twin.setdefault("type", [*_SCALARS, "array", "object"])
+    types = node.setdefault("type", [*_SCALARS, "array", "object"])
     free = {"$ref": f"#/$defs/free-{_FREE_DEPTH}"}
-    if "string" in types and twin.keys().isdisjoint({"const", "enum"}):
-        twin.setdefault("pattern", "^")  # Reading the text is what finds a lone surrogate.
+    if "string" in types and node.keys().isdisjoint({"const", "enum"}):
+        node.setdefault("pattern", "^")  # Reading the text is what finds a lone surrogate.
     if "array" in types:
-        twin["items"] = _sealed(twin["items"], closed) if "items" in twin else free
-        if "prefixItems" in twin:
-            twin["prefixItems"] = [_sealed(item, closed) for item in twin["prefixItems"]]
+        node["items"] = _sealed(node["items"], closed) if "items" in node else free
+        if "prefixItems" in node:
+            node["prefixItems"] = [_sealed(item, closed) for item in node["prefixItems"]]
     if "object" in types:
         others = "additionalProperties"
-        undeclared = False if closed and twin.get("properties") else free
-        twin[others] = _sealed(twin[others], closed) if others in twin else undeclared
-        for keyword in twin.keys() & {"properties", "patternProperties"}:
-            twin[keyword] = {key: _sealed(value, closed) for key, value in twin[keyword].items()}
-    return twin
+        undeclared = False if closed and node.get("properties") else free
+        node[others] = _sealed(node[others], closed) if others in node else undeclared
+        for keyword in node.keys() & {"properties", "patternProperties"}:
+            node[keyword] = {key: _sealed(value, closed) for key, value in node[keyword].items()}
+    return node
 
 
 def _mentions(node: object, keywords: set[str]) -> bool:
