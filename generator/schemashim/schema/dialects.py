@@ -1,4 +1,4 @@
-"""The drafts of JSON Schema and their keywords."""
+"""The drafts of JSON Schema, the dialects of OpenAPI, and their keywords."""
 
 import re
 from dataclasses import dataclass
@@ -9,15 +9,26 @@ URI = "https://json-schema.org/draft/2020-12/schema"
 
 
 class Dialect(IntEnum):
+    """In the order of the drafts that they build on."""
+
+    KUBERNETES = 2
     OPENAPI_3_0 = 3
+    """Swagger 2 is read the same way."""
     DRAFT_4 = 4
     DRAFT_6 = 6
     DRAFT_7 = 7
     DRAFT_2019 = 2019
     DRAFT_2020 = 2020
+    OPENAPI_3_1 = 2021
+
+    @property
+    def is_openapi(self) -> bool:
+        return not Dialect.DRAFT_4 <= self <= Dialect.DRAFT_2020
 
 
-DialectName: TypeAlias = Literal["draft-04", "draft-06", "draft-07", "2019-09", "2020-12"]
+DialectName: TypeAlias = Literal[
+    "draft-04", "draft-06", "draft-07", "2019-09", "2020-12", "openapi-3.0", "openapi-3.1"
+]
 Role: TypeAlias = Literal["response", "request"]
 
 
@@ -28,6 +39,8 @@ class Options:
     ignored_formats: frozenset[str] = frozenset()
     """`*` stands for all."""
     role: Role = "response"
+    pydantic: bool = False
+    """Whether pydantic wrote the schemas, so that a format also admits what pydantic emits."""
 
 
 BY_NAME = {
@@ -36,6 +49,8 @@ BY_NAME = {
     "draft-07": Dialect.DRAFT_7,
     "2019-09": Dialect.DRAFT_2019,
     "2020-12": Dialect.DRAFT_2020,
+    "openapi-3.0": Dialect.OPENAPI_3_0,
+    "openapi-3.1": Dialect.OPENAPI_3_1,
 }
 
 ONE_SCHEMA = {
@@ -44,6 +59,8 @@ ONE_SCHEMA = {
 }  # fmt: skip
 SCHEMA_LISTS = {"allOf", "anyOf", "oneOf", "prefixItems"}
 SCHEMA_MAPS = {"properties", "patternProperties", "dependentSchemas"}
+SAME_VALUE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
+"""Keywords whose subschemas apply to the value itself, and not to its members."""
 
 ANNOTATIONS = {
     "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly",
@@ -84,13 +101,27 @@ def named_by(uri: Any) -> Dialect | None:
     if not isinstance(uri, str):
         return None
     if re.fullmatch(r"https://spec\.openapis\.org/oas/3\.[12]/dialect/.*", uri):
-        return Dialect.DRAFT_2020
+        return Dialect.OPENAPI_3_1
     match = re.fullmatch(r"https?://json-schema\.org/(?:draft/)?([^/]+)/schema/?#?", uri)
     return BY_NAME.get(match[1]) if match else None
 
 
-def of_openapi(document: Any) -> Dialect | None:
-    if not isinstance(document, dict) or not isinstance(document.get("openapi"), str | float):
+def of_document(document: Any) -> Dialect | None:
+    """The dialect of the schemas in an OpenAPI document or a custom resource definition."""
+    if not isinstance(document, dict):
         return None
-    is_3_0 = str(document["openapi"]).startswith("3.0")
-    return Dialect.OPENAPI_3_0 if is_3_0 else Dialect.DRAFT_2020
+    if document.get("kind") == "CustomResourceDefinition":
+        return Dialect.KUBERNETES
+    version = document.get("openapi", document.get("swagger"))
+    if not isinstance(version, str | float | int):
+        return None
+    is_older = re.match(r"2|3\.0|3$", str(version))
+    return Dialect.OPENAPI_3_0 if is_older else Dialect.OPENAPI_3_1
+
+
+def is_fastapi(document: Any) -> bool:
+    """FastAPI describes its own 422 response in each document that has an input."""
+    match document:
+        case {"components": {"schemas": {"HTTPValidationError": {"title": "HTTPValidationError"}}}}:
+            return True
+    return False

@@ -7,14 +7,15 @@ import re
 from collections import deque
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from schemashim.core.validation import NO_FRACTION
 from schemashim.core.values import Object
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
+from schemashim.schema.discriminators import Discriminators
 from schemashim.schema.library import Library
 from schemashim.schema.resources import Location, Resource
+from schemashim.schema.respelling import respelt, with_null
 from schemashim.source.findings import Findings, nearest
 from schemashim.source.names import Namespace
 
@@ -33,31 +34,69 @@ class Flattened:
     """Where each definition came from. The root is first, as None unless it is one too."""
 
 
+class _Target(NamedTuple):
+    """What one definition is made from."""
+
+    location: Location
+    scope: Scope
+    is_base: bool = False
+    """A schema with a discriminator as its subtypes inherit it: without the choice among them."""
+
+
 class Flattener:
     def __init__(self, library: Library, findings: Findings, options: dialects.Options) -> None:
         self._library = library
         self._findings = findings
         self._options = options
-        self._namespace = Namespace()
-        self._names: dict[tuple[Location, Scope], str] = {}
-        self._waiting: deque[tuple[Location, Scope]] = deque()
+        self._discriminators = Discriminators(library, findings)
+        self.namespace = Namespace()
+        self._names: dict[_Target, str] = {}
+        self._waiting: deque[_Target] = deque()
 
     def flatten(self, root: Location) -> Flattened:
-        scope = _entered((), root.resource)
-        body = self._schema(root.value, root, root.resource, scope)
-        definitions = {}
-        while self._waiting:
-            location, inner = key = self._waiting.popleft()
-            definitions[self._names[key]] = self._schema(
-                location.value, location, location.resource, inner
-            )
-        if own_name := self._names.get((root, scope)):
+        body = self.schema(root)
+        definitions = self.definitions()
+        if own_name := self._names.get(_Target(root, _entered((), root.resource))):
             body = {"$ref": f"#/$defs/{own_name}"}
-        origins = {own_name: root} | {name: key[0] for key, name in self._names.items()}
         if not isinstance(body, dict):
             body = {} if body is True else {"not": {}} if body is False else {"allOf": [body]}
         document = {"$schema": dialects.URI, **body}
-        return Flattened(document | {"$defs": definitions} if definitions else document, origins)
+        return Flattened(
+            document | {"$defs": definitions} if definitions else document,
+            {own_name: root} | self.origins,
+        )
+
+    def schema(self, location: Location, node: Object | None = None) -> Any:
+        """The schema at a location, or a node that stands for it, ready to be used inline."""
+        return self._schema(
+            location.value if node is None else node, location, location.resource, ()
+        )
+
+    def define(self, location: Location, name: str) -> None:
+        """Make a definition, whether or not anything refers to it. The name must be claimed."""
+        target = _Target(location, _entered((), location.resource))
+        self._names[target] = name
+        self._waiting.append(target)
+
+    def definitions(self) -> Object:
+        """All that were asked for or referred to."""
+        # A queue rather than recursion, since definitions can refer to each other by the hundred.
+        definitions = {}
+        while self._waiting:
+            location, scope, is_base = target = self._waiting.popleft()
+            node = location.value
+            if is_base:
+                node = {
+                    k: v for k, v in node.items() if k not in ("discriminator", "oneOf", "anyOf")
+                }
+            definitions[self._names[target]] = self._schema(
+                node, location, location.resource, scope
+            )
+        return definitions
+
+    @property
+    def origins(self) -> dict[str, Location]:
+        return {name: target.location for target, name in self._names.items()}
 
     def _schema(self, node: Any, location: Location, resource: Resource, scope: Scope) -> Any:
         if not isinstance(node, dict):
@@ -74,10 +113,31 @@ class Flattener:
                 references.append({"$ref": self._reference(location / keyword, scope)})
             else:
                 result[keyword] = self._value(keyword, value, location / keyword, resource, scope)
-        _upgrade(result, dialect, nullable=node.get("nullable") is True and "$ref" not in node)
         if len(references) > 1:
             result["allOf"] = [*result.get("allOf", []), *references[1:]]
-        return references[0] | result if references else result
+        result = references[0] | result if references else result
+        if dialect.is_openapi:
+            result = self._discriminated(result, node, location, scope)
+        is_pydantic = self._options.pydantic or location.source.is_fastapi
+        result = respelt(result, node, dialect, is_pydantic=is_pydantic)
+        is_nullable = node.get("nullable") is True or node.get("x-nullable") is True
+        return with_null(result) if is_nullable and dialect.is_openapi else result
+
+    def _discriminated(self, result: Object, node: Object, at: Location, scope: Scope) -> Object:
+        """The schema with its discriminator spelt as a required constant in each branch."""
+        if keyword := next(
+            (k for k in ("oneOf", "anyOf") if isinstance(result.get(k), list)), None
+        ):
+            tags = self._discriminators.of_union(at, keyword)
+            branches = zip(result[keyword], tags, strict=True)
+            return result | {keyword: [tag.added_to(branch) for branch, tag in branches]}
+        if "discriminator" not in node or not (subtypes := self._discriminators.subtypes(at)):
+            return result
+        union = [
+            tag.added_to({"$ref": self._named(subtype, scope, is_base=is_base)})
+            for subtype, is_base, tag in subtypes
+        ]
+        return {k: v for k, v in result.items() if k in dialects.ANNOTATIONS} | {"oneOf": union}
 
     def _value(
         self, keyword: str, value: Any, location: Location, resource: Resource, scope: Scope
@@ -122,21 +182,32 @@ class Flattener:
         anchor = reference.value.partition("#")[2]
         if reference.pointer[-1] != "$ref" and anchor in target.resource.dynamic_anchors:
             target = dict(scope).get(anchor, target)
-        key = target, _entered(scope, target.resource)
-        if key not in self._names:
-            stem = target.source.document.path.name.partition(".")[0]
-            last, parent = (stem, stem, *target.pointer)[:-3:-1]
-            names = (re.sub(r"\W", "_", str(n), flags=re.ASCII) for n in (last, f"{parent}_{last}"))
-            self._names[key] = self._namespace.claim(*(name or "_" for name in names))
-            self._waiting.append(key)
-        return f"#/$defs/{self._names[key]}"
+        is_base = self._discriminators.is_inherited(reference, target)
+        return self._named(target, scope, is_base=is_base)
+
+    def _named(self, location: Location, scope: Scope, *, is_base: bool) -> str:
+        target = _Target(location, _entered(scope, location.resource), is_base)
+        if target not in self._names:
+            stem = location.source.document.path.name.partition(".")[0]
+            last, parent = (stem, stem, *location.pointer)[:-3:-1]
+            own = f"{last}_base" if is_base else str(last)
+            self._names[target] = self.namespace.claim(word(own), word(f"{parent}_{own}"))
+            self._waiting.append(target)
+        return f"#/$defs/{self._names[target]}"
+
+
+def word(text: str) -> str:
+    """The text as a definition's name."""
+    return re.sub(r"\W", "_", text, flags=re.ASCII) or "_"
 
 
 @cache
 def _near_miss(keyword: str) -> str | None:
+    if keyword.startswith("x-"):
+        return None
     lowered = {known.lower(): known for known in sorted(dialects.ALL_KEYWORDS)}
     match = nearest(keyword.lower(), lowered, cutoff=0.8 if len(keyword) > 4 else 0.74)
-    return lowered[match] if match and not keyword.startswith("x-") else None
+    return lowered[match] if match else None
 
 
 def _entered(scope: Scope, resource: Resource) -> Scope:
@@ -144,27 +215,3 @@ def _entered(scope: Scope, resource: Resource) -> Scope:
         return scope
     own = {name: Location(resource.source, at) for name, at in resource.dynamic_anchors.items()}
     return tuple(sorted((own | dict(scope)).items(), key=lambda anchor: anchor[0]))
-
-
-def _upgrade(node: Object, dialect: Dialect, *, nullable: bool) -> None:
-    """Respell an older draft's keywords, in place."""
-    rest = node.pop("additionalItems", True)
-    if dialect < Dialect.DRAFT_2020 and isinstance(node.get("items"), list):
-        if prefix := node.pop("items"):
-            node["prefixItems"] = prefix
-        if rest is not True:
-            node["items"] = rest
-    if isinstance(node.get("dependencies"), dict):
-        for name, needs in node.pop("dependencies").items():
-            keyword = "dependentRequired" if isinstance(needs, list) else "dependentSchemas"
-            node[keyword] = {**node.get(keyword, {}), name: needs}
-    if dialect > Dialect.DRAFT_4:
-        return
-    for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
-        if isinstance(node.get(exclusive), bool) and node.pop(exclusive) and bound in node:
-            node[exclusive] = node.pop(bound)
-    types = node["type"] if isinstance(node.get("type"), list) else [node.get("type")]
-    if dialect == Dialect.DRAFT_4 and "integer" in types and "number" not in types:
-        node[NO_FRACTION] = True
-    if dialect == Dialect.OPENAPI_3_0 and nullable and isinstance(node.get("type"), str):
-        node["type"] = [node["type"], "null"]

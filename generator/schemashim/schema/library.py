@@ -29,6 +29,7 @@ class Library:
         self._specs = specs
         self._dialect = dialect
         self._sources: dict[tuple[Path, Dialect], SchemaFile] = {}
+        self._by_uri: dict[Dialect, dict[str, list[Resource]]] = {}
 
     def entry(self, folder: Path, reference: str, named_at: Position) -> Location:
         """The schema that a version names, as `file` or `file#/pointer`."""
@@ -60,7 +61,7 @@ class Library:
     def _resource(self, address: str, reference: Location) -> Resource | None:
         here = reference.resource
         uri = absolute(here.uri, address)
-        if embedded := _named(here.source, uri):
+        if embedded := here.source.by_uri.get(uri):
             return embedded
         path = normalized(here.source.document.path.parent / unquote(address))
         neighbour = None
@@ -74,13 +75,9 @@ class Library:
         """Of several files with one `$id`, the one nearest to the reference."""
         folder = reference.source.document.path.parent.absolute()
         found: dict[int, list[Resource]] = {}
-        for path in self._files.under(self._specs):
-            if path.suffix in _SUFFIXES and path.stem != "contract" and self._is_under_specs(path):
-                with suppress(Refused):  # Not every file here is a schema.
-                    source = self._source(path, reference.resource.dialect, Position(""))
-                    if resource := _named(source, uri):
-                        shared = len(os.path.commonpath([folder, path.absolute()]))
-                        found.setdefault(shared, []).append(resource)
+        for resource in self._identified(reference.resource.dialect).get(uri, ()):
+            path = resource.source.document.path.absolute()
+            found.setdefault(len(os.path.commonpath([folder, path])), []).append(resource)
         if not found:
             return None
         first, *others = found[max(found)]
@@ -92,6 +89,19 @@ class Library:
                     reference.position, "invalid_schema", message, "Refer to one by path."
                 )
         return first
+
+    def _identified(self, dialect: Dialect) -> dict[str, list[Resource]]:
+        """Every resource under the specs folder, by its URI."""
+        if dialect not in self._by_uri:
+            found = self._by_uri[dialect] = {}
+            for path in filter(self._may_be_schema, self._files.under(self._specs)):
+                with suppress(Refused):  # Not every file here is a schema.
+                    for uri, resource in self._source(path, dialect, Position("")).by_uri.items():
+                        found.setdefault(uri, []).append(resource)
+        return self._by_uri[dialect]
+
+    def _may_be_schema(self, path: Path) -> bool:
+        return path.suffix in _SUFFIXES and path.stem != "contract" and self._is_under_specs(path)
 
     def _is_under_specs(self, path: Path) -> bool:
         with suppress(OSError, ValueError):
@@ -108,10 +118,6 @@ class Library:
                 document, data, uri, dialect, bool(self._dialect)
             )
         return self._sources[path, dialect]
-
-
-def _named(source: SchemaFile, uri: str) -> Resource | None:
-    return next((found for found in source.resources.values() if found.uri == uri), None)
 
 
 def _within(resource: Resource, fragment: str) -> Location | None:

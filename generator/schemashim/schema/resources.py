@@ -43,6 +43,11 @@ class Location:
             node = node[token]
         return node
 
+    def get(self, key: str) -> Any:
+        """A member of the value, or None where it has none or is no object."""
+        node = self.value
+        return node.get(key) if isinstance(node, dict) else None
+
     @property
     def resource(self) -> Resource:
         resources = self.source.resources
@@ -73,10 +78,12 @@ class SchemaFile:
     ) -> None:
         self.document = document
         self.data = data
+        self.is_fastapi = dialects.is_fastapi(data)
         self._stated = stated
-        top = Resource(self, (), uri, dialects.of_openapi(data) or fallback)
+        top = Resource(self, (), uri, dialects.of_document(data) or fallback)
         self.resources: dict[Pointer, Resource] = {(): top}
         self._index(data, (), top)
+        self.by_uri = {found.uri: found for found in reversed(self.resources.values())}
 
     def _index(self, node: Any, pointer: Pointer, resource: Resource) -> None:
         if isinstance(node, dict):
@@ -86,7 +93,7 @@ class SchemaFile:
 
     def _enter(self, node: dict[str, Any], pointer: Pointer, outer: Resource) -> Resource:
         dialect = self._dialect(node, pointer, outer.dialect)
-        name = node.get("id" if dialect <= Dialect.DRAFT_4 else "$id")
+        name = node.get("id" if dialect == Dialect.DRAFT_4 else "$id")
         if not isinstance(name, str) or ("$ref" in node and dialect <= Dialect.DRAFT_7 and pointer):
             name = ""
         address, _, anchor = name.partition("#")
@@ -114,6 +121,8 @@ class SchemaFile:
                 f"{node['$schema']} is not a known draft",
                 f"Give the contract a `dialect`: {', '.join(dialects.BY_NAME)}.",
             )
+        if dialect == Dialect.DRAFT_2020 and outer == Dialect.OPENAPI_3_1:
+            return outer
         return dialect or outer
 
 

@@ -33,7 +33,7 @@ def rewritten(node: Any, edit: Callable[[Object], Object], spare: Iterable[str] 
     if not isinstance(node, dict):
         return node
     copy = dict(node)
-    for keyword in copy.keys() - set(spare):
+    for keyword in [keyword for keyword in copy if keyword not in spare]:
         value = copy[keyword]
         if keyword in ONE_SCHEMA:
             copy[keyword] = rewritten(value, edit, spare)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,10 @@ import jiter
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from schemashim.source.files import Files
-from schemashim.source.findings import Code, Position, Refused, refusal
+from schemashim.source.findings import Code, Position, refusal
+from schemashim.source.json_offsets import JsonOffsets
 from schemashim.source.limits import MAX_DEPTH, MAX_JSON_BYTES, MAX_YAML_BYTES
-from schemashim.source.yaml_values import YamlReader, entries
+from schemashim.source.yaml_values import Typed, YamlReader, entries
 
 Pointer = tuple[str | int, ...]
 
@@ -24,24 +25,21 @@ class Document:
     text: str
     data: Any
     composed: Node | None = None
+    _entries: dict[int, dict[str, tuple[Node, Node]]] = field(default_factory=dict, repr=False)
 
     @cached_property
-    def _root(self) -> Node | None:
-        if self.composed is not None:
-            return self.composed
-        # JSON is nearly YAML, and positions in it are wanted too rarely to be worth a parser.
-        try:
-            return YamlReader(str(self.path), "invalid_schema").compose(
-                self.text.replace("\t", " ")
-            )
-        except Refused:
-            return None
+    def _offsets(self) -> JsonOffsets:
+        return JsonOffsets(self.text)
 
     def position(self, pointer: Sequence[str | int] = (), *, of_key: bool = False) -> Position:
         """Where the value at the pointer starts, or else the nearest of its parents."""
-        key = node = self._root
+        file = self.path.as_posix()
+        if self.composed is None:
+            is_json = self.text and not _is_yaml(self.path)
+            return Position(file, *self._offsets.find(pointer, of_key=of_key) if is_json else ())
+        key = node = self.composed
         for token in pointer:
-            if isinstance(node, MappingNode) and str(token) in (members := entries(node)):
+            if isinstance(node, MappingNode) and str(token) in (members := self._members(node)):
                 key, node = members[str(token)]
             elif isinstance(node, SequenceNode) and str(token).isdigit():
                 key = node = (
@@ -49,12 +47,22 @@ class Document:
                 )
             else:
                 break
-        start = key if of_key else node
-        if start is None:
-            return Position(self.path.as_posix())
-        return Position(
-            self.path.as_posix(), start.start_mark.line + 1, start.start_mark.column + 1
-        )
+        mark = (key if of_key else node).start_mark
+        return Position(file, mark.line + 1, mark.column + 1)
+
+    def _members(self, node: MappingNode) -> dict[str, tuple[Node, Node]]:
+        if id(node) not in self._entries:
+            self._entries[id(node)] = entries(node)
+        return self._entries[id(node)]
+
+    def text_at(self, pointer: Sequence[str | int]) -> str | None:
+        """A member that is text or a number, as it was typed: version 1.10 is not 1.1."""
+        node = self.data
+        for token in pointer:
+            node = node.get(token) if isinstance(node, dict) else None
+        if isinstance(node, Typed):
+            return node.text
+        return str(node) if isinstance(node, str | int | float) else None
 
 
 def read_text(files: Files, path: Path, code: Code, named_at: Position) -> str:

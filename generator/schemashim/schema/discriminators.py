@@ -1,0 +1,236 @@
+"""Which values of its tag send a payload to each branch of an OpenAPI `discriminator`.
+
+A discriminator stands beside a union, or on a base whose subtypes include it through `allOf`.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from schemashim.schema.library import Library
+from schemashim.schema.resources import Location
+from schemashim.source.findings import Findings, Refused, refusal
+
+_INLINE = [("oneOf",), ("anyOf",)]
+_NAMED = [("schemas",), ("definitions",), ("$defs",)]
+
+
+@dataclass(frozen=True)
+class Tag:
+    """What a branch must be told about the tag. Without values, it needs telling nothing."""
+
+    key: str = ""
+    values: tuple[Any, ...] = ()
+
+    def added_to(self, branch: Any) -> Any:
+        if not self.values:
+            return branch
+        allowed = {"const": self.values[0]} if len(self.values) == 1 else {"enum": [*self.values]}
+        own = {"properties": {self.key: allowed}, "required": [self.key]}
+        if isinstance(branch, dict) and branch.keys().isdisjoint(own):
+            return branch | own
+        return {"allOf": [branch], **own}
+
+
+class Subtype(NamedTuple):
+    location: Location
+    is_base: bool
+    """Whether the tag has chosen this very schema, and none of its own subtypes."""
+    tag: Tag
+
+
+class Discriminators:
+    def __init__(self, library: Library, findings: Findings) -> None:
+        self._library = library
+        self._findings = findings
+        self._parts: dict[Location, dict[Location, None]] = {}
+        self._heirs: dict[Location, dict[Location, list[Location]]] = {}
+        self._families: dict[Location, set[Location]] = {}
+
+    def of_union(self, union: Location, keyword: str) -> list[Tag]:
+        """A tag for each branch, by the union's discriminator or one that all branches inherit."""
+        branches = _members(union, keyword)
+        owner = union if _has_discriminator(union) else self._shared_base(branches)
+        if owner is None:
+            return [Tag()] * len(branches)
+        values = self._values(owner, branches, frozenset({union}))
+        return [self._tag(branch, _key(owner), values[branch]) for branch in branches]
+
+    def subtypes(self, base: Location) -> list[Subtype]:
+        """The branches that a base stands for, itself among them where a tag is left for it."""
+        heirs = self._heirs_of(base)
+        if not heirs:
+            return []
+        key, mapping = _key(base), self._mapping(base)
+        values = self._values(base, heirs, frozenset())
+        taken = [value for own in values.values() for value in own]
+        own = self._declared(base, key, frozenset()) or (
+            [value for value, target in mapping.items() if target == base]
+            if mapping
+            else [_name(base)]
+        )
+        values[base] = [value for value in own if value not in taken]
+        return [
+            Subtype(
+                at,
+                _has_discriminator(at) and _key(at) == key and not _union(at),
+                self._tag(at, key, own),
+            )
+            for at, own in values.items()
+            if own
+        ]
+
+    def is_inherited(self, reference: Location, target: Location) -> bool:
+        """Whether a `$ref` is the one by which a subtype includes its base."""
+        if not target.resource.dialect.is_openapi or not _has_discriminator(target):
+            return False
+        if target not in self._families:
+            members = _union(target) or self._heirs_of(target)
+            self._families[target] = {
+                part for member in members for part in self._all_parts(member)
+            }
+        return Location(reference.source, reference.pointer[:-1]) in self._families[target]
+
+    def _values(
+        self, owner: Location, branches: list[Location], seen: frozenset[Location]
+    ) -> dict[Location, list[Any]]:
+        """A branch's own constants where no other has them, or else its mapped keys or name."""
+        key = _key(owner)
+        declared = {branch: self._declared(branch, key, seen) for branch in branches}
+        uses = Counter(repr(value) for values in declared.values() for value in values)
+        mapped: dict[Location, list[str]] = {branch: [] for branch in branches}
+        by_target = {at: branch for branch in branches for at in self._aliases(branch)}
+        for value, target in self._mapping(owner).items():
+            # A mapping may name a subtype of a branch.
+            if at := next((at for at in self._all_parts(target) if at in by_target), None):
+                mapped[by_target[at]].append(value)
+        found: dict[Location, list[Any]] = {}
+        for branch, own in declared.items():
+            named = self._aliases(branch)[:2][-1]
+            names = mapped[branch] or ([] if named.pointer[-2:-1] in _INLINE else [_name(named)])
+            chosen = [value for value in own if str(value) in names]
+            is_inherited = own == self._declared(owner, key, seen | {owner})
+            if own and not is_inherited and all(uses[repr(value)] == 1 for value in own):
+                found[branch] = own
+            else:
+                found[branch] = chosen or own or names
+        return found
+
+    def _declared(self, schema: Location, key: str, seen: frozenset[Location]) -> list[Any]:
+        """The constants that a schema itself limits the tag to, if any."""
+        lists = [
+            [node["const"]] if "const" in node else node["enum"]
+            for part in self._all_parts(schema)
+            if isinstance(part.get("properties"), dict) and key in part.get("properties")
+            for inner in self._all_parts(part / "properties" / key)
+            if "const" in (node := inner.value) or isinstance(node.get("enum"), list)
+        ]
+        union = self._aliases(schema)[-1]
+        if union not in seen and (branches := _union(union)):
+            if _has_discriminator(union) and _key(union) == key:
+                each = list(self._values(union, branches, seen | {union}).values())
+            else:
+                each = [self._declared(branch, key, seen | {union}) for branch in branches]
+            if all(each):
+                lists.append(list({repr(v): v for values in each for v in values}.values()))
+        return [v for v in lists[0] if all(v in other for other in lists)] if lists else []
+
+    def _tag(self, branch: Location, key: str, values: list[Any]) -> Tag:
+        lists = (part.get("required") for part in self._all_parts(branch))
+        is_required = any(isinstance(keys, list) and key in keys for keys in lists)
+        is_told = is_required and values == self._declared(branch, key, frozenset())
+        is_object = self._aliases(branch)[-1].get("type") in (None, "object", ["object", "null"])
+        return Tag(key, tuple(values)) if is_object and not is_told else Tag()
+
+    def _mapping(self, owner: Location) -> dict[str, Location]:
+        written = (owner / "discriminator").get("mapping")
+        targets = {}
+        for value, text in written.items() if isinstance(written, dict) else ():
+            at = owner / "discriminator" / "mapping" / value
+            if not isinstance(text, str):
+                continue  # pydantic writes a nested union here, whose branches have constants.
+            components = Location(owner.source, ()).follow("/components/schemas")
+            try:
+                is_name = components and components.get(text) is not None
+                targets[value] = (
+                    components / text if components and is_name else self._library.resolve(at)
+                )
+            except Refused:
+                message = f"{text} names no schema, so it has no effect"
+                self._findings.add(at.position, "warning", message, "Correct the mapping.")
+        return targets
+
+    def _shared_base(self, branches: list[Location]) -> Location | None:
+        objects = [branch for branch in branches if branch.get("type") != "null"]
+        for part in self._all_parts(objects[0]) if len(objects) > 1 else ():
+            if _has_discriminator(part) and all(part in self._all_parts(at) for at in objects):
+                return part
+        return None
+
+    def _heirs_of(self, base: Location) -> list[Location]:
+        """The schemas beside a base, or in its mapping, that include it."""
+        heirs = [at for at in self._mapping(base).values() if base in self._all_parts(at)]
+        if base.pointer[-2:-1] in _NAMED:
+            folder = Location(base.source, base.pointer[:-1])
+            if folder not in self._heirs:
+                index = self._heirs[folder] = {}
+                for at in (folder / name for name in folder.value):
+                    is_wrapper = len(_members(at, "allOf")) == 1 and at.get("nullable") is True
+                    for part in self._all_parts(at) if at.get("allOf") and not is_wrapper else ():
+                        index.setdefault(part, []).append(at)
+            heirs += self._heirs[folder].get(base, [])
+        return [heir for heir in dict.fromkeys(heirs) if heir != base]
+
+    def _aliases(self, schema: Location) -> list[Location]:
+        """The schema, and each that its chain of `$ref`s leads to."""
+        chain = [schema]
+        while (
+            chain[-1].get("$ref") and (at := self._library.resolve(chain[-1] / "$ref")) not in chain
+        ):
+            chain.append(at)
+        return chain
+
+    def _all_parts(self, schema: Location) -> dict[Location, None]:
+        """The schema and all that it includes through `$ref` and `allOf`, nearest first."""
+        if schema not in self._parts:
+            found: dict[Location, None] = {}
+            waiting = [schema]
+            for part in waiting:
+                if part not in found and isinstance(part.value, dict):
+                    found[part] = None
+                    waiting.extend(self._included(part))
+            self._parts[schema] = found
+        return self._parts[schema]
+
+    def _included(self, schema: Location) -> Iterator[Location]:
+        if schema.get("$ref"):
+            yield self._library.resolve(schema / "$ref")
+        yield from _members(schema, "allOf")
+
+
+def _members(schema: Location, keyword: str) -> list[Location]:
+    members = schema.get(keyword)
+    return [schema / keyword / i for i in range(len(members))] if isinstance(members, list) else []
+
+
+def _union(schema: Location) -> list[Location]:
+    return _members(schema, "oneOf") or _members(schema, "anyOf")
+
+
+def _has_discriminator(schema: Location) -> bool:
+    return schema.get("discriminator") is not None
+
+
+def _key(owner: Location) -> str:
+    written = owner / "discriminator"
+    key = written.get("propertyName") or written.value  # Swagger 2 has the name alone.
+    if not isinstance(key, str):
+        message = "a discriminator must name its property"
+        raise refusal(written.position, "invalid_schema", message, "Give it a `propertyName`.")
+    return key
+
+
+def _name(schema: Location) -> str:
+    own = schema.pointer[-1] if schema.pointer else schema.source.document.path.stem
+    return str(schema.get("x-discriminator-value") or schema.get("x-ms-discriminator-value") or own)

@@ -1,0 +1,49 @@
+"""Where each value starts in a JSON text that is known to be valid."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+
+_BETWEEN = re.compile(r"[\s,:]*")
+# Numbers stay text: only their length matters here.
+_decode = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
+
+
+class JsonOffsets:
+    """Reads only the objects and lists on the way to a value, each once."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._lines = [0, *(match.end() for match in re.finditer("\n", text))]
+        self._members: dict[int, dict[str, tuple[int, int]]] = {}
+
+    def find(self, pointer: Iterable[str | int], *, of_key: bool) -> tuple[int, int]:
+        """The line and column of a value or its key, or else of the nearest of its parents."""
+        key = value = self._skip(0)
+        for token in map(str, pointer):
+            if value not in self._members:
+                self._members[value] = self._scan(value)
+            if token not in self._members[value]:
+                break
+            key, value = self._members[value][token]
+        offset = key if of_key else value
+        line = bisect_right(self._lines, offset)
+        return line, offset - self._lines[line - 1] + 1
+
+    def _scan(self, start: int) -> dict[str, tuple[int, int]]:
+        """The offsets of each member's key and value."""
+        members: dict[str, tuple[int, int]] = {}
+        opening, at = self._text[start], self._skip(start + 1)
+        while opening in "{[" and self._text[at] not in "}]":
+            name, value = str(len(members)), at
+            if opening == "{":
+                name, end = _decode(self._text, at)
+                value = self._skip(end)
+            members[name] = at, value
+            at = self._skip(_decode(self._text, value)[1])
+        return members
+
+    def _skip(self, offset: int) -> int:
+        match = _BETWEEN.match(self._text, offset)
+        return match.end() if match else offset
