@@ -1,0 +1,56 @@
+"""Real servers and real clients: HTTP on 127.0.0.1, and MCP over stdio."""
+
+import asyncio
+import socket
+import sys
+import threading
+from contextlib import contextmanager
+
+import httpx
+import uvicorn
+from mcp import Client, StdioServerParameters
+from werkzeug.serving import make_server
+
+
+def _client(port):
+    return httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30)
+
+
+@contextmanager
+def serve_asgi(app):
+    listener = socket.create_server(("127.0.0.1", 0))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
+    thread = threading.Thread(target=server.run, args=([listener],))
+    thread.start()
+    try:
+        with _client(listener.getsockname()[1]) as client:
+            yield client
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+@contextmanager
+def serve_wsgi(app):
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+    thread.start()
+    try:
+        with _client(server.server_port) as client:
+            yield client
+    finally:
+        server.shutdown()
+        thread.join()
+
+
+def over_mcp(arguments, folder, calls, env=None):
+    """The listed tools by name, and the result of each call."""
+
+    async def session():
+        server = StdioServerParameters(command=sys.executable, args=arguments, cwd=folder, env=env)
+        async with Client(server) as client:
+            listed = {tool.name: tool for tool in (await client.list_tools()).tools}
+            return listed, [await client.call_tool(*call) for call in calls]
+
+    return asyncio.run(session())
