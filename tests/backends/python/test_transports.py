@@ -1,22 +1,15 @@
 """A 1.0.0 consumer gets the right values from the 3.0.0 tool: by command line, HTTP and MCP."""
 
-import asyncio
-import socket
-import sys
-import threading
-
-import httpx
 import pytest
-import uvicorn
 from fastapi import FastAPI, HTTPException, Response
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import JSONResponse, StreamingResponse
-from mcp import Client, StdioServerParameters
 
 from examples.get_user import get_user, web
 from generated import user
 from generated.user.http import VersionMiddleware
 from tests.support.project import REPOSITORY, Project, obj
+from tests.support.servers import over_mcp, serve_asgi
 
 FACTS = user.consumers.BillingFacts(42, "Example User", "user@example.com", "active")
 
@@ -76,22 +69,20 @@ def test_click_and_typer(project, framework, start):
     assert done.status == 0, done.said
 
 
-def serve(app):
-    listener = socket.create_server(("127.0.0.1", 0))
-    server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
-    thread = threading.Thread(target=server.run, args=([listener],))
-    thread.start()
-    with httpx.Client(
-        base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", trust_env=False
-    ) as client:
-        yield client
-    server.should_exit = True
-    thread.join()
+def test_command_line_keeps_numbers_and_prints_in_any_encoding(project):
+    project.pair(obj(), obj(), top="integrations: argparse").generate()
+    tool = """
+        from generated.sample.argparse import print_response
+        print_response(lambda: '{"rate": 99999999999999.99, "name": "\\N{BEER MUG}é"}', "2")
+    """
+    done = project.python(project.write("tool.py", tool), env={"PYTHONIOENCODING": "ascii"})
+    assert done.stdout == '{"rate":99999999999999.99,"name":"\\ud83c\\udf7a\\u00e9"}\n'
 
 
 @pytest.fixture(scope="module")
 def example():
-    yield from serve(web.app)
+    with serve_asgi(web.app) as client:
+        yield client
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +110,8 @@ def awkward():
     app.add_middleware(
         VersionMiddleware, paths=["/u/{rest:path}"], source="3.0.0", methods=["get", "head"]
     )
-    yield from serve(app)
+    with serve_asgi(app) as client:
+        yield client
 
 
 @pytest.mark.parametrize(
@@ -166,10 +158,10 @@ def test_http_keeps_no_stale_header(awkward):
         awkward.get("/u/tagged", headers={"If-None-Match": '"v3"'}),
         awkward.head("/u/tagged"),
     ):
-        assert (response.status_code, response.headers["x-own"], "etag" in response.headers) == (
+        assert (response.status_code, response.headers["x-own"], response.headers["etag"]) == (
             200,
             "kept",
-            False,
+            '"v3;schema=1.1.0"',
         )
         assert {"Origin", "Schema-Version"} <= set(response.headers["vary"].split(", "))
 
@@ -190,16 +182,6 @@ def test_http_leaves_errors_and_other_content_alone(awkward):
     assert awkward.delete("/u/tagged").json() == {"deleted": True}
     assert responses[1].headers["etag"] == '"v3"'
     assert not any("schema-version" in one.headers for one in responses)
-
-
-def over_mcp(arguments, folder, calls, env=None):
-    async def session():
-        server = StdioServerParameters(command=sys.executable, args=arguments, cwd=folder, env=env)
-        async with Client(server) as client:
-            listed = {tool.name: tool for tool in (await client.list_tools()).tools}
-            return listed, [await client.call_tool(*call) for call in calls]
-
-    return asyncio.run(session())
 
 
 def test_mcp(project):
@@ -226,39 +208,3 @@ def test_mcp(project):
         "email",
         "status",
     ]
-
-
-def test_mcp_client_takes_decimals_and_patterns_that_python_lacks(project):
-    price, name = {"type": "number", "multipleOf": 0.01}, {"pattern": r"^\p{L}+$"}
-    text = "integrations: mcp\nversions: {'1': {schema: a.json}}"
-    project.contract(text, a=obj(price=price, name=name)).generate()
-    server = """
-        from decimal import Decimal
-        from mcp.server.mcpserver import MCPServer
-        from generated.sample.mcp import tools
-        def item():
-            return {"price": Decimal("19.99"), "name": "Tea"}
-        MCPServer("shop", tools=tools(item, "1")).run("stdio")
-    """
-    _, [result] = over_mcp([str(project.write("server.py", server))], project.root, [("item", {})])
-    assert result.structured_content == {"price": 19.99, "name": "Tea"}
-
-
-def test_mcp_with_references_no_envelope_and_a_payload_that_does_not_fit(project):
-    old = obj(n={"$ref": "#/$defs/Small"}) | {"$defs": {"Small": {"type": "integer", "maximum": 9}}}
-    project.pair(old, obj(n="integer"), top="integrations: mcp").generate()
-    server = """
-        from mcp.server.mcpserver import MCPServer
-        from generated.sample.mcp import tools
-        async def count(n: int):
-            return {"n": n}
-        MCPServer("counter", tools=tools(count, "2")).run("stdio")
-    """
-    _, (fits, too_large) = over_mcp(
-        [str(project.write("server.py", server))],
-        project.root,
-        [("count", {"n": n}) for n in (1, 10)],
-    )
-    assert fits.structured_content == {"n": 1}
-    assert too_large.is_error
-    assert "unrepresentable" in too_large.content[0].text

@@ -64,6 +64,7 @@ def _interface_files(contract: Contract, plans: list[Plan], stubs: list[Stub]) -
         "changelog.py": {"changelog": changelog_of(contract, plans)},
     }
     values |= {f"{name}.py": {} for name in ("serving", *contract.integrations) if contract.serves}
+    values |= {"wsgi.py": {}} if "http" in contract.integrations else {}
     return {name: _frame(contract, name, **own) for name, own in values.items()}
 
 

@@ -22,7 +22,13 @@ def package_files(modules: list[str], integrations: set[str]) -> dict[str, str]:
     }
     for root in (Path(core.__file__).parent, Path(runtime.__file__).parent):
         for path in sorted(root.rglob("*.py")):
-            wanted = integrations and path.stem in {"__init__", "commands", *integrations}
+            wanted = integrations and path.stem.removesuffix("_schema") in {
+                "__init__",
+                "commands",
+                *integrations,
+            }
+            if path.parent.name == "http" and "http" not in integrations:
+                continue
             if path.parent.name != _INTEGRATIONS or wanted:
                 name = path.relative_to(root)
                 text = re.sub(

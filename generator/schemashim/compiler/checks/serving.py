@@ -4,7 +4,10 @@ from schemashim.contract.model import Contract, Param
 from schemashim.core.routes import shortest_routes
 from schemashim.source.findings import Findings
 
-_OWN_ARGUMENTS = {"http": ("paths", "methods"), "mcp": ("function", "name")}
+_OWN_ARGUMENTS = {
+    "http": ("paths", "methods", "request_bodies", "max_request_bytes"),
+    "mcp": ("function", "name"),
+}
 _OF_COMMANDS = ("produce",)
 
 

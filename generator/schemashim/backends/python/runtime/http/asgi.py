@@ -1,0 +1,168 @@
+"""Runs a core in front of an ASGI application."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeAlias
+from urllib.parse import quote
+
+from .exchange import Core, Exchange, Forward, Head, Pass, Relay, Response
+from .headers import DIGESTS, decoded, encoded, merged, without
+
+Scope: TypeAlias = Any
+Message: TypeAlias = Any
+Receive: TypeAlias = Callable[[], Awaitable[Message]]
+Send: TypeAlias = Callable[[Message], Awaitable[None]]
+App: TypeAlias = Callable[[Scope, Receive, Send], Awaitable[None]]
+
+_START, _BODY, _TRAILERS = "http.response.start", "http.response.body", "http.response.trailers"
+_SENDING_FILES = ("http.response.pathsend", "http.response.zerocopysend")
+
+
+class AsgiRequest:
+    __slots__ = ("method", "path", "query", "root", "scope")
+
+    def __init__(self, scope: Scope) -> None:
+        if type(scope["headers"]) is not list:  # Any iterable is allowed, and we read it too.
+            scope["headers"] = list(scope["headers"])
+        self.scope = scope
+        self.method: str = scope["method"]
+        self.query: str = scope.get("query_string", b"").decode("latin-1")
+        self.path: str = scope["path"]
+        self.root: str = scope.get("root_path", "")
+        if self.root and f"{self.path}/".startswith(f"{self.root}/"):
+            self.path = self.path.removeprefix(self.root)
+
+    def header(self, name: str) -> str:
+        wanted, found = name.encode(), b""
+        for key, value in self.scope["headers"]:
+            if key.lower() == wanted:
+                found = found + b", " + value if found else value
+        return found.decode("latin-1")
+
+
+class AsgiDriver:
+    def __init__(self, app: App, core: Core) -> None:
+        self._app = app
+        self._core = core
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request = AsgiRequest(scope)
+        decision = self._core.decide(request)
+        if decision is None:
+            await self._app(scope, receive, send)
+        elif isinstance(decision, Pass):
+            await self._app(scope, receive, _adding(decision, send))
+        elif isinstance(decision, Response):
+            await _respond(decision, send)
+        else:
+            await self._run(decision, request, receive, send)
+
+    async def _run(
+        self, exchange: Exchange, request: AsgiRequest, receive: Receive, send: Send
+    ) -> None:
+        body = None
+        if (limit := exchange.body_limit) is not None:
+            stated = request.header("content-length")
+            if stated.isdecimal() and float(stated) > limit:
+                return await _respond(exchange.too_large(), send)
+            body = await _read(receive, limit)
+            if body is None:
+                return None
+            if len(body) > limit:
+                return await _respond(exchange.too_large(), send)
+        forward = exchange.forward(body)
+        if isinstance(forward, Response):
+            return await _respond(forward, send)
+        body = body if forward.body is None else forward.body
+        receive = receive if body is None else _replaying(body, receive)
+        await self._app(_rewritten(request, forward), receive, _Relaying(exchange, send))
+
+
+class _Relaying:
+    """The `send` that the application gets."""
+
+    def __init__(self, exchange: Exchange, send: Send) -> None:
+        self._exchange = exchange
+        self._send = send
+        self._relay = Relay(None)
+        self._held: Message | None = None
+
+    async def __call__(self, message: Message) -> None:
+        if message["type"] == _START:
+            head = Head(message["status"], decoded(message.get("headers", ())))
+            self._relay, self._held = self._exchange.relay(head), message
+            await self._start()
+        elif message["type"] == _BODY:
+            last = not message.get("more_body")
+            body = self._relay.feed(bytes(message.get("body", b"")), last=last)
+            await self._start()
+            if body or last:
+                await self._send({**message, "body": body})
+        elif message["type"] == _TRAILERS and type(self._relay) is not Relay:
+            trailers = without(decoded(message.get("headers", ())), DIGESTS)
+            await self._send({**message, "headers": encoded(trailers)})
+        else:
+            await self._send(message)
+
+    async def _start(self) -> None:
+        if self._held and (head := self._relay.head):
+            start, self._held = self._held, None
+            await self._send({**start, "status": head.status, "headers": encoded(head.headers)})
+
+
+def _adding(added: Pass, send: Send) -> Send:
+    def send_with_headers(message: Message) -> Awaitable[None]:
+        if message["type"] != _START:
+            return send(message)
+        own = [*message.get("headers", ())]
+        for name, _ in own:
+            if name.lower() in added.names:
+                return send({**message, "headers": encoded(merged(decoded(own), added.headers))})
+        return send({**message, "headers": own + added.encoded})
+
+    return send_with_headers
+
+
+async def _respond(response: Response, send: Send) -> None:
+    status, headers = response.head
+    await send({"type": _START, "status": status, "headers": encoded(headers)})
+    await send({"type": _BODY, "body": response.body})
+
+
+async def _read(receive: Receive, limit: int) -> bytes | None:
+    """Stops once past the limit. None if the caller has gone."""
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if len(body) > limit or not message.get("more_body"):
+            return bytes(body)
+    return None
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    waiting = [{"type": "http.request", "body": body, "more_body": False}]
+
+    async def replay() -> Message:
+        return waiting.pop() if waiting else await receive()
+
+    return replay
+
+
+def _rewritten(request: AsgiRequest, forward: Forward) -> Scope:
+    scope, changes = dict(request.scope), dict(forward.headers)
+    if forward.method is not None:
+        scope["method"] = forward.method
+    if forward.path is not None:
+        scope["path"] = scope["path"].removesuffix(request.path) + forward.path
+        scope["raw_path"] = quote(scope["path"]).encode()
+    if forward.query is not None:
+        scope["query_string"] = forward.query.encode("latin-1")
+    if forward.body is not None:
+        changes |= {"content-length": str(len(forward.body)), "transfer-encoding": None}
+    added = [(name, value) for name, value in changes.items() if value is not None]
+    scope["headers"] = encoded(without(decoded(scope["headers"]), changes) + added)
+    # A file that is sent by its name would go round the relay.
+    extensions = scope.get("extensions") or {}
+    scope["extensions"] = {k: v for k, v in extensions.items() if k not in _SENDING_FILES}
+    return scope

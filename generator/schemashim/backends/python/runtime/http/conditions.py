@@ -1,0 +1,46 @@
+"""Conditional requests, where one state of a resource has a representation in each version.
+
+The application knows one entity tag for them all. Callers get it with a suffix that names their
+version, so that no cache takes one version's body for another's.
+"""
+
+import re
+from urllib.parse import quote
+
+from .exchange import Request
+from .headers import Headers
+
+READS = ("GET", "HEAD")
+
+_TAG = re.compile(r'(?:W/)?"[^"]*"|[^,\s]+')
+_SUFFIX = re.compile(r';schema=[^",\s]*')
+
+
+def suffix_for(variant: str) -> str:
+    return f";schema={quote(variant, safe='+')}"
+
+
+def with_tag_suffix(headers: Headers, suffix: str) -> Headers:
+    return [(name, _tagged(value, suffix) if name == "etag" else value) for name, value in headers]
+
+
+def conditions(request: Request, suffix: str, *, names_version: bool) -> dict[str, str | None]:
+    """The request's conditional headers, as the application is to see them."""
+    # A write depends on the resource's state, in whichever version the caller saw it.
+    seen: dict[str, str | None] = {
+        name: _SUFFIX.sub("", value)
+        for name in ("if-match", "if-none-match")
+        if (value := request.header(name))
+    }
+    if request.method in READS:
+        tags = _TAG.findall(request.header("if-none-match"))
+        own = [tag for tag in tags if tag == "*" or "".join(_SUFFIX.findall(tag)) == suffix]
+        seen["if-none-match"] = _SUFFIX.sub("", ", ".join(own)) or None
+        # A date does not tell which version the caller holds, and a pin or a default can move.
+        if tags or not names_version:
+            seen["if-modified-since"] = None
+    return seen
+
+
+def _tagged(tag: str, suffix: str) -> str:
+    return f'{tag[:-1]}{suffix}"' if tag.endswith('"') else tag + suffix

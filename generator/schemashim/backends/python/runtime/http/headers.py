@@ -1,0 +1,75 @@
+"""The headers of a response, and those that say which version it is in."""
+
+import re
+from collections.abc import Container, Iterable
+from datetime import UTC, date, datetime
+from email.utils import format_datetime
+from functools import cache
+from typing import Any, TypeAlias
+from urllib.parse import quote
+
+from ..version import Version
+
+Headers: TypeAlias = list[tuple[str, str]]
+"""With names in lower case."""
+
+DIGESTS = {"content-md5", "digest", "content-digest", "repr-digest"}
+OF_THE_BYTES = DIGESTS | {"content-length", "transfer-encoding", "accept-ranges"}
+"""These no longer hold once a body is rewritten."""
+
+_LISTS = {"vary", "access-control-expose-headers"}
+_CHARSET = re.compile(r';\s*charset="?([^";\s]*)"?', re.IGNORECASE)
+
+
+def value_of(headers: Headers, name: str) -> str:
+    return ", ".join([value for key, value in headers if key == name])
+
+
+def without(headers: Headers, names: Container[str]) -> Headers:
+    return [header for header in headers if header[0] not in names]
+
+
+def merged(headers: Headers, added: Headers) -> Headers:
+    """Each added header replaces its namesakes, or extends them where it is a list."""
+    names = dict(added)
+    for name in _LISTS.intersection(names):
+        # On one line, since other middleware often reads only the first.
+        names[name] = ", ".join(filter(None, [value_of(headers, name), names[name]]))
+    return [*without(headers, names), *names.items()]
+
+
+def decoded(headers: Iterable[tuple[bytes, bytes]]) -> Headers:
+    return [(name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in headers]
+
+
+def encoded(headers: Headers) -> list[tuple[bytes, bytes]]:
+    return [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
+
+
+def media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def charset(content_type: str) -> str:
+    found = _CHARSET.search(content_type)
+    return found[1].lower() if found else "utf-8"
+
+
+def in_utf_8(content_type: str) -> str:
+    return _CHARSET.sub("; charset=utf-8", content_type)
+
+
+@cache
+def version_headers(version: Version[Any], name: str) -> Headers:
+    """`name` is the header that holds the version."""
+    headers = [(name.lower(), quote(version.name, safe="+"))]
+    if version.deprecated:  # RFC 9745 has only dates, and one in the past means "already".
+        day = version.deprecated if isinstance(version.deprecated, date) else date(1970, 1, 1)
+        headers.append(("deprecation", f"@{_midnight(day).timestamp():.0f}"))
+    if version.sunset:  # RFC 8594.
+        headers.append(("sunset", format_datetime(_midnight(version.sunset), usegmt=True)))
+    return [*headers, ("access-control-expose-headers", f"{name}, Deprecation, Sunset")]
+
+
+def _midnight(day: date) -> datetime:
+    return datetime(day.year, day.month, day.day, tzinfo=UTC)

@@ -1,0 +1,169 @@
+"""Runs a core in front of a WSGI application."""
+
+from collections.abc import Callable, Iterable, Iterator
+from http.client import responses
+from io import BytesIO
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from .exchange import Core, Exchange, Forward, Head, Pass, Relay, Response
+from .headers import Headers, merged
+
+
+class WsgiRequest:
+    __slots__ = ("environ", "method", "path", "query", "root")
+
+    def __init__(self, environ: WSGIEnvironment) -> None:
+        self.environ = environ
+        self.method: str = environ["REQUEST_METHOD"]
+        self.query: str = environ.get("QUERY_STRING", "")
+        self.path = _text(environ.get("PATH_INFO", ""))
+        self.root = _text(environ.get("SCRIPT_NAME", ""))
+
+    def header(self, name: str) -> str:
+        value: str = self.environ.get(_variable(name), "")
+        return value
+
+
+class WsgiDriver:
+    def __init__(self, app: WSGIApplication, core: Core) -> None:
+        self._app = app
+        self._core = core
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        request = WsgiRequest(environ)
+        decision = self._core.decide(request)
+        if decision is None:
+            return self._app(environ, start_response)
+        if isinstance(decision, Pass):
+            return self._app(environ, _adding(decision, start_response))
+        outcome = (
+            self._run(decision, request, start_response)
+            if isinstance(decision, Exchange)
+            else decision
+        )
+        if not isinstance(outcome, Response):
+            return outcome
+        start_response(_status_line(outcome.head.status), [*outcome.head.headers])
+        return [] if request.method == "HEAD" else [outcome.body]
+
+    def _run(
+        self, exchange: Exchange, request: WsgiRequest, start_response: StartResponse
+    ) -> "Response | _Relaying":
+        body = None
+        if exchange.body_limit is not None:
+            body = _read(request, exchange.body_limit)
+            if body is None:
+                return exchange.too_large()
+        forward = exchange.forward(body)
+        if isinstance(forward, Response):
+            return forward
+        environ = _rewritten(request.environ, forward, body)
+        return _Relaying(exchange, start_response, self._app, environ)
+
+
+class _Relaying:
+    """Calls the application, and is the iterable that the server gets."""
+
+    def __init__(
+        self,
+        exchange: Exchange,
+        start_response: StartResponse,
+        app: WSGIApplication,
+        environ: WSGIEnvironment,
+    ) -> None:
+        self._exchange = exchange
+        self._start_response = start_response
+        self._status = ""
+        self._relay = Relay(None)
+        self._write: Callable[[bytes], object] | None = None
+        self._chunks = app(environ, self._begin)
+
+    def __iter__(self) -> Iterator[bytes]:
+        for chunk in self._chunks:
+            body = self._feed(chunk, last=False)
+            if self._write:
+                yield body
+        yield self._feed(b"", last=True)
+
+    def close(self) -> None:
+        if hasattr(self._chunks, "close"):
+            self._chunks.close()
+
+    def _begin(
+        self, status: str, headers: Headers, exc_info: Any = None
+    ) -> Callable[[bytes], object]:
+        if self._write:  # Too late for another response, as the server will say by raising.
+            return self._start_response(status, headers, exc_info)
+        self._status = status
+        self._relay = self._exchange.relay(Head(int(status[:3]), _lowered(headers)))
+        return self._push
+
+    def _push(self, chunk: bytes) -> None:
+        body = self._feed(chunk, last=False)
+        if self._write:
+            self._write(body)
+
+    def _feed(self, chunk: bytes, *, last: bool) -> bytes:
+        body = self._relay.feed(chunk, last=last)
+        if not self._write and (head := self._relay.head):
+            is_same = self._status.startswith(str(head.status))
+            status = self._status if is_same else _status_line(head.status)
+            self._write = self._start_response(status, head.headers)
+        return body
+
+
+def _adding(added: Pass, start_response: StartResponse) -> StartResponse:
+    def start(status: str, headers: Headers, exc_info: Any = None) -> Callable[[bytes], object]:
+        return start_response(status, merged(_lowered(headers), added.headers), exc_info)
+
+    return start
+
+
+def _read(request: WsgiRequest, limit: int) -> bytes | None:
+    """None if the body is past the limit."""
+    stated = request.header("content-length")
+    if stated.isdecimal():
+        if float(stated) > limit:
+            return None
+        wanted = int(stated)
+    else:  # Reading on would block, unless the server says that it ends the stream.
+        wanted = limit + 1 if request.environ.get("wsgi.input_terminated") else 0
+    body, stream = bytearray(), request.environ["wsgi.input"]
+    while len(body) < wanted and (chunk := stream.read(min(wanted - len(body), 1 << 16))):
+        body += chunk
+    return bytes(body) if len(body) <= limit else None
+
+
+def _rewritten(original: WSGIEnvironment, forward: Forward, body: bytes | None) -> WSGIEnvironment:
+    changes: dict[str, Any] = {_variable(name): value for name, value in forward.headers.items()}
+    if forward.method is not None:
+        changes["REQUEST_METHOD"] = forward.method
+    if forward.path is not None:
+        changes["PATH_INFO"] = forward.path.encode().decode("latin-1")
+    if forward.query is not None:
+        changes["QUERY_STRING"] = forward.query
+    if forward.body is not None or body:
+        body = forward.body if forward.body is not None else body or b""
+        changes["wsgi.input"] = BytesIO(body)
+        changes |= {"CONTENT_LENGTH": str(len(body)), "HTTP_TRANSFER_ENCODING": None}
+    kept = {key: value for key, value in original.items() if key not in changes}
+    return kept | {key: value for key, value in changes.items() if value is not None}
+
+
+def _variable(header: str) -> str:
+    name = header.upper().replace("-", "_")
+    return name if name in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{name}"
+
+
+def _text(native: str) -> str:
+    """WSGI gives the bytes of a path as Latin-1."""
+    return native.encode("latin-1").decode(errors="replace")
+
+
+def _lowered(headers: Headers) -> Headers:
+    return [(name.lower(), value) for name, value in headers]
+
+
+def _status_line(status: int) -> str:
+    return f"{status} {responses[status]}"
