@@ -27,6 +27,8 @@ class Adapter:
     target: str
     function: Callable[..., Any]
     params: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()
+    """The paths that it moves, drops, converts or would take for a field of its own."""
 
     def arguments(self, params: Mapping[str, Any]) -> dict[str, Any]:
         if missing := [name for name in self.params if name not in params]:

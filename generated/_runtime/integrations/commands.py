@@ -2,10 +2,11 @@
 """What the command line integrations share."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
-from ..decoding import as_decoded
+from ..decoding import encode
 from ..errors import ContractError
 from ..serving.changes import changelog_text
 from ..serving.pins import consumer_from_environment
@@ -46,7 +47,9 @@ class Commands:
             return _print(producer.failure(error), 2)
         data = produce()
         try:
-            return _print(producer.serve(data, source, version, tool_version, consumer, params))
+            return _print(
+                producer.serve(data, source, version, tool_version, consumer, params, exact=True)
+            )
         except ContractError as error:
             return _print(producer.failure(error), 1)
 
@@ -65,5 +68,7 @@ class Commands:
 
 
 def _print(response: Any, status: int = 0) -> int:
-    print(json.dumps(response, default=as_decoded))
+    text = encode(response).decode()
+    # As escapes, which any encoding of the output can hold.
+    print(re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text))
     return status

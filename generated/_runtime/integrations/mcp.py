@@ -5,21 +5,34 @@ A client keeps one output schema for each tool name, so each version is a tool o
 """
 
 import inspect
-import json
 import re
 from collections.abc import Callable
-from functools import wraps
+from functools import partial
 from typing import Any
 
 from mcp.server.mcpserver.tools import Tool
-from mcp.types import CallToolResult, TextContent
+from mcp.server.mcpserver.utilities.func_metadata import FuncMetadata
+from mcp.types import CallToolResult, InputRequiredResult, TextContent
 
-from ..decoding import as_decoded
-from ..errors import ContractError
+from ..decoding import decode, decode_exact, encode, with_floats
+from ..errors import ContractError, InvalidJson
 from ..routes import shortest_routes
 from ..serving.pins import consumer_from_environment
 from ..serving.producer import Producer
 from ..version import Version
+from .mcp_schema import listed_schema, types_of
+
+
+class _Versioned(FuncMetadata):
+    """Only the result is ours, so the SDK calls the function as it would any other."""
+
+    answer: Callable[[Any], CallToolResult]
+
+    def convert_result(self, result: Any) -> CallToolResult | InputRequiredResult:
+        is_error = isinstance(result, CallToolResult) and result.is_error
+        if is_error or isinstance(result, InputRequiredResult):
+            return super().convert_result(result)
+        return self.answer(result)
 
 
 class McpTools:
@@ -42,72 +55,63 @@ class McpTools:
         been told of a tool must go on fitting it.
         """
         producer, consumer = self._producer, consumer or consumer_from_environment()
-        name = name or function.__name__
-        reachable = shortest_routes(
-            producer.contract.adapters, producer.contract.version(source).name
-        )
+        name = name or getattr(function, "__name__", type(function).__name__)
+        produced = producer.contract.version(source)
+        reachable = shortest_routes(producer.contract.adapters, produced.name)
         versions = {name: producer.resolve(None, consumer)} | {
             f"{name}_v{re.sub('[^A-Za-z0-9]', '_', version)}": producer.contract.versions[version]
             for version in producer.contract.supported
             if version in reachable
         }
+        types = types_of(produced.schema)
 
-        def answer(data: Any, version: Version[Any]) -> CallToolResult:
+        def answer(version: Version[Any], result: Any) -> CallToolResult:
             try:
-                served = producer.serve(data, source, version, tool_version, consumer, params)
+                payload = encode(result) if _is_string(result, types) else result
+                text = producer.serve_json(payload, source, version, tool_version, consumer, params)
+                # The SDK would write a `Decimal` as a string.
+                response = with_floats(decode_exact(text), keep_integers=True)
             except ContractError as error:
-                return CallToolResult(content=[_as_text(producer.failure(error))], is_error=True)
-            response = as_decoded(served)
-            return CallToolResult(content=[_as_text(response)], structured_content=response)
+                return CallToolResult(content=_text(encode(producer.failure(error))), is_error=True)
+            structured = response if isinstance(response, dict) else {"result": response}
+            return CallToolResult(content=_text(text), structured_content=structured)
 
-        return [self._tool(function, *named, answer) for named in versions.items()]
+        return [
+            self._tool(function, tool_name, version, partial(answer, version))
+            for tool_name, version in versions.items()
+        ]
 
     def _tool(
         self,
         function: Callable[..., Any],
         name: str,
         version: Version[Any],
-        answer: Callable[[Any, Version[Any]], CallToolResult],
+        answer: Callable[[Any], CallToolResult],
     ) -> Tool:
-        @wraps(function)
-        def call(**arguments: Any) -> CallToolResult:
-            return answer(function(**arguments), version)
-
-        @wraps(function)
-        async def call_async(**arguments: Any) -> CallToolResult:
-            return answer(await function(**arguments), version)
-
         status = f"Answers in {version.title}{', which is deprecated' * bool(version.deprecated)}."
-        tool = Tool.from_function(
-            call_async if inspect.iscoroutinefunction(function) else call,
-            name=name,
-            description=f"{inspect.getdoc(function) or ''}\n\n{status}".strip(),
-            structured_output=False,
+        description = f"{inspect.getdoc(function) or ''}\n\n{status}".strip()
+        if inspect.isfunction(type(function).__call__):  # The SDK reads no hints from an object.
+            function = function.__call__  # type: ignore[operator]
+        tool = Tool.from_function(function, name, description=description, structured_output=False)
+        tool.fn_metadata = _Versioned(
+            arg_model=tool.fn_metadata.arg_model,
+            output_schema=listed_schema(self._producer.response_schema(version)),
+            answer=answer,
         )
-        tool.fn_metadata.output_schema = _for_clients(self._producer.response_schema(version))
         return tool
 
 
-def _for_clients(node: Any) -> Any:
-    """Without the keywords for which the SDK's client would reject valid results."""
-    if isinstance(node, list):
-        return [_for_clients(member) for member in node]
-    if not isinstance(node, dict):
-        return node
-    return {
-        key: _for_clients(value) for key, value in node.items() if not _is_misjudged(key, value)
-    }
+def _is_string(result: Any, types: frozenset[str]) -> bool:
+    """Whether a `str` is the payload itself, rather than its JSON text."""
+    if not isinstance(result, str) or "string" not in types:
+        return False
+    try:
+        data = decode(result)
+    except InvalidJson:
+        return True
+    is_object, is_array = isinstance(data, dict), isinstance(data, list)
+    return not ((is_object and "object" in types) or (is_array and "array" in types))
 
 
-def _is_misjudged(keyword: str, value: Any) -> bool:
-    """The client divides doubles, and knows only Python's regular expressions."""
-    if keyword == "pattern" and isinstance(value, str):
-        try:
-            re.compile(value)
-        except re.error:
-            return True
-    return keyword == "multipleOf" and isinstance(value, float)
-
-
-def _as_text(response: Any) -> TextContent:
-    return TextContent(type="text", text=json.dumps(response))
+def _text(json: bytes) -> list[Any]:
+    return [TextContent(type="text", text=json.decode())]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal, NotRequired, TypedDict
 
 from ..contract import Contract
+from ..decoding import TEXT, decode_exact, encode
 from ..errors import ContractError
 from ..semver import newest_matching
 from ..values import Object, same
@@ -89,11 +90,22 @@ class Producer:
         tool_version: str | None = None,
         consumer: str | None = None,
         params: Mapping[str, Any] | None = None,
+        *,
+        exact: bool = False,
     ) -> Any:
-        """The response in a negotiated version: an envelope, or the bare data without one."""
+        """The response in a negotiated version: an envelope, or the bare data without one.
+
+        With `exact`, a number that a float would change is a `Decimal`.
+        """
+        contract = self.contract
         try:
-            produced, original = self.contract.read(payload, source)
-            data = self.contract.convert(original, source, version.name, params or {})
+            if exact and isinstance(payload, TEXT):
+                produced = contract.version(source)
+                original = produced.require_valid(decode_exact(payload))
+            else:
+                produced, original = contract.read(payload, source)
+            convert = contract.convert_exact if exact else contract.convert
+            data = convert(original, source, version.name, params or {})
         except ContractError as error:
             self._record(source, version.name, consumer, error.code, facts_kept=False)
             raise
@@ -111,6 +123,20 @@ class Producer:
             "data": data,
             "warnings": [*deprecation_warnings(version, data)],
         }
+
+    def serve_json(
+        self,
+        payload: Any,
+        source: str,
+        version: Version[Any],
+        tool_version: str | None,
+        consumer: str | None,
+        params: Mapping[str, Any],
+    ) -> bytes:
+        """As `serve`, but as JSON text, in which each number has its exact value."""
+        return encode(
+            self.serve(payload, source, version, tool_version, consumer, params, exact=True)
+        )
 
     def _keeps_facts(
         self,
@@ -130,7 +156,7 @@ class Producer:
             return True
         try:
             back = produced.read_facts(
-                self.contract.convert(data, served.name, produced.name, params)
+                self.contract.convert_exact(data, served.name, produced.name, params)
             )
         except ContractError:
             return False
