@@ -4,7 +4,6 @@
 import marshal
 import math
 import sys
-from contextlib import suppress
 from decimal import Decimal
 from enum import Enum
 from typing import Any
@@ -32,14 +31,19 @@ def has_plain_types(data: Any) -> bool:
         return False
 
 
-def as_json(data: Any) -> Any:
-    """The data itself, or a copy with the JSON of each pydantic model and `Enum` member."""
-    with suppress(ValueError, TypeError, RecursionError):
+def is_json(data: Any) -> bool:
+    """Whether a validator may be given the data."""
+    try:
         # The writer bounds the depth; the validator then catches types that the writer converts.
         jiter.to_json(data, allow_inf_nan=False)
-        if _ANY_JSON.is_valid(data) and has_plain_types(data):
-            return data
-    return _read(data, ())
+        return _ANY_JSON.is_valid(data)
+    except (ValueError, TypeError, RecursionError):
+        return False
+
+
+def as_json(data: Any) -> Any:
+    """The data itself, or a copy with the JSON of each pydantic model and `Enum` member."""
+    return data if is_json(data) and has_plain_types(data) else _read(data, ())
 
 
 def _read(value: Any, place: Place) -> Any:
@@ -58,7 +62,7 @@ def _read(value: Any, place: Place) -> Any:
             dumped = value.model_dump(mode="json", by_alias=True)
         except ValueError:
             raise InvalidJson("expected a model that can be written as JSON", join(place)) from None
-        return as_json(dumped) if not place else _read(dumped, place)
+        return dumped if is_json(dumped) else _read(dumped, place)
     if expected := _scalar_fault(value):
         raise InvalidJson(f"expected {expected}", join(place))
     return value

@@ -12,10 +12,10 @@ from typing import Any
 from .copies import Copy
 from .errors import Unrepresentable
 from .facts import Fact, present
+from .faults import Fault
 from .fields import UnknownKeys
 from .judge import Data, Judge
 from .paths import lookup
-from .validation import Fault
 from .values import ABSENT, same
 
 

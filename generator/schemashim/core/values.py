@@ -1,11 +1,44 @@
 """JSON values: their types, absence and equality."""
 
+import sys
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextvars import ContextVar
 from decimal import Decimal
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
-from pydantic_core import MISSING as ABSENT
+
+class _Absent:
+    """The value of a field that is not there. It is false, and serves in a union as None does."""
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __repr__(self) -> str:
+        return "ABSENT"
+
+    def __reduce__(self) -> str:
+        return "ABSENT"
+
+    def __or__(self, other: Any) -> Any:
+        return Union[self, other]  # noqa: UP007
+
+    def __ror__(self, other: Any) -> Any:
+        return Union[other, self]  # noqa: UP007
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return {"type": "is-instance", "cls": type(self)}
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
+        from pydantic_core import PydanticOmit
+
+        raise PydanticOmit
+
+
+if TYPE_CHECKING:
+    from pydantic_core import MISSING as ABSENT  # Only a sentinel may be both value and type.
+else:
+    # Each generated package has a copy of this module, and all must share the one object.
+    ABSENT = vars(sys).setdefault("_schemashim_absent", _Absent())
 
 __all__ = [
     "ABSENT",

@@ -69,8 +69,8 @@ def test_errors_name_the_place_and_never_the_value():
     with pytest.raises(ValueError, match="email_address") as caught:
         user.parse_v3_0_0(USER | {"email_address": "secret"})
     assert (
-        str(caught.value)
-        == "email_address: expected text in the format email (in user version 3.0.0)"
+        str(caught.value) == "email_address: expected text in the format email; "
+        "`formats: {ignore: [email]}` in the contract turns this check off (in user version 3.0.0)"
     )
     assert caught.value.__context__ is None
 

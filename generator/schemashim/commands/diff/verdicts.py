@@ -8,8 +8,9 @@ from typing import Any, Literal
 
 from schemashim.commands.diff.counterexamples import counterexample
 from schemashim.contract.model import Consumer, Contract, Version
+from schemashim.core.faults import fault_finder
 from schemashim.core.routes import shortest_routes
-from schemashim.core.validation import compile_schema, first_fault
+from schemashim.core.validation import compile_schema
 from schemashim.core.values import ABSENT, Object, same
 from schemashim.schema.kinds import MEANS
 from schemashim.schema.paths import FieldPath
@@ -54,7 +55,7 @@ def judge_consumer(consumer: Consumer, contract: Contract, examples: list[Any]) 
     )
     if not is_proved and (payload := counterexample(emitted, accepted, examples)) is not ABSENT:
         payload = _with_agreeing_copies(payload, now, emitted, accepted)
-        expected, path = first_fault(compile_schema(accepted), payload) or ("", "")
+        expected, path = fault_finder(accepted)(payload) or ("", "")
         fault = f"at {path or 'the top'}: {expected}"
         reason = f"It rejects a payload that version {now.name} now allows, {fault}."
         return verdict("breaks", f"{reason} {silent}" if silent else reason, payload)

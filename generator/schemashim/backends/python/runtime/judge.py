@@ -9,13 +9,14 @@ from typing import Any, Generic, TypeVar
 
 import jsonschema_rs
 
-from schemashim.core.validation import Fault, all_of, compile_schema, first_fault, resolve
+from schemashim.core.faults import Fault, fault_finder
+from schemashim.core.validation import all_of, compile_schema, resolve
 from schemashim.core.values import Object, mapped
 
 from .copies import Copy
 from .decoding import TEXT, decode_noting_decimals, with_floats
 from .errors import ContractMismatch, InvalidJson, Unrepresentable, UnsupportedVersion
-from .inputs import as_json, has_plain_types
+from .inputs import as_json, has_plain_types, is_json
 from .sealing import sealed_schemas
 
 Data = TypeVar("Data")
@@ -48,6 +49,7 @@ class Judge(Generic[Data]):
         self._package = package
         self._constant = constant
         self._parts: dict[tuple[str, ...], jsonschema_rs.Draft202012Validator] = {}
+        self._finders: dict[tuple[str, ...], Callable[[Any], Fault | None]] = {}
         self.check: Callable[[Any], Data] = self._check_first
         """Decode the payload if it is text, and return it if it is valid."""
 
@@ -64,6 +66,8 @@ class Judge(Generic[Data]):
         """Puts the quickest `check` in its own place: a closure, which costs less than a method."""
         if type(payload) is Checked:
             return payload.data  # type: ignore[no-any-return]
+        if isinstance(payload, TEXT):  # Text needs no sealed schema, so none is built for it.
+            return self.check_decoded(*decode_noting_decimals(payload))
         is_plain = self._sealed and not (self.retired or self.copies)
         passes = self._sealed[0] if is_plain else _never
 
@@ -94,15 +98,21 @@ class Judge(Generic[Data]):
     def check_decoded(self, data: Any, has_decimals: bool) -> Data:
         """Judge the numbers of a text as they were written, and give its fractions as floats."""
         self._require_live()
-        valid = self.require_valid(data)
         if not has_decimals:
-            return valid
+            return self.require_decoded(data)
+        rounded = with_floats(data, keep_integers=False)
+        self.require_decoded(data)
         # If fractions can stand in their places, no long number is in an integer field.
-        needs_integers = not self.part("").is_valid(mapped(data, _with_fraction))
-        return with_floats(data, needs_integers)  # type: ignore[no-any-return]
+        if not self.part("").is_valid(mapped(data, _with_fraction)):
+            rounded = with_floats(data, keep_integers=True)
+        return rounded  # type: ignore[no-any-return]
+
+    def require_decoded(self, data: Any) -> Data:
+        """As `require_valid`, and quicker, for what `decode_exact` gives: that is surely JSON."""
+        return self._agreeing(data, self._fault_in_json(data))
 
     def require_valid(self, data: Any) -> Data:
-        """Return decoded data if it is valid, with retirement left aside."""
+        """Return JSON data if it is valid, with retirement left aside."""
         return self._agreeing(data, self._fault(data))
 
     def accept(self, result: Any) -> Data:
@@ -124,10 +134,21 @@ class Judge(Generic[Data]):
     def part(self, *pointers: str) -> jsonschema_rs.Draft202012Validator:
         """The validator of the subschemas at these JSON Pointers together."""
         if pointers not in self._parts:
-            parts = [resolve(self.schema, pointer) for pointer in pointers]
-            whole = self.schema if pointers == ("",) else all_of(self.schema, parts)
-            self._parts[pointers] = compile_schema(whole)
+            self._parts[pointers] = compile_schema(self._joined(pointers))
         return self._parts[pointers]
+
+    def fault_in_part(self, data: Any, *pointers: str) -> Fault | None:
+        """The first fault of JSON data under the subschemas at these JSON Pointers."""
+        if self.part(*pointers).is_valid(data):
+            return None
+        if pointers not in self._finders:
+            self._finders[pointers] = fault_finder(self._joined(pointers))
+        return self._finders[pointers](data) or Fault("the schema rejects this", "")
+
+    def _joined(self, pointers: tuple[str, ...]) -> Object:
+        if pointers == ("",):
+            return self.schema
+        return all_of(self.schema, [resolve(self.schema, pointer) for pointer in pointers])
 
     def _require_live(self) -> None:
         if self.retired:
@@ -150,19 +171,18 @@ class Judge(Generic[Data]):
         return False
 
     def _fault(self, data: Any) -> Fault | None:
-        return None if self._passes_sealed(data) else self._fault_in_json(as_json(data))
+        if self._passes_sealed(data):
+            return None
+        return self._fault_in_json(data if is_json(data) else as_json(data))
 
     def _fault_in_json(self, data: Any) -> Fault | None:
-        return first_fault(self.part(""), data)
+        return self.fault_in_part(data, "")
 
 
 def _with_fraction(value: Any) -> Any:
-    is_whole = type(value) is Decimal and value == value.to_integral_value()
-    return (
-        Decimal(f"{value:f}".partition(".")[0] + ".5")
-        if is_whole and value.adjusted() < 309
-        else value
-    )
+    """A long whole number, made a little larger and no longer whole."""
+    is_whole = type(value) is Decimal and value == int(value)
+    return Decimal(f"{int(value)}.5") if is_whole else value
 
 
 def _never(data: object) -> bool:

@@ -1,11 +1,14 @@
 """The bases of generated models. The schema judges; the annotations only give types."""
 
-from functools import partialmethod
+from collections.abc import Callable
+from functools import cache, partial, partialmethod
+from inspect import get_annotations
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     PlainSerializer,
     RootModel,
     ValidationError,
@@ -13,10 +16,12 @@ from pydantic import (
     WithJsonSchema,
     model_validator,
 )
-from pydantic_core import PydanticCustomError
+from pydantic_core import PydanticCustomError, SchemaValidator, core_schema
 
-from .builder import Blueprint, ParsedDigits
-from .decoding import decode
+from schemashim.core.values import ABSENT
+
+from .builder import Blueprint, ParsedDigits, is_absent
+from .decoding import decode_noting_decimals, with_floats
 from .errors import ContractError
 from .judge import Judge
 
@@ -41,15 +46,21 @@ class _Judged(BaseModel):
     )
     __blueprint__: ClassVar[Blueprint]
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        """An absent field stays out of dumps and of JSON schemas, in users' models too."""
+        super().__init_subclass__(**options)
+        for name in get_annotations(cls):
+            given = vars(cls).get(name)
+            if given is ABSENT or getattr(given, "default", None) is ABSENT:
+                alias = getattr(given, "alias", None)
+                field = Field(default_factory=lambda: ABSENT, alias=alias, exclude_if=is_absent)
+                setattr(cls, name, field)
+
+    # In wrap mode, since pydantic then keeps this validator out of the blueprint's own.
     @model_validator(mode="wrap")
     @classmethod
     def _judge(cls, value: Any, _: ValidatorFunctionWrapHandler) -> Any:
-        if isinstance(value, cls):
-            return value
-        try:
-            return cls.__blueprint__.judge_and_build(value)
-        except ContractError as error:
-            raise _for_pydantic(error) from None
+        return _judged(cls, value)
 
     if not TYPE_CHECKING:
 
@@ -57,22 +68,23 @@ class _Judged(BaseModel):
             built = self.model_validate(fields["root"] if self.__pydantic_root_model__ else fields)
             self.__setstate__(built.__getstate__())
 
-        __init__.__pydantic_base_init__ = True
-
         # An original that is read from its lone copy is not part of the payload.
         model_dump = partialmethod(BaseModel.model_dump, exclude_unset=True)
         model_dump_json = partialmethod(BaseModel.model_dump_json, exclude_unset=True)
 
         @classmethod
-        def model_rebuild(cls, **options):
-            """Else the first caller's own classes could stand in for forward references."""
-            return super().model_rebuild(**options | {"_parent_namespace_depth": 0})
+        def model_rebuild(cls, *, force=False, raise_errors=True, **_):
+            """Called from here, it cannot take a caller's own classes for forward references."""
+            return super().model_rebuild(force=force, raise_errors=raise_errors)
 
         @classmethod
         def model_validate_json(cls, json_data, **options):
-            """As pydantic's, but a repeated key is an error."""
+            """As pydantic's, but a repeated key is an error, and a long integer is exact."""
             try:
-                data = decode(json_data)
+                data, has_decimals = decode_noting_decimals(json_data)
+                if has_decimals:
+                    cls.model_validate(data, **options)  # The numbers as they were written.
+                    data = with_floats(data, keep_integers=True)
             except ContractError as error:
                 faults = [{"type": _for_pydantic(error), "input": None}]
                 raise ValidationError.from_exception_data(cls.__name__, faults) from None
@@ -96,10 +108,41 @@ class ValueModel(_Judged, RootModel[Root], Generic[Root]):
             return getattr(self.root, name)
 
 
+class _OnFirstUse:
+    """A class attribute that is made when it is first read."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self._make = cache(make)
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self._make()
+
+
 def bind(judge: Judge[Any], pointers: dict[type[_Judged], list[str]]) -> None:
     """Tell each model which subschemas judge it."""
     for model, subschemas in pointers.items():
         model.__blueprint__ = Blueprint(model, judge, tuple(subschemas))
+        makers: dict[str, Callable[[], Any]] = {
+            "__pydantic_validator__": partial(_validator, model),
+            "__pydantic_serializer__": model.__blueprint__.serializer,
+        }
+        for name, make in makers.items():
+            setattr(model, name, _OnFirstUse(make))
+
+
+def _validator(model: type[_Judged]) -> SchemaValidator:
+    schema = core_schema.no_info_plain_validator_function(partial(_judged, model))
+    config = core_schema.CoreConfig(title=model.__name__, hide_input_in_errors=True)
+    return SchemaValidator(schema, config)
+
+
+def _judged(model: type[_Judged], value: Any) -> Any:
+    if isinstance(value, model):
+        return value
+    try:
+        return model.__blueprint__.judge_and_build(value)
+    except ContractError as error:
+        raise _for_pydantic(error) from None
 
 
 def _for_pydantic(error: ContractError) -> PydanticCustomError:

@@ -8,8 +8,8 @@ from functools import cached_property
 from importlib import import_module
 from typing import Any
 
+from schemashim.core.faults import Fault
 from schemashim.core.paths import lookup
-from schemashim.core.validation import Fault
 from schemashim.core.values import ABSENT, same
 
 from .copies import Copy

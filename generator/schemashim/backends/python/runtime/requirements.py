@@ -1,0 +1,28 @@
+"""The libraries that a generated package needs."""
+
+import os
+import re
+import sys
+from contextlib import suppress
+
+OLDEST = {"jiter": (0, 21), "jsonschema-rs": (0, 68), "pydantic": (2, 14)}
+
+_INSTALLED = re.compile(
+    r"^(jiter|jsonschema_rs|pydantic)-(\d+)\.(\d+)\S*\.dist-info$", re.MULTILINE
+)
+
+
+def require_libraries() -> None:
+    """Name one that is too old. `importlib.metadata` would take longer than the whole import."""
+    found: dict[str, tuple[int, int]] = {}
+    for folder in reversed(sys.path):
+        with suppress(OSError):
+            listed = _INSTALLED.findall("\n".join(os.listdir(folder or ".")))
+            found |= sorted((name.replace("_", "-"), (int(a), int(b))) for name, a, b in listed)
+    for name, version in found.items():
+        if version < OLDEST[name]:
+            needed, installed = ("{}.{}".format(*pair) for pair in (OLDEST[name], version))
+            raise ImportError(
+                f"this package needs {name} {needed} or later, and {installed} is installed; "
+                "see its requirements.txt"
+            )
