@@ -212,3 +212,24 @@ def test_progress_bar_on_a_terminal(shared, tmp_path):
 def test_stale_package_is_not_used(quote_project):
     quote_project.generate().edit("specs/quote/v2.schema.json", '"minimum": 0', '"minimum": 1')
     assert "is stale" in adapt(quote_project).stderr
+
+
+def test_a_top_level_array_holds_payloads(shared, tmp_path):
+    array = f"[\n{line(1, 5)},\n{line(3, '1.5')},\n{line(3, 7)}]"
+    done = adapt(shared, "--rejects", tmp_path / "bad.jsonl", stdin=array)
+    assert (done.status, done.stdout) == (1, line(2, 5) + line(2, 7))
+    reject = json.loads((tmp_path / "bad.jsonl").read_text())
+    assert (reject["element"], reject["record"]) == (1, line(3, "1.5").strip())
+
+
+def test_an_array_is_one_payload_where_the_schema_says_so(project):
+    project.contract("versions: {'1': {schema: a.json}}", a={"type": "array"}).generate()
+    done = project.spawn(*COMMAND, "adapt", "sample", "--from", "1", "--to", "1", stdin="[1, 2]")
+    assert done.stdout == "[1,2]\n"
+
+
+def test_reports_are_utf_8_in_any_locale(shared):
+    done = adapt(
+        shared, stdin=line(2, 5).replace("{", '{"ü": 1,'), env={"PYTHONIOENCODING": "ascii"}
+    )
+    assert "contract_mismatch: ü:" in done.stderr

@@ -5,9 +5,10 @@ import gzip
 import json
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import jiter
 
@@ -20,7 +21,6 @@ from schemashim.source.findings import WrongCall
 _TEXT_OR_LONG_NUMBER = re.compile(
     rb'"(?:[^"\\]|\\.)*+"?|(?<![\d.eE+])([1-9]\d{4000,}+)(?:\.(\d+))?(?:[eE]([-+]?\d{1,9}))?'
 )
-_DECIMAL_HINT = " (here, a hook gets a Decimal in place of a float)"
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,16 @@ class Job:
     keeps_rejects: bool
     compresses: tuple[bool, bool]
     """Whether the output, and the rejects, are gzipped."""
+    splits_arrays: bool
+    """No payload is an array, so an array holds payloads."""
+
+
+class _Record(NamedTuple):
+    line: int
+    element: int | None
+    text: bytes
+    data: Any
+    """Or the error, if the text is not JSON."""
 
 
 @dataclass
@@ -52,34 +62,49 @@ def convert_batch(job: Job, batch: Batch) -> Converted:
 
 def _converted(job: Job, batch: Batch) -> Converted:
     package = job.package
-    contract, decode = package.contract(job.contract), package.runtime("decoding").decode
-    contract_error = package.runtime("errors").ContractError
-    package.runtime("convert.numbers").EXACT_RESULTS.set(True)
-    field = contract.version_field
+    contract, errors = package.contract(job.contract), package.runtime("errors")
+    field, encode = contract.version_field, package.runtime("decoding").encode
     written, rejects, fault = [], [], None
-    records = [batch.text] if batch.is_document else batch.text.split(b"\n")
-    for line, record in enumerate(records, batch.first_line):
-        if not record or record.isspace():
-            continue
+    for record in _records(job, batch):
         try:
-            try:
-                data = decode(record, "decimal")
-            except contract_error:
-                data = decode(_with_long_numbers_respelt(record), "decimal")
+            if isinstance(data := record.data, errors.ContractError):
+                raise data
             is_marked = job.source and field and lookup(data, field) is not ABSENT
             version = contract.identify(data, None if is_marked else job.source)
-            result = contract.convert(version.check_data(data), version.name, job.to, job.params)
-            written.append(jiter.to_json(result))
-        except contract_error as error:
-            if isinstance(error, package.runtime("errors").MissingParameter):
-                raise WrongCall(f"{batch.file}:{line}: {error}. Give it with --param.") from None
+            version.require_decoded(data)
+            written.append(encode(contract.convert_exact(data, version.name, job.to, job.params)))
+        except errors.ContractError as error:
+            place = f"{batch.file}:{record.line}"
+            place += "" if record.element is None else f": element {record.element}"
+            if isinstance(error, errors.MissingParameter):
+                raise WrongCall(f"{place}: {error}. Give it with --param.") from None
             if not job.keeps_rejects:
-                hint = _DECIMAL_HINT if isinstance(error.__context__, TypeError) else ""
-                fault = f"{batch.file}:{line}: {error.code}: {error}{hint}"
+                fault = f"{place}: {error.code}: {error}"
                 break
-            rejects.append(_reject(batch.file, line, record, error))
+            rejects.append(_reject(batch.file, record, error))
     output, kept = (_packed(*pair) for pair in zip((written, rejects), job.compresses, strict=True))
     return Converted(output, kept, len(written), len(rejects), fault)
+
+
+def _records(job: Job, batch: Batch) -> Iterator[_Record]:
+    decode = job.package.runtime("decoding").decode
+    invalid_json = job.package.runtime("errors").InvalidJson
+    texts = [batch.text] if batch.is_document else batch.text.split(b"\n")
+    for line, text in enumerate(texts, batch.first_line):
+        if not text or text.isspace():
+            continue
+        try:
+            # A `Decimal` for every fraction keeps stored numbers as they are spelt.
+            data = decode(text, "decimal")
+        except invalid_json:
+            try:
+                data = decode(_with_long_numbers_respelt(text), "decimal")
+            except invalid_json as error:
+                data = error
+        if job.splits_arrays and type(data) is list:
+            yield from (_Record(line, index, text, member) for index, member in enumerate(data))
+        else:
+            yield _Record(line, None, text, data)
 
 
 def _with_long_numbers_respelt(record: bytes) -> bytes:
@@ -94,18 +119,20 @@ def _with_long_numbers_respelt(record: bytes) -> bytes:
     return _TEXT_OR_LONG_NUMBER.sub(respelt, record)
 
 
-def _reject(file: str, line: int, record: bytes, error: Any) -> bytes:
+def _reject(file: str, record: _Record, error: Any) -> bytes:
+    text = record.text if record.element is None else jiter.to_json(record.data)
     reject = {
         "file": file,
-        "line": line,
+        "line": record.line,
+        **({} if record.element is None else {"element": record.element}),
         "code": error.code,
         "path": error.path,
         "reason": error.detail,
     }
     try:
-        reject["record"] = record.removesuffix(b"\r").decode()
+        reject["record"] = text.removesuffix(b"\r").decode()
     except UnicodeDecodeError:
-        reject["record_base64"] = base64.b64encode(record).decode()
+        reject["record_base64"] = base64.b64encode(text).decode()
     return json.dumps(reject).encode()
 
 

@@ -6,6 +6,8 @@ from typing import Any
 from schemashim.backends.python.runtime.decoding import decode
 from schemashim.backends.python.runtime.errors import InvalidJson
 from schemashim.commands.archive.converting import Job
+from schemashim.core.validation import resolve
+from schemashim.core.values import Object
 from schemashim.output.importing import GeneratedPackage, is_stale
 from schemashim.output.workers import process_pool
 from schemashim.source.findings import SchemashimError, WrongCall, suggest
@@ -41,7 +43,32 @@ def prepare_job(
     if unknown := sorted(values.keys() - set(known)):
         raise WrongCall(f"{name} has no parameter {unknown[0]}. {suggest(unknown[0], known)}")
     into_gzip, rejects_gzip = (bool(path and path.suffix == ".gz") for path in (into, rejects))
-    return Job(package, name, to, source, values, rejects is not None, (into_gzip, rejects_gzip))
+    readable = [source] if source else contract.supported
+    schemas = [contract.versions[version].schema for version in readable]
+    return Job(
+        package,
+        name,
+        to,
+        source,
+        values,
+        keeps_rejects=rejects is not None,
+        compresses=(into_gzip, rejects_gzip),
+        splits_arrays=not any(_may_be_array(schema, schema) for schema in schemas),
+    )
+
+
+def _may_be_array(node: Any, document: Object) -> bool:
+    """A schema that has no `type` and speaks only of properties is meant for objects."""
+    if not isinstance(node, dict):
+        return bool(node)
+    if "array" not in node.get("type", "array"):
+        return False
+    if "properties" in node and node.keys().isdisjoint({"type", "items", "prefixItems"}):
+        return False
+    referred = [resolve(document, node["$ref"])] if "$ref" in node else []
+    groups = [[part] for part in (*referred, *node.get("allOf", ()))]
+    groups += [node[keyword] for keyword in ("anyOf", "oneOf") if keyword in node]
+    return all(any(_may_be_array(member, document) for member in group) for group in groups)
 
 
 def _param(text: str) -> tuple[str, Any]:
