@@ -4,13 +4,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from enum import Enum
 from itertools import pairwise
 from types import NoneType
 from typing import Any
 
 from .convert.numbers import EXACT_RESULTS
 from .decoding import TEXT, decode_exact, decode_noting_decimals, encode
-from .errors import MissingParameter, UnsupportedVersion
+from .errors import InvalidJson, MissingParameter, UnsupportedVersion
 from .inputs import as_json
 from .judge import Checked
 from .paths import lookup
@@ -34,7 +35,15 @@ class Adapter:
         if missing := [name for name in self.params if name not in params]:
             route = f"from version {self.source} to {self.target}"
             raise MissingParameter(f"going {route} needs the parameter {missing[0]}")
-        return {name: params[name] for name in self.params}
+        return {name: _argument(params[name]) for name in self.params}
+
+
+def _argument(value: Any) -> Any:
+    """What is not JSON is left for the target to reject, at the place where it lands."""
+    try:
+        return as_json(value) if isinstance(value, Enum | dict | list) else value
+    except InvalidJson:
+        return value
 
 
 class Contract:
@@ -141,7 +150,7 @@ class Contract:
         if isinstance(payload, TEXT):
             data = decode_exact(payload, unique_keys=unique_keys)
             version = self.identify(data, source)
-            version.require_valid(data)
+            version.require_decoded(data)
         else:
             version, data = self.read(payload, source)
         return encode(self.convert_exact(data, version.name, target, params))
