@@ -14,9 +14,10 @@ from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
 from schemashim.schema.discriminators import Discriminators
 from schemashim.schema.library import Library
+from schemashim.schema.patterns import BadPattern, portable
 from schemashim.schema.resources import Location, Resource
 from schemashim.schema.respelling import respelt, with_null
-from schemashim.source.findings import Findings, nearest
+from schemashim.source.findings import Findings, nearest, refusal
 from schemashim.source.names import Namespace
 
 Scope = tuple[tuple[str, Location], ...]
@@ -118,8 +119,7 @@ class Flattener:
         result = references[0] | result if references else result
         if dialect.is_openapi:
             result = self._discriminated(result, node, location, scope)
-        is_pydantic = self._options.pydantic or location.source.is_fastapi
-        result = respelt(result, node, dialect, is_pydantic=is_pydantic)
+        result = respelt(result, node, dialect, is_pydantic=self._is_pydantic(location))
         is_nullable = node.get("nullable") is True or node.get("x-nullable") is True
         return with_null(result) if is_nullable and dialect.is_openapi else result
 
@@ -145,6 +145,15 @@ class Flattener:
         def inner(node: Any, token: str | int) -> Any:
             return self._schema(node, location / token, resource, scope)
 
+        if keyword == "pattern" and isinstance(value, str):
+            return self._pattern(value, location, resource.dialect)
+        if keyword == "patternProperties" and isinstance(value, dict):
+            members: Object = {}
+            for written, node in value.items():
+                key = self._pattern(written, location / written, resource.dialect)
+                member = inner(node, written)
+                members[key] = {"allOf": [members[key], member]} if key in members else member
+            return members
         if isinstance(value, list) and (keyword in dialects.SCHEMA_LISTS or keyword == "items"):
             return [inner(node, index) for index, node in enumerate(value)]
         if isinstance(value, dict) and (
@@ -154,6 +163,18 @@ class Flattener:
         if keyword in dialects.ONE_SCHEMA:
             return self._schema(value, location, resource, scope)
         return value
+
+    def _pattern(self, pattern: str, location: Location, dialect: Dialect) -> str:
+        try:
+            return portable(
+                pattern, re2=dialect == Dialect.KUBERNETES or self._is_pydantic(location)
+            )
+        except BadPattern as error:
+            message, mend = f"pattern cannot be used: {error}", "Write it as JavaScript would."
+            raise refusal(location.position, "invalid_schema", message, mend) from None
+
+    def _is_pydantic(self, location: Location) -> bool:
+        return self._options.pydantic or location.source.is_fastapi
 
     def _counts(self, keyword: str, node: Object, location: Location, dialect: Dialect) -> bool:
         if keyword in dialects.ANNOTATIONS:

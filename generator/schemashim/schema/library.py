@@ -15,7 +15,7 @@ from schemashim.schema.resources import Location, Resource, SchemaFile, absolute
 from schemashim.source.documents import Document, read_document
 from schemashim.source.files import Files, normalized
 from schemashim.source.findings import Position, Refused, refusal
-from schemashim.source.yaml_values import plain
+from schemashim.source.yaml_values import plain_schemas
 
 _SUFFIXES = (".json", ".yaml", ".yml")
 
@@ -112,7 +112,7 @@ class Library:
         dialect = self._dialect or inherited
         if (path, dialect) not in self._sources:
             document = read_document(self._files, path, "invalid_schema", named_at)
-            data = plain(document.data, "invalid_schema") if document.composed else document.data
+            data = plain_schemas(document.data) if document.composed else document.data
             uri = f"file:///{quote(path.absolute().as_posix().lstrip('/'))}"
             self._sources[path, dialect] = SchemaFile(
                 document, data, uri, dialect, bool(self._dialect)

@@ -10,6 +10,7 @@ from typing import Any
 import jiter
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
+from schemashim.source import libyaml
 from schemashim.source.files import Files
 from schemashim.source.findings import Code, Position, refusal
 from schemashim.source.json_offsets import JsonOffsets
@@ -89,7 +90,7 @@ def read_document(files: Files, path: Path, code: Code, named_at: Position) -> D
     text = read_text(files, path, code, named_at)
     if _is_yaml(path):
         reader = YamlReader(path.as_posix(), code)
-        root = reader.compose(text)
+        root = libyaml.compose(text) or reader.compose(text)
         return Document(path, text, reader.construct(root), root)
     return Document(path, text, _parse_json(text, path, code))
 

@@ -12,15 +12,17 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from schemashim.source.findings import Code, Position, Refused, refusal
+from schemashim.source.libyaml import TAG
 from schemashim.source.limits import MAX_DEPTH, MAX_YAML_VALUES
 
-_TAG = "tag:yaml.org,2002:"
 _KNOWN_TAGS = {"map", "seq", "str", "int", "float", "bool", "null", "timestamp", "merge", "value"}
 _WORDS = {
     spelling: value
     for word, value in (("true", True), ("false", False), ("null", None), ("~", None), ("", None))
     for spelling in (word, word.title(), word.upper())
 }
+_MAPS_OF_NAMES = {"properties", "$defs", "definitions", "schemas"}
+_LEADING_ZERO = re.compile("[-+]?0[0-9]+")
 _NUMBER = re.compile(
     r"[-+]?((\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|\.(inf|Inf|INF|nan|NaN|NAN))"
     r"|0o[0-7]+|0x[0-9a-fA-F]+"
@@ -35,7 +37,7 @@ class Typed:
     position: Position
 
     def number(self, code: Code) -> int | float:
-        if re.fullmatch(r"[-+]?0[0-9]+", self.text):
+        if _LEADING_ZERO.fullmatch(self.text):
             message = f"{self.text} has a leading zero, so it may be text, decimal or octal"
             raise refusal(self.position, code, message, "Quote it, or drop the zero.")
         try:
@@ -58,12 +60,30 @@ def plain(value: Any, code: Code = "invalid_spec") -> Any:
     return value.number(code) if isinstance(value, Typed) else value
 
 
+def plain_schemas(value: Any, *, in_example: bool = False, are_names: bool = False) -> Any:
+    """Like `plain`, but the postal code 02134 in an example is text, since nothing rests on it."""
+    if isinstance(value, dict):
+        return {
+            key: plain_schemas(
+                member,
+                in_example=in_example or (key in ("example", "examples") and not are_names),
+                are_names=key in _MAPS_OF_NAMES and not are_names,
+            )
+            for key, member in value.items()
+        }
+    if isinstance(value, list):
+        return [plain_schemas(member, in_example=in_example) for member in value]
+    if in_example and isinstance(value, Typed) and _LEADING_ZERO.fullmatch(value.text):
+        return value.text
+    return value.number("invalid_schema") if isinstance(value, Typed) else value
+
+
 def entries(mapping: MappingNode) -> dict[str, tuple[Node, Node]]:
     """The key and value nodes by key, with `<<` merged in."""
     merged: dict[str, tuple[Node, Node]] = {}
     own = {}
     for key, value in mapping.value:
-        if str(key.tag) == f"{_TAG}merge":
+        if str(key.tag) == f"{TAG}merge":
             for source in value.value if isinstance(value, SequenceNode) else [value]:
                 merged = entries(source) | merged
         else:
@@ -121,7 +141,7 @@ class YamlReader:
         return size, height
 
     def _children(self, node: Node) -> list[Node]:
-        if str(node.tag).removeprefix(_TAG) not in _KNOWN_TAGS:
+        if str(node.tag).removeprefix(TAG) not in _KNOWN_TAGS:
             raise self._refusal(node, f"JSON has no tag {node.tag}", "Remove the tag.")
         if not isinstance(node, MappingNode):
             return list(node.value) if isinstance(node, SequenceNode) else []
@@ -134,7 +154,7 @@ class YamlReader:
             seen.add(key.value)
             self._text(key)
             sources = value.value if isinstance(value, SequenceNode) else [value]
-            if str(key.tag) == f"{_TAG}merge" and not all(
+            if str(key.tag) == f"{TAG}merge" and not all(
                 isinstance(s, MappingNode) for s in sources
             ):
                 raise self._refusal(
@@ -148,13 +168,15 @@ class YamlReader:
         if isinstance(node, SequenceNode):
             return [self._value(child) for child in node.value]
         text = self._text(node)
-        if str(node.tag) == f"{_TAG}str":
+        if str(node.tag) == f"{TAG}str":
             return text
         if text in _WORDS:
             return _WORDS[text]
         return Typed(text, self._position(node)) if _NUMBER.fullmatch(text) else text
 
     def _text(self, node: Node) -> str:
+        if node.value.isascii():
+            return str(node.value)
         try:  # JSON inside YAML spells a character past U+FFFF as two escapes.
             return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16")
         except UnicodeDecodeError:
