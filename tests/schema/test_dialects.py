@@ -225,3 +225,10 @@ def test_only_fastapis_documents_admit_a_time_without_offset(tmp_path):
 def test_additional_items_count_as_evaluated(tmp_path):
     written = {"items": [{}], "additionalItems": True, "unevaluatedItems": False}
     assert verdicts(read_schema(tmp_path, written, dialect="2019-09"), [1, 2]) == [True]
+
+
+def test_a_misspelt_format_is_refused(project):
+    text = "formats: {ignore: [datetime]}\nversions: {'1': {schema: a.json}}"
+    [found] = project.contract(text, a=TEXT).refusals()
+    assert (found["code"], found["line"], found["column"]) == ("invalid_spec", 1, 20)
+    assert "date-time" in found["message"] + found["mend"]

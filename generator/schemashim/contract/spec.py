@@ -8,6 +8,7 @@ from pydantic_core import PydanticCustomError
 
 from schemashim.core.values import ABSENT
 from schemashim.schema.dialects import DialectName
+from schemashim.schema.formats import FormatName
 from schemashim.source.yaml_values import Typed, plain
 
 
@@ -141,7 +142,7 @@ class CaseSpec(Spec):
 
 
 class FormatsSpec(Spec):
-    ignore: Texts = []
+    ignore: Annotated[list[FormatName], BeforeValidator(_as_list)] = []
 
 
 class AcceptedSpec(Spec):

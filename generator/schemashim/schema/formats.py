@@ -1,6 +1,6 @@
 """Formats that mean more, or less, than JSON Schema says: OpenAPI's and pydantic's."""
 
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from schemashim.core.values import Object
 from schemashim.schema.dialects import Dialect
@@ -8,12 +8,12 @@ from schemashim.schema.dialects import Dialect
 _INTEGER_BITS = {"int32": 32, "int64": 64}
 _BASE64 = "^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$"
 
-CHECKED = (
+FormatName: TypeAlias = Literal[
     "date-time", "date", "time", "duration", "email", "idn-email", "hostname", "idn-hostname",
     "ipv4", "ipv6", "uri", "uri-reference", "iri", "iri-reference", "uri-template", "uuid",
-    "json-pointer", "relative-json-pointer", "regex", "byte", *_INTEGER_BITS,
-)  # fmt: skip
-"""The formats that can reject a value."""
+    "json-pointer", "relative-json-pointer", "regex", "byte", "int32", "int64", "*",
+]  # fmt: skip
+"""The formats that can reject a value, and `*` for all."""
 
 _LEAP_YEAR = "(?:[0-9]{2}(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00)"
 _MONTH_AND_DAY = (

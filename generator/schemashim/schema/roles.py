@@ -34,6 +34,7 @@ class Roles:
             (name, main, frozenset()): name for name in schema.definitions
         }
         self._waiting = list(self._names)
+        self._marks: dict[tuple[str, Role], Keys] = {}
         self._differing = self._find_differing()
 
     def applied(self, node: Any, role: Role, exempt: Keys = frozenset()) -> Any:
@@ -101,12 +102,20 @@ class Roles:
         return any(not marked.isdisjoint(part.get("required", ())) for part in parts)
 
     def _marked(self, node: Any, role: Role) -> Keys:
-        return frozenset(
+        """The keys that a subschema exempts, itself or through `$ref` and `allOf`."""
+        if not isinstance(node, dict):
+            return frozenset()
+        own = frozenset(
             key
-            for part in self._parts(node)
-            for key, member in part.get("properties", {}).items()
+            for key, member in node.get("properties", {}).items()
             if any(inner.get(_EXEMPTING[role]) for inner in self._parts(member))
         )
+        if "$ref" in node:
+            name = definition_name(node)
+            if (name, role) not in self._marks:
+                self._marks[name, role] = self._marked(self._source.definitions[name], role)
+            own |= self._marks[name, role]
+        return own.union(*(self._marked(part, role) for part in node.get("allOf", ())))
 
     def _parts(self, node: Any, keywords: set[str] | None = None) -> Iterator[Object]:
         """A subschema and all that it includes through `$ref` and `allOf`, or other keywords."""
