@@ -36,7 +36,11 @@ def decode(
     raw = _utf8(text)
     try:
         return jiter.from_json(
-            raw, allow_inf_nan=False, catch_duplicate_keys=unique_keys, float_mode=fractions
+            raw,
+            allow_inf_nan=False,
+            catch_duplicate_keys=unique_keys,
+            float_mode=fractions,
+            cache_mode="keys",
         )
     except ValueError as error:
         raise InvalidJson(f"expected JSON text in UTF-8: {error!s:.200}") from None
@@ -109,7 +113,7 @@ def _utf8(text: Text) -> bytes:
 def _floats_suffice(raw: bytes) -> bool:
     """Whether each number is short, or is spelt as its float is. A wrong no only costs time."""
     outline = raw.translate(_OUTLINE) + b","
-    if b"0e0" in outline and _EXPONENT.search(outline):
+    if outline.rfind(b"0e0") >= 0 and _EXPONENT.search(outline):
         return False
     if _LONG + b"," not in outline:
         return True

@@ -24,9 +24,9 @@ _ANY_JSON = jsonschema_rs.Draft202012Validator(
 
 
 def has_plain_types(data: Any) -> bool:
-    """Whether data without cycles is all of built-in types. A validator lets an `Enum` pass."""
+    """Whether data is all of built-in types. A validator lets an `Enum` pass."""
     try:
-        return bool(marshal.dumps(data, 2))  # The quickest walk that refuses every subclass.
+        return bool(marshal.dumps(data))  # The quickest walk that refuses every subclass.
     except ValueError:
         return False
 

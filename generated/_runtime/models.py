@@ -2,7 +2,7 @@
 """The bases of generated models. The schema judges; the annotations only give types."""
 
 from collections.abc import Callable
-from functools import cache, partial, partialmethod
+from functools import partial, partialmethod
 from inspect import get_annotations
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeAlias, TypeVar
 
@@ -111,11 +111,13 @@ class ValueModel(_Judged, RootModel[Root], Generic[Root]):
 class _OnFirstUse:
     """A class attribute that is made when it is first read."""
 
-    def __init__(self, make: Callable[[], Any]) -> None:
-        self._make = cache(make)
+    def __init__(self, name: str, make: Callable[[], Any]) -> None:
+        self._name = name
+        self._make = make
 
     def __get__(self, instance: object, owner: type) -> Any:
-        return self._make()
+        setattr(owner, self._name, made := self._make())
+        return made
 
 
 def bind(judge: Judge[Any], pointers: dict[type[_Judged], list[str]]) -> None:
@@ -127,7 +129,7 @@ def bind(judge: Judge[Any], pointers: dict[type[_Judged], list[str]]) -> None:
             "__pydantic_serializer__": model.__blueprint__.serializer,
         }
         for name, make in makers.items():
-            setattr(model, name, _OnFirstUse(make))
+            setattr(model, name, _OnFirstUse(name, make))
 
 
 def _validator(model: type[_Judged]) -> SchemaValidator:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from decimal import Decimal
 from functools import cached_property
+from gc import is_tracked
 from importlib import import_module
-from marshal import dumps
 from typing import Any, Generic, TypeVar
 
 import jsonschema_rs
@@ -74,7 +74,8 @@ class Judge(Generic[Data]):
         def check(payload: Any) -> Any:
             if type(payload) is dict:
                 try:
-                    if passes(payload) and dumps(payload, 2):  # As in `has_plain_types`.
+                    # The collector ignores a dict of scalars, but never one with an `Enum` member.
+                    if passes(payload) and (not is_tracked(payload) or has_plain_types(payload)):
                         return payload
                 except ValueError:
                     pass
