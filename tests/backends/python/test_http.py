@@ -275,8 +275,8 @@ def test_request_bodies(app, ask, mode, method, kind, body, outcome):
 
 def test_body_of_unknown_length(app, ask):
     assert ask("POST", JSON, content=iter([b" " * 600] * 2)).status_code == 413
-    ask("POST", JSON, content=iter([b'{"sku"', b': "A"}']))
-    assert app.seen.body == b'{"sku": "A"}'
+    ask("POST", JSON, "adapt", content=iter([b'{"price"', b": 1}"]))
+    assert app.seen.body == b'{"cents":100,"unit":"kg"}'
 
 
 def test_caller_of_the_application_s_version_sends_what_it_likes(app, ask):

@@ -199,7 +199,9 @@ def test_changed_field_in_a_recursion(project):
         obj(["id"], id="integer", kids={"type": "array", "items": {"$ref": "#"}}, **{key: "string"})
         for key in ("name", "title")
     )
-    sample = project.pair(old, new, "[{old: '#.name', new: '#.title'}]", top="integrations: http").sample()
+    sample = project.pair(
+        old, new, "[{old: '#.name', new: '#.title'}]", top="integrations: http"
+    ).sample()
     contract = import_module(f"{sample.__name__}.routes").CONTRACT
     up = contract.adapters["1", "2"]
     contract.adapters["1", "2"] = replace(up, changed=up.changed or ("name", "title"))

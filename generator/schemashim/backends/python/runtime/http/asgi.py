@@ -1,5 +1,7 @@
 """Runs a core in front of an ASGI application."""
 
+from __future__ import annotations
+
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
 from urllib.parse import quote
@@ -18,18 +20,32 @@ _SENDING_FILES = ("http.response.pathsend", "http.response.zerocopysend")
 
 
 class AsgiRequest:
-    __slots__ = ("method", "path", "query", "root", "scope")
+    """Each part is read when it is asked for, since most requests only pass through."""
+
+    __slots__ = ("scope",)
 
     def __init__(self, scope: Scope) -> None:
         if type(scope["headers"]) is not list:  # Any iterable is allowed, and we read it too.
             scope["headers"] = list(scope["headers"])
         self.scope = scope
-        self.method: str = scope["method"]
-        self.query: str = scope.get("query_string", b"").decode("latin-1")
-        self.path: str = scope["path"]
-        self.root: str = scope.get("root_path", "")
-        if self.root and f"{self.path}/".startswith(f"{self.root}/"):
-            self.path = self.path.removeprefix(self.root)
+
+    @property
+    def method(self) -> str:
+        return str(self.scope["method"])
+
+    @property
+    def path(self) -> str:
+        path: str = self.scope["path"]
+        root = self.root
+        return path.removeprefix(root) if root and f"{path}/".startswith(f"{root}/") else path
+
+    @property
+    def root(self) -> str:
+        return str(self.scope.get("root_path", ""))
+
+    @property
+    def query(self) -> str:
+        return str(self.scope.get("query_string", b""), "latin-1")
 
     def header(self, name: str) -> str:
         wanted, found = name.encode(), b""
@@ -115,11 +131,12 @@ def _adding(added: Pass, send: Send) -> Send:
     def send_with_headers(message: Message) -> Awaitable[None]:
         if message["type"] != _START:
             return send(message)
-        own = [*message.get("headers", ())]
+        start, own = message.copy(), [*message.get("headers", ())]
+        start["headers"] = own + added.encoded
         for name, _ in own:
             if name.lower() in added.names:
-                return send({**message, "headers": encoded(merged(decoded(own), added.headers))})
-        return send({**message, "headers": own + added.encoded})
+                start["headers"] = encoded(merged(decoded(own), added.headers))
+        return send(start)
 
     return send_with_headers
 

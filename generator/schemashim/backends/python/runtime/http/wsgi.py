@@ -1,5 +1,7 @@
 """Runs a core in front of a WSGI application."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator
 from http.client import responses
 from io import BytesIO
@@ -49,7 +51,7 @@ class WsgiDriver:
 
     def _run(
         self, exchange: Exchange, request: WsgiRequest, start_response: StartResponse
-    ) -> "Response | _Relaying":
+    ) -> Response | _Relaying:
         body = None
         if exchange.body_limit is not None:
             body = _read(request, exchange.body_limit)
@@ -143,10 +145,11 @@ def _rewritten(original: WSGIEnvironment, forward: Forward, body: bytes | None) 
         changes["PATH_INFO"] = forward.path.encode().decode("latin-1")
     if forward.query is not None:
         changes["QUERY_STRING"] = forward.query
-    if forward.body is not None or body:
-        body = forward.body if forward.body is not None else body or b""
+    if forward.body is not None:
+        changes["wsgi.input"] = BytesIO(forward.body)
+        changes |= {"CONTENT_LENGTH": str(len(forward.body)), "HTTP_TRANSFER_ENCODING": None}
+    elif body:  # Its stated length stays, so that one which was cut short still looks so.
         changes["wsgi.input"] = BytesIO(body)
-        changes |= {"CONTENT_LENGTH": str(len(body)), "HTTP_TRANSFER_ENCODING": None}
     kept = {key: value for key, value in original.items() if key not in changes}
     return kept | {key: value for key, value in changes.items() if value is not None}
 
