@@ -15,13 +15,20 @@ class RequestTooLarge(ContractError):
 
 
 class Request(Protocol):
-    method: str
-    path: str
-    """Percent-decoded, and without `root`."""
-    root: str
-    """Where the application is mounted."""
-    query: str
-    """As it was sent."""
+    @property
+    def method(self) -> str: ...
+
+    @property
+    def path(self) -> str:
+        """Percent-decoded, and without `root`."""
+
+    @property
+    def root(self) -> str:
+        """Where the application is mounted."""
+
+    @property
+    def query(self) -> str:
+        """As it was sent."""
 
     def header(self, name: str) -> str:
         """By its name in lower case. Several lines are joined by commas, and none gives ""."""

@@ -4,7 +4,7 @@
 import re
 
 _PARAMETER = re.compile(r"\{[^{}:]*(?::(\w+))?\}|<(?:([^<>:]+):)?\w+>|\*")
-_OTHER_SYNTAX = re.compile(r"[{}<>?^\\\[]|/:|\*\*|\.\*|\$$")
+_OTHER_SYNTAX = re.compile(r"[{}<>?^\\\[]|/:|\*\*|/\.\*|\$$")
 _CONVERTERS = {"path": "(?s:.*)", "int": r"\d+"}
 
 
