@@ -2,6 +2,7 @@
 """Calls to the user's own converters."""
 
 from collections.abc import Callable
+from contextvars import copy_context
 from decimal import Decimal
 from typing import Any
 
@@ -17,7 +18,8 @@ def call_hook(hook: Callable[..., Any], *values: Any, results: int = 0, at: str 
         if values.count(nothing) == len(values):
             return (nothing,) * results if results else nothing
     try:
-        answer = _answer(hook, values)
+        # In its own context, since a hook may read other payloads.
+        answer = copy_context().run(_answer, hook, values)
         if results == 1 and not isinstance(answer, tuple):
             answer = (answer,)
         if results and not (isinstance(answer, tuple) and len(answer) == results):

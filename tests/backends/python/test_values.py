@@ -64,6 +64,13 @@ def test_text_to_python(sample, text, expected):
     assert exactly(outcome_of(sample.adapt, text, "2", "1")) == exactly(expected)
 
 
+def test_a_number_that_moves_into_an_integer_field(project):
+    sample = project.pair(obj(n="number"), obj(n="integer"), "[{field: n}]").sample()
+    assert outcome_of(sample.v1_to_v2, '{"n": 19.999999999999999999}') == "unrepresentable at n"
+    assert exactly(sample.v1_to_v2('{"n": 1e23}')) == '{"n": 100000000000000000000000}'
+    assert exactly(sample.v1_to_v2({"n": 20.0})) == '{"n": 20.0}'
+
+
 def test_models_take_integers_as_written(sample):
     for parse in (sample.parse_v1, sample.SampleV1.model_validate_json):
         parsed = parse('{"id": 1e23, "rate": 1.234567890123456789}')

@@ -1,6 +1,6 @@
 """The verdict on a payload under one schema."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cached_property
 from gc import is_tracked
@@ -11,7 +11,7 @@ import jsonschema_rs
 
 from schemashim.core.faults import Fault, fault_finder
 from schemashim.core.validation import all_of, compile_schema, resolve
-from schemashim.core.values import Object, mapped
+from schemashim.core.values import WRITTEN, Object, exact, mapped
 
 from .copies import Copy
 from .decoding import TEXT, decode_noting_decimals, with_floats
@@ -103,8 +103,7 @@ class Judge(Generic[Data]):
             return self.require_decoded(data)
         rounded = with_floats(data, keep_integers=False)
         self.require_decoded(data)
-        # If fractions can stand in their places, no long number is in an integer field.
-        if not self.part("").is_valid(mapped(data, _with_fraction)):
+        if self._needs_integers(data):
             rounded = with_floats(data, keep_integers=True)
         return rounded  # type: ignore[no-any-return]
 
@@ -122,9 +121,36 @@ class Judge(Generic[Data]):
             fault = self._fault(result)
         except InvalidJson as error:
             fault = Fault(error.detail, error.path)
+        written = WRITTEN.get(None)
+        if written and not fault:
+            result, fault = self._as_written(result, written)
         if fault:
             raise Unrepresentable(f"{self.title} cannot hold this: {fault.expected}", fault.path)
         return result  # type: ignore[no-any-return]
+
+    def _as_written(self, result: Any, written: Mapping[int, Any]) -> tuple[Any, Fault | None]:
+        """A float that was rounded from the text may have moved into an integer field."""
+        met = {}
+
+        def unrounded(value: Any) -> Any:
+            if id(value) not in written:
+                return value
+            met[id(value)] = written[id(value)]
+            return exact(value)
+
+        as_written = mapped(result, unrounded)
+        WRITTEN.set(met)  # So that the results of later payloads are not searched.
+        if not met:
+            return result, None
+        if fault := self._fault_in_json(as_written):
+            return result, fault
+        if self._needs_integers(as_written):
+            result = mapped(result, lambda value: _whole(value) if id(value) in met else value)
+        return result, None
+
+    def _needs_integers(self, data: Any) -> bool:
+        """If fractions can stand in their places, no long number is in an integer field."""
+        return not self.part("").is_valid(mapped(data, _with_fraction))
 
     def with_originals(self, data: Any) -> Any:
         """The data with each lone copy read as its original; the same object if there is none."""
@@ -182,8 +208,13 @@ class Judge(Generic[Data]):
 
 def _with_fraction(value: Any) -> Any:
     """A long whole number, made a little larger and no longer whole."""
-    is_whole = type(value) is Decimal and value == int(value)
+    is_whole = type(value) is Decimal and value.adjusted() < 309 and value == int(value)
     return Decimal(f"{int(value)}.5") if is_whole else value
+
+
+def _whole(rounded: float) -> int | float:
+    number = exact(rounded)
+    return int(number) if number == int(number) else rounded
 
 
 def _never(data: object) -> bool:
