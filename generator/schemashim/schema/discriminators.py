@@ -105,13 +105,13 @@ class Discriminators:
             # A mapping may name a subtype of a branch.
             if at := next((at for at in self._all_parts(target) if at in by_target), None):
                 mapped[by_target[at]].append(value)
+        inherited = self._declared(owner, key, seen | {owner})
         found: dict[Location, list[Any]] = {}
         for branch, own in declared.items():
             named = self._aliases(branch)[:2][-1]
             names = mapped[branch] or ([] if named.pointer[-2:-1] in _INLINE else [_name(named)])
             chosen = [value for value in own if str(value) in names]
-            is_inherited = own == self._declared(owner, key, seen | {owner})
-            if own and not is_inherited and all(uses[repr(value)] == 1 for value in own):
+            if own and own != inherited and all(uses[repr(value)] == 1 for value in own):
                 found[branch] = own
             else:
                 found[branch] = chosen or own or names
@@ -134,7 +134,8 @@ class Discriminators:
                 each = [self._declared(branch, key, seen | {union}) for branch in branches]
             if all(each):
                 lists.append(list({repr(v): v for values in each for v in values}.values()))
-        return [v for v in lists[0] if all(v in other for other in lists)] if lists else []
+        shortest, *others = sorted(lists, key=len) or [[]]
+        return [v for v in shortest if all(v in other for other in others)] if others else shortest
 
     def _tag(self, branch: Location, key: str, values: list[Any]) -> Tag:
         lists = (part.get("required") for part in self._all_parts(branch))

@@ -25,10 +25,11 @@ _TOKEN = re.compile(
 _MEMBER = re.compile(rf"{_ESCAPE}|{_POSIX}|.", re.DOTALL)
 _SYNTAX = r"^$\.*+?()[]{}|/"
 _LOOKAROUNDS = ("(?=", "(?!", "(?<=", "(?<!")
-# The validator's own `\b` takes "é" for a letter of a word.
+# The validator's own `\b` takes "é" for a letter of a word. Each is written as the negation of the
+# other, since Hypothesis draws text for a positive lookaround and would then find no match.
 _BOUNDARIES = {
-    r"\b": r"(?:(?<=\w)(?!\w)|(?<!\w)(?=\w))",
-    r"\B": r"(?:(?<=\w)(?=\w)|(?<!\w)(?!\w))",
+    r"\b": r"(?!(?<=\w)(?=\w)|(?<!\w)(?!\w))",
+    r"\B": r"(?!(?<=\w)(?!\w)|(?<!\w)(?=\w))",
 }
 _RE2_ANCHORS = {r"\A": "^", r"\z": "$", r"\Z": "$"}
 _POSIX_CLASSES = {
