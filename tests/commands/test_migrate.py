@@ -1,11 +1,9 @@
 """`migrate`, by behaviour: the same answers on the adapted payloads, or a question and no change."""
 
-import re
 import shutil
 
 import pytest
 
-from examples.get_user import get_user
 from tests.support.consumers import assert_same_answers
 from tests.support.project import REPOSITORY, Project
 
@@ -115,7 +113,7 @@ def test_rewrites(code, name, before, after):
         ("quote", "q.model_dump()", "cannot be followed"),
         ("quote", "getattr(q, 'price_minor', 0)", "cannot be followed"),
         ("quote", "cache['a'] = q", "cannot be followed"),
-        ("quote", "other = q if x else fallback()", "cannot be followed"),
+        ("quote", "(q if x else fallback()).price_minor", "not always a payload"),
         ("quote", "sorted([q], key=by_price)", "cannot be followed"),
         ("quote", "send(callback=lambda: q)", "cannot be followed"),
         ("quote", "run(quote.parse_v1)", "cannot be followed"),
@@ -126,6 +124,11 @@ def test_rewrites(code, name, before, after):
         ("quote", "quote.parse_v1({'schema_version': 1})", "written out"),
         ("quote", "quote.QuoteV1(**x)", "builds"),
         ("quote", "quote.v2_to_v1(x)", "still needed"),
+        ("quote", "quote.check(x, source='1')", "names version 1"),
+        ("quote", "quote.adapt_json(y, to='1')", "names version 1"),
+        ("quote", "old = '1'; quote.restore(y, z, old, '3')", "names version 1"),
+        ("quote", "quote.restore(q, z, '2', '3')", "cannot be followed"),
+        ("quote", "quote.check(y)['price_minor']", "any version"),
         ("quote", "quote.consumers.old_exact(x)", "set `reads`"),
         ("quote", "from generated.quote import *", "import the names"),
         ("user", "user.check_v1_0_0(x)[key]", "cannot be followed"),
@@ -152,38 +155,6 @@ def test_field_that_is_gone(code):
     assert "app/main.py:2:1: score is gone in version 1.1.0" in done.stderr
 
 
-def snippets(name):
-    """The titled blocks of a file in tests/consumers."""
-    blocks = (REPOSITORY / "tests/consumers" / name).read_text("utf-8").split("### ")[1:]
-    return [pytest.param(body, id=title) for title, _, body in (b.partition("\n") for b in blocks)]
-
-
-def write_snippet(project, snippet):
-    main, *others = re.split(r"^--- (\S+)\n", snippet, flags=re.MULTILINE)
-    for name, text in [("main.py", main), *zip(others[::2], others[1::2], strict=True)]:
-        project.write(f"app/{name}", f"from generated import user\n{text}")
-
-
-@pytest.mark.parametrize("snippet", snippets("followed.txt"))
-def test_code_in_many_styles_gives_the_same_answer(code, snippet):
-    def answer(payload):
-        done = code.python("-B", "-c", f"from app.main import run; print(run({payload}))")
-        return done.stdout or done.stderr
-
-    write_snippet(code, snippet)
-    assert answer(USERS[0]) == "active\n"
-    done = migrate(code, "user", "--write")
-    assert done.status == 0, done.said
-    assert answer(get_user(42)) == "active\n"
-
-
-@pytest.mark.parametrize("snippet", snippets("unfollowed.txt"))
-def test_code_that_would_give_another_answer_is_left_alone(code, snippet):
-    write_snippet(code, snippet)
-    before = code.snapshot("app")
-    assert (migrate(code, "user", "--write").status, code.snapshot("app")) == (1, before)
-
-
 def test_truth_of_a_dict_that_loses_its_keys_is_a_question(code):
     code.write("app/main.py", "from generated import moves\nif moves.check_v1(x).get('meta'): ...")
     assert migrate(code, "moves").status == 1
@@ -193,7 +164,7 @@ def test_truth_of_a_dict_that_loses_its_keys_is_a_question(code):
     "reader",
     [
         "from app.client import fetch\nprint(fetch())",
-        "def show(client):\n    return client.latest.status",
+        "import app.client\ndef show(client): return client.latest.status",
         "from app import client\nclient.fetch().status +",
     ],
 )

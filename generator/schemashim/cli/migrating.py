@@ -21,6 +21,7 @@ from schemashim.cli.common import (
     say,
     show,
 )
+from schemashim.source.findings import SchemashimError
 from schemashim.source.settings import read_settings
 
 Paths = Annotated[
@@ -37,15 +38,15 @@ def scan(
     output: Output = Format.TEXT,
 ) -> None:
     """List the versions and fields that code reads, and where that differs from `consumers`."""
-    from schemashim.commands.codemod.analysis import analyse
     from schemashim.commands.codemod.scanning import differences, reads
+    from schemashim.commands.codemod.walk import analyse
     from schemashim.compiler.project import planned_contracts
 
     settings = read_settings(specs, out)
     with refusals_as(output):
         planned = planned_contracts(settings.specs)
-    inference = analyse(paths, settings.out, planned)
-    found, unreadable = reads(inference), [*map(str, inference.sources.unreadable)]
+    flow = analyse(paths, settings.out, planned)
+    found, unreadable = reads(flow), [*map(str, flow.sources.unreadable)]
     differing = [line for one in planned for line in differences(one.contract, found)]
     if output == "json":
         print_json(
@@ -79,18 +80,23 @@ def migrate(
 ) -> None:
     """Rewrite consumer code for another version. Without --write it prints a diff."""
     from schemashim.commands.codemod import migration
-    from schemashim.commands.codemod.analysis import analyse
     from schemashim.commands.codemod.route import Route
+    from schemashim.commands.codemod.walk import analyse
     from schemashim.compiler.project import planned_contracts
-    from schemashim.output.safe_files import write_all
+    from schemashim.output.safe_files import finish, write_together
 
     settings = read_settings(specs, out)
     with refusals_as(output):
         planned = planned_contracts(settings.specs, name)
     route = Route(planned[0], source, to)
-    result = migration.migrate(analyse(paths, settings.out, planned, route.changing_names), route)
-    if write:
-        write_all({path: after for path, (_, after) in result.rewritten.items()})
+    journal = settings.specs.absolute().parent / ".schemashim-migration"
+    if journal.exists() and not write:
+        raise SchemashimError("A migration was interrupted. Run it with --write to finish it.")
+    if finished := finish(journal):
+        say(f"Finished an interrupted migration: rewrote {_files(len(finished))}.")
+    result = migration.migrate(analyse(paths, settings.out, planned, route.words), route)
+    if write and result.rewritten:
+        write_together({path: after for path, (_, after) in result.rewritten.items()}, journal)
     diffs = {path.as_posix(): _diff(path, *contents) for path, contents in result.rewritten.items()}
     if output == "json":
         questions = [asdict(one.position) | {"message": one.message} for one in result.questions]
@@ -105,9 +111,13 @@ def migrate(
         sys.stdout.flush()
         for question in result.questions:
             say(question)
-        count = f"{len(diffs)} file{'s' * (len(diffs) != 1)}"
+        count = _files(len(diffs))
         say(f"Rewrote {count}." if write else f"--write would rewrite {count}.")
     raise typer.Exit(int(bool(result.questions)))
+
+
+def _files(count: int) -> str:
+    return f"{count} file{'s' * (count != 1)}"
 
 
 def _diff(path: Path, before: bytes, after: bytes) -> bytes:

@@ -2,12 +2,12 @@
 
 import os
 import shutil
-import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from schemashim.output.safe_files import signals_deferred
+from schemashim.output.safe_files import clear_drafts, draft_for, locked, signals_deferred
 from schemashim.source.findings import SchemashimError
 
 MANIFEST = ".schemashim-files"
@@ -73,12 +73,13 @@ def _is_plain_path(out: Path, name: str) -> bool:
 
 def write_changes(out: Path, changes: Changes) -> None:
     """Everything is staged first. The renames that follow are undone if any fails."""
+    target = out.resolve()
+    _clear_after_kill(target)
     if not changes.names:
         return
-    target = out.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".schemashim-", dir=_staging_place(target)) as folder:
-        new, old = Path(folder, "new"), Path(folder, "old")
+    with _staging_folder(target) as folder:
+        new, old = folder / "new", folder / "old"
         old.mkdir()
         for name, content in changes.writes.items():
             (new / name).parent.mkdir(parents=True, exist_ok=True)
@@ -90,10 +91,24 @@ def write_changes(out: Path, changes: Changes) -> None:
                 new.rename(target)
 
 
-def _staging_place(out: Path) -> Path:
+def _clear_after_kill(out: Path) -> None:
+    clear_drafts([out, out / out.name])
+    for name in _owned(out):
+        if not (out / name).exists() and _is_plain_path(out, name):
+            _remove_if_abandoned(out / name, out)
+
+
+@contextmanager
+def _staging_folder(out: Path) -> Iterator[Path]:
     """Beside the package, where a kill leaves it untouched, if renames can reach it from there."""
     is_apart = out.is_mount() or not os.access(out.parent, os.W_OK)
-    return out if out.is_dir() and is_apart else out.parent
+    folder = draft_for(out / out.name if out.is_dir() and is_apart else out)
+    folder.mkdir()
+    with locked(folder):
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _swap_in(out: Path, changes: Changes, new: Path, old: Path) -> None:
@@ -112,14 +127,15 @@ def _swap_in(out: Path, changes: Changes, new: Path, old: Path) -> None:
                 (new / name).replace(path)
             else:
                 path.unlink()
+                _remove_if_abandoned(path, out)
     except BaseException:
         for path, backup in done:
             with suppress(OSError):
+                path.parent.mkdir(parents=True, exist_ok=True)
                 backup.replace(path) if backup.exists() else path.unlink()
-        raise
-    finally:
         for path, _ in done:
             _remove_if_abandoned(path, out)
+        raise
 
 
 def _remove_if_abandoned(path: Path, out: Path) -> None:

@@ -1,19 +1,19 @@
-"""The ways in which code reads one field: `.key`, `["key"]` and `.get("key")`."""
+"""The ways in which code names one field: `.key`, `["key"]`, `.get("key")` and `"key" in`."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import libcst as cst
 
 
-@dataclass(frozen=True)
-class Access:
+class Access(NamedTuple):
     node: cst.BaseExpression
     owner: cst.BaseExpression
-    style: Literal["attribute", "subscript", "get"]
-    name: str
-    string: cst.SimpleString | None = None
-    default: cst.BaseExpression | None = None
+    style: Literal["attribute", "subscript", "get", "in"]
+    label: cst.Name | cst.SimpleString
+
+    @property
+    def name(self) -> str:
+        return self.label.value if isinstance(self.label, cst.Name) else str(text_of(self.label))
 
 
 def text_of(node: cst.CSTNode | None) -> str | None:
@@ -27,46 +27,30 @@ def index_of(node: cst.Subscript) -> cst.BaseExpression | None:
     return first.value if len(node.slice) == 1 and isinstance(first, cst.Index) else None
 
 
+def last_name(node: cst.CSTNode) -> str:
+    """The `c` of `a.b.c`, `c(...)` or `c[...]`."""
+    if isinstance(node, cst.Call | cst.Subscript):
+        return last_name(node.func if isinstance(node, cst.Call) else node.value)
+    label = node.attr if isinstance(node, cst.Attribute) else node
+    return label.value if isinstance(label, cst.Name) else ""
+
+
 def access_of(node: cst.CSTNode) -> Access | None:
     match node:
-        case cst.Attribute(value=owner, attr=name):
-            return Access(node, owner, "attribute", name.value)
-        case cst.Subscript(value=owner) if isinstance(string := index_of(node), cst.SimpleString):
-            return Access(node, owner, "subscript", str(text_of(string)), string)
-        case cst.Call(
-            func=cst.Attribute(value=owner, attr=cst.Name("get")),
-            args=[cst.Arg(value=cst.SimpleString() as key), *rest],
-        ):
-            return Access(
-                node, owner, "get", str(text_of(key)), key, rest[0].value if rest else None
-            )
+        case cst.Attribute(owner, name):
+            return Access(node, owner, "attribute", name)
+        case cst.Subscript(owner) if isinstance(key := index_of(node), cst.SimpleString):
+            return Access(node, owner, "subscript", key)
+        case cst.Call(cst.Attribute(owner, cst.Name("get")), [cst.Arg(key), *_]):
+            return Access(node, owner, "get", key) if isinstance(key, cst.SimpleString) else None
+        case cst.Comparison(key, [cst.ComparisonTarget(cst.In() | cst.NotIn(), owner)]):
+            return Access(node, owner, "in", key) if isinstance(key, cst.SimpleString) else None
     return None
 
 
-def respelt(string: cst.SimpleString, text: str) -> cst.SimpleString:
-    """Another text in the same quotes."""
-    if text.isprintable() and not set(text) & set("\\'\""):
-        return string.with_changes(value=f"{string.prefix}{string.quote}{text}{string.quote}")
-    return string.with_changes(value=repr(text))
-
-
-def rebuilt(
-    access: Access, node: cst.BaseExpression, owner: cst.BaseExpression, name: str
-) -> cst.BaseExpression:
-    """The access, as `node` has it now, with another owner and name."""
-    if access.string is None:
-        return node.with_changes(value=owner, attr=cst.Name(name))
-    string = respelt(access.string, name)
-    if isinstance(node, cst.Call):
-        arguments = [node.args[0].with_changes(value=string), *node.args[1:]]
-        return node.with_changes(func=node.func.with_changes(value=owner), args=arguments)
-    element = cst.ensure_type(node, cst.Subscript).slice[0]
-    index = element.with_changes(slice=element.slice.with_changes(value=string))
-    return node.with_changes(value=owner, slice=[index])
-
-
-def plain_access(like: Access, owner: cst.BaseExpression, name: str) -> cst.BaseExpression:
-    """A new access, of a field that is always there."""
-    if like.string is None:
-        return cst.Attribute(owner, cst.Name(name))
-    return cst.Subscript(owner, [cst.SubscriptElement(cst.Index(respelt(like.string, name)))])
+def respelt(label: cst.Name | cst.SimpleString, text: str) -> cst.BaseExpression:
+    """Another name, or another text in the same quotes."""
+    if isinstance(label, cst.SimpleString):
+        is_plain = text.isprintable() and not set(text) & set("\\'\"")
+        text = f"{label.prefix}{label.quote}{text}{label.quote}" if is_plain else repr(text)
+    return label.with_changes(value=text)

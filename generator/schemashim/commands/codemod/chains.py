@@ -1,136 +1,118 @@
 """Runs of field accesses, such as `feed.data.stations`, and their rewriting."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
 
 import libcst as cst
 
-from schemashim.commands.codemod.access import Access, access_of, plain_access, rebuilt
-from schemashim.commands.codemod.inference import Inference
-from schemashim.commands.codemod.route import Route
-from schemashim.commands.codemod.sources import SourceFile
-from schemashim.commands.codemod.syntax import is_target
-from schemashim.commands.codemod.values import NOTHING, Data
-from schemashim.core.paths import EACH, Steps
-from schemashim.schema.paths import FieldPath, starts_with
-from schemashim.schema.shape import Shape
-
-Edit = Callable[[cst.CSTNode], cst.CSTNode]
+from schemashim.commands.codemod.access import Access, access_of, respelt
+from schemashim.commands.codemod.flow import Flow
+from schemashim.commands.codemod.members import field
+from schemashim.commands.codemod.route import Route, Undecidable
+from schemashim.commands.codemod.sources import Edit
+from schemashim.commands.codemod.values import Container, Data
 
 
-class Undecidable(Exception):
-    """The message says what a person must decide."""
-
-
-@dataclass(frozen=True)
-class Chain:
+class Chain(NamedTuple):
     accesses: list[Access]
     """Innermost first."""
-    start: Data
-    end: Data
-
-    @property
-    def node(self) -> cst.BaseExpression:
-        return self.accesses[-1].node
+    ends: dict[Data, Data]
+    """The field that is reached from each payload value that the run can start from."""
 
 
-def chains(inference: Inference, file: SourceFile) -> Iterator[Chain]:
+def chains(flow: Flow) -> Iterator[Chain]:
     """The longest runs."""
     reads = {
         access.node: access
-        for access in filter(None, map(access_of, file.parents))
-        if inference.field(access)
+        for access in filter(None, map(access_of, flow.sources.parents))
+        if any(field(flow, owner, access.node) for owner in flow.values(access.owner))
     }
     owners = {access.owner for access in reads.values()}
-    for node in (node for node in reads if node not in owners):
-        accesses = [reads[node]]
+    for accesses in ([access] for node, access in reads.items() if node not in owners):
         while accesses[0].owner in reads:
             accesses.insert(0, reads[accesses[0].owner])
-        start, end = inference.value(accesses[0].owner), inference.value(node)
-        if isinstance(start, Data) and isinstance(end, Data):
-            yield Chain(accesses, start, end)
+        ends = {one: one for one in flow.values(accesses[0].owner) if isinstance(one, Data)}
+        for node in (access.node for access in accesses):
+            ends = {start: end for start, at in ends.items() if (end := field(flow, at, node))}
+        yield Chain(accesses, ends)
 
 
-def new_keys(route: Route, start: Data, end: Data) -> list[Data]:
-    """The fields that lead from the one value to the other in the target version."""
-    origin, arrival = route.outcome(start), route.outcome(end)
-    if arrival.question or origin.question:
-        raise Undecidable(arrival.question or origin.question)
-    label, steps, depth = FieldPath(end.steps), arrival.data.steps, len(origin.data.steps)
-    where = f"{FieldPath(steps)} in version {route.target.name}"
-    if not starts_with(steps, origin.data.steps) or len(steps) == depth or EACH in steps[depth:]:
-        raise Undecidable(f"{label} moves out of this value, to {where}; decide how to reach it")
-    fields = [
-        replace(arrival.data, steps=steps[:length]) for length in range(depth + 1, len(steps) + 1)
+def _new_names(flow: Flow, route: Route, chain: Chain) -> tuple[str, ...]:
+    """All that the run can start from, and all its defaults, must agree on them."""
+    old, found = tuple(access.name for access in chain.accesses), set[tuple[str, ...]]()
+    defaults = [
+        one.value for access in chain.accesses[:-1] for one in getattr(access.node, "args", ())[1:]
     ]
-    before, after = route.source.schema.root, route.target.schema.root
-    old_parents = [
-        replace(end, steps=end.steps[:n]) for n in range(len(start.steps) + 1, len(end.steps))
-    ]
-    is_renaming = [route.outcome(parent).data for parent in old_parents] == fields[:-1]
-    if not is_renaming and not all(_is_sure_object(after, parent.steps) for parent in fields[:-1]):
-        raise Undecidable(f"{label} is {where}, whose parent may be absent; decide what to do then")
-    if _is_required(before, end.steps) != _is_required(after, steps):
-        state = "always there" if _is_required(after, steps) else "optional"
-        raise Undecidable(f"{label} is {where}, and now {state}; decide what its absence means")
-    return fields
-
-
-def _is_required(root: Shape, steps: Steps) -> bool:
-    parent = root.at(steps[:-1])
-    return parent is not None and all(steps[-1] in one.required for one in parent.of_kind("object"))
-
-
-def _is_sure_object(root: Shape, steps: Steps) -> bool:
-    shape = root.at(steps)
-    return _is_required(root, steps) and shape is not None and shape.kinds == {"object"}
-
-
-def rewriting(inference: Inference, route: Route, chain: Chain) -> Edit | None:
-    """None where the chain stays as it is. Raises `Undecidable`."""
-    fields = new_keys(route, chain.start, chain.end)
-    names = [
-        inference.symbols.attributes(replace(one, steps=one.steps[:-1]))[str(one.steps[-1])]
-        if one.form == "model"
-        else str(one.steps[-1])
-        for one in fields
-    ]
-    accesses = chain.accesses
-    for access in accesses:
-        field = inference.value(access.node)
-        if (
-            access.default
-            and inference.value(access.default) is not NOTHING
-            and route.changes(field)
-        ):
-            raise Undecidable(
-                "this default stands for a value whose shape changes; rewrite it by hand"
+    others = [value for one in defaults for value in flow.values(one)]
+    for start in flow.values(chain.accesses[0].owner):
+        if isinstance(start, Data) and start in chain.ends and route.concerns(start):
+            fields = route.new_fields(start, chain.ends[start])
+            found.add(
+                tuple(
+                    flow.symbols.names(replace(one, steps=one.steps[:-1]))[str(one.steps[-1])]
+                    for one in fields
+                )
             )
-    if names == [access.name for access in accesses]:
-        return None
-    if len(names) != len(accesses) and is_target(inference.sources, chain.node):
+        elif isinstance(start, Data) and route.changes(start):
+            raise Undecidable("this is read from several kinds of payload value; read them apart")
+        else:
+            others.append(start)
+    # An empty dict gives the same for any key, but lacks a new parent.
+    is_as_deep = all(len(names) == len(old) for names in found)
+    for other in others:
+        if other is not None and not (
+            isinstance(other, Container) and not other.elements.values and is_as_deep
+        ):
+            found.add(old)
+    if len(found) > 1:
+        raise Undecidable(f"{old[-1]} changes, and this is not always a payload; read them apart")
+    return next(iter(found), old)
+
+
+def rewriting(flow: Flow, route: Route, chain: Chain) -> Iterator[tuple[cst.CSTNode, Edit]]:
+    """Raises `Undecidable`."""
+    for end in chain.ends.values():
+        route.require_version_free(end)
+    names, (*parents, last) = _new_names(flow, route, chain), chain.accesses
+    if names == tuple(access.name for access in chain.accesses):
+        return
+    if getattr(flow.sources.enclosing(last.node, cst.FormattedStringExpression), "equal", None):
         raise Undecidable(
-            f"{FieldPath(chain.end.steps)} moves, and is written here; rewrite it by hand"
+            "this f-string prints the field's name, which changes; spell the label out"
         )
+    is_moved = len(names) != len(chain.accesses)
+    is_written = last.node not in flow.expressions or isinstance(
+        flow.sources.parents[last.node], cst.AugAssign
+    )
+    if is_written and (is_moved or route.source.copies):
+        raise Undecidable(f"{last.name} moves, and is written here; rewrite it by hand")
+    if is_moved and (last.style == "in" or any(one.style == "get" for one in parents)):
+        raise Undecidable(f"{last.name} moves, and its absence is tested here; rewrite it by hand")
+    renamed = (
+        zip([last], names[-1:], strict=True)
+        if is_moved
+        else zip(chain.accesses, names, strict=True)
+    )
+    yield from ((one.label, partial(respelt, text=name)) for one, name in renamed)
+    if is_moved:
+        holder = last.node.func if isinstance(last.node, cst.Call) else last.node
+        yield holder, partial(_with_parents, last, len(parents), names[:-1])
 
-    def edit(node: cst.CSTNode) -> cst.CSTNode:
-        assert isinstance(node, cst.BaseExpression)
-        current = [node]
-        for _ in accesses:
-            current.insert(0, _owner_of(current[0]))
-        result = current[0]
-        if len(names) == len(accesses):
-            for access, updated, name in zip(accesses, current[1:], names, strict=True):
-                result = rebuilt(access, updated, result, name)
-            return result
-        for name in names[:-1]:
-            result = plain_access(accesses[-1], result, name)
-        return rebuilt(accesses[-1], current[-1], result, names[-1])
 
-    return edit
-
-
-def _owner_of(node: cst.BaseExpression) -> cst.BaseExpression:
-    access = access_of(node)
-    assert access is not None
-    return access.owner
+def _with_parents(
+    last: Access, dropped: int, names: tuple[str, ...], node: cst.CSTNode
+) -> cst.CSTNode:
+    """The last access of a run, with other accesses before it."""
+    owner: Any = node
+    for _ in range(dropped + 1):
+        owner = owner.value
+    for name in names:
+        key = cst.SubscriptElement(cst.Index(respelt(last.label, name)))
+        owner = (
+            cst.Attribute(owner, cst.Name(name))
+            if last.style == "attribute"
+            else cst.Subscript(owner, [key])
+        )
+    return node.with_changes(value=owner)

@@ -1,20 +1,28 @@
 """What becomes of each field along a chain of adapters."""
 
+import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from schemashim.backends.python.runtime.convert.numbers import digits_to_int, int_to_digits
-from schemashim.commands.codemod.values import Data, Value, data_in
+from schemashim.commands.codemod.values import Data
 from schemashim.compiler.linking.model import plans_between
 from schemashim.compiler.linking.trace import trace
 from schemashim.compiler.project import Planned
+from schemashim.contract.model import Version
+from schemashim.core.paths import EACH, Steps
 from schemashim.core.values import identity
 from schemashim.schema.kinds import Kinds, describe
-from schemashim.schema.paths import FieldPath
+from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
+from schemashim.schema.variant import Variant
 from schemashim.source.findings import WrongCall, suggest
 from schemashim.source.names import identifier
+
+
+class Undecidable(Exception):
+    """The message says what a person must decide."""
 
 
 @dataclass(frozen=True)
@@ -42,41 +50,90 @@ class Route:
         self.contract = contract.name
         self.source, self.target = contract.versions[source], contract.versions[target]
         self._plans = plans
-        self._outcomes: dict[Data, Outcome] = {}
+        self.outcome = cache(self._outcome)
 
     @cached_property
     def changing_names(self) -> set[str]:
-        """How code spells a read of each field that moves, goes or is converted."""
-        found = set()
+        """The keys and attributes of the fields that move, go or are converted."""
+        keys = set()
         for steps, _ in fields(self.source.schema.root):
-            outcome = self.outcome(Data(self.contract, self.source.name, "dict", steps))
-            if isinstance(key := steps[-1], str) and (
-                outcome.question or outcome.data.steps != steps
-            ):
-                found |= {f".{identifier(key)}", f"'{key}'", f'"{key}"'}
-        return found
+            parent = Data(self.contract, self.source.name, "dict", steps[:-1])
+            outcome, kept = self.outcome(parent.child(steps[-1])), self.outcome(parent).data
+            if outcome.question or outcome.data != kept.child(steps[-1]):
+                keys.add(steps[-1])
+        return {name for key in keys if isinstance(key, str) for name in (key, identifier(key))}
+
+    @property
+    def words(self) -> str:
+        """A pattern for a changing field, a parser or the version's name in a string's code."""
+        parsers = (f"{verb}_{self.source.identifier}" for verb in ("parse", "check"))
+        names = "|".join(map(re.escape, [*self.changing_names, *parsers]))
+        return rf"""((?<!\w)|(?<=\\\w))({names})(?!\w)|^["']{re.escape(self.source.name)}["']$"""
 
     def concerns(self, data: Data) -> bool:
         return data.contract == self.contract and data.version == self.source.name
 
-    def changes(self, value: Value) -> bool:
+    def changes(self, data: Data) -> bool:
         """Whether whoever gets the value whole would find it changed."""
-        outcomes = (self.outcome(data) for data in data_in(value) if self.concerns(data))
-        return any(outcome.rebuilt and not outcome.question for outcome in outcomes)
+        return self.concerns(data) and self.outcome(data).rebuilt
 
-    def keeps_truth(self, value: Value) -> bool:
-        """A dict whose keys move can become empty, or cease to be."""
-        if not isinstance(value, Data) or value.form == "model" or not self.concerns(value):
-            return True
-        places = (self.source, value.steps), (self.target, self.outcome(value).data.steps)
-        shapes = filter(None, (version.schema.root.at(steps) for version, steps in places))
-        objects = (variant for shape in shapes for variant in shape.of_kind("object"))
-        return all(variant.required or not variant.properties for variant in objects)
+    def arrival(self, data: Data) -> Data:
+        if question := self.outcome(data).question:
+            raise Undecidable(question)
+        return self.outcome(data).data
 
-    def outcome(self, data: Data) -> Outcome:
-        if data not in self._outcomes:
-            self._outcomes[data] = self._outcome(data)
-        return self._outcomes[data]
+    def keeps_truth(self, data: Data) -> bool:
+        """An object that keys move into or out of can become empty or absent, or cease to be."""
+        steps = self.outcome(data).data.steps
+        before, after = _objects(self.source, data.steps), _objects(self.target, steps)
+        outcomes = [self.outcome(data.child(key)) for one in before for key in one.properties]
+        kept = {None if one.question else one.data.steps[: len(steps) + 1] for one in outcomes}
+        is_filled = all(one.required for one in before + after) or (data.form, steps) == (
+            "model",
+            (),
+        )
+        return is_filled or kept == {(*steps, key) for one in after for key in one.properties}
+
+    def require_version_free(self, data: Data) -> None:
+        """Where the marker decides the version, no field can be renamed."""
+        if (
+            data.version
+            or data.contract != self.contract
+            or not self.source.schema.root.at(data.steps)
+        ):
+            return
+        outcome = self.outcome(replace(data, version=self.source.name))
+        if outcome.question or outcome.data.steps != data.steps:
+            advice = f"parse it as one version, or read it as version {self.target.name} has it"
+            raise Undecidable(
+                f"{FieldPath(data.steps)} changes, and this may have any version; {advice}"
+            )
+
+    def new_fields(self, start: Data, end: Data) -> list[Data]:
+        """The fields that lead from the one value to the other in the target version."""
+        arrival, origin = self.arrival(end), self.arrival(start).steps
+        label, steps, depth = FieldPath(end.steps), arrival.steps, len(origin)
+        where = f"{FieldPath(steps)} in version {self.target.name}"
+        if not starts_with(steps, origin) or len(steps) == depth or EACH in steps[depth:]:
+            raise Undecidable(
+                f"{label} moves out of this value, to {where}; decide how to reach it"
+            )
+        found = [replace(arrival, steps=steps[: n + 1]) for n in range(depth, len(steps))]
+        old = [
+            replace(end, steps=end.steps[:n]) for n in range(len(start.steps) + 1, len(end.steps))
+        ]
+        is_renaming = [self.outcome(parent).data for parent in old] == found[:-1]
+        if not is_renaming and not all(
+            _is_sure_object(self.target, one.steps) for one in found[:-1]
+        ):
+            raise Undecidable(
+                f"{label} is {where}, whose parent may be absent; decide what to do then"
+            )
+        if _presence(self.source, end.steps) != _presence(self.target, steps):
+            raise Undecidable(
+                f"{label} is {where}, and absent in other cases; decide what that means"
+            )
+        return found
 
     def _outcome(self, data: Data) -> Outcome:
         steps, rebuilt, label = data.steps, False, FieldPath(data.steps).label
@@ -114,6 +171,23 @@ class Route:
         return Outcome(
             replace(data, version=self.target.name, steps=steps), rebuilt=rebuilt or not steps
         )
+
+
+def _objects(version: Version, steps: Steps) -> list[Variant]:
+    shape = version.schema.root.at(steps)
+    return [*shape.of_kind("object")] if shape else []
+
+
+def _presence(version: Version, steps: Steps) -> tuple[bool, int]:
+    """Whether a field is always there and, if not, how many branches of its parent have it."""
+    parents = _objects(version, steps[:-1])
+    is_required = all(steps[-1] in one.required for one in parents)
+    return is_required, 0 if is_required else sum(steps[-1] in one.properties for one in parents)
+
+
+def _is_sure_object(version: Version, steps: Steps) -> bool:
+    shape = version.schema.root.at(steps)
+    return _presence(version, steps)[0] and shape is not None and shape.kinds == {"object"}
 
 
 def _python_kinds(shape: Shape, data: Data) -> Kinds:

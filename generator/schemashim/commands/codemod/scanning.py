@@ -6,14 +6,11 @@ from dataclasses import dataclass, replace
 import libcst as cst
 
 from schemashim.commands.codemod.chains import chains
-from schemashim.commands.codemod.escapes import tested_key
-from schemashim.commands.codemod.inference import Inference
+from schemashim.commands.codemod.flow import Flow
 from schemashim.commands.codemod.symbols import Symbol
-from schemashim.commands.codemod.syntax import is_expression
-from schemashim.commands.codemod.values import Data, data_in
+from schemashim.commands.codemod.values import Data
 from schemashim.contract.model import Contract
 from schemashim.schema.paths import FieldPath, are_nested
-from schemashim.source.findings import Position
 
 
 @dataclass(frozen=True, order=True)
@@ -32,27 +29,23 @@ class Read:
         return f"{self.file}:{self.line}"
 
 
-def reads(inference: Inference) -> list[Read]:
-    found: list[tuple[Position, Data]] = []
-    for file in inference.sources.files:
-        found += [(file.position(chain.node), chain.end) for chain in chains(inference, file)]
-        for node in (node for node in file.parents if is_expression(inference.sources, node)):
-            if tested := tested_key(inference, node):
-                found.append((file.position(node), tested[1]))
-            if (symbol := inference.symbol(node)) and symbol.kind not in ("module", "adapt"):
-                found += [(file.position(node), data) for data in _used_by(inference, symbol)]
-            elif (
-                isinstance(node, cst.Call)
-                and (called := inference.symbol(node.func))
-                and called.kind == "adapt"
-            ):
-                found += [(file.position(node), data) for data in data_in(inference.value(node))]
-    return sorted({_read(inference, position, data) for position, data in found})
+def reads(flow: Flow) -> list[Read]:
+    found: list[tuple[cst.CSTNode, Data]] = []
+    for chain in chains(flow):
+        found += [(chain.accesses[-1].node, end) for end in chain.ends.values()]
+    for node in (one for one in flow.expressions if isinstance(one, cst.BaseExpression)):
+        for symbol in filter(None, map(flow.symbol, flow.values(node))):
+            if symbol.kind == "adapt":
+                results = flow.values(flow.sources.parents[node])
+                found += [(node, data) for data in results if isinstance(data, Data)]
+            elif symbol.kind not in ("module", "other"):
+                found += [(node, data) for data in _used_by(flow, symbol)]
+    return sorted({_read(flow, node, data) for node, data in found})
 
 
-def _used_by(inference: Inference, symbol: Symbol) -> Iterator[Data]:
+def _used_by(flow: Flow, symbol: Symbol) -> Iterator[Data]:
     yield replace(symbol.data, steps=())
-    for consumer in inference.symbols.planned[symbol.data.contract].contract.consumers:
+    for consumer in flow.symbols.contracts[symbol.data.contract].consumers:
         if symbol.kind == "stub" and consumer.name == symbol.also:
             yield from (
                 replace(symbol.data, steps=consumer.reads.facts[f].path.steps)
@@ -60,8 +53,9 @@ def _used_by(inference: Inference, symbol: Symbol) -> Iterator[Data]:
             )
 
 
-def _read(inference: Inference, position: Position, data: Data) -> Read:
-    contract, path = inference.symbols.planned[data.contract].contract, FieldPath(data.steps)
+def _read(flow: Flow, node: cst.CSTNode, data: Data) -> Read:
+    position = flow.sources.position(node)
+    contract, path = flow.symbols.contracts[data.contract], FieldPath(data.steps)
     marks: set[str] = set()
     for version in (v for v in contract.versions.values() if data.version in (None, v.name)):
         marks.add(version.tier(path))

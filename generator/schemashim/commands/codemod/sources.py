@@ -1,32 +1,30 @@
-"""The user's Python files. Only those that can be concerned are parsed."""
+"""The user's Python files: those that use the generated package, and those joined to them."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import libcst as cst
-from libcst.metadata import MetadataWrapper, PositionProvider, Scope, ScopeProvider
+from libcst import metadata
 
 from schemashim.source.findings import Position
 
-LABEL_SLOTS = ("attr", "keyword", "name")
-"""Where a name labels an attribute, an argument or a definition, and stands for no value."""
+Edit = Callable[[Any], cst.CSTNode]
 
 _NOT_THE_USERS = {"__pycache__", "node_modules", "site-packages"}
+_IMPORT = re.compile(rb"^.*import(?:\([^)]*\)|\\\r?\n|.)*", re.MULTILINE)
 # Over half of a file's nodes, which no question is ever about.
-_LAYOUT = {
-    cst.SimpleWhitespace, cst.ParenthesizedWhitespace, cst.TrailingWhitespace, cst.EmptyLine,
-    cst.Comma, cst.Dot, cst.Colon, cst.AssignEqual, cst.LeftParen, cst.RightParen,
-    cst.LeftSquareBracket, cst.RightSquareBracket, cst.LeftCurlyBrace, cst.RightCurlyBrace,
-}  # fmt: skip
+_LAYOUT = re.compile(r".*Whitespace|EmptyLine|Comma|Dot|Colon|AssignEqual|(Left|Right)[PSC].*")
+_is_layout = cache(lambda kind: bool(_LAYOUT.fullmatch(kind.__name__)))
+_SCOPES = (cst.FunctionDef, cst.Lambda, cst.ClassDef, cst.GeneratorExp)
 
 
-@dataclass(frozen=True, order=True)
-class Remark:
+class Remark(NamedTuple):
     position: Position
     message: str
 
@@ -36,132 +34,216 @@ class Remark:
 
 class SourceFile:
     def __init__(self, path: Path, content: bytes) -> None:
-        self.path = path
-        self.content = content
-        self.module = cst.parse_module(content)
-        self._wrapper = MetadataWrapper(self.module, unsafe_skip_copy=True)
-        self.scopes = self._wrapper.resolve(ScopeProvider)
-        self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
-        waiting: list[cst.CSTNode] = [self.module]
-        for node in waiting:
-            children = [child for child in node.children if type(child) not in _LAYOUT]
-            self.parents |= dict.fromkeys(children, node)
-            waiting += children
-
-    def position(self, node: cst.CSTNode) -> Position:
-        start = self._wrapper.resolve(PositionProvider)[node].start
-        return Position(self.path.as_posix(), start.line, start.column + 1)
-
-    def rewritten(self, edits: Mapping[cst.CSTNode, Callable[[cst.CSTNode], cst.CSTNode]]) -> bytes:
-        class Rewriter(cst.CSTTransformer):
-            def on_leave(self, original_node: Any, updated_node: Any) -> Any:
-                return (
-                    edits[original_node](updated_node) if original_node in edits else updated_node
-                )
-
-        return self.module.visit(Rewriter()).bytes
-
-    @cached_property
-    def dotted_name(self) -> str:
-        """From the root of the file system, since it is not known where imports start."""
-        return ".".join(self.path.absolute().with_suffix("").parts[1:]).removesuffix(".__init__")
+        self.path, self.content, self.module = path, content, cst.parse_module(content)
+        self.resolve = metadata.MetadataWrapper(self.module, unsafe_skip_copy=True).resolve
+        self.scopes = self.resolve(metadata.ScopeProvider)
 
 
 class Sources:
-    def __init__(self, paths: list[Path], generated: Path) -> None:
+    def __init__(self, paths: list[Path], generated: Path, contracts: list[str]) -> None:
         self.files: list[SourceFile] = []
         self.unreadable: list[Remark] = []
-        self.contents: dict[Path, bytes] = {}
-        """Of each file that may be concerned, whether it parses or not."""
-        self._unparsed = {
-            path: path.read_bytes() for path in _python_files(paths, generated.resolve())
-        }
-        self._owners: dict[cst.CSTNode, SourceFile] = {}
-        self._by_stem: dict[str, list[SourceFile]] = defaultdict(list)
-        self.classes: list[cst.ClassDef] = []
-        self.mentions: dict[str, list[cst.Name | cst.Attribute]] = defaultdict(list)
-        """The expressions that end in each name."""
-        self.stores: dict[cst.CSTNode, list[cst.Attribute]] = defaultdict(list)
-        """The attributes that each class's code assigns to."""
-        self.exits: dict[cst.CSTNode, list[cst.Return | cst.Yield]] = defaultdict(list)
-
-    def parse_mentioning(self, *word_sets: Iterable[str]) -> None:
-        """Parse the files that have a word of every set."""
-        sets = [[word.encode() for word in words] for words in word_sets]
-        wanted = [
+        self.file_of: dict[cst.CSTNode, SourceFile] = {}
+        self.parents: dict[cst.CSTNode, cst.CSTNode] = {}
+        self.children: dict[cst.CSTNode, list[cst.CSTNode]] = {}
+        self.importers: dict[Path, set[Path]] = defaultdict(set)
+        self.neighbours: dict[Path, set[Path]] = defaultdict(set)
+        """The files that each one may import or be imported by."""
+        self._quoted: dict[cst.CSTNode, cst.BaseExpression] = {}
+        self._modules: dict[str, list[cst.Module]] = defaultdict(list)
+        contents = {path: path.read_bytes() for path in python_files(paths, generated)}
+        self._link(contents)
+        package = re.compile(rb"\b%s\b" % re.escape(os.fsencode(generated.resolve().name)))
+        users = [
             path
-            for path, content in self._unparsed.items()
-            if all(any(word in content for word in words) for words in sets)
+            for path, content in contents.items()
+            if any(one.encode() in content for one in contracts)
+            and package.search(b" ".join(_IMPORT.findall(content)))
         ]
-        for path in wanted:
-            self.contents[path] = self._unparsed.pop(path)
-            try:
-                self.files.append(SourceFile(path, self.contents[path]))
-            except (cst.ParserSyntaxError, SyntaxError, ValueError, RecursionError) as error:
-                line = getattr(error, "raw_line", 1)
-                message = "this file does not parse as Python, so it is left alone"
-                self.unreadable.append(Remark(Position(path.as_posix(), line), message))
-            else:
-                self._index(self.files[-1])
+        for path in sorted(reachable(users, self.neighbours)):
+            self._parse(path, contents[path])
 
-    def file_of(self, node: cst.CSTNode) -> SourceFile:
-        return self._owners[node]
+    def _link(self, contents: dict[Path, bytes]) -> None:
+        """By last names, since it is not known where imports start."""
+        named = defaultdict(list)
+        for path in (path for path, content in contents.items() if content.strip()):
+            named[_dotted(path)[-1]].append(path)
+        for path, content in contents.items():
+            for line in map(os.fsdecode, _IMPORT.findall(content)):
+                words, dots = re.findall(r"\w+", line), re.match(r"\s*from (\.+)[^;]*$", line)
+                top = [*path.absolute().parents][: len(dots[1]) if dots else None][-1]
+                for other in (other for word in words for other in named.get(word, ())):
+                    if other.absolute().is_relative_to(top):
+                        self.importers[other].add(path)
+                        self.neighbours[other].add(path)
+                        self.neighbours[path].add(other)
 
-    def parent(self, node: cst.CSTNode) -> cst.CSTNode:
-        """The module is its own parent."""
-        return self._owners[node].parents[node] if node in self._owners else node
+    def _parse(self, path: Path, content: bytes) -> None:
+        try:
+            self.files.append(file := SourceFile(path, content))
+        except (cst.ParserSyntaxError, SyntaxError, ValueError, RecursionError) as error:
+            position = Position(path.as_posix(), getattr(error, "raw_line", 1))
+            self.unreadable.append(Remark(position, "this file does not parse as Python"))
+            return
+        for start in range(len(parts := _dotted(path))):
+            self._modules[".".join(parts[start:])].append(file.module)
+        for node in self._index(file.module, file):
+            # libcst knows no captures in `match`, and keeps `:=` inside a comprehension.
+            slot = {
+                cst.MatchAs: "name",
+                cst.MatchStar: "name",
+                cst.MatchMapping: "rest",
+                cst.NamedExpr: "target",
+            }.get(type(node))
+            if slot and (name := getattr(node, slot)):
+                scope = self.scope(name)
+                while isinstance(scope, metadata.ComprehensionScope):
+                    scope = scope.parent
+                scope.record_assignment(name.value, name)
 
-    def scope(self, node: cst.CSTNode) -> Scope | None:
-        while node in self._owners and (scope := self._owners[node].scopes.get(node)) is None:
-            node = self.parent(node)
-        return scope if node in self._owners else None
+    def _index(self, root: cst.CSTNode, file: SourceFile) -> list[cst.CSTNode]:
+        for node in (nodes := [root]):  # The list grows.
+            self.children[node] = [one for one in node.children if not _is_layout(type(one))]
+            self.parents |= dict.fromkeys(self.children[node], node)
+            self.file_of[node] = file
+            nodes += self.children[node]
+        return nodes
 
-    def enclosing(self, node: cst.CSTNode, *kinds: type) -> cst.CSTNode:
-        """The nearest ancestor of one of the kinds, or else the module."""
-        node = self.parent(node)
-        return node if isinstance(node, (*kinds, cst.Module)) else self.enclosing(node, *kinds)
+    def unquote(self, string: cst.SimpleString) -> cst.BaseExpression | None:
+        """A quoted annotation's expression, which from now on counts as a part of the file."""
+        with suppress(cst.ParserSyntaxError):
+            self._quoted[string] = inner = cst.parse_expression(string.raw_value)
+            self.parents[inner] = string
+            self._index(inner, self.file_of[string])
+        return self._quoted.get(string)
+
+    def rewritten(self, file: SourceFile, edits: Mapping[cst.CSTNode, Edit]) -> bytes:
+        quoted, code = self._quoted, file.module.code_for_node
+
+        class Rewriter(cst.CSTTransformer):
+            def on_leave(self, original_node: Any, updated_node: Any) -> Any:
+                if inner := quoted.get(original_node):
+                    new = code(cast(cst.CSTNode, inner.visit(self)))
+                    return updated_node.with_changes(
+                        value=updated_node.value.replace(code(inner), new)
+                    )
+                return edits.get(original_node, lambda same: same)(updated_node)
+
+        return file.module.visit(Rewriter()).bytes
 
     def ancestors(self, node: cst.CSTNode) -> Iterator[cst.CSTNode]:
-        while node in self._owners:
-            yield (node := self.parent(node))
+        while node in self.parents:
+            yield (node := self.parents[node])
 
-    def module(self, dotted: str) -> SourceFile | None:
-        """The one parsed file that a module's name can mean."""
-        named = self._by_stem.get(dotted.rpartition(".")[2], [])
-        homes = [file for file in named if f".{file.dotted_name}".endswith(f".{dotted}")]
-        return homes[0] if len(homes) == 1 else None
+    def enclosing(self, node: cst.CSTNode, *kinds: type) -> Any:
+        """The nearest ancestor of one of the kinds, or else the module."""
+        return next(one for one in self.ancestors(node) if isinstance(one, (*kinds, cst.Module)))
 
-    def _index(self, file: SourceFile) -> None:
-        self._owners |= dict.fromkeys(file.parents, file)
-        self._by_stem[file.dotted_name.rpartition(".")[2]].append(file)
-        for node, parent in file.parents.items():
-            if isinstance(node, cst.Attribute):
-                self.mentions[node.attr.value].append(node)
-                if getattr(parent, "target", None) is node:
-                    self.stores[self.enclosing(node, cst.ClassDef)].append(node)
-            elif isinstance(node, cst.Name):
-                if all(getattr(parent, slot, None) is not node for slot in LABEL_SLOTS):
-                    self.mentions[node.value].append(node)
-            elif isinstance(node, cst.Return | cst.Yield):
-                self.exits[self.enclosing(node, cst.FunctionDef, cst.Lambda)].append(node)
-            elif isinstance(node, cst.ClassDef):
-                self.classes.append(node)
+    def position(self, node: cst.CSTNode) -> Position:
+        places = self.file_of[node].resolve(metadata.PositionProvider)
+        start = next(filter(None, map(places.get, [node, *self.ancestors(node)]))).start
+        return Position(self.file_of[node].path.as_posix(), start.line, start.column + 1)
+
+    def scope(self, node: cst.CSTNode) -> metadata.Scope:
+        return self.file_of[node].scopes.get(node) or self.scope(self.parents[node])
+
+    def bindings(self, use: cst.Name) -> list[cst.CSTNode]:
+        """What can bind a name at a place: the statement before it in its block, or else any."""
+        scope = self.scope(use)
+        outer = scope.parent[use.value] if isinstance(scope, metadata.ClassScope) else set()
+        found = {
+            one.node for one in scope[use.value] | outer if isinstance(one, metadata.Assignment)
+        }
+        own = self.enclosing(use, *_SCOPES)
+        if len(found) < 2 or any(
+            self.enclosing(one, *_SCOPES, cst.NamedExpr) is not own for one in found
+        ):
+            return [*found]
+        inside = {node: one for one in found for node in (one, *self.ancestors(one))}
+        for node in (use, *self.ancestors(use)):
+            parent = self.parents.get(node)
+            if isinstance(parent, cst.Module | cst.IndentedBlock) and node in parent.body:
+                before = self.children[parent][: self.children[parent].index(node)]
+                if earlier := [one for one in before if one in inside]:
+                    last = [one for one in found if earlier[-1] in self.ancestors(one)]
+                    is_sure = isinstance(earlier[-1], cst.SimpleStatementLine) and all(
+                        isinstance(self.parents[one], cst.AssignTarget) for one in last
+                    )
+                    return last if is_sure else [*found]
+            elif isinstance(parent, cst.For) and node is parent.body and parent.target in inside:
+                return [inside[parent.target]]
+            elif parent is own:
+                return [one for one in found if isinstance(one, cst.Param)] or [*found]
+            elif parent in inside and not _binds_last(parent):
+                break
+        return [*found]
+
+    def members(
+        self, owner: cst.ClassDef | cst.Module, only: str | None
+    ) -> list[tuple[cst.CSTNode, str]]:
+        scope = self.scope(owner if isinstance(owner, cst.Module) else owner.body.body[0])
+        found = scope.assignments[only] if only else scope.assignments
+        return [(one.node, one.name) for one in found if isinstance(one, metadata.Assignment)]
+
+    def fields(self, owner: cst.ClassDef) -> list[cst.AnnAssign]:
+        nodes = [one for line in owner.body.body for one in (line, *self.children[line])]
+        return [one for one in nodes if isinstance(one, cst.AnnAssign)]
+
+    def is_method(self, function: cst.FunctionDef | cst.Lambda) -> bool:
+        """Whether Python fills its first parameter."""
+        is_static = any(
+            one.decorator.deep_equals(cst.Name("staticmethod"))
+            for one in getattr(function, "decorators", ())
+        )
+        return (
+            isinstance(function, cst.FunctionDef)
+            and isinstance(self.enclosing(function, *_SCOPES), cst.ClassDef)
+            and not is_static
+        )
+
+    def modules(self, dotted: str) -> list[cst.Module]:
+        return self._modules.get(dotted, [])
+
+    def anchored(self, statement: cst.Import | cst.ImportFrom, dotted: str) -> str:
+        """The name from the root of the file system, where it is relative or a neighbour's."""
+        folder, dots = (
+            self.file_of[statement].path.absolute().parent,
+            len(getattr(statement, "relative", ())),
+        )
+        if not dots and not (folder / f"{dotted.partition('.')[0]}.py").exists():
+            return dotted
+        return ".".join([*folder.parts[1 : len(folder.parts) - max(dots - 1, 0)], dotted]).rstrip(
+            "."
+        )
 
 
-def _python_files(paths: list[Path], generated: Path) -> list[Path]:
-    found: dict[str, Path] = {}
-    for path in paths:
-        if not path.is_dir():
-            found.setdefault(os.path.realpath(path), path)
-        for folder, subfolders, names in os.walk(path):
-            real = os.path.realpath(folder)
-            is_foreign = "pyvenv.cfg" in names or Path(real).is_relative_to(generated)
-            subfolders[:] = (
-                []
-                if is_foreign
-                else sorted(n for n in subfolders if n[0] != "." and n not in _NOT_THE_USERS)
-            )
-            for name in sorted(names) if not is_foreign else ():
-                if name.endswith(".py") and not os.path.islink(f"{folder}/{name}"):
-                    found.setdefault(f"{real}{os.sep}{name}", Path(folder, name))
+def _binds_last(node: cst.CSTNode | None) -> bool:
+    """Whether this is a lone assignment, which binds its name after all its uses."""
+    is_lone = isinstance(node, cst.SimpleStatementLine) and len(node.body) == 1
+    return is_lone or isinstance(node, cst.Assign)
+
+
+def _dotted(path: Path) -> list[str]:
+    """From the root of the file system, since it is not known where imports start."""
+    return [one for one in path.absolute().with_suffix("").parts[1:] if one != "__init__"]
+
+
+def reachable(starts: Iterable[Path], links: Mapping[Path, set[Path]]) -> set[Path]:
+    found = set(waiting := [*starts])
+    for path in waiting:  # The list grows.
+        waiting += (new := links.get(path, set()) - found)
+        found |= new
+    return found
+
+
+def python_files(paths: list[Path], generated: Path) -> list[Path]:
+    found = {path.resolve(): path for path in paths if not path.is_dir()}
+    for folder, subfolders, names in (step for path in paths for step in os.walk(path)):
+        real = Path(folder).resolve()
+        if "pyvenv.cfg" in names or real.is_relative_to(generated.resolve()):
+            subfolders[:] = names[:] = []
+        subfolders[:] = sorted(n for n in subfolders if n[0] != "." and n not in _NOT_THE_USERS)
+        for name in sorted(names):
+            if name.endswith(".py") and not (real / name).is_symlink():
+                found.setdefault(real / name, Path(folder, name))
     return list(found.values())

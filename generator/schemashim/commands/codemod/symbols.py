@@ -14,7 +14,7 @@ from schemashim.core.paths import Steps
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
 
-Kind = Literal["parser", "type", "module", "adapter", "adapt", "reader", "stub"]
+Kind = Literal["parser", "type", "module", "adapter", "adapt", "reader", "stub", "other"]
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,24 @@ class Symbol:
 class Symbols:
     def __init__(self, package: str, planned: list[Planned]) -> None:
         self.package = package
-        self.planned = {one.contract.name: one for one in planned}
+        self._planned = {one.contract.name: one for one in planned}
+        self.contracts = {one.contract.name: one.contract for one in planned}
         self._by_module = {one.contract.module: one.contract for one in planned}
         self._classes: dict[tuple[str, str], dict[str, Steps]] = {}
         self.find = cache(self._find)
+        self.names = cache(self._names)
+
+    def may_have(self, owner: str, name: str) -> bool:
+        """Of a generated class or function, only the attributes that are symbols are understood."""
+        symbol = self.find(owner)
+        return not symbol or symbol.kind == "module" or self.find(f"{owner}.{name}") is not None
+
+    def can_make(self, dotted: str, version: Version) -> bool:
+        """Whether whoever has what the name stands for can make a payload of the version."""
+        if symbol := self.find(dotted):
+            return symbol.data.version is not None and self.version(symbol.data) is version
+        rest = (self.contract_of(dotted) or (None, [dotted.rpartition(".")[2]]))[1]
+        return rest in ([], [self.package]) or rest[0] == version.identifier
 
     def contract_of(self, dotted: str) -> tuple[Contract, list[str]] | None:
         """The contract that a name lies in, and the rest of the name."""
@@ -50,6 +64,10 @@ class Symbols:
         if last in ("model_validate", "model_validate_json"):
             owner = self.find(dotted.rpartition(".")[0])
             return Symbol("parser", owner.data) if owner and owner.kind == "type" else None
+        if rest == ["Reader()", "read"]:
+            return Symbol("parser", Data(name, None, "model"))
+        if rest in (["adapt_json"], ["restore"], ["respond"], ["json_schema"]):
+            return Symbol("other", Data(name, None, "dict"))
         if rest[:-1] == ["consumers"]:
             stubs = (stub.consumer for stub in stubs_of(contract) if stub.function == last)
             return next(
@@ -57,10 +75,11 @@ class Symbols:
             )
         general: dict[str, Symbol] = {
             "parse": Symbol("parser", Data(name, None, "model")),
+            "check": Symbol("parser", Data(name, None, "dict")),
             "adapt": Symbol("adapt", Data(name, None, "dict")),
             "Reader": Symbol("reader", Data(name, None, "model")),
         }
-        for plan in self.planned[name].plans:
+        for plan in self._planned[name].plans:
             general[plan.name] = Symbol(
                 "adapter", Data(name, plan.target.name, "dict"), plan.source.name
             )
@@ -90,7 +109,7 @@ class Symbols:
 
     def spelling(self, symbol: Symbol, data: Data) -> str | None:
         """The name of the like symbol for other data."""
-        contract, version = self.planned[data.contract].contract, self.version(data)
+        contract, version = self.contracts[data.contract], self.version(data)
         if symbol.kind == "module":
             return version.identifier
         if symbol.kind == "parser":
@@ -116,9 +135,7 @@ class Symbols:
         key = data.contract, str(data.version)
         if key not in self._classes:
             version = self.version(data)
-            outline = Outline(
-                version.schema, self.planned[data.contract].contract.model_name(version)
-            )
+            outline = Outline(version.schema, self.contracts[data.contract].model_name(version))
             found = self._classes[key] = {outline.classes[0].name: ()}
             for steps, shape in [((), version.schema.root), *fields(version.schema.root)]:
                 for name in filter(None, map(outline.name_of, shape.variants)):
@@ -126,18 +143,24 @@ class Symbols:
         return self._classes[key]
 
     def version(self, data: Data) -> Version:
-        return self.planned[data.contract].contract.versions[str(data.version)]
+        return self.contracts[data.contract].versions[str(data.version)]
 
     def shapes(self, data: Data) -> list[Shape]:
         """The data's shape in its version or, where the marker decides, in each that has it."""
-        versions = self.planned[data.contract].contract.versions.values()
+        versions = self.contracts[data.contract].versions.values()
         found = (v.schema.root.at(data.steps) for v in versions if data.version in (None, v.name))
         return list(filter(None, found))
 
-    def attributes(self, data: Data) -> dict[str, str]:
-        """The attribute for each key of the data."""
+    def _names(self, data: Data) -> dict[str, str]:
+        """How code spells each declared key of the data: as an attribute, or as it is."""
         variants = (variant for shape in self.shapes(data) for variant in shape.of_kind("object"))
-        return {key: name for variant in variants for key, name in attribute_names(variant).items()}
+        pairs = (pair for variant in variants for pair in attribute_names(variant).items())
+        return {key: name if data.form == "model" else key for key, name in pairs}
+
+    def collection(self, data: Data) -> str | None:
+        """`array`, or `object` for a map, where the data is nothing else."""
+        kinds = {kind for shape in self.shapes(data) for kind in shape.kinds} - {"null"}
+        return min(kinds) if kinds in ({"array"}, {"object"}) and not self.names(data) else None
 
 
 def _same_objects(one: Shape, other: Shape | None) -> bool:

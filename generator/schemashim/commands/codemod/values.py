@@ -1,8 +1,9 @@
-"""What an expression is known to be. None stands for anything else."""
+"""What an expression can be, and the cells in which that is collected."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
@@ -26,46 +27,12 @@ class Data:
 
 
 @dataclass(frozen=True)
-class Many:
-    """A list, a set or an iterator."""
+class Container:
+    """A list, an iterator or, with keys, a dict."""
 
-    element: Value
-
-
-@dataclass(frozen=True)
-class Keyed:
-    """A dict, of which only the values matter."""
-
-    element: Value
-
-
-@dataclass(frozen=True)
-class Row:
-    """A tuple."""
-
-    elements: tuple[Value, ...]
-
-
-@dataclass(frozen=True)
-class Imported:
-    """Something known only by its dotted name."""
-
-    name: str
-
-    def called(self) -> Imported:
-        """Whatever it returns, which is not one of the user's objects either."""
-        return Imported(f"{self.name}()")
-
-
-@dataclass(frozen=True)
-class Function:
-    node: cst.FunctionDef
-    is_bound: bool = False
-
-
-@dataclass(frozen=True)
-class Class:
-    node: cst.ClassDef
+    elements: Cell
+    keys: Cell | None
+    added: Cell
 
 
 @dataclass(frozen=True)
@@ -74,41 +41,49 @@ class Instance:
 
 
 @dataclass(frozen=True)
-class EnvelopeReader:
-    contract: str
+class Unknown:
+    """What comes from a literal, or from a place that the analysis does not see into."""
+
+    origin: cst.CSTNode
+    is_foreign: bool = False
+    """It is surely no model: a literal, or a library's object."""
 
 
-class Nothing:
-    """None, an empty list or a cycle: it gives way to whatever else a name is bound to."""
+LITERAL = Unknown(cst.Ellipsis(), is_foreign=True)
+"""Stands for all literals except the strings that have a changing word."""
+
+Function: TypeAlias = cst.FunctionDef | cst.Lambda
+Code: TypeAlias = Function | cst.ClassDef | Instance | str
+"""A `str` is the dotted name of something imported or built in."""
+Value: TypeAlias = "Data | Container | tuple[Cell, ...] | Code | Unknown | None"
+Watcher: TypeAlias = Callable[[Value], object]
 
 
-NOTHING = Nothing()
-
-Code: TypeAlias = Imported | Function | Class | Instance | EnvelopeReader
-Value: TypeAlias = Data | Many | Keyed | Row | Code | Nothing | None
-
-
-def agreed(values: Iterable[Value]) -> Value:
-    """The one thing that all the values are, or None."""
-    found = {value for value in values if value is not NOTHING}
-    for container in (Many, Keyed):
-        elements = [value.element for value in found if isinstance(value, container)]
-        if found and len(elements) == len(found):
-            return container(agreed(elements))
-    return NOTHING if not found else found.pop() if len(found) == 1 else None
+def is_string(value: Value) -> bool:
+    strings = cst.SimpleString | cst.FormattedStringText
+    return isinstance(value, Unknown) and isinstance(value.origin, strings)
 
 
-def is_informative(value: Value) -> bool:
-    inner = value.element if isinstance(value, Many | Keyed) else value
-    return any(data_in(value)) or isinstance(inner, Instance | EnvelopeReader)
+class Cell:
+    """A growing set of values. Each watcher gets each value once, by way of a shared queue."""
 
+    def __init__(self, queue: deque[tuple[Watcher, Value]]) -> None:
+        self.values: dict[Value, None] = {}
+        self._watchers: list[Watcher] = []
+        self._sources: set[Cell] = set()
+        self._queue = queue
 
-def data_in(value: Value) -> Iterator[Data]:
-    match value:
-        case Data():
-            yield value
-        case Many(element) | Keyed(element):
-            yield from data_in(element)
-        case Row(elements):
-            for element in elements:
-                yield from data_in(element)
+    def add(self, value: Value) -> None:
+        if value not in self.values:
+            self.values[value] = None
+            self._queue.extend((watcher, value) for watcher in self._watchers)
+
+    def watch(self, watcher: Watcher) -> None:
+        self._watchers.append(watcher)
+        self._queue.extend((watcher, value) for value in self.values)
+
+    def include(self, *others: Cell) -> Cell:
+        for other in (one for one in others if one not in self._sources):
+            self._sources.add(other)
+            other.watch(self.add)
+        return self

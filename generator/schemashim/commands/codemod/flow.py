@@ -1,0 +1,111 @@
+"""Where values go. Whatever meets code that no rule describes is recorded as an escape."""
+
+from collections import defaultdict, deque
+from typing import NamedTuple
+
+import libcst as cst
+
+from schemashim.commands.codemod import values
+from schemashim.commands.codemod.sources import Sources
+from schemashim.commands.codemod.symbols import Symbol, Symbols
+from schemashim.commands.codemod.values import Cell, Container, Instance, Unknown, Value, is_string
+
+
+class Escape(NamedTuple):
+    value: Value
+    site: cst.CSTNode
+    use: str
+    """One of whole, each, len, truth, type, address, receiver, .attribute and [key]."""
+
+
+class Flow:
+    def __init__(self, sources: Sources, symbols: Symbols) -> None:
+        self.sources = sources
+        self.symbols = symbols
+        self.expressions: dict[cst.CSTNode, Cell] = {}
+        self.escapes: dict[Escape, None] = {}
+        self.parsed: list[tuple[cst.CSTNode, Cell, Cell]] = []
+        """Each parser's call and each annotation, with what it stands for and what it is given."""
+        self.called: set[cst.CSTNode] = set()
+        self._fallbacks: list[tuple[Cell, cst.CSTNode, Value]] = []
+        self._queue: deque[tuple[values.Watcher, Value]] = deque()
+        self._cells: dict[tuple[object, ...], Cell] = defaultdict(self.new)
+        self._opened: set[Value] = set()
+
+    def new(self, *initial: Value) -> Cell:
+        cell = Cell(self._queue)
+        cell.values = dict.fromkeys(initial)
+        return cell
+
+    def cell(self, *key: object) -> Cell:
+        """The one cell for a variable, by its binding and name, or for a role of a node."""
+        return self._cells[key]
+
+    def container(self, site: object, elements: Cell, keys: Cell | None = None) -> Container:
+        """One for each place in the code, so that loops come to an end."""
+        added, keys = self.cell(site, "(added)"), keys and self.cell(site, "(keys)").include(keys)
+        return Container(self.cell(site, "(elements)").include(elements, added), keys, added)
+
+    def values(self, node: cst.CSTNode) -> list[Value]:
+        return [*self.expressions[node].values] if node in self.expressions else []
+
+    def symbol(self, value: Value) -> Symbol | None:
+        return self.symbols.find(value) if isinstance(value, str) else None
+
+    def members(self, owner: cst.ClassDef | cst.Module, only: str | None = None) -> list[Cell]:
+        """The variables in the body of a class or a module, or those of one name."""
+        return [self.cell(*binding) for binding in self.sources.members(owner, only)]
+
+    def lose(self, cell: Cell, site: cst.CSTNode, use: str = "whole") -> None:
+        cell.watch(lambda value: self.escape(value, site, use))
+
+    def unknown(self, value: Value, site: cst.CSTNode, use: str, result: Cell) -> None:
+        """Something that is not followed is done to a value."""
+        self.escape(value, site, use)
+        result.add(Unknown(site))
+
+    def escape(self, value: Value, site: cst.CSTNode, use: str = "whole") -> None:
+        """Unseen code gets the value, and with it all that can be reached from there."""
+        is_new = Escape(value, site, use) not in self.escapes
+        self.escapes[Escape(value, site, use)] = None
+        if not is_new or use in ("truth", "type") or value in self._opened:
+            return
+        reached: list[Cell] = []
+        if isinstance(value, Container):
+            value.elements.add(Unknown(site))
+            reached = [value.elements]
+            if value.keys:  # The user's own dict may have any keys.
+                value.keys.watch(lambda one: None if is_string(one) else self.escape(one, site))
+        elif isinstance(value, tuple):
+            reached = [*value]
+        elif isinstance(value, str):
+            reached = [one for home in self.sources.modules(value) for one in self.members(home)]
+        elif isinstance(value, cst.CSTNode | Instance):
+            self._opened.add(value)
+            node = value.node if isinstance(value, Instance) else value
+            self.cell(value, "(exposed)").add(None)
+            reached = [self.cell(node, "(held)"), self.cell(node, "(result)")]
+            reached += self.members(node) if isinstance(node, cst.ClassDef) else []
+        for cell in reached:
+            self.lose(cell, site, use)
+
+    def unknown_if_empty(self, cell: Cell, site: cst.CSTNode, owner: Value = None) -> None:
+        """If nothing turns out to fill the cell, unseen code does, which can see its owner."""
+        self._fallbacks.append((cell, site, owner))
+
+    def solve(self, definitions: list[Value]) -> None:
+        """Follow all that is known, and only then assume unseen callers and unknown values."""
+        self._drain()
+        for one in definitions:
+            if isinstance(one, cst.CSTNode) and one not in self.called:
+                self.escape(one, one)
+        self._drain()
+        for cell, site, owner in self._fallbacks:  # The list grows.
+            if not cell.values:
+                self.unknown(owner, site, "whole", cell)
+                self._drain()
+
+    def _drain(self) -> None:
+        while self._queue:
+            watcher, value = self._queue.popleft()
+            watcher(value)
