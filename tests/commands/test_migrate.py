@@ -205,6 +205,15 @@ def test_file_that_does_not_parse_is_reported_and_the_others_move(code):
     assert "parse_v3" in code.read("app/main.py")
 
 
+@pytest.mark.parametrize("terms", [150, 260, 1000])
+def test_long_expression_is_moved_or_reported(code, terms):
+    text = "from generated import quote\nquote.parse_v1(x).price_minor" + " + 1" * terms
+    code.write("app/main.py", text)
+    done = migrate(code, "quote", "--write")
+    moved = text.replace("v1", "v3").replace("price", "amount")
+    assert (done.status, code.read("app/main.py")) in ((0, moved), (1, text))
+
+
 def test_scan(code):
     code.write(
         "app/main.py",

@@ -111,11 +111,12 @@ class Call:
                 members.store_attribute(flow, self.node, name, cell, Instance(definition))
 
     def _generated(self, name: str, symbol: Symbol) -> None:
-        flow, data, others = self.flow, symbol.data, replace(self, result=self.flow.new())
-        if symbol.kind == "parser" and data.version and len(self.arguments) == 1:
-            flow.parsed.append((self.node, flow.new(data), self.arguments[0]))
-            others = replace(others, arguments=[])
-        others.unknown()
+        flow, data = self.flow, symbol.data
+        if symbol.kind == "parser" and data.version:
+            given = flow.new().include(*self.arguments or self.keywords.values())
+            flow.parsed.append((self.node, flow.new(data), given))
+        else:
+            replace(self, result=flow.new()).unknown()
         to = text_of(adapt_target(self.node))
         if symbol.kind == "adapt" and to in flow.symbols.contracts[data.contract].versions:
             data = replace(data, version=to)

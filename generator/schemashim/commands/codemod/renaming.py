@@ -1,6 +1,7 @@
 """Rewrites the generated package's names for one version to those for another."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
@@ -11,7 +12,7 @@ from schemashim.commands.codemod.flow import Flow
 from schemashim.commands.codemod.route import Route, Undecidable
 from schemashim.commands.codemod.sources import Edit
 from schemashim.commands.codemod.symbols import Symbol
-from schemashim.commands.codemod.values import Unknown, Value
+from schemashim.commands.codemod.values import Unknown
 
 
 def renaming(flow: Flow, route: Route, node: cst.CSTNode) -> Iterator[tuple[cst.CSTNode, Edit]]:
@@ -34,23 +35,19 @@ def renaming(flow: Flow, route: Route, node: cst.CSTNode) -> Iterator[tuple[cst.
             for one in aliases
         )
         label = node if is_binding else None
-    for value in found:
-        if (
-            label
-            and str(value).endswith(f".{label.value}")
-            and (name := _new_name(flow, route, value))
-            and name != label.value
-        ):
+    for dotted in (one for one in found if isinstance(one, str)):
+        name = label and dotted.endswith(f".{label.value}") and _new_name(flow, route, dotted)
+        if label and name and name != label.value:
             if len(found) > 1 or (is_binding and flow.sources.scope(label)[name]):
                 raise Undecidable(
                     f"{label.value} or {name} has another meaning here; rewrite it by hand"
                 )
-            yield label, lambda old: old.with_changes(value=name)
+            yield label, partial(respelt, text=name)
 
 
-def _new_name(flow: Flow, route: Route, value: Value) -> str | None:
-    symbol, source = flow.symbol(value), route.source.name
-    if symbol is None or symbol.data.contract != route.contract or ".model_validate" in str(value):
+def _new_name(flow: Flow, route: Route, dotted: str) -> str | None:
+    symbol, source = flow.symbol(dotted), route.source.name
+    if symbol is None or symbol.data.contract != route.contract or ".model_validate" in dotted:
         return None
     if symbol.kind == "adapter" and source in (symbol.also, symbol.data.version):
         raise Undecidable(f"this adapter joins version {source}; decide if it is still needed")

@@ -51,7 +51,7 @@ class Sources:
         """The files that each one may import or be imported by."""
         self._quoted: dict[cst.CSTNode, cst.BaseExpression] = {}
         self._modules: dict[str, list[cst.Module]] = defaultdict(list)
-        contents = {path: path.read_bytes() for path in python_files(paths, generated)}
+        contents = {path: path.read_bytes() for path in _python_files(paths, generated)}
         self._link(contents)
         package = re.compile(rb"\b%s\b" % re.escape(os.fsencode(generated.resolve().name)))
         users = [
@@ -82,8 +82,9 @@ class Sources:
         try:
             self.files.append(file := SourceFile(path, content))
         except (cst.ParserSyntaxError, SyntaxError, ValueError, RecursionError) as error:
-            position = Position(path.as_posix(), getattr(error, "raw_line", 1))
-            self.unreadable.append(Remark(position, "this file does not parse as Python"))
+            self.set_aside(
+                path, "this file does not parse as Python", getattr(error, "raw_line", 1)
+            )
             return
         for start in range(len(parts := _dotted(path))):
             self._modules[".".join(parts[start:])].append(file.module)
@@ -100,6 +101,9 @@ class Sources:
                 while isinstance(scope, metadata.ComprehensionScope):
                     scope = scope.parent
                 scope.record_assignment(name.value, name)
+
+    def set_aside(self, path: Path, reason: str, line: int = 1) -> None:
+        self.unreadable.append(Remark(Position(path.as_posix(), line), reason))
 
     def _index(self, root: cst.CSTNode, file: SourceFile) -> list[cst.CSTNode]:
         for node in (nodes := [root]):  # The list grows.
@@ -206,10 +210,8 @@ class Sources:
 
     def anchored(self, statement: cst.Import | cst.ImportFrom, dotted: str) -> str:
         """The name from the root of the file system, where it is relative or a neighbour's."""
-        folder, dots = (
-            self.file_of[statement].path.absolute().parent,
-            len(getattr(statement, "relative", ())),
-        )
+        folder = self.file_of[statement].path.absolute().parent
+        dots = len(getattr(statement, "relative", ()))
         if not dots and not (folder / f"{dotted.partition('.')[0]}.py").exists():
             return dotted
         return ".".join([*folder.parts[1 : len(folder.parts) - max(dots - 1, 0)], dotted]).rstrip(
@@ -236,7 +238,7 @@ def reachable(starts: Iterable[Path], links: Mapping[Path, set[Path]]) -> set[Pa
     return found
 
 
-def python_files(paths: list[Path], generated: Path) -> list[Path]:
+def _python_files(paths: list[Path], generated: Path) -> list[Path]:
     found = {path.resolve(): path for path in paths if not path.is_dir()}
     for folder, subfolders, names in (step for path in paths for step in os.walk(path)):
         real = Path(folder).resolve()

@@ -26,7 +26,10 @@ def analyse(
     flow = Flow(Sources(paths, generated, [one.contract.module for one in planned]), symbols)
     walk = _Walk(flow, re.compile(words))
     for file in flow.sources.files:
-        walk.statement(file.module)
+        try:
+            walk.statement(file.module)
+        except RecursionError:
+            flow.sources.set_aside(file.path, "this file is nested too deeply to follow")
     flow.solve(walk.definitions.made)
     return flow
 
@@ -194,15 +197,14 @@ class _Walk:
                 self.statement(node.for_in)
                 given = [node.value, node.key] if isinstance(node, cst.DictComp) else [node.elt]
                 result.add(flow.container(node, *map(self.value, given)))
-            case cst.Tuple(items) | cst.List(items) if all(
-                isinstance(one, cst.Element) for one in items
-            ):
-                row = tuple(self.value(one.value) for one in items)
-                result.add(
-                    row
-                    if isinstance(node, cst.Tuple)
-                    else flow.container(node, flow.new().include(*row))
-                )
+            case cst.Tuple(items) if all(isinstance(one, cst.Element) for one in items):
+                result.add(tuple(self.value(one.value) for one in items))
+            case cst.Tuple(items) | cst.List(items):
+                result.add(flow.container(node, self._any(*items)))
+            case cst.Element(inner):
+                return self.value(inner)
+            case cst.StarredElement(inner):
+                return members.iterate(flow, self.value(inner), node)
             case cst.Dict(entries):
                 pairs = [one for one in entries if isinstance(one, cst.DictElement)]
                 spread = self._built_from(node, *(one.value for one in entries if one not in pairs))
