@@ -4,11 +4,9 @@ hypothesis-jsonschema cannot follow recursion and is slow on large schemas, so o
 are built here and it is asked only for hard leaves. The schema judges every value.
 """
 
-import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from schemashim.core.validation import all_of, compile_schema, resolve
 from schemashim.core.values import ABSENT, Object
@@ -20,14 +18,11 @@ _FULLNESS = (0, 1, 0.5, 0.9)
 _MAX_DEPTH = 150
 _GENEROUS_STEPS, _MAX_STEPS = 3000, 60_000
 _TYPES = ["object", "array", "string", "integer", "number", "boolean", "null"]
+_MAPS = ("properties", "patternProperties", "dependentSchemas", "$defs")
+_LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
+_SINGLES = ("additionalProperties", "items", "contains", "if", "then", "else")
 _TELLTALES = {
-    "object": {
-        "properties",
-        "required",
-        "additionalProperties",
-        "patternProperties",
-        "minProperties",
-    },
+    "object": {*_MAPS[:2], "required", "additionalProperties", "minProperties"},
     "array": {"items", "prefixItems", "contains", "minItems"},
     "number": {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"},
 }
@@ -36,8 +31,7 @@ _LEAST = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties
 _LEAF_KEYWORDS = {*_GREATEST[:3], *_LEAST[:3], "pattern", "format", "multipleOf"}
 
 
-@dataclass(frozen=True)
-class _Spot:
+class _Spot(NamedTuple):
     key: str
     fullness: float
     """The chance of each optional field."""
@@ -50,8 +44,12 @@ class Sampler:
         self._schema = schema
         self._random = Random(seed)
         self._use_examples = use_examples
-        # By the identity of the nodes, which are kept alive beside their validator.
-        self._tests: dict[tuple[int, ...], tuple[Callable[[Any], bool], list[Any]]] = {}
+        # One validator for all that refer to definitions, so that each of those is compiled once.
+        self._referring = {str(id(node)): node for node in _inner(schema) if "$ref" in repr(node)}
+        joined = all_of(schema, [{"properties": self._referring}])
+        self._are_valid = compile_schema(joined).is_valid
+        # By the identity of the node, which is kept alive beside its validator.
+        self._tests: dict[int, tuple[Callable[[Any], bool], Any]] = {}
         self._steps = 0
 
     def samples(self, count: int) -> Iterator[Any]:
@@ -63,15 +61,22 @@ class Sampler:
             elif (failures := failures + 1) == index + 1 == 2 * len(_FULLNESS):
                 return  # Each failure is slow, and so many in a row mean that none is to be had.
 
-    def sample(self, fullness: float) -> Any:
-        """A valid payload, or `ABSENT` if none was found."""
+    def sample(self, fullness: float, nodes: list[Any] | None = None, key: str = "value") -> Any:
+        """A valid payload, or a value of all the given subschemas. `ABSENT` if none was found."""
         self._steps = 0
-        return self._value([self._schema], _Spot("value", fullness))
+        return self._value([self._schema] if nodes is None else nodes, _Spot(key, fullness))
+
+    def accepts(self, node: Any, value: Any) -> bool:
+        if (name := str(id(node))) in self._referring:
+            return self._are_valid({name: value})
+        if id(node) not in self._tests:
+            joined = all_of(self._schema if "$ref" in repr(node) else {}, [node])
+            self._tests[id(node)] = compile_schema(joined).is_valid, node
+        return self._tests[id(node)][0](value)
 
     def _value(self, nodes: list[Any], spot: _Spot) -> Any:
         if spot.depth > _MAX_DEPTH or any(node is False for node in nodes):
             return ABSENT
-        accepts = self._test(nodes)
         for attempt in range(_ATTEMPTS * (4 if spot.depth == 0 else 1)):
             self._steps += 1
             if self._steps > _MAX_STEPS:
@@ -85,17 +90,12 @@ class Sampler:
             )
             inner = _Spot(spot.key, fullness, tuple(references), spot.depth + 1)
             for candidate in self._candidates(flat, inner):
-                if candidate is not ABSENT and accepts(candidate):
+                if candidate is not ABSENT and all(self.accepts(n, candidate) for n in nodes):
                     return candidate
         return ABSENT
 
-    def _test(self, nodes: list[Any]) -> Callable[[Any], bool]:
-        key = tuple(map(id, nodes))
-        if key not in self._tests:
-            needs_definitions = '"$ref"' in json.dumps(nodes)
-            joined = all_of(self._schema if needs_definitions else {}, nodes)
-            self._tests[key] = compile_schema(joined).is_valid, nodes
-        return self._tests[key][0]
+    def _branch(self, branches: list[Any]) -> Any:
+        return self._random.choice(branches)
 
     def _chosen(self, node: Any, references: list[str]) -> Iterator[Object]:
         """The node and what it is composed of, with one branch of each choice."""
@@ -106,14 +106,11 @@ class Sampler:
         if "$ref" in node:
             references.append(node["$ref"])
             parts.append(resolve(self._schema, node["$ref"][1:]))
-        parts += [self._random.choice(node[key]) for key in ("oneOf", "anyOf") if key in node]
+        parts += [self._branch(node[key]) for key in ("oneOf", "anyOf") if key in node]
         if "if" in node:
             parts += self._random.choice([[node["if"], node.get("then")], [node.get("else")]])
-        parts += [
-            part
-            for part in node.get("dependentSchemas", {}).values()
-            if self._random.random() < 0.5
-        ]
+        dependent = node.get("dependentSchemas", {}).values()
+        parts += [part for part in dependent if self._random.random() < 0.5]
         for part in parts:
             yield from self._chosen(part, references)
 
@@ -154,9 +151,7 @@ class Sampler:
 
     def _object(self, flat: list[Object], merged: Object, spot: _Spot) -> Any:
         required = [key for node in flat for key in node.get("required", ())]
-        declared = list(
-            dict.fromkeys([*(k for n in flat for k in n.get("properties", ())), *required])
-        )
+        declared = dict.fromkeys([*(k for n in flat for k in n.get("properties", ())), *required])
         keys = [key for key in declared if key in required or self._random.random() < spot.fullness]
         for node in flat:
             for key, needed in node.get("dependentRequired", {}).items():
@@ -168,7 +163,7 @@ class Sampler:
         keys += spare[: max(wanted, 0)] + [self._map_key(merged, spot) for _ in range(count)]
         result = {}
         for key in keys:
-            value = self._value(_governing(flat, key), replace(spot, key=key))
+            value = self._value(_governing(flat, key), spot._replace(key=key))
             if value is not ABSENT:
                 result[key] = value
             elif key in required:
@@ -180,7 +175,7 @@ class Sampler:
         schema = dict(names) if isinstance(names, dict) else {}
         if patterns := list(merged.get("patternProperties", ())):
             schema["pattern"] = self._random.choice(patterns)
-        key = self._value([schema | {"type": "string"}], replace(spot, key="key"))
+        key = self._value([schema | {"type": "string"}], spot._replace(key="key"))
         return "key" if key is ABSENT else str(key)
 
     def _array(self, flat: list[Object], merged: Object, spot: _Spot) -> Any:
@@ -190,18 +185,22 @@ class Sampler:
         count = max(least, usual if self._random.random() < spot.fullness else 0)
         result = []
         for index in range(int(min(count, merged.get("maxItems", count)))):
-            nodes = [
-                node["prefixItems"][index]
-                if index < len(node.get("prefixItems", ()))
-                else node.get("items", True)
-                for node in flat
-            ]
+            rows = ([*node.get("prefixItems", ()), node.get("items", True)] for node in flat)
+            nodes = [row[min(index, len(row) - 1)] for row in rows]
             value = self._value(nodes + contained[index : index + 1], spot)
             if value is ABSENT:
                 break
             if not (merged.get("uniqueItems") and value in result):
                 result.append(value)
         return result
+
+
+def _inner(node: Any) -> Iterator[Any]:
+    if isinstance(node, dict):
+        children = [child for key in _MAPS for child in node.get(key, {}).values()]
+        children += [child for key in _LISTS for child in node.get(key, ())]
+        for child in children + [node[key] for key in _SINGLES if key in node]:
+            yield from (child, *_inner(child))
 
 
 def _merged(flat: list[Object]) -> Object:
@@ -216,10 +215,7 @@ def _governing(flat: list[Object], key: str) -> list[Any]:
     found = []
     for node in flat:
         own = [node["properties"][key]] if key in node.get("properties", ()) else []
-        own += [
-            member
-            for pattern, member in node.get("patternProperties", {}).items()
-            if compile_schema({"pattern": pattern}).is_valid(key)
-        ]
+        patterns = node.get("patternProperties", {})
+        own += [patterns[p] for p in patterns if compile_schema({"pattern": p}).is_valid(key)]
         found += own or [node.get("additionalProperties", True)]
     return found
