@@ -25,6 +25,13 @@ def test_example_scores_3():
     ("response", "score", "name", "status"),
     [
         ({"name": "A"}, 0, "a version in the response", "missing"),
+        ({"meta": {"tool_version": ""}}, 0, "a version in the response", "missing"),
+        (
+            {"meta": {"schema_version": "1.1.0"}, "warnings": [WARNING], "needs": "3.11.0"},
+            2,
+            "changelog --output json",
+            "missing",
+        ),
         ([], 0, "a working --schema-version", "not observed"),
         ({"meta": {"tool_version": "2.4.1"}}, 1, "a semver meta.schema_version", "missing"),
         (

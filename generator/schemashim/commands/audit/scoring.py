@@ -9,13 +9,13 @@ from schemashim.backends.python.runtime.testing.evaluator import Failed
 from schemashim.commands.audit.tool import Tool
 from schemashim.core.paths import lookup, members
 from schemashim.core.semver import is_semver
-from schemashim.core.values import ABSENT, same
 from schemashim.source.findings import SchemashimError
 
 Status = Literal["met", "missing", "not observed"]
 
 _NO_SUCH_VERSION = "987.654.321"
-_MAX_VERSIONS_TRIED = 8
+_MAX_OTHERS_TRIED = 8
+"""The versions that a changelog names without saying that they are served."""
 _ENVELOPE = (".meta", ".warnings")
 _TIERS = ("stable", "experimental", "private")
 
@@ -41,7 +41,7 @@ def audit(command: list[str], timeout: float) -> Audit:
     if isinstance(response, Failed):
         raise SchemashimError(f"The tool {response.reason}, so it cannot be scored.")
     version, tool_version = (lookup(response, f"meta.{key}_version") for key in ("schema", "tool"))
-    has_version = any(isinstance(one, str | int | float) for one in (version, tool_version))
+    has_version = any(map(_is_version, (version, tool_version)))
     changelog = tool.subcommand("changelog", "--output", "json") if is_semver(version) else None
     option, others = _version_option(tool, version, changelog)
     checks = [
@@ -53,6 +53,10 @@ def audit(command: list[str], timeout: float) -> Audit:
     ]
     unmet = [check.level for check in checks if check.status != "met"]
     return Audit(min(unmet, default=4) - 1, checks)
+
+
+def _is_version(value: Any) -> bool:
+    return type(value) in (str, int, float) and bool(str(value).strip())
 
 
 def _check(level: int, name: str, is_met: bool, advice: str) -> Check:
@@ -80,15 +84,16 @@ def _version_option(tool: Tool, served: Any, changelog: Any) -> tuple[Check, lis
     name = "a working --schema-version"
     if not is_semver(served):
         return Check(3, name, "not observed", "the response names no version to ask for"), []
-    listed = dict.fromkeys([served, *(text for _, text in _texts(changelog) if is_semver(text))])
-    answers = {version: tool.in_version(version) for version in list(listed)[:_MAX_VERSIONS_TRIED]}
+    offered = [served, *filter(is_semver, _offered(changelog))]
+    named = [text for _, text in _texts(changelog) if is_semver(text)][:_MAX_OTHERS_TRIED]
+    answers = {version: tool.in_version(version) for version in dict.fromkeys(offered + named)}
     given = {
         v: answer
         for v, answer in answers.items()
         if lookup(answer, "ok") is not False and not isinstance(answer, Failed)
     }
     stranger = tool.in_version(_NO_SUCH_VERSION)
-    if failing := [v for v in answers if v not in given and v in (served, *_offered(changelog))]:
+    if failing := [v for v in answers if v not in given and v in offered]:
         advice = f"asking for {failing[0]} fails"
     elif wrong := [v for v, answer in given.items() if lookup(answer, "meta.schema_version") != v]:
         advice = f"asking for {wrong[0]} gives another version"
@@ -129,8 +134,7 @@ def _documents(tool: Tool, response: Any, changelog: Any, *, tried: bool) -> Ite
     else:
         yield Check(3, tiers, "not observed", "no `stability` in meta, the changelog or `schema`")
     # A tool that ignores its arguments answers as before, and any envelope names a version.
-    data = lookup(changelog, "data")
-    is_echo = data is not ABSENT and same(data, lookup(response, "data"))
+    is_echo = {key for key, _ in _texts(changelog)} == {key for key, _ in _texts(response)}
     texts = (text for key, text in _texts(changelog) if not key.startswith(_ENVELOPE))
     names_versions = any(map(is_semver, texts))
     advice = f"`{shlex.join(tool.program)} {changes}` lists no versions"
