@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.support.project import obj
+from tests.support.project import Project, obj
 
 V1 = "specs/quote/v1.schema.json"
 CONTRACT = "specs/quote/contract.yaml"
@@ -12,7 +12,9 @@ CONTRACT = "specs/quote/contract.yaml"
 
 def verdicts(project):
     done = project.run("diff", "--base", "HEAD", "--output", "json")
-    found = {one["consumer"]: one for one in done.json["verdicts"]}
+    found = {}
+    for one in done.json["verdicts"]:  # Each consumer's worst comes first.
+        found.setdefault(one["consumer"], one)
     assert done.status == any(one["verdict"] != "safe" for one in found.values())
     return found
 
@@ -42,7 +44,7 @@ def test_optional_field_breaks_the_exact_consumer_only(quote_project):
     ("file", "old", "new", "expected"),
     [
         (V1, '"minimum": 0', '"exclusiveMinimum": -1', "safe safe safe safe"),
-        (V1, '"minimum": 0', '"minimum": 1', "safe safe safe safe"),
+        (V1, '"minimum": 0', '"minimum": 1', "unknown unknown safe safe"),
         (V1, '"additionalProperties": false', '"title": "Open"', "safe safe safe safe"),
         (V1, '"EUR"', '"EUR", "NOK"', "breaks breaks safe safe"),
         (V1, ', "currency"]', "]", "breaks breaks safe safe"),
@@ -93,10 +95,10 @@ def test_losing_the_envelope_breaks_everyone(project):
     [
         ("default_version: 1.0.0", "default_version: 2.0.0", "unknown safe", "gets version 2.0.0"),
         ("default_version: 1.0.0", "", "safe safe", "accepts"),
-        ("  - old: 2.0.0\n    new: 3.0.0", "", "unknown safe", "writes version 3.0.0"),
-        ("    new: 1.1.0", "    new: 1.1.0\n    direction: up", "unknown safe", "no longer serve"),
+        ("  - old: 2.0.0\n    new: 3.0.0", "", "unknown safe", "3.0.0 to version 1.0.0 is gone"),
+        ("    new: 1.1.0", "    new: 1.1.0\n    direction: up", "unknown safe", "is gone"),
         ("    new: 1.1.0", "    new: 1.1.0\n    direction: down", "safe safe", "accepts"),
-        ("      - {new: score}\n", "", "safe safe", "accepts"),
+        ("      - {new: score}\n", "", "unknown safe", "is refused"),
     ],
 )
 def test_edit_to_what_is_served(project, old, new, expected, words):
@@ -196,3 +198,131 @@ def test_contract_is_found_behind_a_link(project):
     (project.root / "specs/sample").symlink_to("service/api")
     project.commit().write("specs/sample/a.json", obj(n="string"))
     assert letters(project) == "breaks"
+
+
+ALONE = "versions: {'1': {schema: a.json}}"
+SERVED = """
+    versions:
+      "1": {schema: a.json}
+      "2": {schema: b.json}
+    mappings:
+      - {old: "1", new: "2", rules: [{old: price, new: cents, convert: {scale: 100}}]}
+    consumers: {till: {reads: "1"}}
+"""
+PRICE, CENTS = obj(["price"], price="number"), obj(["cents"], cents="integer")
+
+
+def every_verdict(project):
+    return project.run("diff", "--base", "HEAD", "--output", "json").json["verdicts"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (obj(next="string"), obj(cursor="string")),
+        (obj(n="integer") | {"additionalProperties": {"type": "integer"}}, obj(n="integer")),
+        (obj(on={"default": True}), obj(on={"default": False})),
+        (
+            obj(n={"type": "integer", "format": "int32"}),
+            obj(n={"type": "integer", "format": "int64"}),
+        ),
+        (obj(n="integer"), obj(n={"type": "integer", "nullable": True})),
+    ],
+)
+def test_edit_that_breaks_a_reader_of_every_field(project, before, after):
+    project.contract(f"dialect: openapi-3.0\n{ALONE}", a=before).commit()
+    project.write("specs/sample/a.json", after)
+    assert letters(project) == "breaks"
+
+
+def test_only_stable_and_needed_fields_must_stay(project):
+    text = """
+        versions: {"1": {schema: a.json, fields: {id: {fact: id}}}}
+        consumers: {all: {reads: "1"}, few: {reads: "1", needs: [id]}}
+    """
+    trial = {"x-stability": "experimental", **obj(inner="string")}
+    project.contract(text, a=obj(id="string", note="string", trial=trial)).commit()
+    project.write("specs/sample/a.json", obj(id="string", note="string", trial=obj(other="string")))
+    assert letters(project) == "safe safe"
+    project.write("specs/sample/a.json", obj(id="string"))
+    assert letters(project) == "breaks safe"
+
+
+def test_request_is_judged_the_other_way(project):
+    project.contract(f"role: request\n{ALONE}", a=obj(["a"], a="string", b="string")).commit()
+    project.write("specs/sample/a.json", obj(a="string", b="string", c="string"))
+    assert letters(project) == "safe"
+    project.write("specs/sample/a.json", obj(["b"], a="string", b="string"))
+    assert list(verdicts(project)["reader of 1"]["counterexample"]) == ["a"]
+
+
+def test_accepted_id_covers_that_break_alone(project):
+    def edit(*values, **more):
+        project.write("specs/sample/a.json", obj(state={"enum": [*values]}, **more))
+
+    project.contract(ALONE, a=obj(state={"enum": ["a"]}, n="integer")).commit()
+    edit("a", "b", n="integer")
+    [found] = every_verdict(project)
+    project.contract(f"{ALONE}\naccepted: [{{id: {found['id']}, reason: Announced.}}]")
+    done = project.run("diff", "--base", "HEAD")
+    assert (done.status, "Accepted: Announced." in done.stdout) == (0, True)
+    edit("a", "b", n="number")
+    assert [one["accepted"] for one in every_verdict(project)] == ["Announced.", None]
+    edit("a", "b", "c", n="integer")
+    assert project.run("diff", "--base", "HEAD").status == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "schema", "expected"),
+    [
+        ("scale: 100", "scale: 10", CENTS, "unknown"),
+        ("", "", obj(["cents"], cents={"type": ["integer", "null"]}), "unknown"),
+        ("", "", CENTS | {"description": "An item."}, "safe"),
+        ("rules: [", "rules: [{new: tag}, ", obj(["cents"], cents="integer", tag="string"), "safe"),
+    ],
+)
+def test_edit_on_the_route(project, old, new, schema, expected):
+    project.contract(SERVED, a=PRICE, b=CENTS).commit()
+    project.contract(SERVED.replace(old, new), b=schema)
+    assert letters(project) == expected
+
+
+def test_edit_to_a_hook_on_the_route(project):
+    text = SERVED.replace("convert: {scale: 100}", "convert: {up: up, down: down}")
+    hooks = "def up(v):\n    return round(v * 100)\n\n\ndef down(v):\n    return v / 100\n"
+    project.contract(text, a=PRICE, b=CENTS).write("specs/sample/hooks.py", hooks)
+    assert letters(project.commit()) == "safe"
+    project.edit("specs/sample/hooks.py", "v / 100", "v / 10")
+    assert "has changed" in verdicts(project)["till"]["reason"]
+
+
+@pytest.mark.parametrize(("states", "expected"), [(["a"], "safe"), (["a", "b"], "unknown")])
+def test_new_version_is_safe_unless_it_can_reject(project, states, expected):
+    project.contract(ALONE, a=obj(state={"enum": ["a"]})).commit()
+    project.pair(
+        obj(state={"enum": ["a"]}),
+        obj(kind={"enum": states}, closed=True),
+        "[{old: state, new: kind}]",
+    )
+    assert letters(project) == expected
+
+
+@pytest.mark.parametrize("submodule", ["specs", "specs/sample"])
+def test_specs_in_a_submodule(project, submodule):
+    project.contract(ALONE, a=obj(n="integer"))
+    inner = Project(project.root / submodule)
+
+    def commit_inner():
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        for command in (["init"], ["add", "."], [*identity, "commit", "-m", "Edit"]):
+            assert inner.spawn("git", *command).status == 0
+
+    commit_inner()
+    project.commit()
+    assert letters(project) == "safe"
+    project.write("specs/sample/a.json", obj(n="string"))
+    commit_inner()
+    assert letters(project) == "breaks"
+    shutil.rmtree(inner.root / ".git")
+    done = project.run("diff", "--base", "HEAD")
+    assert (done.status, "lacks the commit" in done.stderr) == (2, True)

@@ -166,3 +166,17 @@ def test_same_shape_with_a_new_meaning_is_a_silent_error(project):
         .json["cells"]
     )
     assert [one["result"] for one in cells] == ["S", "C"]
+
+
+@pytest.mark.parametrize(
+    "cases", ["{}", "{one: {facts: {}, outputs: {new: {version: '2', payload: text}}}}"]
+)
+def test_consumer_that_is_correct_nowhere_fails(project, cases):
+    text = f"""
+        versions: {{"1": {{schema: a.json}}, "2": {{schema: b.json}}}}
+        consumers: {{ledger: {{reads: "1"}}}}
+        cases: {cases}
+    """
+    project.contract(text, a={"type": "object"}, b={"type": "string"}).generate()
+    done = project.run("matrix")
+    assert (done.status, "sample: ledger gets C nowhere." in done.stdout) == (1, True)

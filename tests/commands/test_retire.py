@@ -97,3 +97,31 @@ def test_luck_on_one_payload_is_not_enough(project):
           five: {facts: {n: 5}, outputs: {new: {version: "2", payload: {n: 500}, expect: {old: S}}}}
     """
     assert blockers(project.contract(text), "sample", "1") == ["old"]
+
+
+def test_needed_fact_whose_field_has_moved_must_be_in_a_case(project):
+    text = """
+        versions:
+          "1": {schema: a.json, fields: {n: {fact: n}, tax: {fact: tax}, off: {fact: discount}}}
+          "2": {schema: b.json, fields: {n: {fact: n}, tax: {fact: tax}, cut: {fact: discount}}}
+        mappings: [{old: "1", new: "2", rules: [{old: "off", new: cut}]}]
+        consumers: {old: {reads: "1", needs: [n, tax, discount]}}
+        cases:
+          one: {facts: {n: 1}, outputs: {new: {version: "2", payload: {n: 1}, expect: {old: C}}}}
+    """.replace("off:", '"off":')
+    both = {"n": "integer", "tax": "integer"}
+    project.contract(text, a=obj(**both, off="integer"), b=obj(**both, cut="integer"))
+    assert blockers(project, "sample", "1") == ["old"]
+    assert blockers(project.contract(text.replace(", discount]", "]")), "sample", "1") == []
+
+
+def test_consumer_without_facts_needs_every_field(project):
+    top = """consumers: {old: {reads: "1"}}
+cases: {one: {facts: {}, outputs: {new: {version: "2", payload: {b: 1}, expect: {old: C}}}}}"""
+    project.pair(obj(a="integer"), obj(b="integer"), "[{old: a, new: b}]", top=top)
+    assert blockers(project, "sample", "1") == ["old"]
+
+
+def test_implicit_default_version_blocks(project):
+    project.copy_example("user").edit("specs/user/contract.yaml", "default_version: 1.1.0", "")
+    assert blockers(project, "user", "1.0.0") == ["the contract"]

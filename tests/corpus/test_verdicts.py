@@ -42,18 +42,25 @@ def test_verdicts_are_decided_and_hold(project):
 
     verdicts = project.run("diff", "--base", "HEAD", "--output", "json").json["verdicts"]
     today = {one.contract.name: one.contract for one in planned_contracts(project.root / "specs")}
+    worst = {}
     for found in verdicts:
         consumer, producer = map(validator, edits[found["contract"]])
-        if found["verdict"] == "breaks":
+        if found["example"] is not None:  # A field that is gone, or a default that has changed.
+            assert consumer.is_valid(found["example"]), found
+        elif found["verdict"] == "breaks":
             assert producer.is_valid(found["counterexample"]), found
             assert not consumer.is_valid(found["counterexample"]), found
-        elif found["verdict"] == "safe":
-            samples = list(
-                Sampler(declared_only(today[found["contract"]].versions["1"].schema), 7).samples(20)
-            )
-            assert samples, found
-            assert all(map(consumer.is_valid, samples)), found
-    counts = Counter(found["verdict"] for found in verdicts)
-    print(dict(counts), [found["contract"] for found in verdicts if found["verdict"] == "unknown"])
-    assert len(verdicts) == len(edits)
-    assert counts["unknown"] <= 0.03 * len(verdicts)
+        worst.setdefault(found["contract"], found["verdict"])
+    rejecting = {
+        one["contract"] for one in verdicts if one["verdict"] != "safe" and one["example"] is None
+    }
+    for name in edits.keys() - rejecting:
+        samples = list(Sampler(declared_only(today[name].versions["1"].schema), 7).samples(20))
+        assert samples, name
+        assert all(map(validator(edits[name][0]).is_valid, samples)), name
+    counts = Counter(worst.values())
+    print(
+        dict(counts), [(v["contract"], v["reason"]) for v in verdicts if v["verdict"] == "unknown"]
+    )
+    assert worst.keys() == edits.keys()
+    assert counts["unknown"] <= 8

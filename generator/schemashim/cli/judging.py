@@ -1,8 +1,10 @@
 """The commands that judge a contract against its consumers."""
 
+import os
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -34,38 +36,62 @@ def matrix(specs: Specs = None, out: Out = None, output: ReportOutput = ReportFo
 
     settings = read_settings(specs, out)
     with refusals_as(output), current_package(settings) as package:
-        folders = contract_folders(settings.specs)
-        cells = [cell for folder in folders for cell in package.matrix(folder.name).run()]
+        cells, unproved = [], []
+        for folder in contract_folders(settings.specs):
+            own = package.matrix(folder.name)
+            cells += (found := own.run())
+            correct = {cell.consumer for cell in found if cell.result == "C"}
+            unproved += [(folder.name, name) for name in own.consumers if name not in correct]
     if output == "json":
-        print_json({"cells": [asdict(cell) for cell in cells]})
+        never = [{"contract": contract, "consumer": name} for contract, name in unproved]
+        print_json({"cells": [asdict(cell) for cell in cells], "never_correct": never})
     elif output == "markdown":
-        print(matrix_markdown(cells))
+        print(matrix_markdown(cells, unproved))
     else:
-        print_matrix(cells)
+        print_matrix(cells, unproved)
     if package.is_stale:
         say(f"These cells are from the specs: {settings.out} is stale. Run `schemashim generate`.")
-    raise typer.Exit(int(package.is_stale or any(cell.result != cell.expected for cell in cells)))
+    is_unexpected = any(cell.result != cell.expected for cell in cells)
+    raise typer.Exit(int(package.is_stale or is_unexpected or bool(unproved)))
 
 
 @app.command()
 def diff(
-    base: Annotated[str, typer.Option(help="The git commit at which the consumers are deployed.")],
+    old: Annotated[
+        str | None, typer.Argument(help="A schema or an OpenAPI document, as it was.")
+    ] = None,
+    new: Annotated[str | None, typer.Argument(help="The same, as it is to be.")] = None,
+    base: Annotated[
+        str | None, typer.Option(help="The git commit at which the consumers are deployed.")
+    ] = None,
+    request: Annotated[
+        bool, typer.Option("--request", help="The two schemas are of a request.")
+    ] = False,
     specs: Specs = None,
     out: Out = None,
     output: ReportOutput = ReportFormat.TEXT,
 ) -> None:
-    """Judge the edits since a commit, for each consumer as it was there."""
+    """Judge the change from OLD to NEW, or the edits to the contracts since a commit."""
     from schemashim.commands.diff.compare import verdicts_since
-    from schemashim.commands.views.verdicts import print_verdicts, verdicts_markdown
+    from schemashim.commands.diff.files import verdicts_between
+    from schemashim.commands.views.verdicts import print_verdicts, verdicts_json, verdicts_markdown
 
-    verdicts = verdicts_since(base, read_settings(specs, out).specs)
+    with refusals_as(output), TemporaryDirectory() as scratch:
+        # hypothesis, which the search may call on, would leave a folder in the user's repository.
+        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
+        if old and new and base is None:
+            verdicts = verdicts_between(old, new, "request" if request else "response")
+        elif base is not None and not (old or request):
+            verdicts = verdicts_since(base, read_settings(specs, out).specs)
+        else:
+            raise WrongCall("Give either two files, OLD and NEW, or --base alone.")
     if output == "json":
-        print_json({"verdicts": [asdict(verdict) for verdict in verdicts]})
+        print_json(verdicts_json(verdicts))
     elif output == "markdown":
         print(verdicts_markdown(verdicts))
     else:
         print_verdicts(verdicts)
-    raise typer.Exit(int(any(verdict.verdict != "safe" for verdict in verdicts)))
+    raise typer.Exit(int(any(verdict.fails for verdict in verdicts)))
 
 
 @app.command()
@@ -88,11 +114,9 @@ def retire(
     from schemashim.output.importing import current_package
 
     settings = read_settings(specs, out)
-    with (
-        refusals_as(output),
-        current_package(settings, named_folder(settings.specs, name)) as package,
-    ):
-        standings = retirement(package, name, version, usage or [], since.date() if since else None)
+    folder = named_folder(settings.specs, name)
+    with refusals_as(output), current_package(settings, folder) as package:
+        standings = retirement(package, folder, version, usage or [], since and since.date())
     is_blocked = any(standing.blocks for standing in standings)
     if output == "json":
         print_json({"can_retire": not is_blocked, "standings": [asdict(one) for one in standings]})

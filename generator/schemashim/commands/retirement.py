@@ -1,16 +1,27 @@
 """`retire`: whether anyone still depends on a version."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from schemashim.backends.python.runtime.testing.cases import Case, Cell, Output
+from schemashim.backends.python.runtime.testing.cases import Case, Output
 from schemashim.backends.python.runtime.testing.matrix import Matrix
+from schemashim.commands.diff.serving import default_version
 from schemashim.commands.usage_log import Record, records
+from schemashim.contract.loading import load_contract
+from schemashim.contract.model import Consumer, Contract, Version
+from schemashim.core.paths import join
 from schemashim.output.importing import GeneratedPackage
-from schemashim.source.findings import WrongCall, suggest
+from schemashim.schema.kinds import MEANS
+from schemashim.schema.paths import FieldPath
+from schemashim.schema.places import fields
+from schemashim.schema.proofs import essence
+from schemashim.source.files import WorkingTree
+from schemashim.source.findings import Findings, WrongCall, suggest
+
+_MEANING = frozenset({MEANS, "default"})
 
 
 @dataclass(frozen=True)
@@ -20,9 +31,10 @@ class Standing:
     reason: str
 
 
-def standings(matrix: Matrix, cells: list[Cell], version: str) -> Iterator[Standing]:
+def standings(contract: Contract, matrix: Matrix, version: str) -> Iterator[Standing]:
     """Where each listed consumer stands if the version is no longer produced."""
-    for consumer in matrix.consumers.values():
+    cells = matrix.run()
+    for consumer in contract.consumers:
         elsewhere = []
         for cell in (cell for cell in cells if cell.consumer == consumer.name):
             case = matrix.cases[cell.case]
@@ -33,7 +45,7 @@ def standings(matrix: Matrix, cells: list[Cell], version: str) -> Iterator[Stand
         misread = [
             (cell, output.version)
             for cell, _, output in elsewhere
-            if output.version != consumer.reads and cell.result in ("S", "E")
+            if output.version != consumer.reads.name and cell.result in ("S", "E")
         ]
         unsafe = {misread_version for _, misread_version in misread}
         correct = sorted(
@@ -49,12 +61,26 @@ def standings(matrix: Matrix, cells: list[Cell], version: str) -> Iterator[Stand
             )
         elif not correct:
             reason = (
-                f"reads version {consumer.reads}, and no case shows it correct without version "
-                f"{version}; move it, or add an output that is adapted from another version"
+                f"reads version {consumer.reads.name}, and no case shows it correct without "
+                f"version {version}; move it, or add an output that is adapted from another version"
             )
             yield Standing(consumer.name, True, reason)
         else:
-            cell, origin, output = correct[0]
+            # Each way of being served stands on its own cases.
+            held: dict[tuple[str, str], set[str]] = defaultdict(set)
+            for cell, origin, output in correct:
+                facts = matrix.cases[cell.case].facts_for(consumer.reads.name, output)
+                held[origin, output.version] |= facts.keys()
+            gaps = [
+                _untested(consumer, contract.versions[origin], output, held[origin, output.version])
+                if consumer.reads.name == version
+                else None
+                for _, origin, output in correct
+            ]
+            if None not in gaps:
+                yield Standing(consumer.name, True, str(gaps[0]))
+                continue
+            cell, origin, output = correct[gaps.index(None)]
             way = (
                 "directly"
                 if origin == output.version
@@ -64,6 +90,30 @@ def standings(matrix: Matrix, cells: list[Cell], version: str) -> Iterator[Stand
             yield Standing(
                 consumer.name, False, f"gets C on version {origin} {way}{caveat} ({cell.output})"
             )
+
+
+def _untested(consumer: Consumer, origin: Version, output: Output, held: set[str]) -> str | None:
+    """What it needs that is otherwise in the origin. A fact that no case holds is right by luck."""
+    reads = consumer.reads
+    if consumer.needs:
+        paths = {
+            f"the fact {f}": reads.facts[f].path.steps for f in consumer.needs if f not in held
+        }
+    elif consumer.lists_needs or output.adapt:
+        return None
+    else:
+        stable = (s for s, _ in fields(reads.schema.root) if reads.tier(FieldPath(s)) == "stable")
+        gone = next((steps for steps in stable if not origin.schema.root.at(steps)), None)
+        lacking = f"which version {origin.name} lacks; list its `needs`"
+        return f"may read {join(gone)}, {lacking}" if gone else None
+    for name, steps in paths.items():
+        shapes = (one.schema.root.at(steps) for one in (reads, origin))
+        if len({shape and essence(shape.as_schema, _MEANING) for shape in shapes}) > 1:
+            return (
+                f"needs {name}, whose field is not the same in version {origin.name}; "
+                "add a case that holds it"
+            )
+    return None
 
 
 def _origin(case: Case, output: Output) -> Output:
@@ -98,14 +148,16 @@ def uses(
 
 
 def retirement(
-    package: GeneratedPackage, name: str, version: str, logs: list[Path], since: date | None
+    package: GeneratedPackage, folder: Path, version: str, logs: list[Path], since: date | None
 ) -> list[Standing]:
-    matrix = package.matrix(name)
+    name, matrix = folder.name, package.matrix(folder.name)
+    contract = load_contract(WorkingTree(), folder, Findings())
+    assert contract, "The package was made from it."
     if version not in matrix.contract.versions:
         raise WrongCall(
             f"{name} has no version {version}. {suggest(version, matrix.contract.versions)}"
         )
-    found = list(standings(matrix, matrix.run(), version))
+    found = list(standings(contract, matrix, version))
     if logs:
         found += uses(
             (r for log in logs for r in records(log, since)), name, version, matrix.consumers
@@ -114,13 +166,11 @@ def retirement(
         found.append(
             Standing("the contract", True, "lists no consumers; list them, or give --usage")
         )
-    if matrix.contract.default_version == version:
+    if contract.default_version == version:
         found.append(Standing("the contract", True, "serves it by default; change default_version"))
-    elif matrix.envelope and not matrix.contract.default_version:
-        first, *later = matrix.contract.supported or [""]
-        if first == version and later:
-            reason = f"will serve version {later[0]} to callers that ask for none"
-            found.append(Standing("the contract", False, reason))
+    elif contract.serves and default_version(contract) == version:
+        reason = "serves it to callers that ask for none; name another as default_version"
+        found.append(Standing("the contract", True, reason))
     if package.is_stale:
         found.append(Standing("the generated package", True, "is stale; run `schemashim generate`"))
     return found

@@ -33,6 +33,7 @@ def read_consumer(place: Cursor, name: str, written: Any, find: FindVersion) -> 
         tuple(dict.fromkeys(fact for fact in needs if fact in version.facts)),
         tuple(spec.run) if spec.run else None,
         spec.timeout,
+        lists_needs=spec.needs is not None,
     )
 
 

@@ -167,6 +167,7 @@ class Consumer:
     needs: tuple[str, ...]
     run: tuple[str, ...] | None = None
     timeout: float = 10
+    lists_needs: bool = False
 
 
 @dataclass(frozen=True)

@@ -59,14 +59,14 @@ def declared_only(schema: Schema, *, or_demanded: bool = False) -> Object:
     }
 
 
-def _demanded_keys(variant: Variant) -> set[str]:
+def demanded_keys(variant: Variant) -> set[str]:
     """Those that `dependentRequired` or a condition may require."""
     holding = [variant.schema.node(at) for at in variant.applied + variant.maybe_applied]
     needs = (keys for node in holding for keys in node.get("dependentRequired", {}).values())
     return set().union(*needs, *(node.get("required", ()) for node in holding))
 
 
-def _sought_keys(variant: Variant) -> set[str]:
+def sought_keys(variant: Variant) -> set[str]:
     """Those that an array's `contains` requires of some element."""
     probes = (f"{at}/contains" for at in variant.applied if "contains" in variant.schema.node(at))
     shapes = (variant.schema.shape((at,)) for at in probes)
@@ -105,7 +105,7 @@ class _Closure:
         overlay: Object = {}
         if not variant.applied:
             return overlay
-        is_loose = self._or_demanded and _sought_keys(variant) - variant.items.children().keys()
+        is_loose = self._or_demanded and sought_keys(variant) - variant.items.children().keys()
         if (
             "array" in variant.kinds
             and not is_loose
@@ -123,7 +123,7 @@ class _Closure:
         closes = others is False and not variant.closed
         self.closes_something |= closes
         if closes and self._or_demanded:
-            properties = {key: {} for key in sorted(_demanded_keys(variant))} | properties
+            properties = {key: {} for key in sorted(demanded_keys(variant))} | properties
         if closes or others or any(properties.values()):
             overlay |= {"properties": properties, "additionalProperties": others}
         return overlay

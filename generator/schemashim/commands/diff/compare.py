@@ -1,27 +1,26 @@
 """Every contract of the base commit against today's."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from schemashim.commands.diff.consumers import mend_for, schema_verdicts
 from schemashim.commands.diff.git import Commit
-from schemashim.commands.diff.serving import doubt_about_serving
-from schemashim.commands.diff.verdicts import Verdict, judge_consumer
+from schemashim.commands.diff.serving import Routes
+from schemashim.commands.diff.verdicts import Subject, Verdict
 from schemashim.compiler.project import deep_schemas_refused
 from schemashim.contract.loading import load_contract
-from schemashim.contract.model import Consumer, Contract
+from schemashim.contract.model import Consumer, Contract, Version
 from schemashim.core.values import ABSENT
+from schemashim.schema.proofs import essence
 from schemashim.source.files import Files, WorkingTree
 from schemashim.source.findings import Finding, Findings, WrongCall
 from schemashim.source.layout import CONTRACT_FILE
 
 
 def verdicts_since(reference: str, specs: Path) -> list[Verdict]:
-    # hypothesis, which the search may call on, would leave a folder in the user's repository.
-    with closing(Commit(reference, specs)) as base, TemporaryDirectory() as scratch:
-        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
+    with closing(Commit(reference, specs)) as base:
         folders = _folders_at(base, specs)
         if not folders and not any(specs.glob(f"*/{CONTRACT_FILE}")):
             raise WrongCall(f"There are no contracts under {specs}, now or at {reference}.")
@@ -51,48 +50,77 @@ def _load(files: Files, folder: Path) -> tuple[Contract | None, list[Finding]]:
     return contract, [finding for finding in findings if finding.code != "warning"]
 
 
-def _verdicts(base: Files, earlier: Path, folder: Path) -> Iterator[Verdict]:
-    def unknown(consumer: str, when: str, faults: list[Finding]) -> Verdict:
-        fault = faults[0]
-        reason = f"The contract cannot be read {when}: {fault.position}: {fault.message}."
-        return Verdict(folder.name, consumer, "unknown", reason, mend=fault.mend)
-
+def _verdicts(base: Commit, earlier: Path, folder: Path) -> Iterator[Verdict]:
     before, old_faults = _load(base, earlier)
+    exists = WorkingTree().exists(folder / CONTRACT_FILE)
+    now, faults = _load(WorkingTree(), folder) if exists else (None, [])
+    found = []
     if before is None or before.unusable_versions or before.unusable_consumers:
-        yield unknown("any", "at the base commit", old_faults)
-    if before is None:
-        return
-    consumers = before.consumers or [
-        Consumer(f"reader of {name}", version.position, version, None, tuple(version.facts))
-        for name, version in before.versions.items()
-    ]
-    if not WorkingTree().exists(folder / CONTRACT_FILE):
-        mend = "Keep it until its consumers have gone."
-        yield from (
-            Verdict(folder.name, c.name, "breaks", "The contract is removed.", mend=mend)
-            for c in consumers
-        )
-        return
-    now, faults = _load(WorkingTree(), folder)
-    for consumer in consumers:
-        name = consumer.reads.name
-        outputs = (output for case in before.cases for output in case.spec.outputs.values())
-        examples = [
-            one.payload for one in outputs if one.version == name and one.payload is not ABSENT
-        ]
-        if now is None or (name in now.unusable_versions and name not in now.versions):
-            yield unknown(consumer.name, "now", faults)
-            continue
-        if now.envelope != before.envelope:
-            reason = f"Responses {'gain' if now.envelope else 'lose'} their envelope."
-            yield Verdict(
-                folder.name, consumer.name, "breaks", reason, mend="Start a new contract."
+        found.append(_unreadable(Subject(folder.name, "any"), base.name, old_faults, now))
+    if before is not None:
+        routes = Routes(before, now) if now else None
+        for consumer in before.consumers or _stand_ins(before):
+            name = consumer.reads.name
+            subject = Subject(
+                folder.name, consumer.name, name, mend_for(now, name) if now else None
             )
-            continue
-        verdict = judge_consumer(consumer, now, examples)
-        if verdict.verdict != "safe":
-            yield verdict
-        elif name in now.unusable_versions:
-            yield unknown(consumer.name, "now", faults)
-        else:
-            yield doubt_about_serving(consumer, before, now) or verdict
+            if not exists:
+                mend = "Keep it until its consumers have gone."
+                found.append(
+                    subject.unsafe("breaks", "contract", "The contract is removed.", mend=mend)
+                )
+            elif not (now and routes) or name in now.unusable_versions:
+                found.append(_unreadable(subject, None, faults, now))
+            else:
+                found += _judged(subject, consumer, routes)
+    # A contract that is removed can only have accepted that beforehand.
+    deciding = now if exists else before
+    accepted = deciding.accepted if deciding else {}
+    return (replace(one, accepted=accepted.get(one.id or "")) for one in found)
+
+
+def _stand_ins(contract: Contract) -> list[Consumer]:
+    def public(version: Version) -> tuple[str, ...]:
+        return tuple(f for f, note in version.facts.items() if version.tier(note.path) != "private")
+
+    return [
+        Consumer(f"reader of {name}", version.position, version, None, public(version))
+        for name, version in contract.versions.items()
+    ]
+
+
+def _unreadable(
+    subject: Subject, commit: str | None, faults: list[Finding], now: Contract | None
+) -> Verdict:
+    """It may hide any break, so its id holds for these schemas alone."""
+    fault, when = faults[0], "at the base commit" if commit else "now"
+    reason = f"The contract cannot be read {when}: {fault.position}: {fault.message}."
+    schemas = [essence(one.schema.document) for one in now.versions.values()] if now else []
+    detail = [commit, [one.message for one in faults], schemas]
+    return subject.unsafe("unknown", "unreadable", reason, detail, mend=fault.mend)
+
+
+def _judged(subject: Subject, consumer: Consumer, routes: Routes) -> list[Verdict]:
+    before, now, name = routes.before, routes.now, consumer.reads.name
+    version = now.versions.get(name)
+    if consumer.reads.retired:
+        return [subject.safe(f"Version {name} was retired already.")]
+    if version is None or version.retired:
+        reason = f"Version {name} is {'retired' if version else 'removed'}."
+        first = "Move this consumer to another version in an earlier change. Until then:"
+        return [subject.unsafe("breaks", "version", reason, mend=f"{first} {subject.mend}")]
+    found = []
+    if now.envelope != before.envelope:
+        reason = f"Responses {'gain' if now.envelope else 'lose'} their envelope."
+        found.append(subject.unsafe("breaks", "envelope", reason, mend="Start a new contract."))
+    outputs = (output for case in before.cases for output in case.spec.outputs.values())
+    examples = [one.payload for one in outputs if one.version == name and one.payload is not ABSENT]
+    is_request = now.role == "request"
+    found += schema_verdicts(subject, consumer, version, is_request, examples)
+    found += routes.verdicts(subject)
+    fine = (
+        f"Version {name} accepts every request that it did."
+        if is_request
+        else f"It accepts every payload that version {name} now allows."
+    )
+    return sorted(found, key=lambda one: one.verdict) or [subject.safe(fine)]

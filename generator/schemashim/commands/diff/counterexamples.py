@@ -1,4 +1,4 @@
-"""Finds a small payload that a producer may emit and a consumer rejects."""
+"""Searches for a small value that one schema allows and another rejects."""
 
 from collections.abc import Callable, Iterator
 from functools import reduce
@@ -14,41 +14,24 @@ from schemashim.schema.proofs import difference
 from schemashim.schema.walk import nodes
 
 _SAMPLES = 24
-_MAX_TRIALS = 200_000
-_ODD_VALUES: list[Any] = [
-    None,
-    "text",
-    "",
-    0,
-    1,
-    -1,
-    0.5,
-    1.0,
-    10**15,
-    True,
-    False,
-    [],
-    {},
-    ["text"],
-    [1],
-]
+_MAX_TRIALS = 20_000
+_ODD_VALUES: list[Any] = [None, "text", "", 0, 1, -1, 0.5, 1.0, 10**15, True, False, [], {}]
+_ODD_VALUES += [["text"], [1]]
 
 
-def counterexample(producer: Object, consumer: Object, examples: list[Any]) -> Any:
-    """`ABSENT` if none is found. Values are taken from the examples where they can be."""
+def counterexamples(producer: Object, consumer: Object) -> Iterator[Any]:
     allowed, accepted = compile_schema(producer).is_valid, compile_schema(consumer).is_valid
 
     def breaks(payload: Any) -> bool:
         return allowed(payload) and not accepted(payload)
 
-    candidates = islice(_candidates(producer, consumer, examples), _MAX_TRIALS)
-    found = next(filter(breaks, candidates), ABSENT)
-    return found if found is ABSENT else _realistic(_shrunk(found, breaks), examples, breaks)
+    candidates = islice(_candidates(producer, consumer), _MAX_TRIALS)
+    return (shrunk(found, breaks) for found in filter(breaks, candidates))
 
 
-def _candidates(producer: Object, consumer: Object, examples: list[Any]) -> Iterator[Any]:
+def _candidates(producer: Object, consumer: Object) -> Iterator[Any]:
     samples = list(Sampler(producer, use_examples=True).samples(_SAMPLES))
-    yield from examples + samples
+    yield from samples
     if isinstance(rest := difference(producer, consumer), dict):
         yield from Sampler(rest).samples(_SAMPLES)
     values = _ODD_VALUES + _near_limits(producer) + _near_limits(consumer)
@@ -56,7 +39,7 @@ def _candidates(producer: Object, consumer: Object, examples: list[Any]) -> Iter
     lengths = sorted(limit + 1 for limit in limits if limit < 10**6)
     tried: set[tuple[str, ...]] = set()
     for sample in samples:
-        for place, current in _places(sample):
+        for place, current in places(sample):
             if (
                 pattern := tuple(key if isinstance(key, str) else "*" for key in place)
             ) not in tried:
@@ -99,10 +82,10 @@ def _variations(value: Any, lengths: list[int]) -> list[Any]:
     return [value | {"note": odd} for odd in ("text", 1)] if isinstance(value, dict) else []
 
 
-def _places(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
+def places(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
     yield place, value
     for key, member in members(value):
-        yield from _places(member, (*place, key))
+        yield from places(member, (*place, key))
 
 
 def _replaced(data: Any, place: Place, value: Any) -> Any:
@@ -116,7 +99,7 @@ def _replaced(data: Any, place: Place, value: Any) -> Any:
     return copy
 
 
-def _shrunk(payload: Any, breaks: Callable[[Any], bool], place: Place = ()) -> Any:
+def shrunk(payload: Any, breaks: Callable[[Any], bool], place: Place = ()) -> Any:
     def current() -> Any:
         return reduce(getitem, place, payload)
 
@@ -124,13 +107,14 @@ def _shrunk(payload: Any, breaks: Callable[[Any], bool], place: Place = ()) -> A
         if breaks(smaller := _replaced(payload, (*place, key), ABSENT)):
             payload = smaller
     for key, _ in [*members(current())]:
-        payload = _shrunk(payload, breaks, (*place, key))
+        payload = shrunk(payload, breaks, (*place, key))
     return payload
 
 
-def _realistic(payload: Any, examples: list[Any], breaks: Callable[[Any], bool]) -> Any:
-    known = dict(pair for example in reversed(examples) for pair in _places(example))
-    for place, value in list(_places(payload)):
+def realistic(payload: Any, examples: list[Any], breaks: Callable[[Any], bool]) -> Any:
+    """With values from the examples, where it still breaks with them."""
+    known = dict(pair for example in reversed(examples) for pair in places(example))
+    for place, value in list(places(payload)):
         if place in known and not isinstance(value, dict | list):
             lifelike = _replaced(payload, place, known[place])
             payload = lifelike if breaks(lifelike) else payload

@@ -70,7 +70,12 @@ def summary(cells: list[Cell]) -> str:
     )
 
 
-def print_matrix(cells: list[Cell]) -> None:
+def _never_correct(unproved: list[tuple[str, str]]) -> list[str]:
+    mend = "Add a case with an output that it reads correctly."
+    return [f"{contract}: {consumer} gets C nowhere. {mend}" for contract, consumer in unproved]
+
+
+def print_matrix(cells: list[Cell], unproved: list[tuple[str, str]]) -> None:
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
     if not console.is_terminal:
         console.width = 10_000
@@ -91,9 +96,11 @@ def print_matrix(cells: list[Cell]) -> None:
             )
         console.print()
     console.print(f"{LEGEND}.\n{summary(cells)}" if cells else summary(cells))
+    for line in _never_correct(unproved):
+        console.print(printable(line), style="red")
 
 
-def matrix_markdown(cells: list[Cell]) -> str:
+def matrix_markdown(cells: list[Cell], unproved: list[tuple[str, str]]) -> str:
     blocks = []
     for grid in grids(cells):
         rows = [[output, *map(letter, row)] for output, row in grid.rows.items()]
@@ -106,7 +113,8 @@ def matrix_markdown(cells: list[Cell]) -> str:
             blocks.append(
                 f"<details><summary>Why each R</summary>\n\n{_list(grid.rejections)}\n\n</details>"
             )
-    return "\n\n".join(filter(None, [*blocks, f"{LEGEND}. {summary(cells)}"]))
+    blocks += [f"{LEGEND}. {summary(cells)}", *map(markdown.escaped, _never_correct(unproved))]
+    return "\n\n".join(filter(None, blocks))
 
 
 def _list(cells: list[Cell]) -> str:

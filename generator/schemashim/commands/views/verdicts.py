@@ -1,6 +1,9 @@
 """The verdicts of `diff`."""
 
 import json
+from dataclasses import fields
+from itertools import zip_longest
+from typing import Any
 
 from rich.console import Console
 from rich.text import Text
@@ -8,40 +11,78 @@ from rich.text import Text
 from schemashim.backends import markdown
 from schemashim.backends.python.runtime.testing.evaluator import shown
 from schemashim.commands.diff.verdicts import Verdict
+from schemashim.core.values import ABSENT
 from schemashim.source.names import printable
 
 _MAX_SHOWN = 2000
-_STYLES = {"safe": "green", "breaks": "bold red", "unknown": "bold yellow"}
+_MAX_OPERATIONS = 6
+_STYLES = {"breaks": "bold red", "unknown": "bold yellow", "accepted": "cyan", "safe": "green"}
+
+
+def _standing(one: Verdict) -> str:
+    return one.verdict if one.accepted is None else "accepted"
+
+
+def _breaks_first(verdicts: list[Verdict]) -> list[Verdict]:
+    return sorted(verdicts, key=lambda one: list(_STYLES).index(_standing(one)))
 
 
 def _summary(verdicts: list[Verdict]) -> str:
     if not verdicts:
         return "The base commit has no contracts, so there is no consumer to break."
-    return ", ".join(f"{sum(v.verdict == kind for v in verdicts)} {kind}" for kind in _STYLES) + "."
+    standings = list(map(_standing, verdicts))
+    counts = (f"{standings.count(kind)} {kind}" for kind in _STYLES if kind in standings)
+    summary = f"{', '.join(counts)}."
+    if any(one.fails and one.contract for one in verdicts):
+        summary += " To let one pass, add {id: ..., reason: ...} to its contract's `accepted`."
+    return summary
+
+
+def _subject(one: Verdict) -> str:
+    return f"{one.contract}, {one.consumer}: " if one.contract else ""
+
+
+def _remarks(one: Verdict, following: Verdict | None) -> list[str]:
+    """A mend that several verdicts in a row share is told after the last."""
+    remarks = []
+    if one.operations:
+        more = len(one.operations) - _MAX_OPERATIONS
+        listed = ", ".join(one.operations[:_MAX_OPERATIONS])
+        remarks.append(f"In {listed}{f' and {more} more' * (more > 0)}.")
+    if one.accepted is not None:
+        return [*remarks, f"Accepted: {one.accepted}"]
+    if one.id and one.contract:
+        remarks.append(f"id: {one.id}")
+    is_repeated = following and (_subject(following), following.mend) == (_subject(one), one.mend)
+    return [*remarks, one.mend] if one.mend and not is_repeated else remarks
 
 
 def print_verdicts(verdicts: list[Verdict]) -> None:
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-    for one in verdicts:
-        subject = printable(f"{one.contract}, {one.consumer}: ")
-        console.print(
-            Text.assemble(
-                subject, (one.verdict, _STYLES[one.verdict]), f". {printable(one.reason)}"
-            )
-        )
-        if one.counterexample is not None:
-            console.print(printable(f"    {shown(one.counterexample, _MAX_SHOWN)}"))
-        if one.mend:
-            console.print(f"    {printable(one.mend)}")
+    ordered = _breaks_first(verdicts)
+    for one, following in zip_longest(ordered, ordered[1:]):
+        lines = [] if one.payload is ABSENT else [shown(one.payload, _MAX_SHOWN)]
+        rest = "\n    ".join(map(printable, [one.reason, *lines, *_remarks(one, following)]))
+        word = _standing(one), _STYLES[_standing(one)]
+        console.print(Text.assemble(printable(_subject(one)), word, f". {rest}"))
     console.print(_summary(verdicts))
 
 
+def verdicts_json(verdicts: list[Verdict]) -> dict[str, Any]:
+    rows = ({field.name: getattr(one, field.name) for field in fields(one)} for one in verdicts)
+    return {"verdicts": [{k: None if v is ABSENT else v for k, v in row.items()} for row in rows]}
+
+
 def verdicts_markdown(verdicts: list[Verdict]) -> str:
-    rows = [[one.contract, one.consumer, one.verdict, one.reason] for one in verdicts]
-    blocks = [markdown.table(["contract", "consumer", "verdict", "reason"], rows)] if rows else []
-    for one in (one for one in verdicts if one.mend):
-        subject = markdown.escaped(f"{one.contract}, {one.consumer}")
-        blocks.append(f"**{subject}**: {markdown.escaped(one.mend)}")
-        if one.counterexample is not None:  # One line of JSON cannot close its fence.
-            blocks.append(f"```json\n{json.dumps(one.counterexample)}\n```")
+    ordered = _breaks_first(verdicts)
+    start = 0 if any(one.contract for one in verdicts) else 2
+    heads = ["contract", "consumer", "verdict", "reason"][start:]
+    rows = [[one.contract, one.consumer, _standing(one), one.reason][start:] for one in ordered]
+    blocks = [markdown.table(heads, rows)] if rows else []
+    for one, following in zip_longest(ordered, ordered[1:]):
+        if one.verdict != "safe":
+            remarks = markdown.escaped(" ".join(_remarks(one, following)))
+            blocks.append(f"**{markdown.escaped(_subject(one) + one.reason)}** {remarks}".rstrip())
+        if one.payload is not ABSENT:  # One line of JSON cannot close its fence.
+            blocks.append(f"```json\n{json.dumps(one.payload)}\n```")
     return "\n\n".join([*blocks, _summary(verdicts)])

@@ -1,0 +1,64 @@
+"""Which branch of the reader's union takes each branch of the sender's."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from schemashim.core.values import identity
+from schemashim.schema.shape import Shape
+from schemashim.schema.unions import expand
+from schemashim.schema.variant import Variant
+
+
+def branches_of(shape: Shape, kind: str) -> list[Variant]:
+    """As `Shape.variants`, but two that differ only in the unions on their way stay apart."""
+    ways = (way for option in shape.options for way in expand(shape.schema, option))
+    return [
+        Variant(shape.schema, way.applied, way.maybe_applied, way.visited, way.maybe_visited)
+        for way in ways
+        if kind in way.kinds
+    ]
+
+
+def name_of(branch: Variant) -> str | None:
+    return branch.definitions[-1].removeprefix("/$defs/") if branch.definitions else None
+
+
+def counterparts(sent: list[Variant], read: list[Variant]) -> Iterator[Variant | None]:
+    """Any choice is sound, since it is then checked. A good one finds each break at its place."""
+    if len(sent) == len(read) == 1:
+        yield read[0]
+        return
+    namesakes = {name_of(branch): branch for branch in reversed(read) if name_of(branch)}
+    names = set(map(name_of, sent)) - {None}
+    free = [branch for branch in read if len(read) == 1 or name_of(branch) not in names]
+    for one in sent:
+        possible = (other for other in free if not have_other_tags(one, other))
+        yield namesakes.get(name_of(one)) or max(
+            possible, key=lambda other: _nearness(one, other), default=None
+        )
+
+
+def _nearness(sent: Variant, read: Variant) -> tuple[bool, bool, int]:
+    differing = sent.properties.keys() ^ read.properties.keys()
+    fits = set(read.required) <= set(sent.required)
+    return sent.nodes == read.nodes, fits, -len(differing)
+
+
+def have_other_tags(sent: Variant, read: Variant) -> bool:
+    """Whether a key that either object requires has no value that both allow."""
+    ours, theirs = tags(sent), tags(read)
+    return any(
+        ours[key].isdisjoint(theirs[key])
+        for key in ours.keys() & theirs.keys()
+        if key in sent.required or key in read.required
+    )
+
+
+@lru_cache(maxsize=4096)
+def tags(branch: Variant) -> dict[str, frozenset[object]]:
+    """The keys that can hold only listed values, with those values."""
+    return {
+        key: frozenset(map(identity, shape.constants))
+        for key, shape in branch.properties.items()
+        if shape.constants is not None and key not in branch.conditional
+    }

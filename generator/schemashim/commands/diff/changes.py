@@ -1,0 +1,139 @@
+"""Settles each difference: a payload shows that it is a break, or a proof that it is none."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from schemashim.commands.diff.pairs import SILENT, Difference, Kind, Pair, Place, Trail, trails_to
+from schemashim.commands.diff.parts import holding, small_part
+from schemashim.commands.diff.payloads import Builder
+from schemashim.commands.diff.structure import Comparison, Sides
+from schemashim.commands.diff.wording import in_words
+from schemashim.core.paths import Steps, join
+from schemashim.core.validation import compile_schema
+from schemashim.core.values import ABSENT
+from schemashim.schema.kinds import STABILITY
+from schemashim.schema.proofs import covers
+from schemashim.schema.readers import declared_only
+from schemashim.schema.shape import Shape
+
+
+@dataclass(frozen=True)
+class Change:
+    """One thing that breaks the reader, or may."""
+
+    place: Place
+    """From the nearest definition, so that it is the same wherever that is used."""
+    kind: Kind
+    detail: str
+    roots: tuple[str, ...]
+    """The payloads that it reaches. `steps` and `payload` are of the first."""
+    steps: Steps
+    payload: Any
+    """`ABSENT` where none was found."""
+    what: str
+
+    @property
+    def is_silent(self) -> bool:
+        return self.kind in SILENT
+
+    @property
+    def path(self) -> str:
+        """With its definition's name, which tells the branches of a union apart."""
+        path = join(self.steps)
+        return f"{path} ({self.place})" if path and self.place.steps != self.steps else path
+
+    @property
+    def is_shown(self) -> bool:
+        return self.is_silent or self.payload is not ABSENT
+
+
+def changes(sides: Sides, roots: dict[str, tuple[Shape, Shape]]) -> list[Change]:
+    """`roots` has, for each named payload, what may be sent and what is read."""
+    settler = _Settler(sides)
+    found: dict[tuple[Place, str, str], Change] = {}
+    for difference in Comparison(sides, roots).differences:
+        if change := settler.settled(difference):
+            key = change.place, change.kind, change.detail
+            both = sorted([found.get(key, change), change], key=lambda one: not one.is_shown)
+            reached = dict.fromkeys(both[0].roots + both[1].roots)
+            found[key] = replace(both[0], roots=tuple(reached))
+    # A field whose absence or presence is rejected need not be told again as removed.
+    loud = {(one.place, one.roots) for one in found.values() if one.is_shown and not one.is_silent}
+    return [
+        one for one in found.values() if one.kind != "removed" or (one.place, one.roots) not in loud
+    ]
+
+
+class _Settler:
+    def __init__(self, sides: Sides) -> None:
+        self._sides = sides
+        self._sender = Builder(sides.sent)
+        self._reader = Builder(sides.read, as_reader=True, is_exact=sides.is_exact)
+        self._proofs: dict[Pair, bool] = {}
+
+    def settled(self, difference: Difference) -> Change | None:
+        if difference.kind in SILENT:
+            return self._silent(difference)
+        while trails := trails_to(difference.pair, lambda pair: not self._proofs.get(pair)):
+            trail = next(iter(trails.values()))
+            root = trail[0][0] if trail else difference.pair
+            built = self._sender.payloads(difference, trail, self._reader)
+            payload = next((one for one in built if self._is_rejected(root, one)), ABSENT)
+            outward = [difference.pair, *(pair for pair, _ in reversed(trail))]
+            if payload is ABSENT and any(map(self._is_proved, outward)):
+                continue
+            return self._change(difference, trails, payload)
+        return None
+
+    def _silent(self, difference: Difference) -> Change | None:
+        """Shown by a payload of the old schema, which has the field or leaves it to its default."""
+
+        is_request = self._sides.is_request
+
+        def old(pair: Pair) -> Shape:
+            return pair.sent if is_request else pair.read
+
+        def counts(shape: Shape | None) -> bool:
+            is_unsent = shape and shape.annotation("readOnly" if is_request else "writeOnly")
+            tier = shape and shape.annotation(STABILITY)
+            return not is_unsent and tier not in ("experimental", "private")
+
+        trails = trails_to(difference.pair, lambda pair: counts(old(pair)))
+        if not trails or not counts(old(difference.pair).child(difference.key or "")):
+            return None
+        builder = self._sender if is_request else self._reader
+        built = builder.payloads(difference, next(iter(trails.values())), self._reader)
+        return self._change(difference, trails, next(built, ABSENT))
+
+    def _change(self, difference: Difference, trails: dict[str, Trail], payload: Any) -> Change:
+        path = Place("")
+        for _, edge in [*next(iter(trails.values())), (None, difference.key)]:
+            path = path.child(edge)
+        kind, detail = difference.kind, difference.detail
+        what = in_words(difference, self._sides.is_request)
+        return Change(difference.place, kind, detail, tuple(trails), path.steps, payload, what)
+
+    def _is_rejected(self, root: Pair, payload: Any) -> bool:
+        if not self._reader.accepts(root.read, payload):
+            return True
+        return self._sides.is_exact and not self._exactly_accepts(payload)
+
+    @cached_property
+    def _exactly_accepts(self) -> Callable[[Any], bool]:
+        return compile_schema(declared_only(self._sides.read)).is_valid
+
+    def _is_proved(self, pair: Pair) -> bool:
+        """Whether the prover shows, of all that lies at and below a pair, that it is accepted."""
+        if pair not in self._proofs:
+            sent = small_part(self._sides.sent, holding(pair.sent))
+            read = sent and small_part(self._sides.read, holding(pair.read))
+            self._proofs[pair] = False
+            if sent and read and not pair.branches:
+                is_exact = self._sides.is_exact and not pair.is_partial
+                accepted = declared_only(read) if is_exact else read.document
+                self._proofs[pair] = covers(
+                    accepted, declared_only(sent, or_demanded=True)
+                ) or covers(accepted, sent.document)
+        return self._proofs[pair]
