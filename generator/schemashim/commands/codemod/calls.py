@@ -65,9 +65,11 @@ class Call:
             members.read(flow, attribute, flow.new(), flow.expressions[attribute], owner)
         elif field := members.field(flow, owner, node):
             self.result.include(flow.new(field), *self.arguments[1:])
-        elif is_string(owner) or (isinstance(owner, Unknown) and name in _SAME_TEXT):
+        elif isinstance(owner, Unknown) and name in _SAME_TEXT and not node.args:
             self.result.add(owner)
-            replace(self, result=self.result if is_string(owner) else flow.new()).unknown()
+        elif is_string(owner):
+            self.result.add(owner)
+            self.unknown()
         elif not (container and self._container_method(container, name, owner is container)):
             use = f".{name}" if name in _OWN_CONTENT or not self.arguments else "receiver"
             use = members.use_of_key(node.args[0].value) if name == "get" and node.args else use
@@ -78,9 +80,14 @@ class Call:
         flow, parameters = self.flow, function.params
         if function not in flow.sources.ancestors(self.node):
             flow.called.add(function)
-        ordered = [*parameters.posonly_params, *parameters.params][
-            flow.sources.is_method(function) :
-        ]
+        # In its own class body, a method is a plain function.
+        is_in_body = isinstance(
+            flow.sources.enclosing(self.node, cst.FunctionDef, cst.ClassDef), cst.ClassDef
+        )
+        is_bound = flow.sources.is_method(function) and not (
+            is_in_body and isinstance(self.node.func, cst.Name)
+        )
+        ordered = [*parameters.posonly_params, *parameters.params][is_bound:]
         named = {one.name.value: one for one in (*ordered, *parameters.kwonly_params)}
         for name, cell in self._by_name([*named][: len(ordered)]):
             flow.cell(named[name], name).include(cell) if name in named else flow.lose(

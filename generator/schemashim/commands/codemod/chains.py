@@ -82,6 +82,12 @@ def rewriting(flow: Flow, route: Route, chain: Chain) -> Iterator[tuple[cst.CSTN
         raise Undecidable(
             "this f-string prints the field's name, which changes; spell the label out"
         )
+    handlers = [
+        h for one in flow.sources.ancestors(last.node) for h in getattr(one, "handlers", ())
+    ]
+    may_raise = last.style == "subscript" and any(map(route.may_be_absent, chain.ends.values()))
+    if may_raise and any(one.name for one in handlers):
+        raise Undecidable(f"a KeyError from here names {last.name}, which changes; use .get")
     is_moved = len(names) != len(chain.accesses)
     is_written = last.node not in flow.expressions or isinstance(
         flow.sources.parents[last.node], cst.AugAssign

@@ -94,6 +94,9 @@ class Route:
         )
         return is_filled or kept == {(*steps, key) for one in after for key in one.properties}
 
+    def may_be_absent(self, data: Data) -> bool:
+        return not _presence(self.source, data.steps)[0]
+
     def require_version_free(self, data: Data) -> None:
         """Where the marker decides the version, no field can be renamed."""
         if (
