@@ -287,6 +287,13 @@ def test_edit_on_the_route(project, old, new, schema, expected):
     assert letters(project) == expected
 
 
+def test_field_that_a_newer_version_stops_serving(project):
+    project.pair(obj(id="string", note="string"), obj(id="string", note="string")).commit()
+    project.pair(obj(id="string", note="string"), obj(id="string"), "[{old: note}]")
+    reasons = [one["reason"] for one in every_verdict(project) if one["consumer"] == "reader of 1"]
+    assert "The adapter from version 2 to version 1 no longer has note to pass on." in reasons
+
+
 def test_edit_to_a_hook_on_the_route(project):
     text = SERVED.replace("convert: {scale: 100}", "convert: {up: up, down: down}")
     hooks = "def up(v):\n    return round(v * 100)\n\n\ndef down(v):\n    return v / 100\n"

@@ -3,9 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
-from schemashim.commands.diff.pairs import SILENT, Difference, Kind, Pair, Place, Trail, trails_to
+from schemashim.commands.diff.pairs import (
+    SILENT,
+    Difference,
+    Kind,
+    Pair,
+    Place,
+    Trail,
+    first_trail,
+    trails_to,
+)
 from schemashim.commands.diff.parts import holding, small_part
 from schemashim.commands.diff.payloads import Builder
 from schemashim.commands.diff.structure import Comparison, Sides
@@ -51,7 +61,7 @@ class Change:
 
 def changes(sides: Sides, roots: dict[str, tuple[Shape, Shape]]) -> list[Change]:
     """`roots` has, for each named payload, what may be sent and what is read."""
-    settler = _Settler(sides)
+    settler = _Settler(sides, [*roots])
     found: dict[tuple[Place, str, str], Change] = {}
     for difference in Comparison(sides, roots).differences:
         if change := settler.settled(difference):
@@ -67,25 +77,34 @@ def changes(sides: Sides, roots: dict[str, tuple[Shape, Shape]]) -> list[Change]
 
 
 class _Settler:
-    def __init__(self, sides: Sides) -> None:
+    def __init__(self, sides: Sides, roots: list[str]) -> None:
+        self._roots = roots
         self._sides = sides
         self._sender = Builder(sides.sent)
         self._reader = Builder(sides.read, as_reader=True, is_exact=sides.is_exact)
-        self._proofs: dict[Pair, bool] = {}
+        self._proofs: dict[Pair, bool | None] = {}
 
     def settled(self, difference: Difference) -> Change | None:
         if difference.kind in SILENT:
             return self._silent(difference)
-        while trails := trails_to(difference.pair, lambda pair: not self._proofs.get(pair)):
+        while trails := self._trails(difference.pair, lambda pair: not self._proofs.get(pair)):
             trail = next(iter(trails.values()))
             root = trail[0][0] if trail else difference.pair
             built = self._sender.payloads(difference, trail, self._reader)
             payload = next((one for one in built if self._is_rejected(root, one)), ABSENT)
             outward = [difference.pair, *(pair for pair, _ in reversed(trail))]
-            if payload is ABSENT and any(map(self._is_proved, outward)):
+            proofs = takewhile(lambda proof: proof is not None, map(self._proof, outward))
+            if payload is ABSENT and any(proofs):
                 continue
             return self._change(difference, trails, payload)
         return None
+
+    def _trails(self, pair: Pair, is_open: Callable[[Pair], bool]) -> dict[str, Trail]:
+        """With one root, the known way spares a search of the graph for each difference."""
+        trail = first_trail(pair)
+        if len(self._roots) == 1 and is_open(pair) and all(is_open(one) for one, _ in trail):
+            return {self._roots[0]: trail}
+        return trails_to(pair, is_open)
 
     def _silent(self, difference: Difference) -> Change | None:
         """Shown by a payload of the old schema, which has the field or leaves it to its default."""
@@ -100,7 +119,7 @@ class _Settler:
             tier = shape and shape.annotation(STABILITY)
             return not is_unsent and tier not in ("experimental", "private")
 
-        trails = trails_to(difference.pair, lambda pair: counts(old(pair)))
+        trails = self._trails(difference.pair, lambda pair: counts(old(pair)))
         if not trails or not counts(old(difference.pair).child(difference.key or "")):
             return None
         builder = self._sender if is_request else self._reader
@@ -124,16 +143,18 @@ class _Settler:
     def _exactly_accepts(self) -> Callable[[Any], bool]:
         return compile_schema(declared_only(self._sides.read)).is_valid
 
-    def _is_proved(self, pair: Pair) -> bool:
-        """Whether the prover shows, of all that lies at and below a pair, that it is accepted."""
+    def _proof(self, pair: Pair) -> bool | None:
+        """Whether the prover shows that all at and below a pair is accepted. None if too large."""
         if pair not in self._proofs:
-            sent = small_part(self._sides.sent, holding(pair.sent))
-            read = sent and small_part(self._sides.read, holding(pair.read))
-            self._proofs[pair] = False
-            if sent and read and not pair.branches:
-                is_exact = self._sides.is_exact and not pair.is_partial
-                accepted = declared_only(read) if is_exact else read.document
-                self._proofs[pair] = covers(
-                    accepted, declared_only(sent, or_demanded=True)
-                ) or covers(accepted, sent.document)
+            self._proofs[pair] = False if pair.branches else self._proved(pair)
         return self._proofs[pair]
+
+    def _proved(self, pair: Pair) -> bool | None:
+        sent = small_part(self._sides.sent, holding(pair.sent))
+        read = small_part(self._sides.read, holding(pair.read))
+        if not (sent and read):
+            return None
+        is_exact = self._sides.is_exact and not pair.is_partial
+        accepted = declared_only(read) if is_exact else read.document
+        emitted = declared_only(sent, or_demanded=True)
+        return covers(accepted, emitted) or covers(accepted, sent.document)

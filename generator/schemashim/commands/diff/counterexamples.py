@@ -19,6 +19,12 @@ _ODD_VALUES: list[Any] = [None, "text", "", 0, 1, -1, 0.5, 1.0, 10**15, True, Fa
 _ODD_VALUES += [["text"], [1]]
 
 
+class BriefSampler(Sampler):
+    """Gives up soon, since a search asks for much that no value can meet."""
+
+    max_steps = 2500
+
+
 def counterexamples(producer: Object, consumer: Object) -> Iterator[Any]:
     allowed, accepted = compile_schema(producer).is_valid, compile_schema(consumer).is_valid
 
@@ -30,10 +36,10 @@ def counterexamples(producer: Object, consumer: Object) -> Iterator[Any]:
 
 
 def _candidates(producer: Object, consumer: Object) -> Iterator[Any]:
-    samples = list(Sampler(producer, use_examples=True).samples(_SAMPLES))
+    samples = list(BriefSampler(producer, use_examples=True).samples(_SAMPLES))
     yield from samples
     if isinstance(rest := difference(producer, consumer), dict):
-        yield from Sampler(rest).samples(_SAMPLES)
+        yield from BriefSampler(rest).samples(_SAMPLES)
     values = _ODD_VALUES + _near_limits(producer) + _near_limits(consumer)
     limits = {int(node["maxLength"]) for node in nodes(consumer) if "maxLength" in node}
     lengths = sorted(limit + 1 for limit in limits if limit < 10**6)

@@ -86,6 +86,15 @@ Trail = list[tuple[Pair, Edge]]
 """From a root down: each pair, and the edge to the next."""
 
 
+def first_trail(pair: Pair) -> Trail:
+    """The way by which the comparison came to the pair, which is a shortest one."""
+    trail = []
+    while not pair.roots:
+        trail.append(pair.parents[0])
+        pair = pair.parents[0][0]
+    return trail[::-1]
+
+
 def trails_to(pair: Pair, is_open: Callable[[Pair], bool]) -> dict[str, Trail]:
     """From each root that reaches the pair through open pairs alone, the shortest way."""
     onward: dict[Pair, tuple[Edge, Pair] | None] = {pair: None}

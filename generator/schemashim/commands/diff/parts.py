@@ -72,6 +72,12 @@ def small_part(schema: Schema, node: Object) -> Schema | None:
     return None
 
 
+def text_of(schema: Schema, node: Object) -> str:
+    """Text that changes with the node and, unless they are many, with its definitions."""
+    part = small_part(schema, node)
+    return essence(part.document if part else node)
+
+
 class Likeness:
     """Tells which parts of two schemas are written alike, with all that they refer to."""
 

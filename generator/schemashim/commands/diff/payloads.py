@@ -5,8 +5,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from schemashim.backends.python.runtime.testing.sampler import Sampler
-from schemashim.commands.diff.counterexamples import counterexamples, places, shrunk
+from schemashim.commands.diff.counterexamples import BriefSampler, counterexamples, places, shrunk
 from schemashim.commands.diff.pairs import Difference, Edge, Entry, Pair, Trail
 from schemashim.commands.diff.parts import for_scalars, holding, small_part
 from schemashim.core.values import ABSENT, Object
@@ -21,7 +20,7 @@ _MAX_VALUES = 2000
 """Where each definition requires the next twice, the least payload doubles at each level."""
 
 
-class _Sampler(Sampler):
+class _Sampler(BriefSampler):
     """Keeps to the branches that the comparison took."""
 
     taken: frozenset[int] = frozenset()

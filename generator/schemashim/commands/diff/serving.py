@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
 from schemashim.compiler.checks import check_contract
 from schemashim.compiler.linking.model import plans_between
@@ -57,6 +58,7 @@ class Routes:
         self.before = before
         self.now = now
         self._known: dict[tuple[bool, Hop], Behaviour | None] = {}
+        self._lost: dict[Hop, list[str]] = {}
 
     def verdicts(self, subject: Subject) -> Iterator[Verdict]:
         name, default = subject.version, default_version(self.now)
@@ -87,6 +89,8 @@ class Routes:
                 yield from self._new_rejections(subject, hop, before, now)
             if before and now:
                 yield from self._edits(subject, hop, before, now)
+            if before and hop in served and hop[0] != name:
+                yield from self._lost_fields(subject, hop)
 
     def _apart_from_own_edit(self, hop: Hop, name: str) -> Behaviour | None:
         """An edit to the consumer's own schema is judged while its rules are yet to be written."""
@@ -117,6 +121,16 @@ class Routes:
             was, is_now = ("; ".join(part) or "nothing" for part in (gone, added))
             reason = f"{_adapter(hop)} has changed. Before: {was}. Now: {is_now}."
             yield subject.unsafe("unknown", "rule", reason, [hop, gone, added], mend=_KEEP)
+
+    def _lost_fields(self, subject: Subject, hop: Hop) -> Iterator[Verdict]:
+        """No operation changes when the source loses a field that passed through as it was."""
+        if hop not in self._lost:
+            before, now = (one.versions[hop[0]].schema for one in (self.before, self.now))
+            found = Comparison(Sides(now, before), {"": (now.root, before.root)}).differences
+            self._lost[hop] = [str(one.place) for one in found if one.kind == "removed"]
+        for place in dict.fromkeys(self._lost[hop]):
+            reason = f"{_adapter(hop)} no longer has {place} to pass on."
+            yield subject.unsafe("unknown", "source", reason, mend=_KEEP)
 
     def _behaviour(self, is_now: bool, hop: Hop) -> Behaviour | None:
         if (is_now, hop) not in self._known:

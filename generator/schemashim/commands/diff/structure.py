@@ -20,6 +20,7 @@ from schemashim.commands.diff.parts import (
     for_scalars,
     holding,
     keywords_of,
+    text_of,
 )
 from schemashim.commands.diff.unions import fits_unions
 from schemashim.core.values import ABSENT, Object, same
@@ -83,7 +84,8 @@ class Comparison:
 
     def _note_branch(self, pair: Pair, sent: Variant, kind: str) -> None:
         read = holding(pair.read)
-        detail = essence({"type": kind, "allOf": [*sent.nodes], "not": read})
+        detail = text_of(sent.schema, {"type": kind, "allOf": [{}, *sent.nodes]})
+        detail += text_of(self._sides.read, read)
         self._note(pair, "branch", detail, branch=sent, condition=read, type=kind)
 
     def _compare_values(self, pair: Pair) -> None:
@@ -245,7 +247,7 @@ class Comparison:
                     self._link(pair, None, ours, read.shape((f"{at}/{side}",)), is_partial=True)
             elif not (condition.keys() <= _COUNTING and covers(condition, _counts(sent, kind))):
                 own_parts = [part for one in sent.nodes if (part := keywords_of(one, group))]
-                detail = essence({"prefixItems": [condition, *own_parts]})
+                detail = text_of(read, condition) + text_of(sent.schema, {"allOf": own_parts})
                 self._note(pair, "condition", detail, branch=sent, condition=condition, type=kind)
 
     def _with_same_test(self, sent: Variant, test: Any) -> str | None:
