@@ -16,7 +16,7 @@ from . import leaves
 _ATTEMPTS = 6
 _FULLNESS = (0, 1, 0.5, 0.9)
 _MAX_DEPTH = 150
-_GENEROUS_STEPS, _MAX_STEPS = 3000, 60_000
+_GENEROUS_STEPS = 3000
 _TYPES = ["object", "array", "string", "integer", "number", "boolean", "null"]
 _MAPS = ("properties", "patternProperties", "dependentSchemas", "$defs")
 _LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
@@ -40,6 +40,8 @@ class _Spot(NamedTuple):
 
 
 class Sampler:
+    max_steps = 60_000
+
     def __init__(self, schema: Object, seed: int = 0, *, use_examples: bool = False) -> None:
         self._schema = schema
         self._random = Random(seed)
@@ -79,7 +81,7 @@ class Sampler:
             return ABSENT
         for attempt in range(_ATTEMPTS * (4 if spot.depth == 0 else 1)):
             self._steps += 1
-            if self._steps > _MAX_STEPS:
+            if self._steps > self.max_steps:
                 break
             references = list(spot.references)
             flat = [part for node in nodes for part in self._chosen(node, references)]
