@@ -176,3 +176,8 @@ def test_wrong_input(project, arguments, status, words):
     project.write("plain.json", obj())
     done = project.run("diff", *arguments)
     assert (done.status, words in done.said) == (status, True)
+
+
+def test_pattern_that_forbids_keys_leaves_the_others_free(project):
+    new = {"type": "object", "patternProperties": {"^x": False}}
+    assert compared(project, new | {"additionalProperties": False}, new)

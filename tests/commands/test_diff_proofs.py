@@ -73,8 +73,8 @@ def edited_pair(random):
     definitions = {"one": schema(random, 2, ["two"]), "two": schema(random, 1, [])}
     old = {"$schema": URI, "allOf": [schema(random, 2, ["one", "two"])], "$defs": definitions}
     new = copy.deepcopy(old)
-    for _ in range(random.choice([1, 1, 2])):
-        node = random.choice([*nodes(new["allOf"][0])] * 3 + [*nodes(new)][1:])
+    for _ in range(random.choice([1, 2, 3])):
+        node = random.choice([*nodes(new["allOf"][0])] * 6 + [*nodes(new)][1:])
         if node and random.random() < 0.4:
             del node[random.choice(sorted(node))]
         else:

@@ -4,11 +4,12 @@ import json
 from collections import Counter
 
 import jsonschema_rs
+import pytest
 
 from schemashim.backends.python.runtime.testing.sampler import Sampler
 from schemashim.compiler.project import planned_contracts
 from schemashim.schema.readers import declared_only
-from tests.corpus.data import adjacent_pairs
+from tests.corpus.data import DATA, adjacent_pairs
 
 
 def without_marker(path):
@@ -64,3 +65,36 @@ def test_verdicts_are_decided_and_hold(project):
     )
     assert worst.keys() == edits.keys()
     assert counts["unknown"] <= 8
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("adyen/CheckoutService-v68", "adyen/CheckoutService-v72"),
+        ("adyen/TransferService-v3", "adyen/TransferService-v4"),
+        ("adyen/FundService-v6", "adyen/FundService-v3"),
+    ],
+)
+def test_each_break_between_two_documents_has_a_payload_that_shows_it(project, old, new):
+    files = [DATA / f"{name}.json" for name in (old, new)]
+    verdicts = project.run("diff", *files, "--output", "json").json["verdicts"]
+    assert [one["reason"] for one in verdicts if one["verdict"] == "unknown"] == []
+    documents = [json.loads(file.read_bytes()) for file in files]
+    checked = 0
+    for found in verdicts:
+        if found["counterexample"] is None or found["reason"].split()[0].isupper():
+            continue  # It is silent, or is of a parameter.
+        method, path, part = found["operations"][0].split()
+        before, now = (body_validator(one, method.lower(), path, part) for one in documents)
+        sender, reader = (before, now) if part == "request" else (now, before)
+        assert sender.is_valid(found["counterexample"]), found
+        assert not reader.is_valid(found["counterexample"]), found
+        checked += 1
+    assert checked
+
+
+def body_validator(document, method, path, part):
+    operation = document["paths"][path][method]
+    message = operation["requestBody"] if part == "request" else operation["responses"][part]
+    schema = message["content"]["application/json"]["schema"]
+    return validator(schema | {"components": document["components"]})

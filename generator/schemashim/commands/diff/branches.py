@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from schemashim.core.paths import Step
 from schemashim.core.values import identity
 from schemashim.schema.shape import Shape
 from schemashim.schema.unions import expand
@@ -39,9 +40,14 @@ def counterparts(sent: list[Variant], read: list[Variant]) -> Iterator[Variant |
 
 
 def _nearness(sent: Variant, read: Variant) -> tuple[bool, bool, int]:
-    differing = sent.properties.keys() ^ read.properties.keys()
+    differing = _keys(sent) ^ _keys(read)
     fits = set(read.required) <= set(sent.required)
     return sent.nodes == read.nodes, fits, -len(differing)
+
+
+def _keys(branch: Variant) -> set[Step]:
+    """Those of an object, or of an array's elements."""
+    return {*branch.properties, *branch.items.children()}
 
 
 def have_other_tags(sent: Variant, read: Variant) -> bool:

@@ -192,12 +192,11 @@ class Comparison:
         entries: dict[str | None, Shape] = {
             p: sent.schema.shape((at,)) for p, at in patterns.items()
         }
-        is_limited = (
-            patterns
-            and patterns.keys() == set(sent.patterns)
-            and (read.patterns or not read.is_map)
-        )
-        if not is_limited or any("additionalProperties" in node for node in sent.nodes):
+        # A map that describes only the keys of its patterns is taken to have no others.
+        is_limited = sent.is_map and patterns and patterns.keys() == set(sent.patterns)
+        is_expected = read.is_map and not read.patterns
+        is_allowed = any("additionalProperties" in node for node in sent.nodes)
+        if not is_limited or is_expected or is_allowed:
             entries[None] = members.sent_entries(sent)
         for pattern, ours in entries.items():
             theirs = members.read_entries(read, pattern, sent)
