@@ -162,7 +162,8 @@ class Sampler:
         wanted = int(min(merged.get("minProperties", 0), 1000)) - len(keys)
         is_map = merged.get("additionalProperties") or merged.get("patternProperties")
         count = max(wanted - len(spare), bool(is_map) * (self._random.random() < spot.fullness))
-        keys += spare[: max(wanted, 0)] + [self._map_key(merged, spot) for _ in range(count)]
+        keys += self._random.sample(spare, min(max(wanted, 0), len(spare)))
+        keys += [self._map_key(merged, spot) for _ in range(count)]
         result = {}
         for key in keys:
             value = self._value(_governing(flat, key), spot._replace(key=key))
