@@ -181,3 +181,15 @@ def test_wrong_input(project, arguments, status, words):
 def test_pattern_that_forbids_keys_leaves_the_others_free(project):
     new = {"type": "object", "patternProperties": {"^x": False}}
     assert compared(project, new | {"additionalProperties": False}, new)
+
+
+def test_each_branch_of_a_union_has_breaks_of_its_own(project):
+    def pets(kinds, age):
+        branches = [obj(["is"], age=age, **{"is": {"const": k}, k: "string"}) for k in kinds]
+        return {"$ref": "#/$defs/Pet", "$defs": {"Pet": {"oneOf": branches}}}
+
+    old = pets(["cat", "dog"], "integer")
+    assert compared(project, old, pets(["dog", "cat"], "integer")) == []
+    found = compared(project, old, pets(["dog", "cat"], "number"))
+    assert [one["counterexample"]["is"] for one in found] == ["dog", "cat"]
+    assert found[0]["id"] != found[1]["id"]

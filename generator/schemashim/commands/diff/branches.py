@@ -1,5 +1,6 @@
 """Which branch of the reader's union takes each branch of the sender's."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -29,9 +30,11 @@ def counterparts(sent: list[Variant], read: list[Variant]) -> Iterator[Variant |
     if len(sent) == len(read) == 1:
         yield read[0]
         return
-    namesakes = {name_of(branch): branch for branch in reversed(read) if name_of(branch)}
-    names = set(map(name_of, sent)) - {None}
-    free = [branch for branch in read if len(read) == 1 or name_of(branch) not in names]
+    # Branches that are written out in one definition all have its name, which then tells nothing.
+    counts = Counter(map(name_of, sent)), Counter(map(name_of, read))
+    shared = {name for name in counts[0] if name and counts[0][name] == counts[1][name] == 1}
+    namesakes = {name_of(branch): branch for branch in read if name_of(branch) in shared}
+    free = [branch for branch in read if len(read) == 1 or name_of(branch) not in shared]
     for one in sent:
         possible = (other for other in free if not have_other_tags(one, other))
         yield namesakes.get(name_of(one)) or max(

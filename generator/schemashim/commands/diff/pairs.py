@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from schemashim.core.paths import EACH, Steps, join
@@ -29,11 +29,13 @@ class Place:
 
     start: str
     steps: Steps = ()
+    branches: tuple[str, ...] = ()
+    """The old schema's pointers of the branches on the way, which share their steps."""
 
     def child(self, edge: Edge) -> Place:
         if edge is None:
             return self
-        return Place(self.start, (*self.steps, edge if isinstance(edge, str) else EACH))
+        return replace(self, steps=(*self.steps, edge if isinstance(edge, str) else EACH))
 
     def __str__(self) -> str:
         # A component's name is followed by a dot, and a message's by a space.

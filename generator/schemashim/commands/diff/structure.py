@@ -5,9 +5,10 @@ difference. So where no difference is noted, the reader accepts every payload.
 """
 
 import json
+import re
 from collections import deque
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from schemashim.commands.diff import members
@@ -38,6 +39,7 @@ _CONDITIONS = [
     *({one} for one in ("minItems", "maxItems", "uniqueItems")),
 ]
 """The keywords that judge an object or an array as a whole, grouped as they act together."""
+_BRANCH = re.compile(r"/(any|one)Of/[0-9]+$")
 _COUNTING = {"required", "minProperties", "maxProperties", "minItems", "maxItems", "uniqueItems"}
 
 
@@ -134,9 +136,12 @@ class Comparison:
     def _compare_branches(self, parent: Pair, sent: Variant, read: Variant, kind: str) -> None:
         key = sent, read, kind, parent.is_partial
         is_new = key not in self._pairs
-        name = name_of(sent if self._sides.is_request else read)
+        old = sent if self._sides.is_request else read
+        name = name_of(old)
         shapes = sent.schema.shape(sent.applied), read.schema.shape(read.applied)
         place = self._start(name) if name else parent.place
+        if inline := tuple(at for at in old.applied if _BRANCH.search(at)):
+            place = replace(place, branches=place.branches + inline)
         pair = self._kept(key, Pair(*shapes, place, parent.is_partial, (sent, read)))
         pair.parents.append((parent, None))
         if not is_new or not read.applied or self._alike.of_pointers(sent.applied, read.applied):

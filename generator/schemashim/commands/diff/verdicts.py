@@ -65,7 +65,7 @@ class Subject:
             "breaks" if change.is_shown else "unknown",
             change.kind,
             reason if change.is_shown else f"{reason} {_UNSETTLED}",
-            [str(change.place), change.detail, change.what],
+            [str(change.place), *change.place.branches, change.detail, change.what],
             **{"example" if change.is_silent else "counterexample": payload},
             **rest,
         )
