@@ -41,8 +41,7 @@ CONTRACTS = (
 )
 
 if TYPE_CHECKING:
-    from . import quote as quote
-    from . import user as user
+    from . import quote as quote, user as user
 else:
 
     def __getattr__(name):

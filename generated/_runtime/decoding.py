@@ -75,11 +75,6 @@ def encode(data: Any) -> bytes:
         raise InvalidJson("expected JSON data, nested at most 200 deep") from None
 
 
-def as_decoded(data: Any) -> Any:
-    """Valid data as it is once written and read again: with no tuple and no `Decimal`."""
-    return jiter.from_json(jiter.to_json(data))
-
-
 def with_floats(data: Any, keep_integers: bool) -> Any:
     """The data with a float for each `Decimal`, whose value `exact` can still tell."""
     written = {}

@@ -46,6 +46,11 @@ class Unrepresentable(ContractError):
 
     code = "unrepresentable"
 
+    def __init__(self, detail: str, path: str = "", *, final: bool = False) -> None:
+        super().__init__(detail, path)
+        self.final = final
+        """The contract asks for this rejection, so no `unfit` further out recovers from it."""
+
 
 class ConflictingFields(ContractError):
     """Two fields that must agree differ."""

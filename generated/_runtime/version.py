@@ -5,18 +5,19 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
-from typing import Any
+from typing import Any, Literal
 
 from .copies import Copy
-from .errors import Unrepresentable
+from .documents import document
+from .errors import Unrepresentable, UnsupportedVersion
 from .facts import Fact, present
 from .faults import Fault
-from .fields import UnknownKeys
 from .judge import Data, Judge
 from .paths import lookup
-from .values import ABSENT, same
+from .validation import all_of
+from .values import ABSENT, Object, same
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,12 @@ class Version(Judge[Data]):
     def __init__(
         self,
         contract: str,
-        name: str,
         package: str,
-        model: str,
+        name: str,
+        identifier: str,
         *,
-        marker: Any = ABSENT,
-        marker_path: str = "",
+        markers: Object | None = None,
+        optional_markers: tuple[str, ...] = (),
         facts: dict[str, Fact] | None = None,
         copies: tuple[Copy, ...] = (),
         deprecated_fields: tuple[DeprecatedField, ...] = (),
@@ -45,32 +46,79 @@ class Version(Judge[Data]):
         sunset: date | None = None,
         retired: bool = False,
     ) -> None:
-        super().__init__(f"{contract} version {name}", package, copies=copies, retired=retired)
+        super().__init__(
+            f"{contract} version {name}", self._document, copies=copies, retired=retired
+        )
         self.name = name
-        self._model = model
-        self.marker = marker
-        self._marker_path = marker_path
+        self.type = ""
+        """In an API, the one type that it stands for."""
+        self.markers = markers or {}
+        self.optional_markers = optional_markers
         self.facts = facts or {}
         self.deprecated_fields = deprecated_fields
         self.deprecated = deprecated
         self.sunset = sunset
+        self._package = package
+        self._identifier = identifier
+        self._types: dict[str, Version[Any]] = {"": self}
+
+    def _document(self, reader: str = "") -> Object:
+        whole = document(f"{self._package}.schemas", f"{self._identifier} {reader}".strip())
+        if not self.type:
+            return whole
+        roots = (part.get("properties", {}) for part in whole.get("allOf", [whole]))
+        joined = all_of(whole, [root[self.type] for root in roots if self.type in root])
+        return {
+            "$schema": whole["$schema"],
+            **(joined["allOf"][0] if len(joined["allOf"]) == 1 else joined),
+            "$defs": joined["$defs"],
+        }
+
+    @property
+    def openapi(self) -> Object:
+        return document(f"{self._package}.documents", self._identifier)
+
+    def of_type(self, name: str) -> "Version[Any]":
+        """The version as the judge of one type of its API."""
+        if name not in self._types:
+            facts = {key: fact for key, fact in self.facts.items() if fact.type == name}
+            own: Version[Any] = Version(
+                "", self._package, self.name, self._identifier, facts=facts, retired=self.retired
+            )
+            own.title, own.type = self.title, name
+            self._types[name] = own
+        return self._types[name]
+
+    def reader(self, extra_keys: str = "") -> Judge[Any]:
+        """A consumer's judge. It goes on reading the version after the producer has retired it."""
+        return Judge(self.title, partial(self._document, extra_keys), copies=self.copies)
 
     @cached_property
     def build(self) -> Callable[[Any], Any]:
         """The function from valid data to the version's model."""
-        model = getattr(import_module(f"{self._package}.models"), self._model)
-        build: Callable[[Any], Any] = model.__blueprint__.build
+        models = import_module(f"{self._package}.{self._identifier}.models").MODELS
+        if self.type not in models:
+            raise UnsupportedVersion(f"{self.type} is a message, and only components have models")
+        build: Callable[[Any], Any] = models[self.type].__blueprint__.build
         return build
 
     def _fault_in_json(self, data: Any) -> Fault | None:
         """Another version's payload has many faults, of which the marker explains the rest."""
         fault = super()._fault_in_json(data)
-        found = lookup(data, self._marker_path) if fault and self._marker_path else ABSENT
-        if type(found) not in (str, int) or same(found, self.marker):
-            return fault
-        if self.marker is ABSENT:
-            return fault if fault and fault.path else Fault("expected no marker", self._marker_path)
-        return Fault(f"expected the marker {json.dumps(self.marker)}", self._marker_path)
+        for path, marker in self.markers.items() if fault else ():
+            found = lookup(data, path)
+            if (
+                type(found) in (str, int)
+                and not same(found, marker)
+                and (marker is not ABSENT or not (fault and fault.path))
+            ):
+                return Fault(
+                    "expected no marker"
+                    if marker is ABSENT
+                    else f"expected the marker {json.dumps(marker)}",
+                    path,
+                )
+        return fault
 
     def with_valid_originals(self, data: Any) -> Any:
         """A copy's schema may be looser than its original's, on which an adapter relies."""
@@ -80,7 +128,9 @@ class Version(Judge[Data]):
             raise Unrepresentable(detail, fault.path)
         return restored
 
-    def with_copies(self, data: Any, unknown_keys: UnknownKeys = "reject") -> Any:
+    def with_copies(
+        self, data: Any, unknown_keys: Literal["reject", "drop", "adopt"] = "reject"
+    ) -> Any:
         """The data with each copy made from its original."""
         for copy in self.copies:
             data = copy.write(data, unknown_keys)

@@ -42,7 +42,7 @@ MATRIX = Matrix(
             "one_item",
             {"product": "SYN-1", "currency": "USD", "payable_total": 1500},
             [
-                Output("v1_live", "1", producer=Program(["python", "producer.py"])),
+                Output("v1_live", "1", producer=Program(["python", "producer.py"], timeout=10)),
                 Output(
                     "v1_availability",
                     "1",

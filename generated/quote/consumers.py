@@ -6,11 +6,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from .._runtime.judge import Judge
 from .._runtime.values import Payload
 from .versions import V1, V2, V3
 
-_OLD_TOLERANT: Judge[Any] = Judge("quote version 1", f"{__spec__.parent}.v1", "TOLERANT_SCHEMA")
+_OLD_TOLERANT = V1.reader("ignore")
 
 
 @dataclass(frozen=True)

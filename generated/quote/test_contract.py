@@ -7,22 +7,20 @@ from .._runtime.testing.expectations import Control, Promise
 from .._runtime.testing.suite import Suite
 from .cases import MATRIX
 
+# fmt: off
 PROMISES: list[Promise] = [
-    Promise(
-        "1",
-        "2",
-        kept={"sku": "sku", "price_minor": "amount_minor", "currency": "currency"},
-        lossless=True,
-    ),
-    Promise(
-        "2",
-        "1",
-        kept={"sku": "sku", "amount_minor": "price_minor", "currency": "currency"},
-        lossless=True,
-    ),
-    Promise("2", "3", kept={"sku": "sku", "currency": "currency"}, lossless=True, may_reject=True),
-    Promise("3", "2", kept={"sku": "sku", "currency": "currency"}, lossless=True),
+    Promise('1', '2', {'sku': 'sku', 'price_minor': 'amount_minor', 'currency': 'currency'}, lossless=True),
+    Promise('2', '1', {'sku': 'sku', 'amount_minor': 'price_minor', 'currency': 'currency'}, lossless=True),
+    Promise('2', '3', {'sku': 'sku', 'currency': 'currency'}, lossless=True, may_reject=True),
+    Promise('3', '2', {'sku': 'sku', 'currency': 'currency'}, lossless=True),
 ]
+CONTROLS = {
+    '1': [('missing', 'schema_version'), ('missing', 'sku'), ('missing', 'price_minor'), ('missing', 'currency'), ('boolean', 'schema_version'), ('boolean', 'price_minor')],
+    '2': [('missing', 'schema_version'), ('missing', 'sku'), ('missing', 'amount_minor'), ('missing', 'currency'), ('boolean', 'schema_version'), ('boolean', 'amount_minor')],
+    '3': [('missing', 'schema_version'), ('missing', 'sku'), ('missing', 'amount_minor'), ('missing', 'currency'), ('boolean', 'schema_version'), ('decimal', 'amount_minor')],
+}
+NEIGHBOURS = [('1', '2'), ('2', '1'), ('2', '3'), ('3', '2')]
+# fmt: on
 SUITE = Suite(MATRIX, PROMISES)
 
 
@@ -37,42 +35,21 @@ def test_facts_are_kept_along_the_route(case: str, output: str, version: str) ->
     assert SUITE.route_faults(case, output, version) == []
 
 
-@pytest.mark.parametrize("version", ["1", "2", "3"])
+@pytest.mark.parametrize("version", MATRIX.contract.supported)
 def test_parser_gives_valid_payloads_back(version: str) -> None:
     assert SUITE.parser_faults(version) == []
 
 
 @pytest.mark.parametrize(
-    "control",
-    [
-        Control("1", "missing", "schema_version"),
-        Control("1", "missing", "sku"),
-        Control("1", "missing", "price_minor"),
-        Control("1", "missing", "currency"),
-        Control("1", "boolean", "schema_version"),
-        Control("1", "boolean", "price_minor"),
-        Control("2", "missing", "schema_version"),
-        Control("2", "missing", "sku"),
-        Control("2", "missing", "amount_minor"),
-        Control("2", "missing", "currency"),
-        Control("2", "boolean", "schema_version"),
-        Control("2", "boolean", "amount_minor"),
-        Control("3", "missing", "schema_version"),
-        Control("3", "missing", "sku"),
-        Control("3", "missing", "amount_minor"),
-        Control("3", "missing", "currency"),
-        Control("3", "boolean", "schema_version"),
-        Control("3", "decimal", "amount_minor"),
-    ],
-    ids=str,
+    "control", [Control(v, *one) for v in CONTROLS for one in CONTROLS[v]], ids=str
 )
 def test_spoilt_payload_is_rejected(control: Control) -> None:
     assert SUITE.control_faults(control) == []
 
 
-@pytest.mark.parametrize(("version", "other"), [("1", "2"), ("2", "1"), ("2", "3"), ("3", "2")])
+@pytest.mark.parametrize(("version", "other"), NEIGHBOURS)
 def test_other_versions_payload_is_rejected(version: str, other: str) -> None:
-    assert SUITE.stranger_faults(version, other) == []
+    assert SUITE.neighbour_faults(version, other) == []
 
 
 @pytest.mark.parametrize("promise", PROMISES, ids=str)

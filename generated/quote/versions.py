@@ -3,7 +3,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from .._runtime.facts import Fact
 from .._runtime.version import Version
@@ -13,42 +14,36 @@ if TYPE_CHECKING:
     from .v2.dicts import QuoteV2Dict
     from .v3.dicts import QuoteV3Dict
 
-V1: Version[QuoteV1Dict] = Version(
-    "quote",
+_version: Any = partial(Version, "quote", str(__spec__.parent))
+
+V1: Version[QuoteV1Dict] = _version(
     "1",
-    f"{__spec__.parent}.v1",
-    "QuoteV1",
-    marker=1,
-    marker_path="schema_version",
+    "v1",
+    markers={"schema_version": 1},
     facts={
         "product": Fact("sku"),
         "currency": Fact("currency"),
         "payable_total": Fact("price_minor"),
     },
 )
-V2: Version[QuoteV2Dict] = Version(
-    "quote",
+V2: Version[QuoteV2Dict] = _version(
     "2",
-    f"{__spec__.parent}.v2",
-    "QuoteV2",
-    marker=2,
-    marker_path="schema_version",
+    "v2",
+    markers={"schema_version": 2},
     facts={
         "product": Fact("sku"),
         "currency": Fact("currency"),
         "payable_total": Fact("amount_minor"),
     },
 )
-V3: Version[QuoteV3Dict] = Version(
-    "quote",
+V3: Version[QuoteV3Dict] = _version(
     "3",
-    f"{__spec__.parent}.v3",
-    "QuoteV3",
-    marker=3,
-    marker_path="schema_version",
+    "v3",
+    markers={"schema_version": 3},
     facts={
         "product": Fact("sku"),
         "currency": Fact("currency"),
         "payable_total": Fact("amount_minor", digits=True),
     },
 )
+ALL: list[Version[Any]] = [V1, V2, V3]

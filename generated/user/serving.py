@@ -5,8 +5,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from .._runtime.serving import reader
 from .._runtime.serving.producer import Envelope, Producer
+from .._runtime.serving.reader import Reader as _Reader
 from .._runtime.values import Payload
 from .routes import CONTRACT
 
@@ -38,7 +38,7 @@ def respond(
 Parsed: TypeAlias = "UserV1_0_0 | UserV1_1_0 | UserV2_0_0 | UserV3_0_0"
 
 
-class Reader(reader.Reader[Parsed]):
+class Reader(_Reader[Parsed]):
     """Reads envelopes, holds to the first version that it sees, and logs each warning once."""
 
     def __init__(self) -> None:

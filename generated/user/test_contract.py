@@ -7,86 +7,22 @@ from .._runtime.testing.expectations import Control, Promise
 from .._runtime.testing.suite import Suite
 from .cases import MATRIX
 
+# fmt: off
 PROMISES: list[Promise] = [
-    Promise(
-        "1.0.0",
-        "1.1.0",
-        kept={"id": "id", "name": "full_name", "email": "email_address", "status": "status"},
-        lossless=True,
-        may_reject=True,
-    ),
-    Promise(
-        "1.1.0",
-        "1.0.0",
-        kept={
-            "id": "id",
-            "name": "name",
-            "full_name": "name",
-            "email": "email",
-            "email_address": "email",
-            "status": "status",
-        },
-        lossless=True,
-        may_reject=True,
-    ),
-    Promise(
-        "1.1.0",
-        "2.0.0",
-        kept={
-            "id": "id",
-            "name": "full_name",
-            "full_name": "full_name",
-            "email": "email_address",
-            "email_address": "email_address",
-            "status": "status.value",
-        },
-        lossless=True,
-        may_reject=True,
-    ),
-    Promise(
-        "2.0.0",
-        "1.1.0",
-        kept={
-            "id": "id",
-            "name": "full_name",
-            "full_name": "full_name",
-            "email": "email_address",
-            "email_address": "email_address",
-            "status.value": "status",
-        },
-        may_reject=True,
-    ),
-    Promise(
-        "2.0.0",
-        "3.0.0",
-        kept={
-            "id": "id",
-            "name": "full_name",
-            "full_name": "full_name",
-            "email": "email_address",
-            "email_address": "email_address",
-            "status": "status",
-            "score": "score",
-            "_internal": "_internal",
-        },
-        lossless=True,
-        may_reject=True,
-    ),
-    Promise(
-        "3.0.0",
-        "2.0.0",
-        kept={
-            "id": "id",
-            "full_name": "full_name",
-            "email_address": "email_address",
-            "status": "status",
-            "score": "score",
-            "_internal": "_internal",
-        },
-        lossless=True,
-        may_reject=True,
-    ),
+    Promise('1.0.0', '1.1.0', {'id': 'id', 'name': 'full_name', 'email': 'email_address', 'status': 'status'}, lossless=True),
+    Promise('1.1.0', '1.0.0', {'id': 'id', 'full_name': 'name', 'email_address': 'email', 'status': 'status'}, lossless=True),
+    Promise('1.1.0', '2.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status.value'}, lossless=True),
+    Promise('2.0.0', '1.1.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status.value': 'status'}),
+    Promise('2.0.0', '3.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, lossless=True),
+    Promise('3.0.0', '2.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, lossless=True),
 ]
+CONTROLS = {
+    '1.0.0': [('missing', 'id'), ('missing', 'name'), ('missing', 'email'), ('missing', 'status'), ('boolean', 'id')],
+    '1.1.0': [('missing', 'id'), ('missing', 'name'), ('missing', 'full_name'), ('missing', 'email'), ('missing', 'email_address'), ('boolean', 'id')],
+    '2.0.0': [('missing', 'id'), ('missing', 'name'), ('missing', 'full_name'), ('missing', 'email'), ('missing', 'email_address'), ('boolean', 'id'), ('boolean', 'score')],
+    '3.0.0': [('missing', 'id'), ('missing', 'full_name'), ('missing', 'email_address'), ('missing', 'status'), ('missing', 'status.value'), ('boolean', 'id'), ('boolean', 'score')],
+}
+# fmt: on
 SUITE = Suite(MATRIX, PROMISES)
 
 
@@ -101,41 +37,13 @@ def test_facts_are_kept_along_the_route(case: str, output: str, version: str) ->
     assert SUITE.route_faults(case, output, version) == []
 
 
-@pytest.mark.parametrize("version", ["1.0.0", "1.1.0", "2.0.0", "3.0.0"])
+@pytest.mark.parametrize("version", MATRIX.contract.supported)
 def test_parser_gives_valid_payloads_back(version: str) -> None:
     assert SUITE.parser_faults(version) == []
 
 
 @pytest.mark.parametrize(
-    "control",
-    [
-        Control("1.0.0", "missing", "id"),
-        Control("1.0.0", "missing", "name"),
-        Control("1.0.0", "missing", "email"),
-        Control("1.0.0", "missing", "status"),
-        Control("1.0.0", "boolean", "id"),
-        Control("1.1.0", "missing", "id"),
-        Control("1.1.0", "missing", "name"),
-        Control("1.1.0", "missing", "full_name"),
-        Control("1.1.0", "missing", "email"),
-        Control("1.1.0", "missing", "email_address"),
-        Control("1.1.0", "boolean", "id"),
-        Control("2.0.0", "missing", "id"),
-        Control("2.0.0", "missing", "name"),
-        Control("2.0.0", "missing", "full_name"),
-        Control("2.0.0", "missing", "email"),
-        Control("2.0.0", "missing", "email_address"),
-        Control("2.0.0", "boolean", "id"),
-        Control("2.0.0", "boolean", "score"),
-        Control("3.0.0", "missing", "id"),
-        Control("3.0.0", "missing", "full_name"),
-        Control("3.0.0", "missing", "email_address"),
-        Control("3.0.0", "missing", "status"),
-        Control("3.0.0", "missing", "status.value"),
-        Control("3.0.0", "boolean", "id"),
-        Control("3.0.0", "boolean", "score"),
-    ],
-    ids=str,
+    "control", [Control(v, *one) for v in CONTROLS for one in CONTROLS[v]], ids=str
 )
 def test_spoilt_payload_is_rejected(control: Control) -> None:
     assert SUITE.control_faults(control) == []

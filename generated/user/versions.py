@@ -4,7 +4,8 @@
 from __future__ import annotations
 
 from datetime import date
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from .._runtime.copies import Copy
 from .._runtime.facts import Fact
@@ -16,11 +17,11 @@ if TYPE_CHECKING:
     from .v2_0_0.dicts import UserV2_0_0Dict
     from .v3_0_0.dicts import UserV3_0_0Dict
 
-V1_0_0: Version[UserV1_0_0Dict] = Version(
-    "user",
+_version: Any = partial(Version, "user", str(__spec__.parent))
+
+V1_0_0: Version[UserV1_0_0Dict] = _version(
     "1.0.0",
-    f"{__spec__.parent}.v1_0_0",
-    "UserV1_0_0",
+    "v1_0_0",
     facts={
         "id": Fact("id"),
         "name": Fact("name"),
@@ -30,11 +31,9 @@ V1_0_0: Version[UserV1_0_0Dict] = Version(
     deprecated=date(2026, 7, 1),
     sunset=date(2028, 1, 1),
 )
-V1_1_0: Version[UserV1_1_0Dict] = Version(
-    "user",
+V1_1_0: Version[UserV1_1_0Dict] = _version(
     "1.1.0",
-    f"{__spec__.parent}.v1_1_0",
-    "UserV1_1_0",
+    "v1_1_0",
     facts={
         "id": Fact("id"),
         "name": Fact("full_name"),
@@ -47,11 +46,9 @@ V1_1_0: Version[UserV1_1_0Dict] = Version(
         DeprecatedField("email", use="email_address", removed_in="3.0.0"),
     ),
 )
-V2_0_0: Version[UserV2_0_0Dict] = Version(
-    "user",
+V2_0_0: Version[UserV2_0_0Dict] = _version(
     "2.0.0",
-    f"{__spec__.parent}.v2_0_0",
-    "UserV2_0_0",
+    "v2_0_0",
     facts={
         "id": Fact("id"),
         "name": Fact("full_name"),
@@ -64,11 +61,9 @@ V2_0_0: Version[UserV2_0_0Dict] = Version(
         DeprecatedField("email", use="email_address", removed_in="3.0.0"),
     ),
 )
-V3_0_0: Version[UserV3_0_0Dict] = Version(
-    "user",
+V3_0_0: Version[UserV3_0_0Dict] = _version(
     "3.0.0",
-    f"{__spec__.parent}.v3_0_0",
-    "UserV3_0_0",
+    "v3_0_0",
     facts={
         "id": Fact("id"),
         "name": Fact("full_name"),
@@ -76,3 +71,4 @@ V3_0_0: Version[UserV3_0_0Dict] = Version(
         "status": Fact("status.value"),
     },
 )
+ALL: list[Version[Any]] = [V1_0_0, V1_1_0, V2_0_0, V3_0_0]

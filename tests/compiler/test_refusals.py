@@ -47,7 +47,7 @@ LIST = obj(a={"type": "array", "items": obj(x="string", y="string")}, b="string"
             "8:41",
             "other than 0",
         ),
-        (TEXT, TEXT, "[{field: a}, {old: a}]", "invalid_spec", "8:31", "already names"),
+        (TEXT, TEXT, "[{field: a}, {old: a}]", "invalid_spec", "8:25", "already names"),
         (TEXT, TEXT, "[{field: a, old: a}]", "invalid_spec", "8:13", "one way"),
         (TEXT, TEXT, "[{field: a, drop: false}]", "invalid_spec", "8:13", "only one version"),
         (TEXT, TEXT, "[{field: a, drop: no}]", "invalid_spec", "8:30", "true or false"),

@@ -4,7 +4,7 @@ import json
 import sys
 
 from schemashim.backends.python.runtime.integrations.mcp_schema import listed_schema
-from schemashim.compiler.project import planned_contracts
+from schemashim.compiler.project import compiled_contracts
 from schemashim.source.findings import Refused
 from tests.corpus.data import DATA
 from tests.support.node import FOLDER, needs_node
@@ -44,7 +44,7 @@ def test_no_valid_result_is_rejected(project):
         text = f"dialect: {dialect}\nversions: {{'1': {{schema: a.json}}}}"
         project.contract(text, name, a=json.dumps(group["schema"]).encode())
         try:
-            [planned] = planned_contracts(project.root / "specs", name)
+            [planned] = compiled_contracts(project.root / "specs", name)
         except Refused:
             continue
         listed[name] = listed_schema(planned.contract.versions["1"].schema.document)

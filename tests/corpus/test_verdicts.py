@@ -7,7 +7,7 @@ import jsonschema_rs
 import pytest
 
 from schemashim.backends.python.runtime.testing.sampler import Sampler
-from schemashim.compiler.project import planned_contracts
+from schemashim.compiler.project import compiled_contracts
 from schemashim.schema.readers import declared_only
 from tests.corpus.data import DATA, adjacent_pairs
 
@@ -42,7 +42,7 @@ def test_verdicts_are_decided_and_hold(project):
         project.write(f"specs/{name}/a.json", after)
 
     verdicts = project.run("diff", "--base", "HEAD", "--output", "json").json["verdicts"]
-    today = {one.contract.name: one.contract for one in planned_contracts(project.root / "specs")}
+    today = {one.contract.name: one.contract for one in compiled_contracts(project.root / "specs")}
     worst = {}
     for found in verdicts:
         consumer, producer = map(validator, edits[found["contract"]])

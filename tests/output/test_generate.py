@@ -34,7 +34,7 @@ def test_check_shows_what_is_stale_and_writes_nothing(quote_project):
     )
     before = quote_project.snapshot()
     done = quote_project.run("generate", "--check", "--output", "json")
-    assert (done.status, done.json["stale"]) == (1, ["generated/quote/v2/schema.py"])
+    assert (done.status, done.json["stale"]) == (1, ["generated/quote/schemas.py"])
     assert quote_project.snapshot() == before
 
 
@@ -84,11 +84,11 @@ def test_only_its_own_files_are_removed(quote_project):
 
 
 def test_a_file_of_the_users_is_never_overwritten(quote_project):
-    quote_project.write("generated/quote/parsers.py", "mine")
+    quote_project.write("generated/quote/versions.py", "mine")
     done = quote_project.run("generate")
     assert done.status == 1
-    assert "parsers.py was not written by schemashim" in done.stderr
-    assert quote_project.snapshot("generated") == {"generated/quote/parsers.py": b"mine"}
+    assert "versions.py was not written by schemashim" in done.stderr
+    assert quote_project.snapshot("generated") == {"generated/quote/versions.py": b"mine"}
 
 
 def test_manifest_cannot_lead_outside_the_package(quote_project):
@@ -132,7 +132,7 @@ def test_folders_come_from_pyproject(project):
         "pyproject.toml", '[tool.schemashim]\nspecs = "contracts"\nout = "src/app/shims"\n'
     )
     assert [project.run(command).status for command in ("init", "generate", "matrix")] == [0, 0, 0]
-    assert (project.root / "src/app/shims/order/parsers.py").exists()
+    assert (project.root / "src/app/shims/order/versions.py").exists()
 
 
 def test_sessions_of_init_follow_the_settings(project):

@@ -17,6 +17,7 @@ class Consumer:
     needs: dict[str, str]
     """Each fact, with the attribute that holds it in the stub's result."""
     reader: Callable[[bytes], Any] | Program
+    type: str = ""
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Output:
     expect: dict[str, Letter] = field(default_factory=dict)
     is_control: bool = False
     """It is wrong on purpose."""
+    type: str = ""
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,13 @@ class Promise:
     kept: dict[str, str] = field(default_factory=dict)
     """The values that pass through unchanged, by source and target path."""
     lossless: bool = False
+    respells: tuple[str, ...] = ()
     may_reject: bool = False
     may_reject_all: bool = False
+    type: str = ""
 
     def __str__(self) -> str:
-        return f"{self.source}-to-{self.target}"
+        return f"{self.type} {self.source}-to-{self.target}".lstrip()
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Control:
 
 
 @dataclass(frozen=True)
-class Change:
+class Witness:
     """Two outputs of a case, and the paths at which the first must adapt to the second."""
 
     case: str

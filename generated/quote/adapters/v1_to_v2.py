@@ -7,15 +7,19 @@ from ..._runtime.values import Payload
 from ..versions import V1
 
 if TYPE_CHECKING:
-    from ..v2.dicts import QuoteV2Dict
+    from ..v1 import dicts as v1
+    from ..v2 import dicts as v2
 
 
-def v1_to_v2(payload: Payload) -> QuoteV2Dict:
+def v1_to_v2(payload: Payload) -> v2.QuoteV2Dict:
     """Rename price_minor to amount_minor (payable_total: unit minor, tax included). Lossless."""
-    quote = V1.check(payload)
+    return convert_quote(V1.check(payload))
+
+
+def convert_quote(old: v1.QuoteV1Dict, in_place: bool = False) -> v2.QuoteV2Dict:
     return {
         "schema_version": 2,
-        "sku": quote["sku"],
-        "amount_minor": quote["price_minor"],
-        "currency": quote["currency"],
+        "sku": old["sku"],
+        "amount_minor": old["price_minor"],
+        "currency": old["currency"],
     }

@@ -7,15 +7,19 @@ from ..._runtime.values import Payload
 from ..versions import V2
 
 if TYPE_CHECKING:
-    from ..v1.dicts import QuoteV1Dict
+    from ..v1 import dicts as v1
+    from ..v2 import dicts as v2
 
 
-def v2_to_v1(payload: Payload) -> QuoteV1Dict:
+def v2_to_v1(payload: Payload) -> v1.QuoteV1Dict:
     """Rename amount_minor to price_minor (payable_total: unit minor, tax included). Lossless."""
-    quote = V2.check(payload)
+    return convert_quote(V2.check(payload))
+
+
+def convert_quote(old: v2.QuoteV2Dict, in_place: bool = False) -> v1.QuoteV1Dict:
     return {
         "schema_version": 1,
-        "sku": quote["sku"],
-        "price_minor": quote["amount_minor"],
-        "currency": quote["currency"],
+        "sku": old["sku"],
+        "price_minor": old["amount_minor"],
+        "currency": old["currency"],
     }

@@ -8,17 +8,21 @@ from ..._runtime.values import Payload
 from ..versions import V3
 
 if TYPE_CHECKING:
-    from ..v2.dicts import QuoteV2Dict
+    from ..v2 import dicts as v2
+    from ..v3 import dicts as v3
 
 
-def v3_to_v2(payload: Payload) -> QuoteV2Dict:
+def v3_to_v2(payload: Payload) -> v2.QuoteV2Dict:
     """Convert amount_minor from a digit string to an integer (payable_total: unit minor, tax
     included). Lossless.
     """
-    quote = V3.check(payload)
+    return convert_quote(V3.check(payload))
+
+
+def convert_quote(old: v3.QuoteV3Dict, in_place: bool = False) -> v2.QuoteV2Dict:
     return {
         "schema_version": 2,
-        "sku": quote["sku"],
-        "amount_minor": digits_to_int(quote["amount_minor"], at="amount_minor"),
-        "currency": quote["currency"],
+        "sku": old["sku"],
+        "amount_minor": digits_to_int(old["amount_minor"], at="amount_minor"),
+        "currency": old["currency"],
     }

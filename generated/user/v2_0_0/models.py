@@ -7,12 +7,7 @@ from pydantic import Field
 
 from ..._runtime.models import Model, bind
 from ..._runtime.values import ABSENT
-from ..versions import V2_0_0 as VERSION
-
-
-class Status(Model):
-    value: Literal["active", "suspended"]
-    since: str | ABSENT = ABSENT
+from .. import versions
 
 
 class UserV2_0_0(Model):
@@ -26,4 +21,10 @@ class UserV2_0_0(Model):
     field_internal: dict[str, Any] | ABSENT = Field(default=ABSENT, alias="_internal")
 
 
-bind(VERSION, {Status: ["/properties/status"], UserV2_0_0: [""]})
+class Status(Model):
+    value: Literal["active", "suspended"]
+    since: str | ABSENT = ABSENT
+
+
+bind(versions.V2_0_0, {UserV2_0_0: [""], Status: ["/properties/status"]})
+MODELS: dict[str, Any] = {"": UserV2_0_0}

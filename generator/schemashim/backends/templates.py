@@ -23,7 +23,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.filters |= {"literal": literal, "docstring": docstring, "printable": printable}
-    environment.filters["markdown"] = escaped
+    environment.filters |= {"markdown": escaped, "tuple": tuple}
     return environment
 
 

@@ -107,10 +107,10 @@ def changelog(
     from schemashim.backends.python.runtime.serving.changes import changelog_text
     from schemashim.commands.views.changelog import changelog_markdown
     from schemashim.compiler.changelog import changelog_of
-    from schemashim.compiler.project import planned_contracts
+    from schemashim.compiler.project import compiled_contracts
 
     with refusals_as(output):
-        planned = planned_contracts(read_settings(specs, out).specs, name)
+        planned = compiled_contracts(read_settings(specs, out).specs, name)
     logs = {one.contract.name: changelog_of(one.contract, one.plans) for one in planned}
     if output == "json":
         print_json({"contracts": [{"contract": key, "versions": log} for key, log in logs.items()]})

@@ -136,7 +136,7 @@ def report(
 ) -> None:
     """Write one self-contained HTML page: matrix, routes, fields and consumers."""
     from schemashim.commands.views.report import report_page
-    from schemashim.compiler.project import planned_contracts
+    from schemashim.compiler.project import compiled_contracts
     from schemashim.output.importing import current_package
     from schemashim.output.safe_files import write_all
 
@@ -145,7 +145,7 @@ def report(
     settings = read_settings(specs, out)
     with current_package(settings) as package:
         contracts = [
-            (one, package.matrix(one.contract.name)) for one in planned_contracts(settings.specs)
+            (one, package.matrix(one.contract.name)) for one in compiled_contracts(settings.specs)
         ]
         write_all({file: report_page(contracts, package.is_stale).encode(errors="replace")})
     print(f"Wrote {file}.")

@@ -40,11 +40,11 @@ def scan(
     """List the versions and fields that code reads, and where that differs from `consumers`."""
     from schemashim.commands.codemod.scanning import differences, reads
     from schemashim.commands.codemod.walk import analyse
-    from schemashim.compiler.project import planned_contracts
+    from schemashim.compiler.project import compiled_contracts
 
     settings = read_settings(specs, out)
     with refusals_as(output):
-        planned = planned_contracts(settings.specs)
+        planned = compiled_contracts(settings.specs)
     flow = analyse(paths, settings.out, planned)
     found, unreadable = reads(flow), [*map(str, flow.sources.unreadable)]
     differing = [line for one in planned for line in differences(one.contract, found)]
@@ -82,12 +82,12 @@ def migrate(
     from schemashim.commands.codemod import migration
     from schemashim.commands.codemod.route import Route
     from schemashim.commands.codemod.walk import analyse
-    from schemashim.compiler.project import planned_contracts
+    from schemashim.compiler.project import compiled_contracts
     from schemashim.output.safe_files import finish, write_together
 
     settings = read_settings(specs, out)
     with refusals_as(output):
-        planned = planned_contracts(settings.specs, name)
+        planned = compiled_contracts(settings.specs, name)
     route = Route(planned[0], source, to)
     journal = settings.specs.absolute().parent / ".schemashim-migration"
     if journal.exists() and not write:

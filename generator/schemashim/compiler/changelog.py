@@ -4,6 +4,7 @@ An exact reader rejects keys that its version does not declare, and a tolerant o
 The marker is left aside, since it changes with every version.
 """
 
+import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import pairwise
@@ -11,11 +12,12 @@ from typing import Literal
 
 from schemashim.compiler.linking.model import Node, ObjectPlan, Plan
 from schemashim.compiler.linking.planner import Planner
+from schemashim.compiler.linking.tasks import OUTER
+from schemashim.compiler.lowering.proofs import holds_all, holds_scalars
 from schemashim.contract.model import Contract, Mapping, Version
 from schemashim.core.values import Object
 from schemashim.schema.kinds import MEANS, describe
 from schemashim.schema.paths import FieldPath
-from schemashim.schema.proofs import covers
 from schemashim.schema.shape import Shape
 from schemashim.schema.wording import constraints, spell
 from schemashim.source.findings import Findings
@@ -121,11 +123,17 @@ def _key_changes(plan: Plan, inner: ObjectPlan) -> Iterator[Change]:
         return
     yield from (_added(where.child(target=path).target) for path in inner.added)
     for drop in inner.drops:
+        if drop.rule is OUTER:
+            continue  # It has no rule yet.
         if drop.reason in ("rule", "forbidden") or not inner.target.at(drop.path):
             yield _removed(where.child(drop.path).source)
     for link in inner.links:
         source, target = link.sources[0], link.targets[0]
         new = where.child(target=target).target
+        if source in inner.source.named or target in inner.target.named:
+            is_new = source in inner.source.named and target not in inner.target.named
+            yield from [_added(new)] * (is_new and not link.moves)
+            yield from [_removed(new)] * (source not in inner.source.named and not link.moves)
         if link.moves:
             names = " and ".join(str(where.child(target=path).target) for path in link.targets)
             for path in (
@@ -146,7 +154,7 @@ def _key_changes(plan: Plan, inner: ObjectPlan) -> Iterator[Change]:
 
 def _value_changes(node: Node) -> Iterator[Change]:
     old, new, field = node.source, node.target, str(node.where.target)
-    if node.identical or node.boxed:
+    if node.identical or node.boxed or node.opaque:
         return
     before, after = old.annotation(MEANS) or {}, new.annotation(MEANS) or {}
     differing = [key for key in before | after if before.get(key) != after.get(key)]
@@ -155,6 +163,19 @@ def _value_changes(node: Node) -> Iterator[Change]:
             f"{key} was {before.get(key)}, is now {after.get(key)}" for key in differing
         )
         yield Change("meaning", field, detail, True, True)
+    defaults = [
+        json.dumps(one.annotation("default")) if one.states_default else "none"
+        for one in (old, new)
+    ]
+    if defaults[0] != defaults[1] and not node.conversion:
+        breaks = "none" not in defaults
+        yield Change(
+            "meaning",
+            field,
+            f"had the default {defaults[0]}, and now has {defaults[1]}",
+            breaks,
+            breaks,
+        )
     if old.kinds != new.kinds:
         yield _retyped(field, old, new, converted=bool(node.conversion))
     elif node.conversion and not differing:
@@ -179,7 +200,7 @@ def _constraint_change(field: str, old: Shape, new: Shape) -> Change | None:
         for verb, keywords in (("had", lost), ("now has", gained))
         if keywords
     ]
-    breaks = bool(lost) and not covers(old.as_schema, new.as_schema)
+    breaks = bool(lost) and not (holds_scalars(old, new, new.kinds) or holds_all(old, new))
     return Change("constraint", field, "; ".join(parts), breaks, breaks)
 
 

@@ -19,22 +19,43 @@ def read_consumer(place: Cursor, name: str, written: Any, find: FindVersion) -> 
     version = find(place / "reads", spec.reads) if spec else None
     if spec is None or version is None:
         return None
-    public = [fact for fact, note in version.facts.items() if version.tier(note.path) != "private"]
+    if not _has_type(place, version, spec.type):
+        return None
+    facts = {
+        fact: note
+        for fact, note in version.facts.items()
+        if spec.type in (None, *note.path.steps[:1])
+    }
+    public = [fact for fact, note in facts.items() if version.tier(note.path) != "private"]
     needs = public if spec.needs is None else spec.needs
     for index, fact in enumerate(needs):
-        if fact not in version.facts:
+        if fact not in facts:
             message = f"version {version.name} has no fact {fact}"
-            (place / "needs" / index).refuse(message, suggest(fact, version.facts), "unknown_field")
+            (place / "needs" / index).refuse(message, suggest(fact, facts), "unknown_field")
     return Consumer(
         name,
         place.at_key.position,
         version,
         spec.extra_keys,
-        tuple(dict.fromkeys(fact for fact in needs if fact in version.facts)),
+        tuple(dict.fromkeys(fact for fact in needs if fact in facts)),
         tuple(spec.run) if spec.run else None,
         spec.timeout,
         lists_needs=spec.needs is not None,
+        type=spec.type,
     )
+
+
+def _has_type(place: Cursor, version: Version, name: str | None) -> bool:
+    """Whether the type is named just where it must be: in an API, of which it is one."""
+    types = version.api.types if version.api else {}
+    if name is None and version.api:
+        place.refuse("the key type is missing", "Add `type:` with the name of a component.")
+    elif name is not None and name not in types:
+        message = f"version {version.name} has no type {name}"
+        (place / "type").refuse(message, suggest(name, types), "unknown_field")
+    else:
+        return True
+    return False
 
 
 class CaseReader:
@@ -77,7 +98,7 @@ class CaseReader:
             message = "this output is adapted from itself"
             (place / "adapt").refuse(message, "Start from a payload, a file or a producer.")
         else:
-            return version is not None
+            return version is not None and _has_type(place, version, output.type)
         return False
 
     def _require_known(

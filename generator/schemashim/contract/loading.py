@@ -1,17 +1,18 @@
 """From `specs/NAME/contract.yaml` to a `Contract`."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from schemashim.contract.api_paths import is_skipped
 from schemashim.contract.consumers import CaseReader, read_consumer
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Contract, Mapping, Version
 from schemashim.contract.rules import RuleReader
-from schemashim.contract.spec import ContractSpec, MappingSpec
+from schemashim.contract.spec import ApiSpec, ContractSpec, MappingSpec
 from schemashim.contract.versions import VersionReader, read_version, require_distinct
 from schemashim.core.paths import EACH
-from schemashim.core.values import ABSENT
 from schemashim.schema.dialects import BY_NAME, Options
 from schemashim.schema.library import Library
 from schemashim.schema.paths import FieldPath
@@ -43,7 +44,7 @@ class _ContractReader:
         self._folder = folder
         self._place = place
         self._spec = spec
-        self._field = self._version_field()
+        self._fields = self._version_fields()
         self._readers = self._read_versions()
         self._versions: dict[str, Version] = {}
         self._hooks, self._signatures = self._read_hooks()
@@ -53,8 +54,12 @@ class _ContractReader:
         drafts = [
             self._read_mapping(place / "mappings" / i, m) for i, m in enumerate(spec.mappings)
         ]
-        markers = [one.marker for one in self._readers.values() if one.marker is not ABSENT]
-        versions = {name: one.finish(self._field, markers) for name, one in self._readers.items()}
+        readers = self._readers.values()
+        markers = {
+            field: [one.markers[field] for one in readers if field in one.markers]
+            for field in self._fields
+        }
+        versions = {one.name: one.finish(markers) for one in readers}
         self._versions = versions
         mappings = [
             Mapping(
@@ -65,6 +70,8 @@ class _ContractReader:
                 written.unknown_keys,
                 tuple(rules.rules),
                 frozenset(rules.refused_paths),
+                written.unfit,
+                tuple(rules.type_rules),
             )
             for at, written, rules in filter(None, drafts)
         ]
@@ -89,7 +96,7 @@ class _ContractReader:
             self._folder,
             place.position,
             versions,
-            self._field,
+            self._fields,
             tuple(mappings),
             tuple(filter(None, consumers)),
             tuple(filter(None, cases)),
@@ -103,22 +110,59 @@ class _ContractReader:
             place.refused_under("consumers"),
             role=spec.role,
             accepted={one.id: one.reason for one in spec.accepted},
+            api=self._api(),
         )
 
-    def _version_field(self) -> FieldPath | None:
-        if self._spec.version_field is None:
+    def _api(self) -> ApiSpec | None:
+        place, spec = self._place, self._spec
+        if not spec.api and not any(one.api for one in self._readers.values()):
             return None
-        field = FieldPath.parse(self._spec.version_field)
-        if field.definition is None and EACH not in field.steps:
-            return field
-        (self._place / "version_field").refuse(
-            f"{field} is not one place", "Use keys from the root."
-        )
-        return None
+        for one in self._readers.values():
+            if not one.api:
+                one.place.refuse(
+                    "a version of an API is a whole document", "Name it with `openapi:`."
+                )
+            if any(note.same_as for note in one.notes.notes.values()):
+                (one.place / "fields").refuse("`same_as` is for a payload contract", "Remove it.")
+        for key in ("version_field", "envelope", "integrations"):
+            if getattr(spec, key):
+                (place / key).at_key.refuse(f"an API contract has no {key}", "Remove it.")
+        api = spec.api or ApiSpec()
+        if not re.fullmatch(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+", api.header):
+            (place / "api" / "header").refuse(
+                "this is no header's name", "Write it as in Shop-Version."
+            )
+        if api.prefix and not re.fullmatch(r"/[^{}]*\{version\}[^{}]*(?<!/)", api.prefix):
+            (place / "api" / "prefix").refuse(
+                "a prefix holds {version} once", "Write it as in /v{version}."
+            )
+        operations = [
+            name for one in self._readers.values() if one.api for name in one.api.operations
+        ]
+        for index, pattern in enumerate(api.skip):
+            if not any(is_skipped(name, [pattern]) for name in operations):
+                message = f"no version has an operation that matches {pattern}"
+                (place / "api" / "skip" / index).refuse(
+                    message, suggest(pattern, operations), "warning"
+                )
+        return api
+
+    def _version_fields(self) -> tuple[FieldPath, ...]:
+        fields = tuple(map(FieldPath.parse, self._spec.version_field))
+        for field in fields:
+            if field.definition is not None or EACH in field.steps:
+                message = f"{field} is not one place"
+                (self._place / "version_field").refuse(message, "Use keys from the root.")
+                return ()
+        return fields
 
     def _read_versions(self) -> dict[str, VersionReader]:
         spec = self._spec
         library = Library(self._files, self._folder.parent, BY_NAME.get(spec.dialect or ""))
+        is_snapshot = any(
+            isinstance(one, dict) and one.get("code") for one in spec.versions.values()
+        )
+        options = Options(frozenset(spec.formats.ignore), spec.role, pydantic=is_snapshot)
         found = [
             read_version(
                 self._place / "versions" / name,
@@ -126,8 +170,8 @@ class _ContractReader:
                 written,
                 self._folder,
                 library,
-                self._field,
-                Options(frozenset(spec.formats.ignore), spec.role),
+                self._fields,
+                options,
             )
             for name, written in spec.versions.items()
         ]
@@ -135,11 +179,11 @@ class _ContractReader:
         require_distinct(readers)
         for earlier, later in pairwise(readers):
             later.inherit_deprecations(earlier)
-        field = self._field
-        if field and None not in found and not any(r.schema.root.at(field.steps) for r in readers):
-            mend = "Correct it, or remove it if payloads carry no version."
-            place = self._place / "version_field"
-            place.refuse(f"no version has a field {field}", mend, "unknown_field")
+        for field in self._fields if None not in found else ():
+            if not any(reader.schema.root.at(field.steps) for reader in readers):
+                mend = "Correct it, or remove it if payloads carry no version."
+                place = self._place / "version_field"
+                place.refuse(f"no version has a field {field}", mend, "unknown_field")
         return {reader.name: reader for reader in readers}
 
     def _read_hooks(self) -> "tuple[str | None, dict[str, Signature] | None]":
@@ -181,8 +225,7 @@ class _ContractReader:
             return None
         old, new = self._readers[spec.old], self._readers[spec.new]
         reader = RuleReader(spec, old.schema, new.schema, self._signatures)
-        for index, item in enumerate(spec.rules):
-            reader.read(place / "rules" / index, item)
+        reader.read(place / "rules", spec.rules)
         for rule in reader.rules:
             if rule.old and rule.new:
                 old.imply_digits(rule, rule.old[0])

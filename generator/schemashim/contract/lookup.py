@@ -16,8 +16,11 @@ def require_field(place: Cursor, path: FieldPath, schema: Schema, version: str) 
     start = FieldPath((), path.definition)
     if scope := shape_at(schema, start):
         mend = suggest(str(path), (str(start.child(*steps)) for steps, _ in fields(scope)))
+        if shape_at(schema, path, or_undeclared=True) and place.pointer[:1] == ("mappings",):
+            mend += " For a key that is not declared, add `undeclared: true` to the rule."
     else:
         mend = f"Start the path at a definition that version {version} uses."
+        mend = suggest(str(path.definition), schema.api_definitions) if schema.is_api else mend
     place.refuse(f"version {version} has no field {path}", mend, "unknown_field")
     return None
 

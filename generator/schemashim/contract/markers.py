@@ -7,22 +7,38 @@ from typing import Any
 from schemashim.contract.cursor import Cursor
 from schemashim.core.values import ABSENT, Object
 from schemashim.schema.paths import FieldPath
-from schemashim.schema.shape import Schema
+from schemashim.schema.shape import Schema, Shape
 from schemashim.source.yaml_values import Typed
 
 
-def read_marker(
-    place: Cursor, name: str, written: Any, schema: Schema, field: FieldPath | None
-) -> Any:
-    """The marker, or `ABSENT` where this version's schema has no version field."""
-    shape = schema.root.at(field.steps) if field else None
-    if shape is None:
-        if written is not ABSENT:
-            reason = (
-                f"version {name} has no field {field}" if field else "there is no version_field"
-            )
-            (place / "marker").refuse(f"a marker is given, but {reason}", "Remove the marker.")
-        return ABSENT
+def read_markers(
+    place: Cursor, name: str, written: Any, schema: Schema, fields: tuple[FieldPath, ...]
+) -> dict[FieldPath, Any]:
+    """The value of each part of the marker that this version's schema has."""
+    values = (
+        written
+        if isinstance(written, list)
+        else [written] * (len(fields) if written is ABSENT else 1)
+    )
+    if written is not ABSENT and not any(schema.root.at(field.steps) for field in fields):
+        reason = (
+            f"version {name} has no field {fields[0]}" if fields else "there is no version_field"
+        )
+        (place / "marker").refuse(f"a marker is given, but {reason}", "Remove the marker.")
+        return {}
+    if len(values) != len(fields):
+        message = f"expected one value for each of {', '.join(map(str, fields))}"
+        (place / "marker").refuse(message, "Write them as a list, in that order.")
+        return {}
+    found = {
+        field: _read_part(place, name, value, shape, field)
+        for field, value in zip(fields, values, strict=True)
+        if (shape := schema.root.at(field.steps))
+    }
+    return {field: value for field, value in found.items() if value is not ABSENT}
+
+
+def _read_part(place: Cursor, name: str, written: Any, shape: Shape, field: FieldPath) -> Any:
     if written is ABSENT and len({json.dumps(value) for value in shape.constants or ()}) == 1:
         return (shape.constants or [])[0]
     if isinstance(written, Typed):

@@ -8,8 +8,6 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from schemashim.backends.python.runtime.copies import Copy
-from schemashim.backends.python.runtime.fields import UnknownKeys
 from schemashim.core.paths import join
 from schemashim.core.values import ABSENT
 from schemashim.schema.paths import FieldPath, through_last_star
@@ -19,7 +17,8 @@ from schemashim.source.names import pascal_case, version_identifier
 
 if TYPE_CHECKING:
     from schemashim.contract.converters.base import Converter
-    from schemashim.contract.spec import CaseSpec, Integration, Stability
+    from schemashim.contract.spec import ApiSpec, CaseSpec, Integration, Stability
+    from schemashim.schema.openapi import Api
     from schemashim.schema.shape import Schema
 
 
@@ -40,19 +39,24 @@ class Note:
     same_as: FieldPath | None = None
     stability: Stability = "stable"
     deprecated: Deprecation | None = None
+    key: str | None = None
+    """The field by which the elements of this list are told apart."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Version:
     name: str
     position: Position
     schema: Schema
-    marker: Any
-    """`ABSENT` where the schema has no version field."""
+    markers: dict[FieldPath, Any]
+    """The value of each part of the version field that the schema has."""
     notes: dict[FieldPath, Note]
     deprecated: date | bool = False
     sunset: date | None = None
     retired: bool = False
+    api: Api | None = None
+    code: str | None = None
+    """The `module:name` of which the document is a snapshot."""
 
     @property
     def identifier(self) -> str:
@@ -74,13 +78,13 @@ class Version:
         return {path: note.same_as for path, note in self.notes.items() if note.same_as}
 
     @property
-    def runtime_copies(self) -> list[Copy]:
-        """The same, with the paths from the innermost element that the two share."""
+    def scoped_copies(self) -> list[tuple[str, str, str]]:
+        """Each copy and its original, by paths from the third: the element that they share."""
         found = []
         for copy, original in self.copies.items():
-            shared = len(through_last_star(copy.steps))
-            paths = copy.steps[shared:], original.steps[shared:], copy.steps[:shared]
-            found.append(Copy(*map(join, paths)))
+            scope = through_last_star(copy.steps)
+            own, other = copy.steps[len(scope) :], original.steps[len(scope) :]
+            found.append((join(own), join(other), join(scope)))
         return found
 
     def notes_over(self, path: FieldPath) -> list[Note]:
@@ -119,6 +123,21 @@ class Sibling:
     path: FieldPath
 
 
+@dataclass(frozen=True)
+class Computed:
+    """`{hook: f}`: what a function of the user's makes of the source object."""
+
+    hook: str
+
+
+@dataclass(frozen=True, eq=False)
+class Unfit:
+    """What becomes of a value that the target cannot hold."""
+
+    action: Literal["reject", "omit", "use"]
+    value: Any = ABSENT
+
+
 @dataclass(frozen=True, eq=False)
 class Rule:
     position: Position
@@ -130,6 +149,13 @@ class Rule:
     drop: bool = True
     lossy: bool = False
     changes: tuple[str, ...] = ()
+    undeclared: frozenset[str] = frozenset()
+    """The sides, `old` and `new`, on which its paths may name keys that are not declared."""
+    carries: bool = False
+    """It holds wherever one version declares the key, and the other allows it."""
+    unfit: Unfit | None = None
+    when: dict[Sibling, list[Any]] = field(default_factory=dict)
+    defaults: Literal["write", "ignore"] | None = None
 
     @property
     def is_hook(self) -> bool:
@@ -138,7 +164,17 @@ class Rule:
     @property
     def constants(self) -> list[Any]:
         """Its values that may be `Param` or `Sibling`."""
-        return [self.default, *(self.converter.constants if self.converter else ())]
+        options = self.converter.constants if self.converter else []
+        return [self.default, *options, *self.when, self.unfit.value if self.unfit else ABSENT]
+
+
+@dataclass(frozen=True)
+class TypeRule:
+    """An operation, a response or a component of an API that is renamed, removed or added."""
+
+    position: Position
+    old: str | None
+    new: str | None
 
 
 def directions(declared: str) -> list[str]:
@@ -146,16 +182,18 @@ def directions(declared: str) -> list[str]:
     return ["up", "down"] if declared == "both" else [declared]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mapping:
     position: Position
     old: Version
     new: Version
     direction: Literal["both", "up", "down"]
-    unknown_keys: UnknownKeys
+    unknown_keys: Literal["reject", "drop", "adopt"]
     rules: tuple[Rule, ...]
     refused_paths: frozenset[FieldPath] = frozenset()
     """What the rules that were refused name."""
+    unfit: Literal["reject", "omit"] | None = None
+    type_rules: tuple[TypeRule, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -168,6 +206,7 @@ class Consumer:
     run: tuple[str, ...] | None = None
     timeout: float = 10
     lists_needs: bool = False
+    type: str | None = None
 
 
 @dataclass(frozen=True)
@@ -184,7 +223,7 @@ class Contract:
     folder: Path
     position: Position
     versions: dict[str, Version]
-    version_field: FieldPath | None = None
+    version_fields: tuple[FieldPath, ...] = ()
     mappings: tuple[Mapping, ...] = ()
     consumers: tuple[Consumer, ...] = ()
     cases: tuple[Case, ...] = ()
@@ -200,6 +239,7 @@ class Contract:
     role: Literal["response", "request"] = "response"
     accepted: dict[str, str] = field(default_factory=dict)
     """Why each verdict of `diff` may pass, by its id."""
+    api: ApiSpec | None = None
 
     @property
     def module(self) -> str:
@@ -212,7 +252,7 @@ class Contract:
     @property
     def serves(self) -> bool:
         """Whether its package has a producer, which chooses each caller's version."""
-        return self.envelope or bool(self.integrations)
+        return self.envelope or bool(self.integrations or self.api)
 
     @property
     def edges(self) -> list[tuple[str, str]]:

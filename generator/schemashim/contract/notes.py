@@ -1,15 +1,17 @@
 """Field notes: what they say, and what they add to the schema."""
 
+from schemashim.contract.api_paths import read_path
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.lookup import require_alike, require_field
 from schemashim.contract.model import Deprecation, Note
 from schemashim.contract.spec import DigitsSpec, NoteSpec, Stability
+from schemashim.core.paths import EACH
 from schemashim.core.values import Object
 from schemashim.schema.annotate import annotated
 from schemashim.schema.digits import MAX_BOUND, digits_keywords
-from schemashim.schema.kinds import DIGITS, FACT, MEANS, STABILITY, describe
+from schemashim.schema.kinds import DIGITS, FACT, KEY, MEANS, STABILITY, describe
 from schemashim.schema.paths import FieldPath, are_nested, through_last_star
-from schemashim.schema.places import every_field, occurrences, position_of, shape_at
+from schemashim.schema.places import every_field, occurrences, own_fields, position_of, shape_at
 from schemashim.schema.shape import Schema, Shape
 from schemashim.schema.walk import nodes
 
@@ -31,7 +33,7 @@ class NoteReader:
 
     def read(self, specs: dict[str, NoteSpec]) -> None:
         for text, spec in specs.items():
-            path = FieldPath.parse(text)
+            path = read_path(text, self._schema)
             place = self._place / text
             original = specs.get(spec.same_as or "")
             # A copy holds its original's fact, whether or not it says so.
@@ -52,12 +54,15 @@ class NoteReader:
         keywords: Object = {key: value for key, value in remarks.items() if value}
         deprecated = None
         if spec.deprecated:
-            use = FieldPath.parse(spec.deprecated.use) if spec.deprecated.use else None
+            use = read_path(spec.deprecated.use, self._schema) if spec.deprecated.use else None
             if use:
                 require_field(place / "deprecated" / "use", use, self._schema, self._version)
             deprecated, keywords["deprecated"] = Deprecation(use, spec.deprecated.removed_in), True
         elif shape.annotation("deprecated"):
             deprecated = Deprecation()
+        if spec.key:
+            require_field(place / "key", path.child(EACH, spec.key), self._schema, self._version)
+            keywords[KEY] = spec.key
         if spec.digits:
             keywords |= _digits(place / "digits", shape, spec.digits)
         self.additions.append((path, keywords))
@@ -72,7 +77,14 @@ class NoteReader:
         stability = spec.stability or _stability(shape)
         for at in places:
             self.notes[at] = Note(
-                at, place.at_key.position, spec.fact, spec.means, original, stability, deprecated
+                at,
+                place.at_key.position,
+                spec.fact,
+                spec.means,
+                original,
+                stability,
+                deprecated,
+                spec.key,
             )
 
     def _original(self, place: Cursor, path: FieldPath, text: str | None) -> FieldPath | None:
@@ -114,7 +126,7 @@ class NoteReader:
             node.get("deprecated") or STABILITY in node for node in nodes(self._schema.document)
         ):
             return
-        for steps, shape in every_field(self._schema.root):
+        for steps, shape in (own_fields if self._schema.is_api else every_field)(self._schema.root):
             path, stability = FieldPath(steps), _stability(shape)
             deprecated = Deprecation() if shape.annotation("deprecated") else None
             if path not in self.notes and (deprecated or stability != "stable"):

@@ -1,20 +1,24 @@
 """The rules of one mapping."""
 
+import json
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from schemashim.contract.constants import read_constant
+from schemashim.contract.api_paths import Paths, names_a_type, read_type_rule, rule_paths
+from schemashim.contract.constants import read_default, read_unfit, read_when
 from schemashim.contract.converters import read_converter
+from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.converters.hook import Hook
 from schemashim.contract.converters.values import Values
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.lookup import require_alike, require_field
-from schemashim.contract.model import Rule, Sibling, directions
+from schemashim.contract.model import Computed, Param, Rule, Sibling, TypeRule, directions
+from schemashim.contract.rule_faults import are_exclusive, option_fault, path_fault
 from schemashim.contract.spec import MappingSpec, RuleSpec
-from schemashim.core.paths import EACH
+from schemashim.core.paths import Steps
 from schemashim.core.values import ABSENT
-from schemashim.schema.paths import FieldPath, through_last_star
-from schemashim.schema.places import shape_at
+from schemashim.schema.paths import FieldPath, starts_with
+from schemashim.schema.places import is_in_map, shape_at
 from schemashim.schema.shape import Schema
 from schemashim.source.findings import Refused, suggest
 
@@ -28,81 +32,162 @@ class RuleReader:
     ) -> None:
         self._mapping = mapping
         self._sides = {"old": (old, mapping.old), "new": (new, mapping.new)}
+        self._schemas = old, new
         self._hooks = hooks
-        self._named: set[tuple[str, FieldPath]] = set()
+        self._named: dict[tuple[str, FieldPath], list[Rule]] = {}
+        self._flattened: list[Steps] = []
         self.rules: list[Rule] = []
+        self.type_rules: list[TypeRule] = []
         self.refused_paths: set[FieldPath] = set()
 
-    def read(self, place: Cursor, written: Any) -> None:
-        spec = place.read(RuleSpec, written)
-        if spec and (rule := self._rule(place, spec, written)):
-            self.rules.append(rule)
-        elif spec:
-            self.refused_paths.update(map(FieldPath.parse, spec.field + spec.old + spec.new))
+    def read(self, place: Cursor, items: list[Any]) -> None:
+        found = [
+            (place / index, spec, written)
+            for index, written in enumerate(items)
+            if (spec := (place / index).read(RuleSpec, written))
+        ]
+        # What an operation is renamed to, and which lists are flattened, bears on the other rules.
+        found.sort(key=lambda one: (not self._is_about_type(one[1]), one[1].convert != "flatten"))
+        for at, spec, written in found:
+            if bool(spec.field) == bool(spec.old or spec.new):
+                at.refuse(
+                    "a rule names its field by `field`, or by `old` and `new`", "Use one way."
+                )
+            elif self._is_about_type(spec):
+                self.type_rules += read_type_rule(at, spec, self._sides, self.type_rules)
+            else:
+                for old, new in rule_paths(spec, *self._schemas, self.type_rules):
+                    if rule := self._rule(at, spec, written, old, new):
+                        self.rules.append(rule)
+                    else:
+                        self.refused_paths.update(old + new)
+        self.rules.sort(key=lambda rule: rule.position)
 
-    def _rule(self, place: Cursor, spec: RuleSpec, written: dict[str, Any]) -> Rule | None:
-        if bool(spec.field) == bool(spec.old or spec.new):
-            place.refuse("a rule names its field by `field`, or by `old` and `new`", "Use one way.")
-            return None
-        old, new = (self._paths(place, spec, side) for side in self._sides)
+    def _is_about_type(self, spec: RuleSpec) -> bool:
+        old = self._schemas[0]
+        is_bare = old.is_api and spec.model_fields_set <= {"old", "new"}
+        return is_bare and all(names_a_type(text, *self._schemas) for text in spec.old + spec.new)
+
+    def _rule(
+        self, place: Cursor, spec: RuleSpec, written: dict[str, Any], old: Paths, new: Paths
+    ) -> Rule | None:
+        undeclared = self._undeclared_sides(place, spec, old, new)
         try:
             converter = (
                 None if spec.convert is None else read_converter(place / "convert", spec.convert)
             )
-            default = read_constant(place / "default", spec.default)
+            rule = Rule(
+                place.position,
+                old,
+                new,
+                converter,
+                read_default(place / "default", spec.default, self._schemas[0]),
+                reject_missing=spec.missing == "reject",
+                drop=spec.drop,
+                lossy=spec.lossy,
+                changes=tuple(spec.changes),
+                undeclared=undeclared or frozenset(),
+                carries=bool(spec.field) and not (converter or spec.undeclared),
+                unfit=read_unfit(place / "unfit", spec.unfit, self._schemas[0]),
+                when=read_when(spec.when, (old + new)[0]),
+                defaults=spec.defaults,
+            )
         except Refused as refused:
             place.absorb(refused)
             return None
-        if old is None or new is None or (spec.convert is not None and converter is None):
+        if undeclared is None or (spec.convert is not None and converter is None):
             return None
         if isinstance(converter, Hook):
             sides = (
                 s for s in self._sides if isinstance(written.get(s, written.get("field")), list)
             )
-            converter = replace(converter, listed=frozenset(sides))
-        rule = Rule(
-            place.position,
-            old,
-            new,
-            converter,
-            default,
-            spec.missing == "reject",
-            spec.drop,
-            spec.lossy,
-            tuple(spec.changes),
-        )
-        if fault := _path_fault(rule) or _option_fault(rule) or self._converter_fault(rule):
+            rule = replace(rule, converter=replace(converter, listed=frozenset(sides)))
+        if isinstance(converter, Flatten) and (whole := converter.on_lists(rule)):
+            rule = whole
+            self._flattened.append(rule.old[0].steps)
+        is_flattened = any(starts_with(path.steps, at) for path in old for at in self._flattened)
+        fault = path_fault(rule, is_flattened) or option_fault(rule)
+        if fault := fault or self._converter_fault(rule) or self._clash(rule):
             place.refuse(*fault)
             return None
-        if isinstance(converter, Values):
-            before, after = (
-                shape_at(self._sides["old"][0], old[0]),
-                shape_at(self._sides["new"][0], new[0]),
-            )
-            if before and after and (stranger := converter.stranger(before, after)):
-                place.refuse(stranger, "Write each pair as [old, new].", "type_mismatch")
-                return None
-        siblings = [value.path for value in rule.constants if isinstance(value, Sibling)]
-        known = [require_field(place, path, *self._sides["old"]) for path in siblings]
-        if isinstance(default, Sibling) and known[0]:
-            side, path = ("new", new[0]) if new else ("old", old[0])
-            if filled := shape_at(self._sides[side][0], path):
-                require_alike(place, (default.path, known[0]), (path, filled))
-        return rule if all(known) else None
+        return rule if self._has_fitting_values(place, rule) else None
 
-    def _paths(self, place: Cursor, spec: RuleSpec, side: str) -> tuple[FieldPath, ...] | None:
-        place /= "field" if spec.field else side
-        paths = tuple(map(FieldPath.parse, spec.field or getattr(spec, side)))
-        usable = True
-        for index, path in enumerate(paths):
-            usable &= bool(require_field(place / index, path, *self._sides[side]))
-            if (side, path) in self._named:
-                place.refuse(f"another rule already names {path}", "Merge the two rules.")
-                usable = False
-            self._named.add((side, path))
-        return paths if usable else None
+    def _undeclared_sides(
+        self, place: Cursor, spec: RuleSpec, old: Paths, new: Paths
+    ) -> frozenset[str] | None:
+        """Where the rule names a key that is allowed and not declared. None after a refusal."""
+        is_carried = spec.field and any(shape_at(schema, old[0]) for schema in self._schemas)
+        sides, usable = set(), True
+        for (side, (schema, version)), paths in zip(self._sides.items(), (old, new), strict=True):
+            for index, path in enumerate(paths):
+                if shape_at(schema, path):
+                    continue
+                may_be = spec.undeclared or is_carried or is_in_map(schema, path)
+                if may_be and shape_at(schema, path, or_undeclared=True):
+                    sides.add(side)
+                else:
+                    require_field(
+                        place / ("field" if spec.field else side) / index, path, schema, version
+                    )
+                    usable = False
+        return frozenset(sides) if usable else None
+
+    def _clash(self, rule: Rule) -> tuple[str, str] | None:
+        """Two rules may name one field only if no payload meets both of their conditions."""
+        for side in self._sides:
+            for path in getattr(rule, side):
+                others = self._named.setdefault((side, path), [])
+                if not all(are_exclusive(rule, other) for other in others):
+                    return f"another rule already names {path}", "Merge the two rules."
+                others.append(rule)
+        return None
+
+    def _has_fitting_values(self, place: Cursor, rule: Rule) -> bool:
+        """Whether the fields can hold what its table, `when`, `unfit` and `{from}` give them."""
+        shapes = [
+            shape_at(schema, paths[0], or_undeclared=True) if paths else None
+            for schema, paths in zip(self._schemas, (rule.old, rule.new), strict=True)
+        ]
+        before, after = shapes
+        siblings = [value for value in rule.constants if isinstance(value, Sibling)]
+        known = {one: require_field(place, one.path, *self._sides["old"]) for one in siblings}
+        faults = [
+            (
+                f"{sibling.path} is never {json.dumps(value)}",
+                "Write `when` in the old version's terms.",
+            )
+            for sibling, values in rule.when.items()
+            for value in values
+            if (shape := known[sibling]) and not shape.accepts(value)
+        ]
+        if isinstance(rule.converter, Values) and before and after:
+            fault = rule.converter.impossible_value(before, after)
+            faults += [(fault, "Write each pair as [old, new].")] if fault else []
+        stand_in = rule.unfit.value if rule.unfit else ABSENT
+        is_constant = stand_in is not ABSENT and not isinstance(stand_in, Param | Sibling)
+        if is_constant and not any(shape and shape.accepts(stand_in) for shape in shapes):
+            faults.append(
+                (
+                    f"neither version allows {json.dumps(stand_in)} here",
+                    "Use a value that the older one allows.",
+                )
+            )
+        for message, mend in faults:
+            place.refuse(message, mend, "type_mismatch")
+        for value in (rule.default, stand_in):
+            if (
+                isinstance(value, Sibling)
+                and (ours := known[value])
+                and (filled := after or before)
+            ):
+                require_alike(place, (value.path, ours), ((rule.new or rule.old)[0], filled))
+        return not faults and all(known.values())
 
     def _converter_fault(self, rule: Rule) -> tuple[str, str] | None:
+        if isinstance(rule.default, Computed) and (
+            fault := self._hook_fault(rule.default.hook, "", 2)
+        ):
+            return fault[0], "Write it in hooks.py as a plain function of `owner` and `path`."
         for direction in directions(self._mapping.direction):
             merges = isinstance(rule.converter, Values) and rule.converter.merges(direction == "up")
             if merges and not rule.lossy:
@@ -135,37 +220,3 @@ class RuleReader:
                 "Write a plain function with one argument for each path.",
             )
         return None
-
-
-def _path_fault(rule: Rule) -> tuple[str, str] | None:
-    paths = rule.old + rule.new
-    if max(len(rule.old), len(rule.new)) > 1 and not isinstance(rule.converter, Hook):
-        return "only hooks can join several paths", "Write one rule for each field."
-    for side in (rule.old, rule.new):
-        if len({(path.definition, through_last_star(path.steps)) for path in side}) > 1:
-            return "these paths do not share their `*` prefix", "Take them from the same element."
-    if len({path.steps.count(EACH) for path in paths}) > 1:
-        return "the two paths differ in their number of `*`", "Use `wrap`, `entries` or hooks."
-    if len({path.definition is None for path in paths}) > 1:
-        return "only one of the paths starts at a definition", "Start both at one, or neither."
-    if len(paths) == 1 and paths[0].steps[-1:] in ((), (EACH,)):
-        return "a one-sided rule must end in a key", "Name the list or map itself."
-    return None
-
-
-def _option_fault(rule: Rule) -> tuple[str, str] | None:
-    two_sided, has_default = bool(rule.old and rule.new), rule.default is not ABSENT
-    if rule.converter and not two_sided:
-        return "a converter needs a field in both versions", "Use `field`, or both `old` and `new`."
-    if has_default and rule.reject_missing:
-        return "`missing: reject` takes the place of a default", "Keep one of the two."
-    if has_default and max(len(rule.old), len(rule.new)) > 1:
-        return "a default cannot fill several fields", "Let the hook return the values."
-    if not rule.drop and two_sided:
-        return "`drop` is for a field that only one version has", "Remove it."
-    if rule.lossy and not rule.converter:
-        return "`lossy` is for a converter", "Remove it."
-    if rule.changes and not (rule.converter and rule.converter.can_change_meaning):
-        subject = f"the {rule.converter.name} converter" if rule.converter else "a plain move"
-        return f"{subject} cannot change a meaning", "Use scale, decimal, epoch, values or hooks."
-    return None

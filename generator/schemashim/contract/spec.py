@@ -82,12 +82,15 @@ class NoteSpec(Spec):
     means: dict[str, Value] = {}
     digits: Annotated[DigitsSpec | None, BeforeValidator(_true_as_empty)] = None
     same_as: Text | None = None
+    key: Text | None = None
     stability: Stability | None = None
     deprecated: Annotated[DeprecationSpec | None, BeforeValidator(_true_as_empty)] = None
 
 
 class VersionSpec(Spec):
-    file: Text = Field(alias="schema")
+    file: Text | None = Field(None, alias="schema")
+    openapi: Text | None = None
+    code: Text | None = None
     marker: Any = ABSENT
     fields: dict[str, NoteSpec] = {}
     deprecated: Annotated[date | bool, BeforeValidator(_as_date)] = False
@@ -105,6 +108,10 @@ class RuleSpec(Spec):
     drop: bool = True
     lossy: bool = False
     changes: Texts = []
+    undeclared: bool = False
+    unfit: Any = None
+    when: dict[str, Value] = {}
+    defaults: Literal["write", "ignore"] | None = None
 
 
 class MappingSpec(Spec):
@@ -112,11 +119,13 @@ class MappingSpec(Spec):
     new: Text
     direction: Literal["both", "up", "down"] = "both"
     unknown_keys: Literal["reject", "drop", "adopt"] = "reject"
+    unfit: Literal["reject", "omit"] | None = None
     rules: list[Any] = []
 
 
 class ConsumerSpec(Spec):
     reads: Text
+    type: Text | None = None
     extra_keys: Literal["reject", "ignore"] | None = None
     needs: Texts | None = None
     run: Argv | None = None
@@ -125,6 +134,7 @@ class ConsumerSpec(Spec):
 
 class OutputSpec(Spec):
     version: Text
+    type: Text | None = None
     payload: Value = ABSENT
     file: Text | None = None
     run: Argv | None = None
@@ -145,6 +155,12 @@ class FormatsSpec(Spec):
     ignore: Annotated[list[FormatName], BeforeValidator(_as_list)] = []
 
 
+class ApiSpec(Spec):
+    header: Text = "Schema-Version"
+    prefix: Text | None = None
+    skip: Texts = []
+
+
 class AcceptedSpec(Spec):
     id: Text
     reason: Text
@@ -153,7 +169,8 @@ class AcceptedSpec(Spec):
 class ContractSpec(Spec):
     """The items of each section are validated one by one, so that one fault hides no other."""
 
-    version_field: Text | None = None
+    api: Annotated[ApiSpec | None, BeforeValidator(_true_as_empty)] = None
+    version_field: Texts = []
     dialect: DialectName | None = None
     formats: Annotated[FormatsSpec, BeforeValidator(_as_formats)] = FormatsSpec()
     role: Literal["response", "request"] = "response"

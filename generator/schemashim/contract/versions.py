@@ -5,18 +5,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from schemashim.contract.api_paths import schema_of_types
 from schemashim.contract.converters.digits import Digits
 from schemashim.contract.cursor import Cursor
-from schemashim.contract.markers import marker_keywords, read_marker
+from schemashim.contract.markers import marker_keywords, read_markers
 from schemashim.contract.model import Note, Rule, Version
 from schemashim.contract.notes import NoteReader
 from schemashim.contract.spec import VersionSpec
-from schemashim.core.values import ABSENT, same
+from schemashim.core.values import ABSENT, identity, same
 from schemashim.schema.annotate import annotated
 from schemashim.schema.dialects import Options
 from schemashim.schema.digits import digits_keywords
 from schemashim.schema.library import Library
 from schemashim.schema.loading import load_schema
+from schemashim.schema.openapi import Api, load_api
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import shape_at
 from schemashim.schema.shape import Schema
@@ -32,8 +34,9 @@ class VersionReader:
     name: str
     spec: VersionSpec
     schema: Schema
-    marker: Any
+    markers: dict[FieldPath, Any]
     notes: NoteReader
+    api: Api | None
 
     def imply_digits(self, rule: Rule, path: FieldPath) -> None:
         """The string side of a `digits` converter has the default policy unless it states one."""
@@ -52,20 +55,26 @@ class VersionReader:
                 notes[path] = replace(own, deprecated=note.deprecated)
                 self.schema = annotated(self.schema, [(path, {"deprecated": True})])
 
-    def finish(self, field: FieldPath | None, markers: list[Any]) -> Version:
-        schema = self.schema
-        if field and markers and not self._tells_version_itself(field):
-            schema = annotated(schema, [marker_keywords(field, self.marker, markers)])
+    def finish(self, markers: dict[FieldPath, list[Any]]) -> Version:
+        """`markers` has the values of all versions, by part."""
+        additions = [
+            marker_keywords(field, self.markers.get(field, ABSENT), values)
+            for field, values in markers.items()
+            if values and not self._tells_version_itself(field)
+        ]
+        schema = annotated(self.schema, additions)
         spec = self.spec
         return Version(
             self.name,
             self.place.at_key.position,
             schema,
-            self.marker,
+            self.markers,
             self.notes.notes,
             spec.deprecated or bool(spec.sunset),
             spec.sunset,
             spec.retired,
+            self.api,
+            spec.code,
         )
 
     def _tells_version_itself(self, field: FieldPath) -> bool:
@@ -75,7 +84,9 @@ class VersionReader:
                 v.closed and field.steps[0] not in v.properties
                 for v in self.schema.root.of_kind("object")
             )
-        return shape.constants is not None and all(same(v, self.marker) for v in shape.constants)
+        return shape.constants is not None and all(
+            same(v, self.markers.get(field)) for v in shape.constants
+        )
 
 
 def read_version(
@@ -84,15 +95,24 @@ def read_version(
     written: Any,
     folder: Path,
     library: Library,
-    field: FieldPath | None,
+    fields: tuple[FieldPath, ...],
     options: Options,
 ) -> VersionReader | None:
     spec = place.read(VersionSpec, written)
     if spec is None:
         return None
+    if bool(spec.file) == bool(spec.openapi):
+        place.refuse(
+            "a version has one schema or one OpenAPI document", "Give it `schema:` or `openapi:`."
+        )
+        return None
     try:
-        root = library.entry(folder, spec.file, (place / "schema").position)
-        schema = load_schema(library, root, place.findings, options)
+        named_at = (place / ("schema" if spec.file else "openapi")).position
+        root = library.entry(folder, spec.file or spec.openapi or "", named_at)
+        api = load_api(library, root, place.findings, options) if spec.openapi else None
+        schema = (
+            schema_of_types(api) if api else load_schema(library, root, place.findings, options)
+        )
     except Refused as refused:
         place.absorb(refused)
         return None
@@ -100,20 +120,21 @@ def read_version(
         (place / "sunset").refuse("the sunset comes before the deprecation", "Correct the dates.")
     notes = NoteReader(place / "fields", name, schema)
     notes.read(spec.fields)
-    marker = read_marker(place, name, spec.marker, schema, field)
-    return VersionReader(place, name, spec, notes.annotate(), marker, notes)
+    markers = read_markers(place, name, spec.marker, schema, fields)
+    return VersionReader(place, name, spec, notes.annotate(), markers, notes, api)
 
 
 def require_distinct(versions: list[VersionReader]) -> None:
-    for index, version in enumerate(versions):
-        for earlier in versions[:index]:
-            both = f"versions {earlier.name} and {version.name}"
-            identifier = version_identifier(version.name)
-            # Each version is also a folder, and some file systems ignore case.
-            if identifier.lower() == version_identifier(earlier.name).lower():
-                version.place.at_key.refuse(
-                    f"{both} are both {identifier} in Python", "Rename one."
-                )
-            if version.marker is not ABSENT and same(version.marker, earlier.marker):
-                message = f"{both} have the same marker, {json.dumps(version.marker)}"
-                version.place.at_key.refuse(message, "Give each its own, or remove version_field.")
+    names: dict[str, str] = {}
+    markers: dict[object, str] = {}
+    for version in versions:
+        name, identifier = version.name, version_identifier(version.name)
+        # Each version is also a folder, and some file systems ignore case.
+        if (earlier := names.setdefault(identifier.lower(), name)) != name:
+            message = f"versions {earlier} and {name} are both {identifier} in Python"
+            version.place.at_key.refuse(message, "Rename one.")
+        marker = tuple((field, identity(value)) for field, value in version.markers.items())
+        if marker and (earlier := markers.setdefault(marker, name)) != name:
+            shown = ", ".join(map(json.dumps, version.markers.values()))
+            message = f"versions {earlier} and {name} have the same marker, {shown}"
+            version.place.at_key.refuse(message, "Give each its own, or remove version_field.")

@@ -1,6 +1,6 @@
 """Validators of flattened documents, and of their parts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import jsonschema_rs
@@ -89,5 +89,23 @@ def resolve(schema: Object, pointer: str) -> Any:
 
 
 def all_of(schema: Object, parts: Iterable[Any]) -> Object:
-    """A schema that joins parts of another, with the definitions that they may refer to."""
-    return {"allOf": [*parts] or [True], "$defs": schema.get("$defs", {})}
+    """A schema that joins parts of another, with the definitions that they lead to."""
+    joined, used = {"allOf": [*parts] or [True]}, {}
+    waiting: list[Any] = [joined]
+    for node in waiting:  # The list grows.
+        name = node.get("$ref", "").removeprefix("#/$defs/") if isinstance(node, dict) else ""
+        if name and name not in used:
+            used[name] = schema["$defs"][name]
+            waiting.append(used[name])
+        waiting += (child for _, child in subschemas(node))
+    return joined | {"$defs": used}
+
+
+def subschemas(node: Any) -> Iterator[tuple[str, Any]]:
+    """Each direct subschema, with its keyword."""
+    for keyword, value in node.items() if isinstance(node, dict) else ():
+        if keyword in _ONE_SCHEMA:
+            yield keyword, value
+        elif keyword in _SCHEMA_LISTS or keyword in _SCHEMA_MAPS:
+            members = value.values() if keyword in _SCHEMA_MAPS else value
+            yield from ((keyword, member) for member in members)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from schemashim.backends.python.contract import contract_files
-from schemashim.compiler.project import deep_schemas_refused, plan_contract
+from schemashim.compiler.program import program_of
+from schemashim.compiler.project import compile_folder, deep_schemas_refused
 from schemashim.output.cache import Build, fingerprint
 from schemashim.source.files import WorkingTree
 from schemashim.source.findings import Findings
@@ -31,11 +32,9 @@ class _Watched(WorkingTree):
 
 def build_contract(folder: Path, folder_from_module: str) -> Build:
     files, findings = _Watched(), Findings()
-    planned = plan_contract(files, folder, findings)
-    if planned and not findings.refuses:
+    compiled = compile_folder(files, folder, findings)
+    if compiled and not findings.refuses:
         with deep_schemas_refused(folder, findings):
-            rendered = contract_files(planned.contract, planned.plans, folder_from_module)
-            return Build(
-                files.inputs, list(findings), rendered, list(planned.contract.integrations)
-            )
-    return Build(files.inputs, list(findings), {}, [])
+            rendered = contract_files(program_of(compiled), folder_from_module)
+            return Build(files.inputs, list(findings), rendered)
+    return Build(files.inputs, list(findings), {})

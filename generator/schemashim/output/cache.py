@@ -23,7 +23,6 @@ class Build:
     """The fingerprint of each thing that was looked at."""
     findings: list[Finding]
     files: dict[str, str]
-    integrations: list[str]
 
 
 def digest(content: bytes) -> str:
@@ -45,7 +44,7 @@ def fingerprint(question: str) -> str:
 
 @cache
 def _toolkit() -> str:
-    sources = [*Path(__file__).parents[1].rglob("*.py"), *templates_folder().rglob("*.jinja")]
+    sources = [*Path(__file__).parents[1].rglob("*.py"), *templates_folder().rglob("*.jinja*")]
     parts = [path.read_bytes() for path in sorted(sources)]
     return digest(b"\0".join(parts) + repr([sys.version, *map(version, _SHAPING_TOOLS)]).encode())
 
@@ -73,7 +72,7 @@ class Cache:
                     for f in entry["findings"]
                 ]
                 files = {name: content.decode() for name, content in contents.items()}
-                return Build(inputs, findings, files, entry["integrations"])
+                return Build(inputs, findings, files)
         return None
 
     def store(self, module: Path, build: Build) -> None:

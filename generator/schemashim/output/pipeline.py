@@ -1,6 +1,7 @@
 """From the specs folder to the text of the whole package."""
 
 import os
+from collections.abc import Iterator, KeysView
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,14 +38,20 @@ def render_package(settings: Settings, folders: list[Path] | None = None) -> Pac
     builds = {modules[folder].name: build for folder, build in (known | fresh).items()}
     findings = Findings(finding for build in builds.values() for finding in build.findings)
     findings.raise_if_refusing()
-    files = package_files(
-        list(builds), {name for build in builds.values() for name in build.integrations}
-    )
+    contracts = {module: build.files for module, build in builds.items()}
+    files = package_files(contracts, _other_code(settings, contracts.keys()) if folders else ())
     for module, build in builds.items():
         files |= {f"{module}/{name}": text for name, text in build.files.items()}
     return Package(
         files, list(findings), {modules[folder]: build for folder, build in fresh.items()}
     )
+
+
+def _other_code(settings: Settings, rendered: KeysView[str]) -> Iterator[str]:
+    """The contracts that are left out share the runtime, so they count as they were written."""
+    for module in {module_name(one.name) for one in contract_folders(settings.specs)} - rendered:
+        for path in (settings.out / module).rglob("*.py"):
+            yield path.read_text(encoding="utf-8", errors="replace")
 
 
 def generate(settings: Settings, *, check: bool = False) -> tuple[Changes, list[Finding]]:

@@ -30,9 +30,10 @@ class _Annotator:
         self._definitions: Object = self._document["$defs"]
         self._origins = dict(schema.origins)
         self._namespace = Namespace(self._definitions)
+        self._is_api = schema.is_api
 
     def _current(self) -> Schema:
-        return Schema(self._document, self._origins)
+        return Schema(self._document, self._origins, is_api=self._is_api)
 
     def result(self) -> Schema:
         body = body_of(self._document)
@@ -43,7 +44,7 @@ class _Annotator:
             **({"$defs": used} if used else {}),
         }
         origins = {name: at for name, at in self._origins.items() if name is None or name in used}
-        return Schema(document, origins)
+        return Schema(document, origins, is_api=self._is_api)
 
     def add(self, path: FieldPath, keywords: Object) -> None:
         starts = definition_pointers(self._current(), path.definition) if path.definition else [""]

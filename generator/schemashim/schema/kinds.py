@@ -13,7 +13,8 @@ ALL_KINDS = frozenset(_IN_ORDER)
 NUMBERS = frozenset({"integer", "fraction"})
 
 FACT, MEANS, DIGITS, STABILITY = "x-fact", "x-means", "x-digits", "x-stability"
-REMARKS = ANNOTATIONS | {FACT, MEANS, DIGITS}
+KEY = "x-key"
+REMARKS = ANNOTATIONS | {FACT, MEANS, DIGITS, KEY}
 """Keywords that hold no value to anything."""
 
 

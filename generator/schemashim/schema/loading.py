@@ -6,7 +6,7 @@ from typing import Any
 
 import jsonschema_rs
 
-from schemashim.core.validation import compile_schema
+from schemashim.core.validation import compile_schema, subschemas
 from schemashim.schema.dialects import ALL_KEYWORDS, INERT, SAME_VALUE, Options, of_document
 from schemashim.schema.flatten import Flattener
 from schemashim.schema.library import Library
@@ -14,7 +14,7 @@ from schemashim.schema.places import location_of
 from schemashim.schema.resources import Location
 from schemashim.schema.roles import Roles
 from schemashim.schema.shape import Schema
-from schemashim.schema.walk import body_of, definition_name, pointer_to, subschemas
+from schemashim.schema.walk import body_of, definition_name, pointer_to
 from schemashim.source.findings import Findings, refusal
 
 _SIGNS = (ALL_KEYWORDS | INERT) - {"id"}

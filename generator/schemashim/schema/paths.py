@@ -27,6 +27,8 @@ class FieldPath:
     def __str__(self) -> str:
         if self.definition is None:
             return join(self.steps)
+        if "#" not in self.definition:
+            return _in_api(self.definition, self.steps)
         file, _, pointer = self.definition.partition("#")
         start = file + "#" + pointer.replace(".", "\\.")
         return f"{start}.{join(self.steps)}" if self.steps else start
@@ -41,6 +43,13 @@ class FieldPath:
 
 
 ROOT = FieldPath()
+
+
+def _in_api(name: str, steps: Steps) -> str:
+    """`Order.total`, `POST /orders request.tip` or `GET /orders 200.data`."""
+    if " " not in name or steps[:1] == ("body",):
+        return ".".join(filter(None, (name, join(steps[" " in name :]))))
+    return f"{name} {join(steps)}".rstrip()
 
 
 def starts_with(steps: Steps, prefix: Steps) -> bool:

@@ -16,7 +16,10 @@ from schemashim.source.limits import MAX_NOTED_PLACES
 
 
 def definition_pointers(schema: Schema, definition: str) -> list[str]:
-    """Where `#/$defs/Leaf` or `common.json#/$defs/Leaf` lies in the flattened document."""
+    """Where `#/$defs/Leaf`, `common.json#/$defs/Leaf` or an API's `Order` lies in the document."""
+    if schema.is_api:
+        names = schema.api_definitions.get(definition, ())
+        return [f"/$defs/{name}" for name in names]
     file, _, fragment = definition.partition("#")
     entry = next(iter(schema.origins.values())).source
     found: dict[object, list[str]] = {}
@@ -41,11 +44,22 @@ def _exists(schema: Schema, pointer: str) -> bool:
         return False
 
 
-def shape_at(schema: Schema, path: FieldPath) -> Shape | None:
-    if path.definition is None:
-        return schema.root.at(path.steps)
-    pointers = definition_pointers(schema, path.definition)
-    return schema.shape(*((pointer,) for pointer in pointers)).at(path.steps) if pointers else None
+def shape_at(schema: Schema, path: FieldPath, *, or_undeclared: bool = False) -> Shape | None:
+    pointers = [""] if path.definition is None else definition_pointers(schema, path.definition)
+    if not pointers:
+        return None
+    start = schema.shape(*((pointer,) for pointer in pointers))
+    return start.allowed_at(path.steps) if or_undeclared else start.at(path.steps)
+
+
+def is_in_map(schema: Schema, path: FieldPath) -> bool:
+    """Whether the path gets where it leads by naming a key of a map."""
+    for length in range(len(path.steps)):
+        parent = shape_at(schema, FieldPath(path.steps[:length], path.definition))
+        if parent and not parent.child(path.steps[length]):
+            is_map = any(variant.is_map for variant in parent.of_kind("object"))
+            return is_map and bool(shape_at(schema, path, or_undeclared=True))
+    return False
 
 
 def fields(shape: Shape) -> Iterator[tuple[Steps, Shape]]:
@@ -71,14 +85,32 @@ def every_field(root: Shape) -> Iterator[tuple[Steps, Shape]]:
                 waiting.append(((*steps, step), child, (*above, child.variants)))
 
 
+def own_fields(root: Shape) -> Iterator[tuple[Steps, Shape]]:
+    """The fields of each type of an API, without those of the types that it refers to."""
+    waiting: list[tuple[Steps, Shape]] = [
+        ((name,), shape) for name, shape in root.children().items()
+    ]
+    for steps, parent in waiting:  # The list grows.
+        for step, child in parent.children().items():
+            yield (*steps, step), child
+            if not any(variant.definitions for variant in child.variants):
+                waiting.append(((*steps, step), child))
+
+
 def occurrences(schema: Schema, path: FieldPath) -> list[FieldPath]:
     """The paths from the root at which a path applies, as far as `every_field` looks."""
+    if schema.is_api and path.definition:
+        return [FieldPath((path.definition, *path.steps))]
+    return uses_within(schema.root, path)
+
+
+def uses_within(root: Shape, path: FieldPath) -> list[FieldPath]:
     if path.definition is None:
         return [path]
-    pointers = set(definition_pointers(schema, path.definition))
+    pointers = set(definition_pointers(root.schema, path.definition))
     return [
         FieldPath((*steps, *path.steps))
-        for steps, shape in [((), schema.root), *every_field(schema.root)]
+        for steps, shape in [((), root), *every_field(root)]
         if any(pointers.intersection(variant.visited) for variant in shape.variants)
     ]
 
@@ -101,6 +133,8 @@ def position_of(shape: Shape, otherwise: Position) -> Position:
 
 def written_path(schema: Schema, pointer: str) -> str | None:
     """The `#/...` by which a contract names a subschema."""
+    if schema.is_api:
+        return schema.api_names.get(pointer.removeprefix("/$defs/"))
     location = location_of(schema, pointer)
     if location is None:
         return None
@@ -113,6 +147,19 @@ def written_path(schema: Schema, pointer: str) -> str | None:
 def shared_definition(variant: Variant, in_union: bool) -> str | None:
     """How a contract names the variant's definition, where a path from the root would not do."""
     schema, named = variant.schema, variant.definitions
-    if named and (in_union or any(schema.reference_counts[f"#{at}"] > 1 for at in named)):
-        return written_path(schema, named[-1])
-    return None
+    is_shared = any(schema.reference_counts[f"#{at}"] > 1 for at in named)
+    # A definition that `allOf` extends does not have the variant's other fields.
+    whole = [
+        at
+        for at in named
+        if any(set(one.applied) >= _declaring(variant) for one in schema.shape((at,)).variants)
+    ]
+    return (
+        written_path(schema, whole[-1])
+        if whole and (in_union or is_shared or schema.is_api)
+        else None
+    )
+
+
+def _declaring(variant: Variant) -> set[str]:
+    return {at for at in variant.applied if "properties" in variant.schema.node(at)}

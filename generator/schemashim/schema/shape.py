@@ -6,28 +6,36 @@ Shapes steer rules and name types. They never judge a payload: only the schema d
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any
 
 from schemashim.core.paths import EACH, Step, Steps
 from schemashim.core.validation import compile_schema, resolve
 from schemashim.core.values import Object
+from schemashim.schema.graph import closures, digest, digests
 from schemashim.schema.kinds import DIGITS, FACT, MEANS, Kinds
 from schemashim.schema.proofs import essence
 from schemashim.schema.resources import Location
 from schemashim.schema.unions import expand
 from schemashim.schema.variant import Variant
-from schemashim.schema.walk import body_of, definitions_used, nodes
+from schemashim.schema.walk import body_of, definition_name, definitions_used, nodes, references
+
+_MEANING = frozenset({FACT, MEANS, DIGITS, "default"})
 
 
 class Schema:
     """A flattened document. Its subschemas are named by JSON Pointers."""
 
-    def __init__(self, document: Object, origins: dict[str | None, Location]) -> None:
+    def __init__(
+        self, document: Object, origins: dict[str | None, Location], *, is_api: bool = False
+    ) -> None:
         self.document = document
         self.origins = origins
+        self.is_api = is_api
+        """Then the root is no payload: each of its properties is one of the API's types."""
         self.definitions: Object = document.get("$defs", {})
         self._nodes: dict[str, Any] = {"": body_of(document)}
         self._shapes: dict[tuple[tuple[str, ...], ...], Shape] = {}
@@ -59,6 +67,47 @@ class Schema:
     def root(self) -> Shape:
         return self.shape(("",))
 
+    @cached_property
+    def api_names(self) -> dict[str, str]:
+        """The type of an API that each definition is. One type may have a request form too."""
+        roots = self.document.get("properties", {}).items()
+        by_origin = {self.origins[definition_name(node)]: name for name, node in reversed(roots)}
+        own = {definition_name(node): name for name, node in roots}
+        return {
+            key: by_origin[at] for key, at in self.origins.items() if key and at in by_origin
+        } | own
+
+    @cached_property
+    def api_definitions(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for definition, name in self.api_names.items():
+            found.setdefault(name, []).append(definition)
+        return found
+
+    @cached_property
+    def bits(self) -> dict[str, int]:
+        """Sets of definitions are integers, since a large schema needs one for each shape."""
+        return {name: 1 << index for index, name in enumerate(self.definitions)}
+
+    @cached_property
+    def _references(self) -> dict[str, list[str]]:
+        return {name: references(body) for name, body in self.definitions.items()}
+
+    @cached_property
+    def reached(self) -> dict[str, int]:
+        """For each definition, those that it leads to."""
+        return closures(self._references, self.bits)
+
+    @cached_property
+    def _digests(self) -> dict[str, str]:
+        labels = {name: name + essence(body, _MEANING) for name, body in self.definitions.items()}
+        return digests(self._references, labels)
+
+    def fingerprint(self, parts: list[Object]) -> str:
+        """Text that subschemas share when they hold the same values with the same meaning."""
+        texts = (essence(part, _MEANING) for part in parts)
+        return digest(*texts, *(self._digests[name] for part in parts for name in references(part)))
+
 
 @dataclass(frozen=True, eq=False)
 class Shape:
@@ -68,10 +117,10 @@ class Shape:
 
     @cached_property
     def variants(self) -> tuple[Variant, ...]:
-        ways = dict.fromkeys(way for option in self.options for way in expand(self.schema, option))
+        found = (one for option in self.options for one in expand(self.schema, option))
         return tuple(
-            Variant(self.schema, way.applied, way.maybe_applied, way.visited, way.maybe_visited)
-            for way in ways
+            Variant(self.schema, one.applied, one.maybe_applied, one.visited, one.maybe_visited)
+            for one in dict.fromkeys(found)
         )
 
     @cached_property
@@ -118,6 +167,16 @@ class Shape:
             shape = shape and shape.child(step)
         return shape
 
+    def allowed_at(self, steps: Steps) -> Shape | None:
+        """As `at`, but also through keys that an open object or a map does not declare."""
+        shape: Shape | None = self
+        for step in steps:
+            objects = shape.of_kind("object") if shape else []
+            shape = (shape and shape.child(step)) or (
+                None if step is EACH else union(filter(None, (v.undeclared(step) for v in objects)))
+            )
+        return shape
+
     def children(self) -> dict[Step, Shape]:
         keys = (key for variant in self.of_kind("object") for key in variant.properties)
         steps: list[Step] = [*dict.fromkeys(keys), EACH]
@@ -144,19 +203,55 @@ class Shape:
         return standalone(self.schema, options)
 
     @cached_property
-    def starts(self) -> tuple[str, ...]:
-        """What the pointer of each subschema that the shape reaches starts with."""
-        pointers = [pointer for option in self.options for pointer in option]
-        pointers += [f"/$defs/{name}" for name in self.as_schema.get("$defs", ())]
-        return tuple(f"{pointer}/" for pointer in pointers)
+    def _nodes(self) -> list[Object]:
+        return [self.schema.node(pointer) for option in self.options for pointer in option]
+
+    @cached_property
+    def reached(self) -> int:
+        """The definitions that the shape leads to; see `Schema.bits`."""
+        names = (name for node in self._nodes for name in references(node))
+        return reduce(or_, (self.schema.reached[name] for name in names), 0)
+
+    def reaches(self, pointer: str) -> bool:
+        """Whether the subschema lies in the shape, or in a definition that it leads to."""
+        if not pointer.startswith("/$defs/"):
+            return f"{pointer}/".startswith(self._prefixes)
+        return bool(self.reached & self.schema.bits.get(pointer.split("/")[2], 0)) or (
+            self._prefixes != ("/",) and f"{pointer}/".startswith(self._prefixes)
+        )
+
+    @cached_property
+    def _prefixes(self) -> tuple[str, ...]:
+        return tuple(f"{at}/" for option in self.options for at in option)
 
     @cached_property
     def essence(self) -> str:
         """Text that shapes share when they hold the same values with the same meaning."""
-        return essence(self.as_schema, keep=frozenset({FACT, MEANS}))
+        return f"{[*map(len, self.options)]}{self.schema.fingerprint(self._nodes)}"
 
-    def accepts(self, value: Any) -> bool:
-        return compile_schema(self.as_schema).is_valid(value)
+    @cached_property
+    def accepts(self) -> Callable[[Any], bool]:
+        return compile_schema(self.as_schema).is_valid
+
+    @cached_property
+    def is_anything(self) -> bool:
+        nodes = (self.schema.node(at) for variant in self.variants for at in variant.visited)
+        return any(not variant.applied for variant in self.variants) and not any(
+            "oneOf" in node for node in nodes
+        )
+
+    @property
+    def is_recursive(self) -> bool:
+        """Whether a value can hold another of its own definition."""
+        names = (at.removeprefix("/$defs/") for one in self.variants for at in one.definitions)
+        inner = reduce(or_, (child.reached for child in self.children().values()), 0)
+        return any(inner & self.schema.bits[name] for name in names)
+
+    @property
+    def states_default(self) -> bool:
+        """A default that its own schema rejects says nothing."""
+        nodes = (self.schema.node(at) for variant in self.variants for at in variant.visited)
+        return any("default" in node for node in nodes) and self.accepts(self.annotation("default"))
 
 
 def standalone(schema: Schema, options: list[list[Object]]) -> Object:

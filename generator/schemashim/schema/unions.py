@@ -1,4 +1,4 @@
-"""Expands `$ref`, `allOf` and unions into the ways that a value can satisfy them."""
+"""Expands `$ref`, `allOf` and unions into the branches that a value can be of."""
 
 from __future__ import annotations
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Variant(Subschemas):
-    """One way through a shape's unions, and the members that it declares."""
+    """One choice among a shape's unions, and the members that it declares."""
 
     @cached_property
     def constants(self) -> list[Any] | None:
@@ -39,6 +39,11 @@ class Variant(Subschemas):
         names = [key for at in pointers for key in self.schema.node(at).get("properties", ())]
         shapes = {key: self._property(key) for key in dict.fromkeys([*names, *self.required])}
         return {key: shape for key, shape in shapes.items() if shape.variants}
+
+    def undeclared(self, key: str) -> Shape | None:
+        """What a key that is not declared can hold, or None where it is not allowed."""
+        is_allowed = self._has("patternProperties") or not self.closed
+        return shape if is_allowed and (shape := self._property(key)).variants else None
 
     def _property(self, key: str) -> Shape:
         applied = tuple(found for at in self.applied for found in self._governing(at, key))

@@ -3,20 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from schemashim.core.validation import subschemas
 from schemashim.core.values import Object
 from schemashim.schema.dialects import ONE_SCHEMA, SCHEMA_LISTS, SCHEMA_MAPS
 
 _MAPS = SCHEMA_MAPS | {"$defs"}
-
-
-def subschemas(node: Any) -> Iterator[tuple[str, Any]]:
-    """Each direct subschema, with its keyword."""
-    for keyword, value in node.items() if isinstance(node, dict) else ():
-        if keyword in ONE_SCHEMA:
-            yield keyword, value
-        elif keyword in SCHEMA_LISTS or keyword in _MAPS:
-            members = value.values() if keyword in _MAPS else value
-            yield from ((keyword, member) for member in members)
 
 
 def nodes(node: Any) -> Iterator[Object]:
@@ -48,12 +39,17 @@ def definition_name(node: Object) -> str:
     return str(node["$ref"]).removeprefix("#/$defs/")
 
 
+def references(node: Any) -> list[str]:
+    """The definitions that a subschema names itself."""
+    return sorted({definition_name(inner) for inner in nodes(node) if "$ref" in inner})
+
+
 def definitions_used(node: Any, definitions: Object) -> Object:
     """The definitions that a subschema reaches, in the document's order."""
     used: set[str] = set()
     waiting = [node]
     while waiting:
-        found = {definition_name(inner) for inner in nodes(waiting.pop()) if "$ref" in inner} - used
+        found = set(references(waiting.pop())) - used
         used |= found
         waiting.extend(definitions[name] for name in found)
     return {name: body for name, body in definitions.items() if name in used} if used else {}

@@ -8,19 +8,39 @@ from schemashim.core.values import Object
 from schemashim.schema.kinds import REMARKS, describe
 from schemashim.schema.shape import Shape
 
-_STRUCTURE = {"type", "properties", "required", "additionalProperties", "items", "$ref", "allOf"}
+_STRUCTURE = {
+    "type",
+    "properties",
+    "required",
+    "additionalProperties",
+    "items",
+    "$ref",
+    "allOf",
+    "anyOf",
+    "oneOf",
+}
 _SHOWN_WHOLE = 80
 
 
 def constraints(shape: Shape) -> Object:
     """The shape's own keywords, apart from its type and its members."""
+    listed: dict[str, dict[str, Any]] = {}
+    for node in (node for variant in shape.variants for node in variant.nodes):
+        for keyword in (k for k in node if k not in _STRUCTURE and k not in REMARKS):
+            listed.setdefault(keyword, {})[json.dumps(node[keyword], sort_keys=True)] = node[
+                keyword
+            ]
+    # The branches of a union may each state the keyword, in any order.
     found = {
-        keyword: value
-        for variant in shape.variants
-        for node in variant.nodes
-        for keyword, value in node.items()
-        if keyword not in _STRUCTURE and keyword not in REMARKS
+        keyword: [values[text] for text in sorted(values)]
+        if len(values) > 1
+        else next(iter(values.values()))
+        for keyword, values in listed.items()
     }
+    if found.keys() & {"const", "enum"}:
+        values = (value for variant in shape.variants for value in variant.constants or ())
+        found.pop("const", None)
+        found["enum"] = [*map(json.loads, sorted({json.dumps(value) for value in values}))]
     if policy := shape.digits:
         found.pop("pattern", None)
         found["digits"] = policy

@@ -17,6 +17,8 @@ Code: TypeAlias = Literal[
     "untested_change",
     "ambiguous_route",
     "removed_too_soon",
+    "undecided",
+    "unsupported_body",
     "warning",
 ]
 

@@ -4,6 +4,13 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import chain, count
+
+RESERVED_TYPE_NAMES = frozenset({
+    "ABSENT", "MISSING", "Any", "Literal", "Field", "Model", "ValueModel", "BaseModel", "Config",
+    "RootModel", "Typed", "TypedDict", "None", "True", "False", "Digits", "MODELS",
+})  # fmt: skip
+"""Those that the modules of models and dicts use for themselves."""
 
 
 def _word_characters(text: str) -> str:
@@ -13,7 +20,7 @@ def _word_characters(text: str) -> str:
 
 
 def version_identifier(name: str) -> str:
-    return f"v{_word_characters(name)}"
+    return f"v{_word_characters(re.sub('^v(?=[0-9])', '', name))}"
 
 
 def identifier(text: str, prefix: str = "field") -> str:
@@ -63,6 +70,13 @@ class Namespace:
             name += "_"
         self._taken.add(name)
         return name
+
+    def claim_numbered(self, *candidates: str) -> str:
+        """The first candidate that is free, or else the last one with a number added."""
+        numbered = (f"{candidates[-1]}{number}" for number in count(2))
+        return self.claim(
+            next(name for name in chain(candidates, numbered) if name not in self._taken)
+        )
 
     def claim_all(self, texts: Iterable[str]) -> dict[str, str]:
         """A name for each text. One that is a name already keeps it, whatever the order."""

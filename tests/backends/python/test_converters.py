@@ -9,15 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from schemashim.backends.python.runtime.convert.lists import entries_to_map, unwrap
-from schemashim.backends.python.runtime.convert.numbers import (
+from schemashim.core.convert.lists import entries_to_map, unwrap
+from schemashim.core.convert.numbers import (
     decimal_to_int,
     int_to_decimal,
     int_to_digits,
     scale,
 )
-from schemashim.backends.python.runtime.convert.tables import ValueTable, translate
-from schemashim.backends.python.runtime.convert.times import epoch_to_text, text_to_epoch
+from schemashim.core.convert.tables import ValueTable, translate
+from schemashim.core.convert.times import epoch_to_text, text_to_epoch
 from schemashim.core.paths import EACH, join, split
 from schemashim.schema.digits import digits_keywords
 from tests.support.project import exactly, outcome_of

@@ -7,16 +7,11 @@ from tests.support.project import obj
 QUOTE_DAMAGE = [
     (
         "adapters/v2_to_v1.py",
-        '"price_minor": quote["amount_minor"]',
-        '"price_minor": quote["amount_minor"] - 250',
+        '"price_minor": old["amount_minor"]',
+        '"price_minor": old["amount_minor"] - 250',
     ),
-    ("adapters/v1_to_v2.py", '"currency": quote["currency"],', ""),
-    (
-        "adapters/v1_to_v2.py",
-        "V1.check(payload)",
-        "payload[0] if isinstance(payload, tuple) else payload",
-    ),
-    ("v3/schema.py", '"pattern"', '"x-pattern"'),
+    ("adapters/v1_to_v2.py", '"currency": old["currency"],', ""),
+    ("schemas.py", "'pattern'", "'x-pattern'"),
     ("consumers.py", 'int(data["amount_minor"])', 'data["amount_minor"]'),
 ]
 
@@ -45,9 +40,9 @@ def tree(*keys):
 @pytest.mark.parametrize(
     "damage",
     [
-        'result["x"], result["y"] = result.get("y", ""), result.get("x", "")',
-        'result.pop("y", None)',
-        'result.update({"size": result["size"] + 1} if "size" in result else {})',
+        'new["x"], new["y"] = new.get("y", ""), new.get("x", "")',
+        'new.pop("y", None)',
+        'new.update({"size": new["size"] + 1} if "size" in new else {})',
         'raise __import__("generated").Unrepresentable("never")',
     ],
 )

@@ -3,7 +3,6 @@
 import json
 import threading
 from contextlib import ExitStack
-from dataclasses import replace
 from importlib import import_module
 from types import SimpleNamespace
 
@@ -93,9 +92,6 @@ def package(tmp_path_factory):
     new = obj(["cents"], cents="integer", sku="string", unit="string")
     project = Project(tmp_path_factory.mktemp("http"))
     sample = project.pair(old, new, RULES, top="integrations: http").sample()
-    adapters = import_module(f"{sample.__name__}.routes").CONTRACT.adapters
-    for hop, adapter in adapters.items():
-        adapters[hop] = replace(adapter, changed=adapter.changed or ("price", "cents", "unit"))
     return sample.__name__
 
 

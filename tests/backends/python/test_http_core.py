@@ -3,7 +3,6 @@
 import asyncio
 import re
 import sys
-from dataclasses import replace
 from importlib import import_module
 from types import SimpleNamespace
 from wsgiref.validate import validator
@@ -203,8 +202,6 @@ def test_changed_field_in_a_recursion(project):
         old, new, "[{old: '#.name', new: '#.title'}]", top="integrations: http"
     ).sample()
     contract = import_module(f"{sample.__name__}.routes").CONTRACT
-    up = contract.adapters["1", "2"]
-    contract.adapters["1", "2"] = replace(up, changed=up.changed or ("name", "title"))
     module = import_module(f"{sample.__name__.partition('.')[0]}._runtime.http.request_bodies")
     parts = [{"kids": [{"kids": [{"name": "a"}]}]}, {"id": 1, "kids": [{"id": 2}]}]
     found = [module.changed_field(contract, part, "1", "2", {}) for part in parts]

@@ -149,7 +149,7 @@ def test_one_version_of_one_contract_loads_nothing_else():
     script = (
         "import sys; from generated import quote\n"
         f"quote.v2_to_v1({V2})\n"
-        "print([m for m in sys.modules if m.endswith(('schema', 'models', 'dicts')) and 'generated' in m])\n"
+        "print([m for m in sys.modules if m.endswith(('models', 'dicts')) and 'generated' in m])\n"
         "print({'generated.user', 'pydantic', 'schemashim'} & set(sys.modules))"
     )
-    assert repository.python("-c", script).stdout == "['generated.quote.v2.schema']\nset()\n"
+    assert repository.python("-c", script).stdout == "[]\nset()\n"

@@ -1,206 +1,269 @@
-"""The statements that adapt one object."""
+"""The statements for the operations on the fields of one object."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from schemashim.backends.python.calls import Calls, noun
-from schemashim.backends.python.runtime import descent, fields
-from schemashim.backends.python.syntax import Code, indented, literal
-from schemashim.compiler.linking.model import Fill, Link, ObjectPlan
-from schemashim.contract.model import Sibling
-from schemashim.core.paths import EACH, Steps, join
-from schemashim.schema.paths import FieldPath, starts_with
+from schemashim.backends.python.runtime import descent, fields, hooks
+from schemashim.backends.python.scope import Scope
+from schemashim.backends.python.syntax import Code, literal, under
+from schemashim.backends.python.values import Slot, ValueWriter
+from schemashim.core.paths import join, lookup
+from schemashim.ir import operations as ir
+from schemashim.ir.adapters import BOX, Function
 
-_MAX_LITERAL_KEYS = 12
 _MAX_KEYS_TESTED = 2
 
 
-class ObjectWriter:
-    """Values are taken out, converted where they stand, and put in, in that order."""
+def subscripts(start: str, path: ir.Keys) -> str:
+    return start + "".join(f"[{key!r}]" for key in path)
 
-    def __init__(self, calls: Calls, plan: ObjectPlan, source: str) -> None:
-        self._calls = calls
-        self._plan = plan
-        self._source = Code(source)
-        self._policy = calls.plan.mapping.unknown_keys
-        self._direct = [link for link in plan.links if self._is_direct(link)]
-        self.result = Code(calls.result)
 
-    def as_literal(self) -> Code | None:
-        """A small closed object whose keys are all required reads best as one literal."""
-        plan = self._plan
-        paths = [path for link in plan.links for path in link.sources + link.targets]
-        if (
-            plan.target is None
-            or plan.source.values
-            or plan.dissolves
-            or plan.source.conditional
-            or len(plan.links) > _MAX_LITERAL_KEYS
-            or any(len(path) > 1 for path in paths + [fill.path for fill in plan.fills])
-            or any(drop.reason == "forbidden" for drop in plan.drops)
-            or any(isinstance(fill.value, Sibling) for fill in plan.fills)
-            or any(not link.always or self._hook(link) for link in plan.links)
-        ):
-            return None
-        members = {fill.path[0]: self._calls.value(fill.value) for fill in plan.fills}
-        for link in plan.links:
-            value = Code(f"{self._source.text}[{link.sources[0][0]!r}]")
-            members[link.targets[0][0]] = self._calls.adapted(
-                link.node, value, self._at(link.sources[0])
+def as_literal(scope: Scope, function: Function, source: str) -> str:
+    """The expression for a function whose form is `literal`."""
+    values, root = ValueWriter(scope, function), dict[str, Any]()
+    for one in function.operations:
+        if isinstance(one, ir.Move):
+            slot = Slot(subscripts(source, one.source), one.at)
+            path, code = (
+                one.target,
+                Code(values.expression(one.operations[0], slot) if one.operations else slot.code),
             )
-        return Code(
-            literal({key: members[key] for key in plan.target.properties if key in members})
-        )
+        elif isinstance(one, ir.Fill):
+            path, code = one.path, scope.value(one.value)
+        else:
+            continue
+        if not path:
+            return code.text
+        parent = root
+        for key in path[:-1]:
+            parent = parent.setdefault(key, {})
+        parent[path[-1]] = code
+    return literal(root)
 
-    def statements(self) -> Iterator[str]:
-        """They leave the adapted object in `result`."""
-        plan, calls = self._plan, self._calls
-        hint = calls.imports.runtime("values", "Object")
-        yield f"{self.result.text}: {hint} = {self._source.text}.copy()"
-        yield from self._guards()
-        arrivals: list[tuple[Steps, str]] = []
-        for link in sorted(plan.links, key=lambda link: -max(map(len, link.sources))):
-            if link not in self._direct:
-                names = [self._name(path) for path in link.targets]
-                arrivals += zip(link.targets, names, strict=True)
-                yield from self._take(link, names)
-        yield from self._removals()
-        undeclared = calls.undeclared if plan.reserved else ""
-        if undeclared:
-            yield f"{undeclared} = {self._set_aside()}"
-        yield from self._undeclared_keys()
-        for link in self._direct:
-            yield from self._in_place(link)
-        policy = None if self._policy == "reject" else self._policy
-        for path, name in sorted(arrivals, key=lambda arrival: len(arrival[0])):
-            yield self._edit(fields.put, join(path), Code(name), unknown_keys=policy)
-        # An undeclared key must agree with a default, unless the mapping says which of them wins.
-        early = [fill for fill in plan.fills if policy is None or fill.reason == "marker"]
-        yield from map(self._fill, early)
-        if undeclared:
-            yield f"if {undeclared}:"
-            yield from indented([self._edit(fields.settle, Code(undeclared), unknown_keys=policy)])
-        yield from (self._fill(fill) for fill in plan.fills if fill not in early)
-        for start, end in plan.nulls:
-            to = join(end) if end != start else None
-            yield calls.call(fields.keep_null, self._source, self.result, join(start), to=to).text
+
+class ObjectWriter:
+    def __init__(self, scope: Scope, function: Function) -> None:
+        self._scope = scope
+        self._function = function
+        self._values = ValueWriter(scope, function)
+        self._new = scope.new
+        self._old = literal({BOX: Code(scope.old)}) if function.form == "box" else scope.old
+        self._objects = {
+            one.path for one in function.operations if isinstance(one, ir.Own) and one.is_object
+        }
+
+        self._discarded = [
+            one.path for one in function.operations if isinstance(one, ir.Own) and one.is_discarded
+        ]
+
+    def statements(self) -> list[str]:
+        return [
+            line for operation in self._function.operations for line in self._statements(operation)
+        ]
 
     def _edit(self, function: object, *arguments: object, **options: object) -> str:
-        return self._calls.call(function, self.result, *arguments, **options).text
+        return self._scope.call(function, Code(self._new), *arguments, **options).text
 
-    def _set_aside(self) -> str:
-        """Where the object is one of many, a test in place is worth the call that it saves."""
-        keys, call = self._plan.reserved, self._edit(fields.set_aside, self._plan.reserved)
-        if EACH not in self._plan.where.source.steps or len(keys) > _MAX_KEYS_TESTED:
-            return call
-        test = " or ".join(f"{key!r} in {self.result.text}" for key in keys)
-        return f"None\nif {test}:\n    {self._calls.undeclared} = {call}"
+    def _has(self, path: ir.Keys) -> str:
+        if len(path) == 1 or path[:-1] in self._objects:
+            return f"{path[-1]!r} in {self._new}" + "".join(
+                f".get({key!r}, {{}})" for key in path[:-1]
+            )
+        return f"{self._edit(lookup, join(path))} is not {self._scope.absent}"
 
-    def _at(self, path: Steps) -> str:
-        return join(path[self._plan.where.boxed :])
+    def _slot(self, path: ir.Keys) -> str:
+        return subscripts(self._new, path)
 
-    def _name(self, path: Steps) -> str:
-        name = noun(FieldPath(path), "value")
-        return self._calls.local(name if name != self._source.text else f"inner_{name}", path)
+    def _taken(self, path: ir.Keys, *otherwise: str) -> str:
+        if path[:-1] in self._discarded:
+            return self._slot(path)
+        return f"{self._slot(path[:-1])}.pop({', '.join([repr(path[-1]), *otherwise])})"
 
-    def _hook(self, link: Link) -> str | None:
-        conversion = self._calls.plan.nodes[link.node].conversion
-        return conversion.function if conversion and isinstance(conversion.function, str) else None
+    def _statements(self, operation: ir.Operation) -> Iterator[str]:
+        scope, new = self._scope, self._new
+        match operation:
+            case ir.Move():
+                yield from self._move(operation)
+            case ir.Own(path) | ir.Drop(path) | ir.Dissolve(path) if path[
+                :1
+            ] in self._discarded and (len(path) > 1 or isinstance(operation, ir.Own)):
+                pass
+            case ir.Own(path, always, is_object):
+                copy = f"{self._slot(path)} = dict({self._slot(path)})"
+                found = (
+                    f"{new}.get({path[0]!r})" if len(path) == 1 else self._edit(lookup, join(path))
+                )
+                yield (
+                    copy
+                    if always
+                    else under(
+                        self._has(path) if is_object else f"isinstance({found}, dict)", [copy]
+                    )
+                )
+            case ir.Hook():
+                yield from self._hook(operation)
+            case ir.Put(via, target, always, parents):
+                write = self._write(target, scope.local(via), parents)
+                yield (
+                    write if always else under(f"{scope.local(via)} is not {scope.absent}", [write])
+                )
+            case ir.Fill():
+                patching = (
+                    f"not {scope.imports.name(fields.__name__, 'PATCHING')}.get()"
+                    if operation.skips_patch
+                    else None
+                )
+                yield (
+                    under(patching, [self._fill(operation)]) if patching else self._fill(operation)
+                )
+            case ir.Drop(path) | ir.Dissolve(path, "none"):
+                yield (
+                    self._taken(path, "None")
+                    if len(path) == 1
+                    else under(self._has(path), [f"del {self._slot(path)}"])
+                )
+            case ir.Dissolve(path, leftovers, or_null):
+                yield self._edit(
+                    fields.dissolve,
+                    join(path),
+                    leftovers,
+                    at=Code(repr(operation.at)),
+                    or_null=or_null,
+                )
+            case ir.Forbid(path, only_if):
+                forbid = self._edit(fields.forbid, path)
+                yield (
+                    under(self._values.holds(only_if, new, Slot(new, path)), [forbid])
+                    if only_if
+                    else forbid
+                )
+            case ir.Require(path):
+                require = self._edit(
+                    fields.require, join(path), at=Code(repr(operation.at)), final=operation.final
+                )
+                yield under(f"{path[0]!r} not in {new}", [require]) if len(path) == 1 else require
+            case ir.Check(path=tuple() as path):
+                yield under(
+                    self._has(path),
+                    [self._values.check(operation, Slot(self._slot(path), operation.at))],
+                )
+            case ir.Check():
+                yield self._values.check(operation, Slot(new))
+            case ir.KeepNull(source, target):
+                yield scope.call(
+                    fields.keep_null, Code(self._old), Code(new), join(source), join(target)
+                ).text
+            case _:
+                yield self._for_undeclared_keys(operation)
 
-    def _is_direct(self, link: Link) -> bool:
-        """Whether the value can stay where it is, or go straight to a key that is free."""
-        (source, *_), (target, *_) = link.sources, link.targets
-        is_free = source == target or target[0] not in self._plan.source.properties
-        return len(source) == len(target) == 1 and is_free and not self._hook(link)
-
-    def _guards(self) -> Iterator[str]:
-        plan, calls = self._plan, self._calls
-        changing = (link for link in plan.links if link.node in calls.plan.changing)
-        for path in (path for link in changing for path in link.sources):
-            if plan.source.may_be_anything(path) and (shape := plan.source.at(path)):
-                arguments = Code(calls.source), self._source, join(path), *shape.options
-                yield calls.call(descent.require_shape, *arguments).text
-        for drop in plan.drops:
-            if drop.reason == "forbidden":
-                yield self._edit(fields.forbid, join(drop.path))
-
-    def _take(self, link: Link, names: list[str]) -> Iterator[str]:
-        calls, at = self._calls, self._at(link.sources[0])
-        taken = [Code(self._edit(fields.take, join(path))) for path in link.sources]
-        if hook := self._hook(link):
-            conversion = calls.plan.nodes[link.node].conversion
-            count = len(names) if conversion and conversion.gives_tuple else 0
-            receivers = f"[{names[0]}]" if count == 1 else ", ".join(names)
-            yield f"{receivers} = {calls.hook(hook, taken, count, at).text}"
+    def _move(self, move: ir.Move) -> Iterator[str]:
+        scope, source = self._scope, move.source
+        slot = Slot(self._slot(source), move.at, f"del {self._slot(source)}")
+        adapting = self._values.statements(move.operations, slot)
+        tests = [] if move.always else [self._has(source)]
+        tests += [self._values.holds(move.only_if, self._old, slot)] if move.only_if else []
+        tests += [f"{slot.code} is not None"] * move.skips_null
+        via = move.via and scope.local(move.via)
+        moving: list[str] = []
+        if via and len(source) == 1 and not (move.only_if or move.skips_null):
+            is_sure = move.always and not move.omits
+            yield from [under(" and ".join(tests), adapting)] if tests and adapting else adapting
+            yield f"{via} = {self._taken(source, *[] if is_sure else [scope.absent])}"
             return
-        yield f"{names[0]} = {taken[0].text}"
-        if link.node in calls.plan.changing:
-            statement = f"{names[0]} = {calls.adapted(link.node, Code(names[0]), at).text}"
-            yield from (
-                [statement]
-                if link.always
-                else [f"if {names[0]} is not {calls.absent}:", f"    {statement}"]
-            )
+        if via or source != move.target:
+            taken = self._taken(source)
+            moving = [f"{via} = {taken}" if via else self._write(move.target, taken, "new")]
+        if move.stays is not None:
+            emptied: list[str] = []
+            for depth in range(move.stays + 1, len(source)):
+                parent = self._slot(source[:depth])
+                emptied = [under(f"not {parent}", [f"del {parent}", *emptied])]
+            moving += emptied
+        if via and (tests or move.omits):
+            yield f"{via}: Any = {scope.absent}"
+        body = adapting + ([under(self._has(source), moving)] if move.omits and moving else moving)
+        yield from [under(" and ".join(tests), body)] if tests else body
 
-    def _removals(self) -> Iterator[str]:
-        overwritten = {fill.path for fill in self._plan.fills if fill.reason == "marker"}
-        for drop in self._plan.drops:
-            if len(drop.path) > 1 and drop.reason != "forbidden":
-                yield self._edit(fields.take, join(drop.path))
-            elif drop.reason != "forbidden" and drop.path not in overwritten:
-                yield f"{self.result.text}.pop({drop.path[0]!r}, None)"
-        for dissolve in self._plan.dissolves:
-            parent = self._plan.source.at(dissolve.path)
-            or_null = (
-                parent and "null" in parent.kinds and self._plan.accounts_for_null(dissolve.path)
-            )
-            yield self._edit(
-                fields.dissolve, join(dissolve.path), leftovers=dissolve.leftovers, or_null=or_null
-            )
+    def _write(self, path: ir.Keys, value: str, parents: str) -> str:
+        *above, key = path
+        if not above or parents == "new":
+            parents = "".join(f".setdefault({one!r}, {{}})" for one in above)
+            return f"{self._new}{parents}[{key!r}] = {value}"
+        if parents == "objects" and len(above) == 1:
+            parent = f"{self._new}.get({above[0]!r}, {{}})"
+            return f"{self._slot(path[:1])} = {{**{parent}, {key!r}: {value}}}"
+        return f"{self._edit(fields.parent_of, join(path))}[{key!r}] = {value}"
 
-    def _undeclared_keys(self) -> Iterator[str]:
-        plan, calls = self._plan, self._calls
-        if plan.values is not None and plan.values in calls.plan.changing:
-            declared = tuple(plan.source.properties)
-            patterns = plan.source.patterns
-            only = Code(calls.constant(descent.Patterns, patterns)) if patterns else None
-            adapt = calls.function(plan.values)
-            yield calls.call(
-                descent.each_value, adapt, self.result, declared=declared, only=only
-            ).text
-        if plan.trims and plan.target:
-            staying = [link.sources[0][0] for link in self._direct]
-            staying += [fill.path[0] for fill in plan.fills if fill.reason == "marker"]
-            room = None
-            if plan.target.values:
-                pointers = [*plan.target.variants[0].applied]
-                room = Code(calls.constant(descent.Room, Code(calls.target), pointers))
-            yield self._edit(fields.drop_undeclared, tuple(staying), fits=room)
-
-    def _in_place(self, link: Link) -> Iterator[str]:
-        calls, result = self._calls, self.result.text
-        source, target = link.sources[0][0], link.targets[0][0]
-        old, at = Code(f"{result}[{source!r}]"), self._at(link.sources[0])
-        lines = []
-        if link.node in calls.plan.changing:
-            lines.append(f"{old.text} = {calls.adapted(link.node, old, at).text}")
-        if link.moves:
-            lines.append(f"{result}[{target!r}] = {result}.pop({source!r})")
-        yield from (
-            lines if link.always or not lines else [f"if {source!r} in {result}:", *indented(lines)]
+    def _hook(self, hook: ir.Hook) -> Iterator[str]:
+        scope = self._scope
+        taken = (
+            self._taken(path, scope.absent)
+            if len(path) == 1
+            else f"{self._taken(path)} if {self._has(path)} else {scope.absent}"
+            for path in hook.sources
         )
+        names, count = [*map(scope.local, hook.via)], len(hook.via) if hook.gives_tuple else None
+        result = scope.call(
+            hooks.call_hook,
+            Code(f"hooks.{hook.convert.function}"),
+            *map(Code, taken),
+            results=count,
+            at=hook.at,
+        )
+        yield f"{f'[{names[0]}]' if count == 1 else ', '.join(names)} = {result.text}"
 
-    def _fill(self, fill: Fill) -> str:
-        value = self._calls.value(fill.value)
-        contested = any(
-            starts_with(p, fill.path) for link in self._plan.links for p in link.targets
-        )
-        is_sure = fill.reason == "added" and self._policy == "reject" and not contested
-        if (
-            len(fill.path) == 1
-            and (fill.reason == "marker" or is_sure)
-            and not isinstance(fill.value, Sibling)
-        ):
-            return f"{self.result.text}[{fill.path[0]!r}] = {value.text}"
-        return self._edit(
-            fields.put if fill.reason == "marker" else fields.fill, join(fill.path), value
-        )
+    def _fill(self, fill: ir.Fill) -> str:
+        scope, path = self._scope, fill.path
+        if isinstance(fill.value, ir.Computed):
+            arguments = Code(f"hooks.{fill.value.hook}"), Code(scope.old), Code(scope.path)
+            computed = scope.call(hooks.call_default, *arguments).text
+            return self._edit(fields.fill_with, join(path), Code(f"lambda: {computed}"))
+        value = scope.value(fill.value)
+        if fill.where != "absent":
+            write = self._write(path, value.text, "any")
+            return write if fill.where == "always" else under(self._has(path), [write])
+        if len(path) == 1 and isinstance(fill.value, str | int | float | list | dict | None):
+            return f"{self._new}.setdefault({path[0]!r}, {value.text})"
+        return self._edit(fields.fill, join(path), value)
+
+    def _for_undeclared_keys(self, operation: ir.Operation) -> str:
+        scope, new, stem = self._scope, self._new, self._function.name
+        match operation:
+            case ir.SetAside(paths, via) if all(len(path) == 1 for path in paths):
+                taken = self._edit(fields.set_aside, tuple(key for key, *_ in paths))
+                # Where the object is one of many, a test in place is worth the call that it saves.
+                test = " or ".join(map(self._has, paths))
+                return f"{scope.local(via)} = {taken}" + f" if {test} else None" * (
+                    len(paths) <= _MAX_KEYS_TESTED
+                )
+            case ir.SetAside(paths, via):
+                taken = self._edit(fields.set_aside_within, [*map(join, paths)])
+                return f"{scope.local(via)} = {taken}"
+            case ir.Settle(via, policy):
+                settle = self._edit(
+                    fields.settle, Code(scope.local(via)), *[policy] * (policy != "reject")
+                )
+                return under(scope.local(via), [settle])
+            case ir.EachEntry(name, declared, patterns):
+                function = scope.adapter.functions[name]
+                matching = {"anyOf": [{"pattern": pattern} for pattern in patterns]}
+                entries = scope.call(
+                    descent.each_entry,
+                    scope.bound(function),
+                    Code(new),
+                    Code("False" if self._function.keeps_source else scope.in_place),
+                    declared=declared and scope.keys(f"{stem} keys", declared),
+                    only=patterns
+                    and Code(f"{scope.constraint(f'{stem} key', matching, in_source=True)}.fits"),
+                    path=self._values.path(function, "").get(scope.path),
+                )
+                return f"{new} = " * function.edits + entries.text
+            case ir.Undeclared(declared, action, schema):
+                fits = (
+                    []
+                    if schema is None
+                    else [Code(f"{scope.constraint(f'{stem} entry', schema)}.fits")]
+                )
+                decide = fields.drop_undeclared if action == "drop" else fields.reject_undeclared
+                return self._edit(decide, scope.keys(f"{stem} keys", declared), *fits)
+        raise TypeError(f"{type(operation).__name__} is no operation on an object")

@@ -54,13 +54,13 @@ def _is_given(option: Any) -> bool:
     return option is not False and option not in (None, "", (), [], {})
 
 
-def docstring(*paragraphs: str) -> str:
+def docstring(*paragraphs: str, width: int | None = 90) -> str:
     escaped = (printable(" ".join(text.split()).replace("\\", "\\\\")) for text in paragraphs)
     safe = (re.sub(r'"(?=""|$)|^"', r'\\"', text) for text in escaped)
     wrapped = (
         textwrap.fill(
             text,
-            90,
+            width or len(text) + 1,
             subsequent_indent="  " * text.startswith("- "),
             break_long_words=False,
             break_on_hyphens=False,
@@ -73,6 +73,19 @@ def docstring(*paragraphs: str) -> str:
 
 def indented(lines: Iterable[str]) -> list[str]:
     return [textwrap.indent(line, "    ") for line in lines]
+
+
+def block(head: str, body: Iterable[str]) -> str:
+    return "\n".join([f"{head}:", *indented(body)])
+
+
+def under(test: str, body: list[str]) -> str:
+    """An `if` statement. One that holds nothing but another is joined with it."""
+    head, _, rest = body[0].partition("\n")
+    is_nested = (
+        len(body) == 1 and head.startswith("if ") and not re.search(r"^\S", rest, re.MULTILINE)
+    )
+    return f"if {test} and {head[3:]}\n{rest}" if is_nested else block(f"if {test}", body)
 
 
 class Imports:
@@ -94,9 +107,6 @@ class Imports:
 
     def of(self, thing: Any) -> str:
         return self.name(thing.__module__, thing.__name__)
-
-    def runtime(self, module: str, name: str) -> str:
-        return self.name(f"{_TOOLKIT_RUNTIME}.{module}", name)
 
     @property
     def lines(self) -> list[str]:

@@ -63,16 +63,22 @@ def convert_batch(job: Job, batch: Batch) -> Converted:
 def _converted(job: Job, batch: Batch) -> Converted:
     package = job.package
     contract, errors = package.contract(job.contract), package.runtime("errors")
-    field, encode = contract.version_field, package.runtime("decoding").encode
+    fields, encode = contract.version_fields, package.runtime("decoding").encode
     written, rejects, fault = [], [], None
     for record in _records(job, batch):
         try:
             if isinstance(data := record.data, errors.ContractError):
                 raise data
-            is_marked = job.source and field and lookup(data, field) is not ABSENT
+            is_marked = job.source and any(lookup(data, field) is not ABSENT for field in fields)
             version = contract.identify(data, None if is_marked else job.source)
             version.require_decoded(data)
-            written.append(encode(contract.convert_exact(data, version.name, job.to, job.params)))
+            written.append(
+                encode(
+                    contract.convert_exact(
+                        data, version.name, job.to, job.params, not job.keeps_rejects
+                    )
+                )
+            )
         except errors.ContractError as error:
             place = f"{batch.file}:{record.line}"
             place += "" if record.element is None else f": element {record.element}"

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from schemashim.backends.python.runtime.decoding import decode
-from schemashim.backends.python.runtime.errors import InvalidJson
 from schemashim.commands.archive.converting import Job
+from schemashim.core.errors import InvalidJson
 from schemashim.core.validation import resolve
 from schemashim.core.values import Object
 from schemashim.output.importing import GeneratedPackage, is_stale
@@ -36,7 +36,7 @@ def prepare_job(
             raise WrongCall(
                 f"{name} serves no version {version}. {suggest(version, contract.supported)}"
             )
-    if source is None and contract.version_field is None:
+    if source is None and not contract.version_fields:
         raise WrongCall(f"{name} payloads carry no version, so give it with --from.")
     values = dict(map(_param, params))
     known = sorted(contract.params)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from schemashim.backends.python.runtime.decoding import decode
-from schemashim.backends.python.runtime.errors import InvalidJson
 from schemashim.backends.python.runtime.testing.evaluator import Failed
 from schemashim.backends.python.runtime.testing.programs import Program
+from schemashim.core.errors import InvalidJson
 from schemashim.core.paths import lookup
 
 _SCRIPTS = {".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".sh", ".jar"}

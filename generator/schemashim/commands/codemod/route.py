@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
-from schemashim.backends.python.runtime.convert.numbers import digits_to_int, int_to_digits
 from schemashim.commands.codemod.values import Data
-from schemashim.compiler.linking.model import plans_between
-from schemashim.compiler.linking.trace import trace
-from schemashim.compiler.project import Planned
+from schemashim.compiler.project import Compiled
 from schemashim.contract.model import Version
 from schemashim.core.paths import EACH, Steps
 from schemashim.core.values import identity
+from schemashim.ir.adapters import route
+from schemashim.ir.trace import trace
 from schemashim.schema.kinds import Kinds, describe
 from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.places import fields
@@ -35,21 +34,25 @@ class Outcome:
 
 
 class Route:
-    def __init__(self, planned: Planned, source: str, target: str) -> None:
+    def __init__(self, planned: Compiled, source: str, target: str) -> None:
         contract = planned.contract
         for name in (source, target):
             if name not in contract.versions:
                 raise WrongCall(
                     f"{contract.name} has no version {name}. {suggest(name, contract.versions)}"
                 )
-        plans = plans_between(planned.plans, source, target)
-        if not plans:
+        if contract.api:
+            raise WrongCall(
+                f"{contract.name} is an API, and `migrate` follows the payloads of one type."
+            )
+        adapters = route(planned.adapters, source, target)
+        if not adapters:
             raise WrongCall(
                 f"No declared mappings lead from {contract.name} version {source} to {target}."
             )
         self.contract = contract.name
         self.source, self.target = contract.versions[source], contract.versions[target]
-        self._plans = plans
+        self._adapters = adapters
         self.outcome = cache(self._outcome)
 
     @cached_property
@@ -140,29 +143,32 @@ class Route:
 
     def _outcome(self, data: Data) -> Outcome:
         steps, rebuilt, label = data.steps, False, FieldPath(data.steps).label
-        for plan in self._plans:
-            fate, *others = trace(plan, steps)
-            version = f"version {plan.target.name}"
-            conversion = fate.conversion
+        for adapter in self._adapters:
+            destination, *others = trace(adapter, steps)
+            version = f"version {adapter.target}"
+            conversion = destination.convert
             if others:
                 return Outcome(
                     data, f"{label} goes to several places in {version}; decide which to read"
                 )
-            if fate.target is None:
+            if destination.target is None:
                 return Outcome(
                     data, f"{label} is gone in {version}; decide what to read in its place"
                 )
-            if fate.is_marker:
+            if destination.is_marker:
                 return Outcome(
                     data, f"{label} has another value in {version}; decide what to do with it"
                 )
+            if destination.may_differ or destination.is_filled:
+                change = f"{label} may be filled in, replaced or left out in {version}"
+                return Outcome(data, f"{change}; decide what that means")
             # A model gives a digit string as an int, so that there the converter changes nothing.
             if conversion and not (
-                data.form == "model" and conversion.function in (digits_to_int, int_to_digits)
+                data.form == "model" and conversion.function in ("digits_to_int", "int_to_digits")
             ):
-                change = f"{label} is converted {conversion.sentence} in {version}"
+                change = f"{label} is converted {conversion.how} in {version}"
                 return Outcome(data, f"{change}; decide how to read the new value")
-            steps, rebuilt = fate.target, rebuilt or fate.rebuilt
+            steps, rebuilt = destination.target, rebuilt or destination.rebuilt
         before, after = self.source.schema.root.at(data.steps), self.target.schema.root.at(steps)
         if before and after and not _python_kinds(after, data) <= _python_kinds(before, data):
             kinds = (

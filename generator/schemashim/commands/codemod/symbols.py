@@ -5,10 +5,10 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal
 
-from schemashim.backends.python.outline import Outline, attribute_names
-from schemashim.backends.python.stubs import stubs_of
+from schemashim.backends.python.attributes import attribute_names
+from schemashim.backends.python.stubs import stub_names
 from schemashim.commands.codemod.values import Data
-from schemashim.compiler.project import Planned
+from schemashim.compiler.project import Compiled
 from schemashim.contract.model import Contract, Version
 from schemashim.core.paths import Steps
 from schemashim.schema.places import fields
@@ -27,8 +27,9 @@ class Symbol:
 
 
 class Symbols:
-    def __init__(self, package: str, planned: list[Planned]) -> None:
+    def __init__(self, package: str, planned: list[Compiled]) -> None:
         self.package = package
+        planned = [one for one in planned if not one.contract.api]
         self._planned = {one.contract.name: one for one in planned}
         self.contracts = {one.contract.name: one.contract for one in planned}
         self._by_module = {one.contract.module: one.contract for one in planned}
@@ -69,7 +70,9 @@ class Symbols:
         if rest in (["adapt_json"], ["restore"], ["respond"], ["json_schema"]):
             return Symbol("other", Data(name, None, "dict"))
         if rest[:-1] == ["consumers"]:
-            stubs = (stub.consumer for stub in stubs_of(contract) if stub.function == last)
+            identifiers = (version.identifier for version in contract.versions.values())
+            names, _ = stub_names(identifiers, (one.name for one in contract.consumers))
+            stubs = (one for one in contract.consumers if names[one.name] == last)
             return next(
                 (Symbol("stub", Data(name, c.reads.name, "model"), c.name) for c in stubs), None
             )
@@ -79,9 +82,9 @@ class Symbols:
             "adapt": Symbol("adapt", Data(name, None, "dict")),
             "Reader": Symbol("reader", Data(name, None, "model")),
         }
-        for plan in self._planned[name].plans:
-            general[plan.name] = Symbol(
-                "adapter", Data(name, plan.target.name, "dict"), plan.source.name
+        for adapter in self._planned[name].adapters:
+            general[adapter.name] = Symbol(
+                "adapter", Data(name, adapter.target, "dict"), adapter.source
             )
         found = (
             self._of_version(contract, version, rest) for version in contract.versions.values()
@@ -135,8 +138,8 @@ class Symbols:
         key = data.contract, str(data.version)
         if key not in self._classes:
             version = self.version(data)
-            outline = Outline(version.schema, self.contracts[data.contract].model_name(version))
-            found = self._classes[key] = {outline.classes[0].name: ()}
+            outline = self._planned[data.contract].outlines[version.name]
+            found = self._classes[key] = {outline.roots[""]: ()}
             for steps, shape in [((), version.schema.root), *fields(version.schema.root)]:
                 for name in filter(None, map(outline.name_of, shape.variants)):
                     found.setdefault(name, steps)
@@ -154,7 +157,9 @@ class Symbols:
     def _names(self, data: Data) -> dict[str, str]:
         """How code spells each declared key of the data: as an attribute, or as it is."""
         variants = (variant for shape in self.shapes(data) for variant in shape.of_kind("object"))
-        pairs = (pair for variant in variants for pair in attribute_names(variant).items())
+        pairs = (
+            pair for variant in variants for pair in attribute_names(variant.properties).items()
+        )
         return {key: name if data.form == "model" else key for key, name in pairs}
 
     def collection(self, data: Data) -> str | None:

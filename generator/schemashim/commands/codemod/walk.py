@@ -15,11 +15,11 @@ from schemashim.commands.codemod.flow import Flow
 from schemashim.commands.codemod.sources import Sources
 from schemashim.commands.codemod.symbols import Symbols
 from schemashim.commands.codemod.values import LITERAL, Cell, Unknown, Value, is_string
-from schemashim.compiler.project import Planned
+from schemashim.compiler.project import Compiled
 
 
 def analyse(
-    paths: list[Path], generated: Path, planned: list[Planned], words: str = "(?!)"
+    paths: list[Path], generated: Path, planned: list[Compiled], words: str = "(?!)"
 ) -> Flow:
     """Strings in which the pattern `words` is found are followed too."""
     symbols = Symbols(generated.resolve().name, planned)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from schemashim.backends.python.runtime.copies import Copy
 from schemashim.commands.diff.changes import Change, changes
 from schemashim.commands.diff.counterexamples import realistic
 from schemashim.commands.diff.structure import Comparison, Sides
@@ -92,7 +93,7 @@ def _lifelike(change: Change, version: Version, examples: list[Any]) -> Any:
         return is_valid(payload) and same([v for _, v in find(payload, change.steps)], kept)
 
     payload = agreeing = realistic(change.payload, examples, still_shows)
-    for copy in version.runtime_copies:
+    for copy in (Copy(*paths) for paths in version.scoped_copies):
         agreeing = copy.write(copy.removed(agreeing))
     return agreeing if still_shows(agreeing) else payload
 

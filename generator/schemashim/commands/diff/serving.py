@@ -1,47 +1,20 @@
 """Edits to the routes by which a consumer is served, or by which its requests arrive."""
 
-import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
-from schemashim.compiler.checks import check_contract
-from schemashim.compiler.linking.model import plans_between
-from schemashim.compiler.linking.risks import assess
-from schemashim.compiler.linking.steps import steps_of
+from schemashim.compiler.behaviour import Behaviour, behaviour
 from schemashim.contract.model import Contract, Mapping, Version
 from schemashim.core.paths import join
 from schemashim.core.routes import shortest_routes
 from schemashim.schema.places import shape_at
 from schemashim.schema.proofs import essence
-from schemashim.source.findings import Findings
 
 Hop = tuple[str, str]
 _KEEP = "Keep the mappings between them as they were until this consumer has moved."
-
-
-@dataclass(frozen=True)
-class Behaviour:
-    operations: frozenset[str]
-    rejections: frozenset[str]
-
-
-def behaviour(contract: Contract, source: str, target: str) -> Behaviour | None:
-    findings = Findings()
-    plans = plans_between(check_contract(contract, findings), source, target)
-    if plans is None or any(finding.code != "warning" for finding in findings):
-        return None
-    operations = {step.sentence for plan in plans for step in steps_of(plan)}
-    for conversion in (node.conversion for plan in plans for node in plan.nodes):
-        if conversion:
-            code = hashlib.sha256((contract.hooks or "").encode()).hexdigest()[:8]
-            operations.add(
-                f"Run the hooks {code}" if conversion.is_hook else repr(conversion.options)
-            )
-    rejections = (one for plan in plans for one in assess(plan).rejections)
-    return Behaviour(frozenset(operations), frozenset(f"{p.label}: {w}" for p, w in rejections))
 
 
 def default_version(contract: Contract) -> str | None:

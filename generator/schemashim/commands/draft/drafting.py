@@ -9,9 +9,9 @@ from pathlib import Path
 
 from schemashim.commands.draft.editing import Item, section, with_items
 from schemashim.commands.draft.schemas import take_in
-from schemashim.compiler.checks import plan_mapping
 from schemashim.compiler.checks.guesses import scalar
 from schemashim.compiler.checks.suggestions import Suggestion
+from schemashim.compiler.mappings import Outlines, compile_mapping
 from schemashim.compiler.project import deep_schemas_refused
 from schemashim.contract.loading import load_contract
 from schemashim.contract.model import Contract
@@ -96,7 +96,7 @@ class _Drafter:
             references,
             self._path.parent,
             dialect or (contract.dialect if contract else None),
-            contract.version_field if contract else None,
+            next(iter(contract.version_fields), None) if contract else None,
         )
         for name in known.keys() & intake.versions.keys():
             declared = next(iter(known[name].schema.origins.values())).source.document.path
@@ -154,7 +154,10 @@ class _Drafter:
         self._draft.open_questions = []
         for index, mapping in enumerate(contract.mappings):
             suggestions = {
-                s.rule: s for s in plan_mapping(contract, mapping, Findings())[1]
+                s.rule: s
+                for s in compile_mapping(
+                    contract, mapping, Outlines(contract), Findings()
+                ).suggestions
             }.values()
             present = section(self._text, ("mappings", index)) if suggestions else ""
             certain = [one.rule for one in suggestions if not one.condition]

@@ -1,6 +1,7 @@
 """`report`: one self-contained page about every contract."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,13 +10,12 @@ from schemashim.backends.python.runtime.testing.cases import Cell
 from schemashim.backends.python.runtime.testing.matrix import Matrix
 from schemashim.backends.templates import fill
 from schemashim.commands.views.matrix import LEGEND, grids, letter, summary
-from schemashim.compiler.linking.model import Plan
-from schemashim.compiler.linking.risks import assess
-from schemashim.compiler.linking.steps import is_lossy, steps_of, verdict
-from schemashim.compiler.linking.trace import trace
-from schemashim.compiler.project import Planned
+from schemashim.compiler.project import Compiled
 from schemashim.contract.model import Contract, Version
 from schemashim.core.paths import Steps
+from schemashim.ir.adapters import Adapter
+from schemashim.ir.effects import effects_of
+from schemashim.ir.trace import trace
 from schemashim.schema.kinds import describe
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields
@@ -44,17 +44,17 @@ class Spot:
     changed: bool
 
 
-def report_page(contracts: list[tuple[Planned, Matrix]], is_stale: bool) -> str:
+def report_page(contracts: list[tuple[Compiled, Matrix]], is_stale: bool) -> str:
     sections = [_section(planned, matrix) for planned, matrix in contracts]
     return fill(
         "report/page.html", sections=sections, legend=LEGEND, letter=letter, is_stale=is_stale
     )
 
 
-def _section(planned: Planned, matrix: Matrix) -> dict[str, object]:
+def _section(planned: Compiled, matrix: Matrix) -> dict[str, object]:
     contract, cells = planned.contract, matrix.run()
     centres = {name: _SPACING * (index + 0.5) for index, name in enumerate(contract.versions)}
-    arrows = [_arrow(plan, centres) for plan in planned.plans]
+    arrows = [_arrow(adapter, centres) for adapter in planned.adapters]
     return {
         "contract": contract,
         "summary": summary(cells),
@@ -64,7 +64,7 @@ def _section(planned: Planned, matrix: Matrix) -> dict[str, object]:
         "arrows": arrows,
         "width": _SPACING * len(centres),
         "reach": max((abs(arrow.label_y) for arrow in arrows), default=20) + 20,
-        "lineages": _lineages(contract, planned.plans),
+        "lineages": [] if contract.api else _lineages(contract, planned.adapters),
         "consumers": [(one, _standing(one.name, one.reads, cells)) for one in contract.consumers],
     }
 
@@ -78,21 +78,24 @@ def _shown(payload: object) -> str:
     return text if len(text) <= _MAX_PAYLOAD else f"{text[:_MAX_PAYLOAD]}\n(cut short)"
 
 
-def _arrow(plan: Plan, centres: dict[str, float]) -> Arrow:
-    start, end, risks = centres[plan.source.name], centres[plan.target.name], assess(plan)
-    side = -1 if plan.up else 1
+def _arrow(adapter: Adapter, centres: dict[str, float]) -> Arrow:
+    start, end = centres[adapter.source], centres[adapter.target]
+    effects = effects_of(adapter, (name for name, root in adapter.roots.items() if root.is_needed))
+    side = -1 if adapter.is_up else 1
     height = side * (18 + _RISE * abs(end - start) / _SPACING)
     middle, inset = (start + end) / 2, -side * 16
     curve = (
         f"M {start + inset} {side * 18} Q {middle} {height + side * 18} {end - inset} {side * 21}"
     )
     label_y = (height + side * 38) / 2 + side * 12 + 4
-    title = " ".join([f"{plan.name}:", *(f"{step.sentence}." for step in steps_of(plan))])
-    label = verdict(plan, risks).lower().rstrip(".")
-    return Arrow(curve, middle, label_y, label, is_lossy(plan), bool(risks.rejections), title)
+    title = " ".join([f"{adapter.name}:", *(f"{sentence}." for sentence in effects.edits)])
+    label = re.sub(r" \(.*\)", "", effects.label).lower().rstrip(".")
+    return Arrow(
+        curve, middle, label_y, label, bool(effects.losses), bool(effects.rejections), title
+    )
 
 
-def _lineages(contract: Contract, plans: list[Plan]) -> list[list[Spot | None]]:
+def _lineages(contract: Contract, adapters: list[Adapter]) -> list[list[Spot | None]]:
     """One row for each field, with its path in every version."""
     versions = list(contract.versions.values())
     rows: list[list[Steps | None]] = []
@@ -100,7 +103,7 @@ def _lineages(contract: Contract, plans: list[Plan]) -> list[list[Spot | None]]:
         for row in rows:
             last = row[-1]
             row.append(
-                None if last is None else _successor(versions[index - 1], version, last, plans)
+                None if last is None else _successor(versions[index - 1], version, last, adapters)
             )
         followed = {row[-1] for row in rows}
         rows += [
@@ -111,23 +114,19 @@ def _lineages(contract: Contract, plans: list[Plan]) -> list[list[Spot | None]]:
     return [list(_spots(versions, row)) for row in rows]
 
 
-def _successor(old: Version, new: Version, steps: Steps, plans: list[Plan]) -> Steps | None:
+def _successor(old: Version, new: Version, steps: Steps, adapters: list[Adapter]) -> Steps | None:
     same_place = steps if new.schema.root.at(steps) else None
     if FieldPath(steps) in old.copies:
         return same_place
-    for plan in plans:
-        if plan.source is old and plan.target is new:
-            return next((fate.target for fate in trace(plan, steps) if not fate.inside), None)
-        if plan.source is new and plan.target is old and plan.mapping.direction == "down":
-            sources = (path for path, _ in fields(new.schema.root))
-            return next(
-                (
-                    p
-                    for p in sources
-                    if any(f.target == steps and not f.inside for f in trace(plan, p))
-                ),
-                None,
-            )
+    by_edge = {(adapter.source, adapter.target): adapter for adapter in adapters}
+    if up := by_edge.get((old.name, new.name)):
+        return next((one.target for one in trace(up, steps) if not one.inside), None)
+    if down := by_edge.get((new.name, old.name)):
+        sources = (path for path, _ in fields(new.schema.root))
+        arriving = (
+            p for p in sources for one in trace(down, p) if one.target == steps and not one.inside
+        )
+        return next(arriving, None)
     return same_place
 
 

@@ -1,20 +1,25 @@
 """A fact that both versions of a mapping name must be linked to its counterpart."""
 
 from schemashim.compiler.linking.model import Plan
-from schemashim.compiler.linking.trace import trace
+from schemashim.ir.adapters import Adapter
+from schemashim.ir.trace import trace
 from schemashim.schema.paths import starts_with
 from schemashim.source.findings import Findings
 
 
-def check_fact_links(plan: Plan, findings: Findings) -> None:
+def check_fact_links(plan: Plan, adapter: Adapter, findings: Findings) -> None:
     old, new = plan.mapping.old, plan.mapping.new
     for fact in old.facts.keys() & new.facts.keys():
         source, target = plan.source.facts[fact].path, plan.target.facts[fact].path
         wanted = plan.target.copies.get(target, target).steps
+        # In an API, the first step of a fact's path is its type.
+        start = 1 if plan.source.api else 0
+        root, wanted = "".join(map(str, source.steps[:start])), wanted[start:]
+        found = trace(adapter, source.steps[start:], root) if root in adapter.roots else []
         if not any(
-            fate.target is not None
-            and (fate.target == wanted or (fate.conversion and starts_with(wanted, fate.target)))
-            for fate in trace(plan, source.steps)
+            one.target is not None
+            and (one.target == wanted or (one.convert and starts_with(wanted, one.target)))
+            for one in found
         ):
             before, after = old.facts[fact], new.facts[fact]
             message = (

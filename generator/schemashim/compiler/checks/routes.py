@@ -1,14 +1,13 @@
 """Between two versions there may be only one shortest way."""
 
-from schemashim.compiler.linking.model import Plan
 from schemashim.contract.model import Contract
 from schemashim.core.routes import shortest_routes
 from schemashim.source.findings import Findings
 
 
-def check_routes(contract: Contract, plans: list[Plan], findings: Findings) -> None:
-    edges = [(plan.source.name, plan.target.name) for plan in plans]
-    positions = dict(zip(edges, (plan.mapping.position for plan in plans), strict=True))
+def check_routes(contract: Contract, findings: Findings) -> None:
+    edges = contract.edges
+    positions = {frozenset((one.old.name, one.new.name)): one.position for one in contract.mappings}
     reported = set()
     for start in contract.versions:
         for end, ways in shortest_routes(edges, start).items():
@@ -18,7 +17,7 @@ def check_routes(contract: Contract, plans: list[Plan], findings: Findings) -> N
             reported.add((start, end))
             chains = ", and ".join(" to ".join(way) for way in ways)
             findings.add(
-                positions[ways[1][-2], end],
+                positions[frozenset((ways[1][-2], end))],
                 "ambiguous_route",
                 f"two equally short chains lead from version {start} to {end}: {chains}",
                 "Remove one of the mappings, or declare one directly between these versions.",

@@ -11,7 +11,7 @@ from schemashim.compiler.checks.guesses import (
     scalar,
 )
 from schemashim.compiler.linking.faults import Faults, Field, Retyped
-from schemashim.contract.model import Mapping
+from schemashim.contract.model import Mapping, Rule
 from schemashim.schema.kinds import describe, overlap
 from schemashim.schema.paths import ROOT, FieldPath, starts_with
 from schemashim.source.findings import Code, Findings, Position
@@ -28,6 +28,28 @@ class Suggestion:
     """What a person must decide. A rule without a condition is certain."""
     position: Position | None = None
     otherwise: str | None = None
+    option: str | None = None
+    """What to add to the rule at `position`, which names the field already."""
+
+
+def with_option(
+    code: Code,
+    problem: str,
+    condition: str,
+    old: FieldPath,
+    new: FieldPath,
+    rule: Rule | None,
+    *options: str,
+) -> Suggestion:
+    """The first of the options, or else the second, for the rule that links two fields."""
+    paths = f"old: {scalar(str(old) or '#')}, new: {scalar(str(new) or '#')}"
+    paths = f"field: {scalar(str(old) or '#')}" if old == new else paths
+    first, second = (f"{{{paths}, {option}}}" for option in options)
+    if rule and rule.old and rule.new:
+        return Suggestion(
+            code, (old, new), problem, first, condition, rule.position, options[1], options[0]
+        )
+    return Suggestion(code, (old, new), problem, first, condition, otherwise=second)
 
 
 def refuse(suggestion: Suggestion, mapping: Mapping, findings: Findings) -> None:
@@ -35,9 +57,15 @@ def refuse(suggestion: Suggestion, mapping: Mapping, findings: Findings) -> None
     if mapping.refused_paths.isdisjoint(suggestion.paths):
         lead = f"{suggestion.condition.capitalize()}, add" if suggestion.condition else "Add"
         mend = f"{lead} the rule: - {suggestion.rule}"
-        if "missing: reject" in suggestion.rule:
+        if suggestion.option:
+            mend = f"{lead} `{suggestion.option}` to this rule. If not: `{suggestion.otherwise}`."
+        elif "missing: reject" in suggestion.rule and suggestion.code != "undecided":
             mend += "\n    To fill the field rather than reject, write `default: VALUE`."
-        mend += f"\n    If not: - {suggestion.otherwise}" if suggestion.otherwise else ""
+        mend += (
+            f"\n    If not: - {suggestion.otherwise}"
+            if suggestion.otherwise and not suggestion.option
+            else ""
+        )
         findings.add(
             suggestion.position or mapping.position, suggestion.code, suggestion.problem, mend
         )

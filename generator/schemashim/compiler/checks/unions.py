@@ -7,9 +7,13 @@ from schemashim.source.findings import Findings
 
 def check_branches_show(plan: Plan, findings: Findings) -> None:
     for node in plan.nodes:
-        if not node.leaving or len(node.objects) < 2 or not any(map(plan.changes, node.objects)):
+        if (
+            not node.leaving
+            or len({one.source.variants for one in node.objects}) < 2
+            or not any(map(plan.changes, node.objects))
+        ):
             continue
-        variants = [inner.source.variants[0] for inner in node.objects]
+        variants = list(dict.fromkeys(inner.source.variants[0] for inner in node.objects))
         key = text_discriminator(variants)
         telling = [
             path

@@ -1,1 +1,1 @@
-"""One frozen description of each adapter, which the code, the notes and the codemod all read."""
+"""Pairs the fields of two schemas by the rules of a mapping, or finds why they cannot be."""

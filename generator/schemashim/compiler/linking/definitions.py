@@ -1,6 +1,6 @@
 """The rules whose paths start at a definition, and the places where they apply."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 from schemashim.compiler.linking.members import Members
@@ -13,7 +13,7 @@ from schemashim.schema.variant import Variant
 from schemashim.schema.walk import pointer_to
 
 
-def _trail(variants: list[Variant]) -> tuple[str, ...]:
+def _visited(variants: Iterable[Variant]) -> tuple[str, ...]:
     return tuple(pointer for variant in variants for pointer in variant.visited)
 
 
@@ -21,6 +21,24 @@ class Definitions:
     def __init__(self, tasks: list[DefinitionTask]) -> None:
         self.tasks = tasks
         self._pointers = frozenset().union(*(d.source_pointers | d.target_pointers for d in tasks))
+        self._converting = [definition for definition in tasks if definition.task.rule.converter]
+        self._by_pointer: list[dict[str, list[int]]] = [{}, {}]
+        for index, definition in enumerate(tasks):
+            sides = definition.source_pointers, definition.target_pointers
+            for table, pointers in zip(self._by_pointer, sides, strict=True):
+                for pointer in pointers:
+                    table.setdefault(pointer, []).append(index)
+
+    def at(self, sources: Iterable[Variant], targets: Iterable[Variant]) -> list[DefinitionTask]:
+        """The tasks of the definitions that any of these variants is of."""
+        sides = zip(self._by_pointer, (sources, targets), strict=True)
+        found = {i for table, side in sides for at in _visited(side) for i in table.get(at, ())}
+        return [self.tasks[index] for index in sorted(found)]
+
+    def are_within(self, source: Shape, target: Shape) -> bool:
+        """Whether any task applies somewhere in either shape."""
+        sides = zip((source, target), self._by_pointer, strict=True)
+        return any(shape.reaches(pointer) for shape, table in sides for pointer in table)
 
     def signature(self, shape: Shape) -> object:
         """Equal for shapes that plan alike, such as two references to one definition."""
@@ -28,37 +46,45 @@ class Definitions:
 
     def for_members(self, sources: list[Variant], targets: list[Variant]) -> list[Task]:
         """The tasks about the fields or elements of these variants."""
-        found = (d.task for d in self.tasks if d.applies(_trail(sources), _trail(targets)))
+        found = (
+            d.task
+            for d in self.at(sources, targets)
+            if d.applies(_visited(sources), _visited(targets))
+        )
         return [task for task in found if not task.is_about_whole]
 
     def for_whole(self, source: Shape, target: Shape) -> Iterator[Task]:
         """The tasks about the value itself, which must be of the definition in every branch."""
         pairs = [(one, other) for one in source.not_null for other in target.not_null]
-        for definition in (d for d in self.tasks if d.task.is_about_whole):
+        for definition in (
+            d for d in self.at(source.variants, target.variants) if d.task.is_about_whole
+        ):
             fits = [definition.applies(one.visited, other.visited) for one, other in pairs]
             if any(fits) and (all(fits) or definition.task.reading):
                 yield definition.task
 
     def for_unlinked(self, variants: list[Variant], *, in_source: bool) -> list[Task]:
         """The one-sided rules of the definitions that an unlinked object has."""
-        trails = (_trail(variants), ()) if in_source else ((), _trail(variants))
-        return [d.task for d in self.tasks if d.task.role == "rule" and d.applies(*trails)]
+        sides = (variants, []) if in_source else ([], variants)
+        found = (d.task for d in self.at(*sides) if d.applies(*map(_visited, sides)))
+        return [task for task in found if task.role == "rule"]
 
     def half_applying(
         self, sources: list[Variant], targets: list[Variant], tasks: list[Task], *, whole: bool
     ) -> Iterator[Rule]:
         """The two-sided rules whose definition only one version has here, with no rule instead."""
-        for definition in self.tasks:
+        for definition in self.at(sources, targets):
             task = definition.task
-            ours = not definition.source_pointers.isdisjoint(_trail(sources))
-            theirs = not definition.target_pointers.isdisjoint(_trail(targets))
+            ours = not definition.source_pointers.isdisjoint(_visited(sources))
+            theirs = not definition.target_pointers.isdisjoint(_visited(targets))
             # To move a value is not to say whether it is converted.
             deciding = (
                 t for t in tasks if t.rule.converter or not (t.two_sided and task.rule.converter)
             )
             named = [other.sources if ours else other.targets for other in deciding]
             path = task.paths[0 if ours else -1]
-            is_open = task.two_sided and not any(path in paths for paths in named)
+            changes = task.rule.converter or (task.two_sided and task.sources != task.targets)
+            is_open = changes and not any(path in paths for paths in named)
             if ours != theirs and is_open and task.is_about_whole == whole:
                 yield task.rule
 
@@ -66,7 +92,7 @@ class Definitions:
         self, source: Members, target: Members, start: Steps, end: Steps
     ) -> Iterator[Rule]:
         """The converting rules that a link would miss by reaching into their definition."""
-        for definition in (one for one in self.tasks if one.task.rule.converter):
+        for definition in self._converting:
             task = definition.task
             if _lies_on(source, start, definition.source_pointers, task.sources) or _lies_on(
                 target, end, definition.target_pointers, task.targets
@@ -75,18 +101,17 @@ class Definitions:
 
     def out_of_reach(self, source: Shape) -> Iterator[Rule]:
         """The converting rules whose definition holds here in a way that no adapter follows."""
-        converting = [definition for definition in self.tasks if definition.task.rule.converter]
-        for definition, variant in product(converting, source.variants):
+        for definition, variant in product(self._converting, source.variants):
             pointers, steps = definition.source_pointers, definition.task.sources[0]
-            is_firm = not pointers.isdisjoint(variant.visited)
-            is_conditional = not is_firm and not pointers.isdisjoint(variant.maybe_visited)
+            is_of_it = not pointers.isdisjoint(variant.visited)
+            is_conditional = not is_of_it and not pointers.isdisjoint(variant.maybe_visited)
             # The arrays of a union are adapted alike, so the rule would change this one too.
             is_rival = (
-                not is_firm
+                not is_of_it
                 and "array" in variant.kinds
                 and steps[:1] == (EACH,)
                 and variant.items.at(steps[1:]) is not None
-                and not pointers.isdisjoint(_trail(source.of_kind("array")))
+                and not pointers.isdisjoint(_visited(source.of_kind("array")))
             )
             is_hidden = any(
                 _reaches(hidden, pointers) and not (seen and _reaches(seen, pointers))
@@ -118,7 +143,7 @@ def _lies_on(
     return any(
         are_nested(one, rest)
         for parent, rest in parents
-        if parent and not pointers.isdisjoint(_trail(list(parent.variants)))
+        if parent and not pointers.isdisjoint(_visited(list(parent.variants)))
         for one in ruled
     )
 
@@ -138,4 +163,4 @@ def _unfollowed(variant: Variant) -> Iterator[tuple[Shape, Shape | None]]:
 
 
 def _reaches(shape: Shape, pointers: frozenset[str]) -> bool:
-    return any(f"{at}/".startswith(shape.starts) for at in pointers)
+    return any(map(shape.reaches, pointers))

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from schemashim.compiler.linking.model import Where
-from schemashim.compiler.linking.tasks import ELSEWHERE
+from schemashim.compiler.linking.tasks import OUTER
 from schemashim.contract.model import Mapping, Rule, Version
 from schemashim.core.values import same
 from schemashim.schema.kinds import FACT, MEANS, describe
@@ -83,7 +83,7 @@ class Faults:
     def clashing_rule(self, rule: Rule) -> None:
         message = "this rule clashes with another link of the same field, or of its list"
         mend = "Name each field once. An element's fields can only move within that element."
-        position = self._mapping.position if rule is ELSEWHERE else rule.position
+        position = self._mapping.position if rule is OUTER else rule.position
         self._findings.add(position, "invalid_spec", message, mend)
 
     def half_applying(self, rule: Rule, where: Where) -> None:

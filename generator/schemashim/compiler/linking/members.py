@@ -1,6 +1,7 @@
 """The members of an object, as rules see them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Self
 
 from schemashim.core.paths import EACH, Steps
@@ -17,6 +18,8 @@ class Members:
     entries: Shape | None = None
     """What `*` stands for; None unless the object is a map."""
     variants: tuple[Variant, ...] = ()
+    named: frozenset[Steps] = frozenset()
+    """The paths to undeclared keys that rules name, and to their parents."""
 
     @classmethod
     def of(cls, variants: list[Variant]) -> Self:
@@ -36,7 +39,24 @@ class Members:
     def at(self, steps: Steps) -> Shape | None:
         first = steps[0]
         child = self.entries if first is EACH else self.properties.get(first)
+        if child and steps in self.named:
+            return child.allowed_at(steps[1:])
         return child.at(steps[1:]) if child else None
+
+    def naming(self, paths: Iterable[Steps]) -> Self:
+        """With these paths counted as declared, where the object allows them."""
+        paths = [path for path in paths if not self.at(path)]
+        keys = dict.fromkeys(
+            key for key, *_ in paths if key is not EACH and key not in self.properties
+        )
+        shapes = {
+            key: union(filter(None, (v.undeclared(key) for v in self.variants))) for key in keys
+        }
+        return replace(
+            self,
+            properties=self.properties | {key: shape for key, shape in shapes.items() if shape},
+            named=self.named.union(path[:n] for path in paths for n in range(1, len(path) + 1)),
+        )
 
     def requires(self, steps: Steps) -> bool:
         """Whether the field is there wherever its parent is an object."""
@@ -47,9 +67,11 @@ class Members:
         return bool(objects) and all(steps[-1] in variant.required for variant in objects)
 
     def may_be_anything(self, steps: Steps) -> bool:
-        """Whether a condition, or a branch that lacks the key, lets any value be there."""
+        """Whether a parent's condition, or a branch that lacks the key, lets any value be there."""
+        if steps in self.named:
+            return False
         parents = ((self.at(steps[:n]), steps[n]) for n in range(1, len(steps)))
-        return steps[0] in self.conditional or any(
+        return any(
             key in variant.conditional or not (key in variant.properties or variant.closed)
             for parent, key in parents
             for variant in (parent.of_kind("object") if parent else ())

@@ -5,22 +5,20 @@ Nodes refer to each other by index, so that a recursive schema gives a finite pl
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, Literal
 
 from schemashim.compiler.linking.members import Members
 from schemashim.contract.converters.base import Conversion
-from schemashim.contract.model import Mapping, Param, Sibling, Version
+from schemashim.contract.model import Mapping, Rule, Sibling, Unfit, Version
 from schemashim.core.paths import Steps
-from schemashim.core.routes import shortest_routes
 from schemashim.core.values import ABSENT
 from schemashim.schema.paths import ROOT, FieldPath, starts_with
 from schemashim.schema.shape import Shape
 
 DropReason = Literal["rule", "forbidden", "marker", "copy"]
+FillReason = Literal["added", "required", "parent", "entered", "marker", "optional marker"]
 
 BOX = "element"
 """The only key of the object that stands in for a value which a rule moves or replaces whole."""
@@ -33,10 +31,13 @@ class Where:
     source: FieldPath = ROOT
     target: FieldPath = ROOT
     boxed: bool = False
+    holder: Literal["source", "target"] | None = None
+    """The side on which the object is only there to hold the list that `flatten` gives or takes."""
 
     def child(self, source: Steps = (), target: Steps = ()) -> Where:
-        skip = int(self.boxed)
-        return Where(self.source.child(*source[skip:]), self.target.child(*target[skip:]))
+        ours = source[1:] if self.boxed or self.holder == "source" else source
+        theirs = target[1:] if self.boxed or self.holder == "target" else target
+        return Where(self.source.child(*ours), self.target.child(*theirs))
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ class Link:
     node: int
     always: bool
     """The source is present in every payload."""
+    rule: Rule | None = None
+    stays: int = 0
+    """How many parents of the source stay, from the outermost, even if the move empties them."""
 
     @property
     def moves(self) -> bool:
@@ -58,6 +62,7 @@ class Link:
 class Drop:
     path: Steps
     reason: DropReason
+    rule: Rule
 
 
 @dataclass(frozen=True)
@@ -71,8 +76,9 @@ class Dissolve:
 class Fill:
     path: Steps
     value: Any
-    reason: Literal["added", "required", "parent", "entered", "marker"]
+    reason: FillReason
     """`parent` makes a required object; `entered` repeats a default for an object just made."""
+    rule: Rule | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +114,10 @@ class ObjectPlan:
     """Fields that the target requires and that may stay empty."""
     unfillable: tuple[Steps, ...] = ()
     """Those of them that no rule ever fills."""
+    rules: dict[Steps, Rule] = field(default_factory=dict)
+    """The rule of each of the target's fields that has one."""
+    when: dict[Sibling, Any] = field(default_factory=dict)
+    """The plan is for objects whose fields have these values, and that no earlier plan took."""
 
     def accounts_for_null(self, parent: Steps) -> bool:
         """Whether a null there is kept elsewhere, or is dropped as all its fields are."""
@@ -117,7 +127,9 @@ class ObjectPlan:
     @property
     def edits_keys(self) -> bool:
         edits = (self.drops, self.dissolves, self.fills, self.reserved, self.trims)
-        return any(edits) or any(link.moves for link in self.links)
+        return any(edits) or any(
+            link.moves or (link.rule and link.rule.defaults == "write") for link in self.links
+        )
 
     @property
     def children(self) -> list[int]:
@@ -129,11 +141,17 @@ class Node:
     source: Shape
     target: Shape
     where: Where
+    rule: Rule | None = None
+    unfit: Unfit | None = None
     identical: bool = False
-    crossed: bool = False
-    """An outer object takes a field out of this value, or brings one in."""
+    opaque: bool = False
+    """The value passes whole, if it fits, since one version says nothing of its fields."""
+    refused: bool = False
+    """The rules do not cover this direction, in which an API does not use the type."""
+    entered: bool = False
+    """An enclosing object moves a field into this value."""
     leaving: tuple[Steps, ...] = ()
-    """The fields that it takes out."""
+    """The fields that an enclosing object takes out."""
     parts: tuple[int, ...] = ()
     """The nodes for the branches of a union that a rule of their definition converts whole."""
     conversion: Conversion | None = None
@@ -152,12 +170,27 @@ class Node:
         return [*self.parts, *inner] + ([] if self.items is None else [self.items])
 
 
+@dataclass(frozen=True)
+class Root:
+    """A type that can be adapted by itself: the payload, or a message or component of an API."""
+
+    source: str
+    target: str
+    node: int
+    is_needed: bool = True
+    """The rules must be complete for it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     mapping: Mapping
     up: bool
     nodes: tuple[Node, ...]
-    """The root comes first."""
+    roots: tuple[Root, ...]
+    needed: int
+    """The nodes before this index are those of the needed roots."""
+    unread: dict[Sibling, Any]
+    """The `{from: ...}` values that no field of the source holds."""
 
     @property
     def source(self) -> Version:
@@ -178,58 +211,21 @@ class Plan:
     @cached_property
     def changing(self) -> frozenset[int]:
         """The nodes whose values do not pass through as they are."""
-        found = {
+        parents: dict[int, list[int]] = {}
+        for index, node in enumerate(self.nodes):
+            for child in node.children:
+                parents.setdefault(child, []).append(index)
+        waiting = [
             index
             for index, node in enumerate(self.nodes)
             if node.conversion or any(plan.edits_keys for plan in node.objects)
-        }
-        while more := {
-            index
-            for index, node in enumerate(self.nodes)
-            if index not in found and not found.isdisjoint(node.children)
-        }:
-            found |= more
+        ]
+        found: set[int] = set()
+        while waiting:
+            if (index := waiting.pop()) not in found:
+                found.add(index)
+                waiting += parents.get(index, ())
         return frozenset(found)
 
     def changes(self, inner: ObjectPlan) -> bool:
         return inner.edits_keys or not self.changing.isdisjoint(inner.children)
-
-    @cached_property
-    def variables(self) -> list[set[Param | Sibling]]:
-        """For each node, the values that it needs from outside."""
-        needs: list[set[Param | Sibling]] = [set() for _ in self.nodes]
-        read = [{reading.sibling for reading, _ in node.readings} for node in self.nodes]
-        while True:
-            grown = [
-                set(variables_used(node)).union(*(needs[child] for child in node.children)) - given
-                for node, given in zip(self.nodes, read, strict=True)
-            ]
-            if grown == needs:
-                return needs
-            needs = grown
-
-    @property
-    def params(self) -> list[str]:
-        return sorted(need.name for need in self.variables[0] if isinstance(need, Param))
-
-
-def plans_between(plans: list[Plan], source: str, target: str) -> list[Plan] | None:
-    """Those of the shortest route, or None where there is no route."""
-    by_edge = {(plan.source.name, plan.target.name): plan for plan in plans}
-    ways = shortest_routes(by_edge, source).get(target)
-    return [by_edge[edge] for edge in pairwise(ways[0])] if ways else None
-
-
-def variables_used(node: Node) -> Iterator[Param | Sibling]:
-    conversions = [node.conversion, *(reading.conversion for reading, _ in node.readings)]
-    yield from variables_in([conversion.options for conversion in conversions if conversion])
-    yield from variables_in([reading.otherwise for reading, _ in node.readings])
-    yield from variables_in([fill.value for plan in node.objects for fill in plan.fills])
-
-
-def variables_in(value: Any) -> Iterator[Param | Sibling]:
-    if isinstance(value, Param | Sibling):
-        yield value
-    elif isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from variables_in(member)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from itertools import product
 from typing import TYPE_CHECKING
 
-from schemashim.compiler.linking.accounts import SourceAccount, TargetAccount
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import Link, ObjectPlan, Where
 from schemashim.compiler.linking.nulls import kept_nulls
-from schemashim.compiler.linking.ownership import Ownership
+from schemashim.compiler.linking.ownership import Ownership, PendingLink
 from schemashim.compiler.linking.tasks import Task
-from schemashim.core.paths import EACH
+from schemashim.compiler.linking.unlinked import UnlinkedSources, UnlinkedTargets
+from schemashim.core.paths import EACH, Steps
+from schemashim.schema.paths import starts_with
 
 if TYPE_CHECKING:
     from schemashim.compiler.linking.planner import Planner
@@ -20,24 +21,31 @@ if TYPE_CHECKING:
 def plan_object(
     planner: Planner, source: Members, target: Members, tasks: list[Task], where: Where
 ) -> ObjectPlan:
-    tasks = [t for t in tasks if all(map(source.at, t.sources)) and all(map(target.at, t.targets))]
+    tasks = [task for task in tasks if _applies(task, source, target)]
+    source = source.naming(path for task in tasks if task.undeclared[0] for path in task.sources)
+    target = target.naming(path for task in tasks if task.undeclared[1] for path in task.targets)
     for_values = [task.below(1, 1) for task in tasks if task.paths[0][0] is EACH]
     for_keys = [task for task in tasks if task.paths[0][0] is not EACH]
     for_keys += _for_required_entries(planner, for_values, for_keys, source, target)
     owners = Ownership(source, target, for_keys, boxed=where.boxed)
     for task in owners.clashing:
         planner.faults.clashing_rule(task.rule)
+    taken = [path for task in tasks if task.role == "outer" for path in task.sources]
+    taken += [path for pending in owners.links for path in pending.sources]
     links = tuple(
         Link(
-            channel.sources,
-            channel.targets,
-            planner.link_channel(channel, source, target, where),
-            always=source.guarantees(channel.sources[0]),
+            pending.sources,
+            pending.targets,
+            planner.link_fields(pending, source, target, where),
+            always=source.guarantees(pending.sources[0])
+            and (target.requires(pending.targets[0]) or not _loses_a_field(pending, taken)),
+            rule=pending.task.rule if pending.task else None,
+            stays=_parents_that_stay(pending, owners, target),
         )
-        for channel in owners.channels
+        for pending in owners.links
     )
-    leaving = SourceAccount(planner, owners, source, target, where)
-    arriving = TargetAccount(planner, owners, source, target, where)
+    leaving = UnlinkedSources(planner, owners, source, target, where)
+    arriving = UnlinkedTargets(planner, owners, source, target, where)
     leaving.settle()
     arriving.settle()
     new_keys = (key for key in target.properties if key not in source.properties)
@@ -57,7 +65,38 @@ def plan_object(
         values=_link_values(planner, source, target, for_values, where),
         unassured=tuple(arriving.unassured),
         unfillable=tuple(arriving.unfillable),
+        rules=arriving.rules,
     )
+
+
+def _applies(task: Task, source: Members, target: Members) -> bool:
+    """Whether this object has the task's fields, or allows those that need not be declared."""
+    sides = list(zip((source, target), (task.sources, task.targets), task.undeclared, strict=True))
+    declared = [all(map(members.at, paths)) for members, paths, _ in sides]
+    allowed = (
+        is_declared or (may_be and all(map(members.naming(paths).at, paths)))
+        for (members, paths, may_be), is_declared in zip(sides, declared, strict=True)
+    )
+    is_anchored = any(declared) or not task.rule.carries or len(task.rule.undeclared) == 2
+    return is_anchored and all(allowed)
+
+
+def _loses_a_field(link: PendingLink, taken: list[Steps]) -> bool:
+    """Then the move may leave the value empty, and so remove it."""
+    own = link.sources[0]
+    return any(len(path) > len(own) and starts_with(path, own) for path in taken)
+
+
+def _parents_that_stay(link: PendingLink, owners: Ownership, target: Members) -> int:
+    """The depth of the innermost parent whose counterpart the target requires."""
+    path = link.sources[0]
+    for depth in range(len(path) - 1, 0, -1):
+        if owner := owners.source_owner(path[: depth + 1]):
+            rest = path[len(owner.sources[0]) : depth]
+            renamed = (t.targets[0] for t in owner.inner if t.two_sided and t.sources == (rest,))
+            if target.requires((*owner.targets[0], *next(renamed, rest))):
+                return depth
+    return 0
 
 
 def _for_required_entries(

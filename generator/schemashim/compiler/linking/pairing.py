@@ -47,13 +47,17 @@ def counterparts(
     def joining(target: Variant) -> list[Task]:
         return [task for task in ruled(variant, target) if task.two_sided]
 
-    def are_twins(source: Variant, target: Variant) -> bool:
+    def are_alike(source: Variant, target: Variant) -> bool:
         return _keys_agree(source, target, tasks + ruled(source, target))
 
     def is_anothers(target: Variant) -> bool:
-        """The target could not hold this branch, and is the twin of another."""
-        fits = joining(target) or are_twins(variant, target) or _has_room(target, variant, tasks)
-        return not fits and any(are_twins(source, target) for source in sources)
+        """The target could not hold this branch, and is the counterpart of another."""
+        fits = (
+            joining(target)
+            or are_alike(variant, target)
+            or _has_required_keys(target, variant, tasks)
+        )
+        return not fits and any(are_alike(source, target) for source in sources)
 
     keys = discriminator(sources), discriminator(targets)
     candidates = [t for t in targets if _tags_agree(variant, t, keys, tasks + joining(t), up)]
@@ -61,7 +65,7 @@ def counterparts(
     likenesses: list[Callable[[Variant], object]] = [
         joining,
         lambda target: _definitions(variant) & _definitions(target) - _shared(targets),
-        lambda target: are_twins(variant, target),
+        lambda target: are_alike(variant, target),
         lambda target: variant.properties.keys() == target.properties.keys(),
         lambda target: set(variant.required) == set(target.required),
     ]
@@ -70,7 +74,7 @@ def counterparts(
     return candidates
 
 
-def _has_room(target: Variant, source: Variant, tasks: list[Task]) -> bool:
+def _has_required_keys(target: Variant, source: Variant, tasks: list[Task]) -> bool:
     """Whether each key that the source requires is the target's too, or is moved by a rule."""
     moved = {path[0] for task in tasks if task.two_sided for path in task.sources}
     return all(key in target.properties or key in moved for key in source.required)

@@ -3,21 +3,24 @@
 from collections import deque
 from dataclasses import replace
 
+from schemashim.compiler.linking.api import api_roots
+from schemashim.compiler.linking.conditions import cases_of
 from schemashim.compiler.linking.definitions import Definitions
 from schemashim.compiler.linking.faults import Faults, Field
 from schemashim.compiler.linking.members import Members
-from schemashim.compiler.linking.model import BOX, Node, ObjectPlan, Plan, Where
+from schemashim.compiler.linking.model import BOX, Node, ObjectPlan, Plan, Root, Where
 from schemashim.compiler.linking.objects import plan_object
-from schemashim.compiler.linking.ownership import Channel
+from schemashim.compiler.linking.ownership import PendingLink
 from schemashim.compiler.linking.pairing import counterparts
 from schemashim.compiler.linking.parts import parts_of
 from schemashim.compiler.linking.readings import add_readings
 from schemashim.compiler.linking.tasks import Task, Tasks
 from schemashim.contract.converters.base import FieldPair, Misfit
 from schemashim.contract.converters.entries import Entries
+from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.converters.wrap import Wrap
 from schemashim.contract.model import Contract, Mapping, Rule
-from schemashim.core.paths import EACH
+from schemashim.core.paths import EACH, Steps
 from schemashim.schema.kinds import overlap
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import shared_definition
@@ -33,6 +36,7 @@ class Planner:
         self.tasks = Tasks(contract, mapping, up)
         self.used: set[Rule] = set()
         self._up = up
+        self._api = contract.api
         self._unread = add_readings(self.tasks, mapping, up, findings)
         self.definitions = Definitions(self.tasks.from_definitions)
         self._nodes: list[Node] = []
@@ -42,36 +46,85 @@ class Planner:
 
     def plan(self) -> Plan:
         old, new = self.mapping.old.schema.root, self.mapping.new.schema.root
-        self.link(*((old, new) if self._up else (new, old)), self.tasks.from_root, Where())
+        source, target = (old, new) if self._up else (new, old)
+        if not self._api:
+            roots = [Root("", "", self.link(source, target, self.tasks.from_root, Where()))]
+            self._drain()
+            needed = len(self._nodes)
+        else:
+            messages, components = api_roots(self.mapping, self._up, self._api.skip)
+            roots = [Root(*names, self._link_types(source, target, *names)) for names in messages]
+            self._drain()
+            needed = len(self._nodes)
+            roots += [
+                Root(*names, self._link_unused(source, target, *names), is_needed=False)
+                for names in components
+            ]
+        return Plan(self.mapping, self._up, tuple(self._nodes), tuple(roots), needed, self._unread)
+
+    def _drain(self) -> None:
         while self._waiting:
             self._complete(*self._waiting.popleft())
-        root = self._nodes[0]
-        root = replace(
-            root, readings=(*root.readings, *((unread, None) for unread in self._unread))
-        )
-        return Plan(self.mapping, self._up, (root, *self._nodes[1:]))
 
-    def link_channel(self, channel: Channel, source: Members, target: Members, where: Where) -> int:
-        ours = [Field(where.child(p).source, s) for p in channel.sources if (s := source.at(p))]
-        theirs = [
-            Field(where.child((), p).target, s) for p in channel.targets if (s := target.at(p))
-        ]
-        task = channel.task
+    def _link_types(self, source: Shape, target: Shape, ours: str, theirs: str) -> int:
+        where = Where(FieldPath((), ours), FieldPath((), theirs))
+        return self.link(
+            source.variants[0].properties[ours], target.variants[0].properties[theirs], [], where
+        )
+
+    def _link_unused(self, source: Shape, target: Shape, ours: str, theirs: str) -> int:
+        """In a direction that no message takes, what would be refused is rejected at run time."""
+        faults = self.faults
+        self.faults = Faults(self.mapping, self._up, Findings())
+        root = self._link_types(source, target, ours, theirs)
+        while self._waiting:
+            self.faults = Faults(self.mapping, self._up, findings := Findings())
+            index, tasks, own = self._waiting.popleft()
+            self._complete(index, tasks, own)
+            if any(finding.code != "missing_value" for finding in findings):
+                self._nodes[index] = replace(self._nodes[index], refused=True)
+        self.faults = faults
+        return root
+
+    def link_fields(self, link: PendingLink, source: Members, target: Members, where: Where) -> int:
+        ours = [Field(where.child(p).source, s) for p in link.sources if (s := source.at(p))]
+        theirs = [Field(where.child((), p).target, s) for p in link.targets if (s := target.at(p))]
+        task = link.task
         if not (task and task.rule.converter):
-            for rule in self.definitions.bypassed(
-                source, target, channel.sources[0], channel.targets[0]
-            ):
+            for rule in self.definitions.bypassed(source, target, link.sources[0], link.targets[0]):
                 self.faults.half_applying(rule, Where(ours[0].path, theirs[0].path))
         if task and task.rule.is_hook:
             self._nodes.append(self._converted(task.rule, ours, theirs))
             return len(self._nodes) - 1
-        own = [replace(task, sources=((),), targets=((),))] if task else []
         inner = Where(ours[0].path, theirs[0].path)
-        return self.link(ours[0].shape, theirs[0].shape, own + channel.inner, inner)
+        if (
+            task
+            and not (task.rule.converter or link.inner)
+            and self._is_opaque(link, source, target)
+        ):
+            self.used.add(task.rule)
+            shapes = ours[0].shape, theirs[0].shape
+            self._nodes.append(Node(*shapes, inner, task.rule, task.rule.unfit, opaque=True))
+            return len(self._nodes) - 1
+        own = [replace(task, sources=((),), targets=((),))] if task else []
+        return self.link(ours[0].shape, theirs[0].shape, own + link.inner, inner)
+
+    def _is_opaque(self, link: PendingLink, source: Members, target: Members) -> bool:
+        """A key that one version does not declare has no fields there that rules could name."""
+        paths = link.sources[0], link.targets[0]
+        ours, theirs = source.at(paths[0]), target.at(paths[1])
+        if not (ours and theirs) or not (paths[0] in source.named or paths[1] in target.named):
+            return False
+        is_free = ours.is_anything or theirs.is_anything
+        return is_free or (
+            overlap(ours.kinds, theirs.kinds) and not self.definitions.are_within(ours, theirs)
+        )
 
     def link(self, source: Shape, target: Shape, tasks: list[Task], where: Where) -> int:
         """The index of the node that takes values of one shape to the other."""
-        tasks = self._with_definitions(source, target, tasks)
+        given, tasks = tasks, self._with_definitions(source, target, tasks)
+        policies = (task.rule.unfit for task in given + tasks if task.paths == ((), ()))
+        unfit = next(filter(None, policies), None)
         sides = list(source.variants), list(target.variants)
         for rule in self.definitions.half_applying(*sides, tasks, whole=True):
             self.faults.half_applying(rule, where)
@@ -79,7 +132,7 @@ class Planner:
         self.used.update(whole)
         own = max(whole, key=lambda rule: bool(rule.converter), default=None)
         if not (own and own.converter) and not any(task.needs_box for task in tasks):
-            parts = parts_of(source, target, self.definitions.tasks)
+            parts = parts_of(source, target, self.definitions.at(*sides))
             self.faults.compare_meanings(
                 own or next((part.rule for part in parts), None),
                 Field(where.source, source),
@@ -91,12 +144,13 @@ class Planner:
             signature(source),
             signature(target),
             tuple(tasks),
+            unfit,
             (source, where.source) if own and own.converter else None,
         )
         if key not in self._known:
             self._known[key] = len(self._nodes)
             self._waiting.append((len(self._nodes), tasks, own))
-            self._nodes.append(Node(source, target, where))
+            self._nodes.append(Node(source, target, where, own, unfit))
         return self._known[key]
 
     def _with_definitions(self, source: Shape, target: Shape, tasks: list[Task]) -> list[Task]:
@@ -116,11 +170,18 @@ class Planner:
         others = [task for task in tasks if task not in readings]
         node = self._node(bare.source, bare.target, others, own, bare.where)
         found = tuple((task.reading, task.sources[0]) for task in readings if task.reading)
-        self._nodes[index] = replace(node, readings=found)
+        self._nodes[index] = replace(node, rule=own, unfit=bare.unfit, readings=found)
 
     def _node(
         self, source: Shape, target: Shape, tasks: list[Task], own: Rule | None, where: Where
     ) -> Node:
+        if own and isinstance(own.converter, Flatten):
+            node = self._converted(
+                own, [Field(where.source, source)], [Field(where.target, target)]
+            )
+            inner = [task for task in tasks if task.paths != ((), ())]
+            items = self._outer_elements(own.converter, node, inner) if node.conversion else None
+            return replace(node, items=items)
         if any(task.needs_box for task in tasks):
             ours, theirs = (Members({BOX: shape}, frozenset({BOX})) for shape in (source, target))
             boxed = [task.under((BOX,)) for task in tasks]
@@ -131,14 +192,18 @@ class Planner:
                 own, [Field(where.source, source)], [Field(where.target, target)]
             )
         tasks = [task for task in tasks if task.paths != ((), ())]
-        ruled = tasks or self.definitions.reaching(source, target)
+        ruled = tasks or self.definitions.are_within(source, target)
         if not ruled and source.essence == target.essence:
             return Node(source, target, where, identical=True)
-        parts = list(parts_of(source, target, self.definitions.tasks))
+        parts = list(
+            parts_of(source, target, self.definitions.at(source.variants, target.variants))
+        )
         blurred = [part.rule for part in parts if not part.is_distinct]
         for rule in [*blurred, *self.definitions.out_of_reach(source)]:
             self.faults.out_of_reach(rule, where)
-        if source.kinds and target.kinds and not (parts or overlap(source.kinds, target.kinds)):
+        is_decided = own and own.unfit and own.unfit.action != "use"
+        shares_a_type = parts or overlap(source.kinds, target.kinds)
+        if source.kinds and target.kinds and not (shares_a_type or is_decided):
             self.faults.no_shared_type(own, where, source, target)
 
         taken = {variant for part in parts for variant in part.variants}
@@ -146,17 +211,46 @@ class Planner:
         def others(shape: Shape, kind: str) -> list[Variant]:
             return [variant for variant in shape.of_kind(kind) if variant not in taken]
 
-        crossing = [task for task in tasks if task.role == "elsewhere"]
+        crossing = [task for task in tasks if task.role == "outer"]
         return Node(
             source,
             target,
             where,
-            crossed=bool(crossing),
+            entered=any(task.targets for task in crossing),
             leaving=tuple(path for task in crossing for path in task.sources),
             parts=tuple(self.link(part.source, part.target, [], where) for part in parts),
             objects=self._objects(others(source, "object"), others(target, "object"), tasks, where),
             items=self._items(others(source, "array"), others(target, "array"), tasks, where),
         )
+
+    def _outer_elements(self, converter: Flatten, node: Node, tasks: list[Task]) -> int | None:
+        """Links each outer element to one that holds nothing but a list in the flat side's form."""
+        flattens, inside = converter.flattens(self._up), (converter.key,) if converter.key else ()
+        outer = (node.source if flattens else node.target).child(EACH)
+        flat = node.target if flattens else node.source
+        if outer is None:
+            return None
+
+        def placed(paths: tuple[Steps, ...], is_flat: bool) -> tuple[Steps, ...]:
+            return tuple((*inside, *path) if is_flat else path[1:] for path in paths)
+
+        inner = [
+            replace(t, sources=placed(t.sources, not flattens), targets=placed(t.targets, flattens))
+            for t in tasks
+        ]
+        where = node.where.child((EACH,) * flattens, (EACH,) * (not flattens))
+        shapes = (outer, flat) if flattens else (flat, outer)
+        if not converter.key:
+            return self.link(*shapes, inner, where)
+        objects = outer.of_kind("object")
+        holder = Members({converter.key: flat}, frozenset() if flattens else frozenset(inside))
+        members = (Members.of(objects), holder) if flattens else (holder, Members.of(objects))
+        inner += self.definitions.for_unlinked(objects, in_source=flattens)
+        plan = plan_object(
+            self, *members, inner, replace(where, holder="target" if flattens else "source")
+        )
+        self._nodes.append(Node(outer, outer, where, objects=(plan,)))
+        return len(self._nodes) - 1
 
     def _converted(self, rule: Rule, sources: list[Field], targets: list[Field]) -> Node:
         self.used.add(rule)
@@ -184,14 +278,14 @@ class Planner:
         for variant in sources if targets else ():
             ours = Members.of([variant])
             partners = counterparts(
-                variant, sources, targets, tasks, self.definitions.tasks, self._up
+                variant, sources, targets, tasks, self.definitions.at(sources, targets), self._up
             )
             if not partners:
                 plans.append(ObjectPlan(ours, None, where))
                 continue
             paired.update([variant, *partners])
             theirs = Members.of(partners)
-            crossing = {path for task in tasks if task.role == "elsewhere" for path in task.paths}
+            crossing = {path for task in tasks if task.role == "outer" for path in task.paths}
             shared = [
                 task
                 for task in self.definitions.for_members([variant], partners)
@@ -208,7 +302,8 @@ class Planner:
                 self.faults.half_applying(rule, where)
             names = shared_definition(variant, in_union), shared_definition(partners[0], in_union)
             inner = Where(FieldPath((), names[0]), FieldPath((), names[1])) if all(names) else where
-            plans.append(plan_object(self, ours, theirs, wanted, inner))
+            for when, holding in cases_of(wanted, ours, theirs, self._up):
+                plans.append(replace(plan_object(self, ours, theirs, holding, inner), when=when))
         for in_source, side in ((True, sources), (False, targets)):
             for lone in (variant for variant in side if variant not in paired):
                 self.used.update(self._rules_within(lone, tasks, in_source=in_source))

@@ -2,19 +2,22 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from schemashim.compiler.linking.model import Reading
 from schemashim.compiler.linking.tasks import Tasks
 from schemashim.contract.converters.base import FieldPair, Misfit
-from schemashim.contract.model import Mapping, Rule, Sibling
+from schemashim.contract.model import Computed, Mapping, Rule, Sibling
 from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.places import shape_at
 from schemashim.source.findings import Findings
 
 
-def add_readings(tasks: Tasks, mapping: Mapping, up: bool, findings: Findings) -> list[Reading]:
+def add_readings(
+    tasks: Tasks, mapping: Mapping, up: bool, findings: Findings
+) -> dict[Sibling, Any]:
     """Add a task for each value that is read from the source, and return those that are not."""
-    unread = []
+    unread = {}
     users = {v: rule for rule in tasks.rules for v in rule.constants if isinstance(v, Sibling)}
     for sibling, user in users.items():
         found = (
@@ -24,7 +27,7 @@ def add_readings(tasks: Tasks, mapping: Mapping, up: bool, findings: Findings) -
             message = f"going down, the value that {sibling.path} gets cannot be told beforehand"
             findings.add(user.position, "invalid_spec", message, "Use {param: ...} or hooks.")
         elif found[0] is None:
-            unread.append(found[1])
+            unread[sibling] = found[1].otherwise
         else:
             tasks.add(user, (found[0],), (), "reading", found[1])
     return unread
@@ -45,7 +48,10 @@ def _going_down(
         return (path, Reading(sibling)) if shape_at(mapping.new.schema, path) else None
     depth, rule = max(over, key=lambda found: found[0])
     rest = path.steps[depth:]
-    if any(isinstance(value, Sibling) for value in rule.constants) or len(rule.old + rule.new) > 2:
+    if (
+        any(isinstance(value, Sibling | Computed) for value in rule.constants)
+        or len(rule.old + rule.new) > 2
+    ):
         return None
     if not rule.new:
         return None if rest else (None, Reading(sibling, otherwise=rule.default))

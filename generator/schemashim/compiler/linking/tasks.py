@@ -7,14 +7,14 @@ from typing import Literal
 from schemashim.compiler.linking.model import Reading
 from schemashim.contract.model import Contract, Mapping, Rule, Version
 from schemashim.core.paths import Steps
-from schemashim.core.values import ABSENT, identity
+from schemashim.core.values import identity
 from schemashim.schema.paths import FieldPath, before_first_star
 from schemashim.schema.places import definition_pointers, shape_at
 from schemashim.source.findings import Position
 
-Role = Literal["rule", "marker", "copy", "elsewhere", "reading"]
-"""`elsewhere` names a field that an outer object takes or brings, so that it counts as ruled."""
-ELSEWHERE = Rule(Position(""), (), ())
+Role = Literal["rule", "marker", "optional marker", "copy", "outer", "reading"]
+"""An `outer` task stands for a field that an enclosing object moves in or out."""
+OUTER = Rule(Position(""), (), ())
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Task:
     targets: tuple[Steps, ...]
     role: Role = "rule"
     reading: Reading | None = None
+    undeclared: tuple[bool, bool] = (False, False)
+    """Whether the sources, and the targets, may be keys that are not declared."""
 
     @property
     def two_sided(self) -> bool:
@@ -62,9 +64,9 @@ class DefinitionTask:
     source_pointers: frozenset[str]
     target_pointers: frozenset[str]
 
-    def applies(self, source_trail: tuple[str, ...], target_trail: tuple[str, ...]) -> bool:
-        sides = ((self.source_pointers, source_trail), (self.target_pointers, target_trail))
-        return all(not pointers or not pointers.isdisjoint(trail) for pointers, trail in sides)
+    def applies(self, source_visited: tuple[str, ...], target_visited: tuple[str, ...]) -> bool:
+        sides = ((self.source_pointers, source_visited), (self.target_pointers, target_visited))
+        return all(not pointers or not pointers.isdisjoint(visited) for pointers, visited in sides)
 
 
 class Tasks:
@@ -72,23 +74,43 @@ class Tasks:
         self._source, self._target = (
             (mapping.old, mapping.new) if up else (mapping.new, mapping.old)
         )
+        self._sides = ("old", "new") if up else ("new", "old")
         self.from_root: list[Task] = []
         self.from_definitions: list[DefinitionTask] = []
         self.rules = effective_rules(contract, mapping)
         for rule in self.rules:
             self.add(rule, *((rule.old, rule.new) if up else (rule.new, rule.old)))
-        synthetic = Rule(mapping.position, (), (), default=self._target.marker)
         for copy in self._source.copies:
-            self.add(synthetic, (copy,), (), "copy")
+            self.add(Rule(mapping.position, (), ()), (copy,), (), "copy")
         for copy in self._target.copies:
-            self.add(ELSEWHERE, (), (copy,), "elsewhere")
-        if field := contract.version_field:
-            sources = {path for rule in self.rules for path in (rule.old if up else rule.new)}
-            targets = {path for rule in self.rules for path in (rule.new if up else rule.old)}
-            if self._source.marker is not ABSENT and field not in sources:
-                self.add(synthetic, (_everywhere(field, self._source),), (), "marker")
-            if self._target.marker is not ABSENT and field not in targets:
-                self.add(synthetic, (), (_everywhere(field, self._target),), "marker")
+            self.add(OUTER, (), (copy,), "outer")
+        sources = {path for rule in self.rules for path in (rule.old if up else rule.new)}
+        targets = {path for rule in self.rules for path in (rule.new if up else rule.old)}
+        for field in contract.version_fields:
+            self._add_marker(
+                Rule(mapping.position, (), ()),
+                field,
+                sources,
+                targets,
+                len(contract.version_fields) > 1,
+            )
+
+    def _add_marker(
+        self,
+        rule: Rule,
+        field: FieldPath,
+        sources: set[FieldPath],
+        targets: set[FieldPath],
+        is_part: bool,
+    ) -> None:
+        if field in self._source.markers and field not in sources:
+            self.add(rule, (_everywhere(field, self._source),), (), "marker")
+        if field in self._target.markers and field not in targets:
+            # A payload that had a marker stays known by the parts that it had.
+            is_optional = is_part and not self._target.schema.root.guarantees(field.steps)
+            role: Role = "optional marker" if is_optional and self._source.markers else "marker"
+            written = replace(rule, default=self._target.markers[field])
+            self.add(written, (), (_everywhere(field, self._target),), role)
 
     def add(
         self,
@@ -99,7 +121,10 @@ class Tasks:
         reading: Reading | None = None,
     ) -> None:
         ours, theirs = (tuple(path.steps for path in side) for side in (sources, targets))
-        task = Task(rule, ours, theirs, role, reading)
+        before, after = (
+            role == "rule" and (rule.carries or side in rule.undeclared) for side in self._sides
+        )
+        task = Task(rule, ours, theirs, role, reading, (before, after))
         if all(path.definition is None for path in sources + targets):
             self.from_root.append(task)
             return
@@ -117,7 +142,7 @@ def _everywhere(marker: FieldPath, version: Version) -> FieldPath:
     shape = shape_at(version.schema, nested) if is_recursive else None
     return (
         nested
-        if shape and {*map(identity, shape.constants or ())} == {identity(version.marker)}
+        if shape and {*map(identity, shape.constants or ())} == {identity(version.markers[marker])}
         else marker
     )
 
@@ -126,7 +151,7 @@ def effective_rules(contract: Contract, mapping: Mapping) -> list[Rule]:
     """The rules without those that markers and copies make needless, and with copies resolved."""
     rules = []
     for rule in mapping.rules:
-        if set(rule.old + rule.new) == {contract.version_field}:
+        if any(set(rule.old + rule.new) == {field} for field in contract.version_fields):
             continue
         if all(p in mapping.old.copies for p in rule.old) and all(
             p in mapping.new.copies for p in rule.new

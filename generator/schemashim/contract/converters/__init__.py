@@ -5,10 +5,14 @@ from typing import Any
 from schemashim.contract.converters.base import Converter
 from schemashim.contract.converters.decimal import Decimal
 from schemashim.contract.converters.digits import Digits
+from schemashim.contract.converters.duration import Duration
 from schemashim.contract.converters.entries import Entries
 from schemashim.contract.converters.epoch import Epoch
+from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.converters.hook import Hook
+from schemashim.contract.converters.join import Join
 from schemashim.contract.converters.scale import Scale
+from schemashim.contract.converters.text import Template
 from schemashim.contract.converters.values import Values
 from schemashim.contract.converters.wrap import Wrap
 from schemashim.contract.cursor import Cursor
@@ -16,7 +20,19 @@ from schemashim.source.findings import suggest
 
 CONVERTERS: dict[str, type[Converter]] = {
     converter.name: converter
-    for converter in (Digits, Values, Scale, Decimal, Epoch, Wrap, Entries)
+    for converter in (
+        Digits,
+        Values,
+        Scale,
+        Decimal,
+        Epoch,
+        Duration,
+        Template,
+        Join,
+        Wrap,
+        Entries,
+        Flatten,
+    )
 }
 
 

@@ -1,13 +1,15 @@
 """What every converter provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from schemashim.contract.cursor import Cursor
+from schemashim.contract.model import Param, Sibling
+from schemashim.core.errors import ContractError
 from schemashim.core.paths import EACH
-from schemashim.core.values import Object
+from schemashim.core.values import ABSENT, Object
 from schemashim.schema.kinds import Kinds, describe
 from schemashim.schema.shape import Shape
 
@@ -63,7 +65,7 @@ class Conversion:
     """A converter in one direction."""
 
     function: Callable[..., Any] | str
-    """A function of `runtime.convert`, or the name of a hook."""
+    """A function of `core.convert`, or the name of a hook."""
     sentence: str
     options: dict[str, Any] = field(default_factory=dict)
     """Its keyword arguments. Those that are None or False are left to their defaults."""
@@ -71,6 +73,8 @@ class Conversion:
     """A schema that every result fits, where one is known."""
     rejects: str | None = None
     loses: str | None = None
+    respells: str | None = None
+    """What may come back in another spelling."""
     sees_null: bool = False
     gives_tuple: bool = False
     param_shapes: dict[str, Shape] = field(default_factory=dict)
@@ -79,6 +83,30 @@ class Conversion:
     @property
     def is_hook(self) -> bool:
         return isinstance(self.function, str)
+
+    def result(self, value: Any) -> Any:
+        """What it makes of a constant. `ABSENT` if it rejects that, or only a payload can tell."""
+        if value is None and not self.sees_null:
+            return None
+        if isinstance(self.function, str) or any(variables_in(self.options)):
+            return ABSENT
+        options = {
+            name: option.factory(*option.arguments) if isinstance(option, Prepared) else option
+            for name, option in self.options.items()
+            if option is not None
+        }
+        try:
+            return self.function(value, **options)
+        except ContractError:
+            return ABSENT
+
+
+def variables_in(value: Any) -> Iterator[Param | Sibling]:
+    if isinstance(value, Param | Sibling):
+        yield value
+    elif isinstance(value, dict | list):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from variables_in(member)
 
 
 class Converter(ABC):

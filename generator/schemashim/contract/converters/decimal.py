@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from schemashim.backends.python.runtime.convert.numbers import decimal_to_int, int_to_decimal
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, rounding
 from schemashim.contract.cursor import Cursor
+from schemashim.core.convert.numbers import decimal_to_int, int_to_decimal
 from schemashim.schema.kinds import NUMBERS
 from schemashim.source.yaml_values import plain
 
@@ -42,5 +42,6 @@ class Decimal(Converter):
             f"from decimal text to an integer, times 10^{self.places}",
             options,
             produces={"type": "integer"},
+            respells="leading or trailing zeros",
             **outcome | rounding(pair, "a finer amount" if pair.lossy else too_fine),
         )

@@ -2,9 +2,9 @@
 
 from typing import Any, Self
 
-from schemashim.backends.python.runtime.convert.numbers import digits_to_int, int_to_digits
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Misfit, rounding
 from schemashim.contract.cursor import Cursor
+from schemashim.core.convert.numbers import digits_to_int, int_to_digits
 from schemashim.core.values import Object
 from schemashim.schema.digits import digits_keywords
 from schemashim.schema.kinds import NUMBERS
@@ -31,7 +31,10 @@ class Digits(Converter):
             raise Misfit("its string has no subschema of its own, to hold the digits policy")
         if not to_text:
             return Conversion(
-                digits_to_int, "from a digit string to an integer", produces=_integers(policy)
+                digits_to_int,
+                "from a digit string to an integer",
+                produces=_integers(policy),
+                respells="leading zeros" if policy["leading_zeros"] else None,
             )
         fits = policy["max"] is not None and covers(_integers(policy), pair.source.as_schema)
         keywords = digits_keywords(policy["min"], policy["max"], policy["leading_zeros"])

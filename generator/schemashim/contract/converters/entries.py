@@ -1,12 +1,12 @@
-"""`entries`: {"a": 1} and [{"id": "a", "count": 1}]."""
+"""`entries`: a map such as {"a": 1}, and a list such as [{"id": "a", "count": 1}]."""
 
 from dataclasses import dataclass
 from typing import Any, Self
 
-from schemashim.backends.python.runtime.convert.lists import entries_to_map, map_to_entries
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Misfit
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.spec import Spec, Text
+from schemashim.core.convert.lists import entries_to_map, map_to_entries
 from schemashim.core.paths import EACH, Steps, join, split
 from schemashim.schema.kinds import overlap
 from schemashim.schema.shape import Shape
@@ -14,7 +14,7 @@ from schemashim.schema.shape import Shape
 
 class _Options(Spec):
     key: Text
-    value: Text
+    value: Text | None = None
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,19 @@ class Entries(Converter):
     can_change_meaning = False
     key: Steps
     value: Steps
+    """Empty where the value's own fields stand beside the key."""
 
     @classmethod
     def read(cls, place: Cursor, options: Any) -> Self | None:
         spec = place.read(_Options, options or {})
         if spec is None:
             return None
-        key, value = split(spec.key), split(spec.value)
-        if key[1:] in ((), (EACH,)) and len(value) == 1 and len({key[0], value[0], EACH}) == 3:
+        key, value = split(spec.key), split(spec.value) if spec.value else ()
+        if (
+            key[1:] in ((), (EACH,))
+            and len(value) < 2
+            and len({key[0], *value, EACH}) == 2 + len(value)
+        ):
             return cls(key, value)
         mend = "Write it as in {key: id, value: count} or {key: ids.*, value: count}."
         place.refuse("key and value must be two fields of an entry", mend)
@@ -39,11 +44,13 @@ class Entries(Converter):
     def join(self, pair: FieldPair) -> Conversion:
         to_list = pair.starts_from({"object"}, {"array"})
         self._require_fit(*((pair.source, pair.target) if to_list else (pair.target, pair.source)))
-        options = {"key": self.key[0], "value": self.value[0], "listed": len(self.key) == 2}
-        entries = f"a list of entries with {self.key[0]} and {self.value[0]}"
+        value = next(iter(self.value), None)
+        options = {"key": self.key[0], "value": value, "listed": len(self.key) == 2}
+        entries = f"a list of entries with {self.key[0]} and {value or 'the fields of the value'}"
         if to_list:
-            return Conversion(map_to_entries, f"from a map to {entries}", options)
-        drops = pair.drops_keys_beside(self.key[0], self.value[0])
+            rejects = None if value else f"a value that is no object, or has a key {self.key[0]}"
+            return Conversion(map_to_entries, f"from a map to {entries}", options, rejects=rejects)
+        drops = bool(value) and pair.drops_keys_beside(self.key[0], value)
         loses = "undeclared keys of the entries are dropped" if drops else None
         misfit = "an entry with a repeated key, without exactly one key, or with other fields"
         return Conversion(
@@ -64,4 +71,10 @@ class Entries(Converter):
             raise Misfit(f"{join(self.key)} must be text to serve as a key")
         values = mapping.child(EACH)
         if values and not overlap(values.kinds, value.kinds):
-            raise Misfit(f"the map's values and {join(self.value)} share no type")
+            raise Misfit(f"the map's values and {join(self.value) or 'the entries'} share no type")
+        if values and not self.value:
+            ours, theirs = values.children().keys(), value.children().keys() - {self.key[0]}
+            if lone := sorted(map(str, (ours ^ theirs) - {EACH})):
+                raise Misfit(
+                    f"only one of the map's values and the entries has the field {lone[0]}"
+                )

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from schemashim.backends.python.runtime.convert.times import epoch_to_text, text_to_epoch
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Misfit, rounding
 from schemashim.contract.cursor import Cursor
+from schemashim.core.convert.times import epoch_to_text, text_to_epoch
 from schemashim.schema.kinds import NUMBERS
 
 _PER_SECOND = {"seconds": None, "milliseconds": 1000}
@@ -53,4 +53,5 @@ class Epoch(Converter):
             produces={"type": "number" if fractions else "integer", **bound},
             rejects="; ".join(filter(None, faults)),
             loses=outcome.get("loses"),
+            respells="a time's offset",
         )

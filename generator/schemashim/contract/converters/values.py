@@ -4,10 +4,9 @@ import json
 from dataclasses import dataclass
 from typing import Any, Self
 
-from schemashim.backends.python.runtime.convert.tables import ValueTable, translate
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Prepared
 from schemashim.contract.cursor import Cursor
-from schemashim.core.validation import compile_schema
+from schemashim.core.convert.tables import ValueTable, translate
 from schemashim.core.values import identity
 from schemashim.schema.shape import Shape
 from schemashim.source.yaml_values import plain
@@ -35,14 +34,11 @@ class Values(Converter):
         first = {identity(source): identity(target) for source, target in self.oriented(up)[::-1]}
         return len(set(first.values())) < len(first)
 
-    def stranger(self, old: Shape, new: Shape) -> str | None:
+    def impossible_value(self, old: Shape, new: Shape) -> str | None:
         """What is wrong if the table lists a value that its field cannot have, in any branch."""
         for side, (age, shape) in enumerate((("old", old), ("new", new))):
-            accepts = compile_schema(shape.as_schema).is_valid
-            if strangers := [pair[side] for pair in self.pairs if not accepts(pair[side])]:
-                return (
-                    f"the table lists {json.dumps(strangers[0])}, which the {age} field cannot be"
-                )
+            if values := [pair[side] for pair in self.pairs if not shape.accepts(pair[side])]:
+                return f"the table lists {json.dumps(values[0])}, which the {age} field cannot be"
         return None
 
     def join(self, pair: FieldPair) -> Conversion:

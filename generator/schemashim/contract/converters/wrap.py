@@ -6,12 +6,12 @@ from typing import Any, Self
 
 from pydantic import Field
 
-from schemashim.backends.python.runtime.convert.lists import unwrap, wrap
 from schemashim.contract.constants import read_constant
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Misfit
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Param, Sibling
 from schemashim.contract.spec import Spec, Text
+from schemashim.core.convert.lists import unwrap, wrap
 from schemashim.core.paths import EACH
 from schemashim.schema.kinds import overlap
 from schemashim.schema.shape import Shape

@@ -17,9 +17,9 @@ from pydantic import BaseModel, RootModel
 from pydantic_core import CoreSchema, SchemaSerializer, SchemaValidator
 from pydantic_core import core_schema as core
 
+from schemashim.core.errors import ContractMismatch, Unrepresentable
 from schemashim.core.values import ABSENT, ARRAY, exact
 
-from .errors import ContractMismatch, Unrepresentable
 from .inputs import as_json
 from .judge import Judge
 
@@ -74,9 +74,12 @@ class Blueprint:
     def _hints(self) -> dict[str, Any]:
         if self.model.__pydantic_root_model__:
             return {"root": self.model.model_fields["root"].rebuild_annotation()}
-        # Only the class's own, since those of pydantic's bases are many and slow to evaluate.
-        own = SimpleNamespace(__annotations__=get_annotations(self.model))
-        return get_type_hints(own, vars(sys.modules[self.model.__module__]), include_extras=True)
+        # Only the class's own and its base's: those of pydantic's bases are slow to evaluate.
+        hints: dict[str, Any] = {}
+        for owner in (self.model.__mro__[1], self.model):
+            own = SimpleNamespace(__annotations__=get_annotations(owner))
+            hints |= get_type_hints(own, vars(sys.modules[owner.__module__]), include_extras=True)
+        return hints
 
     @cached_property
     def _definition(self) -> tuple[CoreSchema, set[Any]]:

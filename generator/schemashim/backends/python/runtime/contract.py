@@ -1,22 +1,25 @@
 """A contract's versions and the adapters between them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from enum import Enum
-from itertools import pairwise
+from itertools import pairwise, product
 from types import NoneType
-from typing import Any
+from typing import Any, TypeAlias
 
+from schemashim.core.convert.numbers import EXACT_RESULTS
+from schemashim.core.errors import (
+    InvalidJson,
+    MissingParameter,
+    Unrepresentable,
+    UnsupportedVersion,
+)
 from schemashim.core.paths import lookup
 from schemashim.core.routes import shortest_routes
 from schemashim.core.values import ABSENT, identity
 
-from .convert.numbers import EXACT_RESULTS
 from .decoding import TEXT, decode_exact, decode_noting_decimals, encode
-from .errors import InvalidJson, MissingParameter, UnsupportedVersion
-from .inputs import as_json
-from .judge import Checked
+from .inputs import as_json, is_json
 from .version import Version
 
 _SCALARS = (str, int, float, Decimal, NoneType)
@@ -26,8 +29,11 @@ _SCALARS = (str, int, float, Decimal, NoneType)
 class Adapter:
     source: str
     target: str
-    function: Callable[..., Any]
+    function: Callable[..., Any] | None = None
+    """It takes valid data, and whether it may edit that in place. None where nothing changes."""
     params: tuple[str, ...] = ()
+    in_place_after: tuple[str, ...] = ()
+    """After the adapter from one of these versions, all that this one edits is a copy already."""
     changed: tuple[str, ...] = ()
     """The paths that it moves, drops, converts or would take for a field of its own."""
 
@@ -35,15 +41,18 @@ class Adapter:
         if missing := [name for name in self.params if name not in params]:
             route = f"from version {self.source} to {self.target}"
             raise MissingParameter(f"going {route} needs the parameter {missing[0]}")
-        return {name: _argument(params[name]) for name in self.params}
+        return {name: argument(params[name]) for name in self.params}
 
 
-def _argument(value: Any) -> Any:
-    """What is not JSON is left for the target to reject, at the place where it lands."""
+def argument(value: Any) -> Any:
     try:
-        return as_json(value) if isinstance(value, Enum | dict | list) else value
-    except InvalidJson:
-        return value
+        return value if type(value) is str else as_json(value)
+    except InvalidJson as error:
+        raise Unrepresentable(f"in a parameter, {error.detail}", final=True) from None
+
+
+_Step: TypeAlias = tuple[Callable[..., Any], bool, Adapter | None]
+"""A function, whether its input is the route's own, and its adapter if that takes parameters."""
 
 
 class Contract:
@@ -52,18 +61,38 @@ class Contract:
         name: str,
         versions: list[Version[Any]],
         adapters: list[Adapter],
-        version_field: str | None = None,
+        version_fields: tuple[str, ...] = (),
         default_version: str | None = None,
     ) -> None:
         self.name = name
         self.versions = {version.name: version for version in versions}
         self.adapters = {(adapter.source, adapter.target): adapter for adapter in adapters}
         self.params = {name for adapter in adapters for name in adapter.params}
-        self.version_field = version_field
+        self.version_fields = version_fields
         self.default_version = default_version
         self.supported = [version.name for version in versions if not version.retired]
-        self._by_marker = {identity(version.marker): version for version in versions}
+        self._by_marker = self._markers()
         self._routes: dict[tuple[str, str], list[Adapter]] = {}
+        self._steps: dict[tuple[str, str], list[_Step]] = {}
+
+    def _markers(self) -> dict[Hashable, Version[Any] | None]:
+        """By each set of parts that a payload may have. None where several versions have it."""
+        found: dict[Hashable, Version[Any] | None] = {}
+        for version in self.versions.values():
+            markers = ((path, version.markers.get(path, ABSENT)) for path in self.version_fields)
+            choices = [
+                {identity(value), *[ABSENT] * (path in version.optional_markers)}
+                for path, value in markers
+            ]
+            is_marked = any(value is not ABSENT for value in version.markers.values())
+            for parts in product(*choices):
+                if not is_marked or any(part is not ABSENT for part in parts):
+                    found[parts] = None if parts in found else version
+        return found
+
+    def of_type(self, name: str, version: str) -> "Contract":
+        """A payload contract has one type, which has no name."""
+        return self
 
     def version(self, name: object) -> Version[Any]:
         """The version of this name, unless it is unknown or retired."""
@@ -93,15 +122,23 @@ class Contract:
     def identify(self, data: Any, source: str | None = None) -> Version[Any]:
         if source is not None:
             return self.version(source)
-        if self.version_field is None:
+        fields = self.version_fields
+        if not fields:
             raise self.unsupported(f"{self.name} payloads carry no version, so give the source")
-        marker = lookup(data, self.version_field)
-        if marker is ABSENT:
-            whole = "" if isinstance(data, dict) else ", since the payload is not one object"
-            raise self.unsupported(f"the version marker is missing{whole}", self.version_field)
-        if isinstance(marker, _SCALARS) and (found := self._by_marker.get(identity(marker))):
+        parts = [lookup(data, field) for field in fields]
+        key = tuple(
+            [
+                identity(part) if part is ABSENT or isinstance(part, _SCALARS) else object()
+                for part in parts
+            ]
+        )
+        # What is not JSON yet, such as a model, may still turn out to have a marker.
+        if (found := self._by_marker.get(key)) and (isinstance(data, dict) or is_json(data)):
             return self.version(found.name) if found.retired else found
-        raise self.unsupported(f"this marks no version of {self.name}", self.version_field)
+        if all(part is ABSENT for part in parts):
+            whole = "" if isinstance(data, dict) else ", since the payload is not one object"
+            raise self.unsupported(f"the version marker is missing{whole}", fields[0])
+        raise self.unsupported(f"this marks no version of {self.name}", fields[0])
 
     def route(self, source: str, target: str) -> list[Adapter]:
         if (source, target) not in self._routes:
@@ -113,28 +150,51 @@ class Contract:
             self._routes[source, target] = [self.adapters[hop] for hop in pairwise(ways[0])]
         return self._routes[source, target]
 
-    def convert(self, data: Any, source: str, target: str, params: Mapping[str, Any]) -> Any:
-        """Take data that is known to be valid along the shortest route."""
-        valid = Checked(data)
-        for adapter in self._routes.get((source, target)) or self.route(source, target):
-            if adapter.params:
-                valid.data = adapter.function(valid, **adapter.arguments(params))
-            else:
-                valid.data = adapter.function(valid)
-        return valid.data
+    def convert(
+        self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
+    ) -> Any:
+        """Take data that is known to be valid along the shortest route.
 
-    def convert_exact(self, data: Any, source: str, target: str, params: Mapping[str, Any]) -> Any:
+        With `in_place` the data is the caller's to give up, as when it was just decoded.
+        """
+        steps = self._steps.get((source, target))
+        for function, is_copy, adapter in (
+            self._steps_of(source, target) if steps is None else steps
+        ):
+            if adapter is None:
+                data = function(data, in_place or is_copy)
+            else:
+                data = function(data, in_place or is_copy, **adapter.arguments(params))
+        return data
+
+    def _steps_of(self, source: str, target: str) -> list[_Step]:
+        route = self.route(source, target)
+        before = [None, *(adapter.source for adapter in route)]
+        self._steps[source, target] = [
+            (
+                adapter.function,
+                earlier in adapter.in_place_after,
+                adapter if adapter.params else None,
+            )
+            for earlier, adapter in zip(before, route, strict=False)
+            if adapter.function
+        ]
+        return self._steps[source, target]
+
+    def convert_exact(
+        self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
+    ) -> Any:
         """As `convert`, for a result that goes to `encode`, and so need not fit floats."""
         before = EXACT_RESULTS.set(True)
         try:
-            return self.convert(data, source, target, params)
+            return self.convert(data, source, target, params, in_place)
         finally:
             EXACT_RESULTS.reset(before)
 
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
         target = self._target(to, params)
         version, data = self.read(payload, source)
-        return self.convert(data, version.name, target, params)
+        return self.convert(data, version.name, target, params, isinstance(payload, TEXT))
 
     def adapt_json(
         self,
@@ -153,7 +213,9 @@ class Contract:
             version.require_decoded(data)
         else:
             version, data = self.read(payload, source)
-        return encode(self.convert_exact(data, version.name, target, params))
+        return encode(
+            self.convert_exact(data, version.name, target, params, isinstance(payload, TEXT))
+        )
 
     def _target(self, to: str, params: Mapping[str, Any]) -> str:
         if params and (unknown := sorted(params.keys() - self.params)):

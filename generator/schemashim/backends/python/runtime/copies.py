@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
+from schemashim.core.errors import ConflictingFields
 from schemashim.core.paths import EACH, Steps, find, join, lookup, split
 from schemashim.core.values import ABSENT, ARRAY, Object, same
 
-from .errors import ConflictingFields
-from .fields import UnknownKeys, put, take
+from .fields import overwrite, set_aside_within
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Copy:
 
         def restore(owner: Object) -> None:
             if self._is_alone(owner):
-                put(owner, self.original, lookup(owner, self.field))
+                overwrite(owner, self.original, lookup(owner, self.field))
 
         is_alone = any(self._is_alone(owner) for _, owner in find(data, self._steps))
         return _edited(data, self._steps, restore) if is_alone else data
@@ -51,18 +51,18 @@ class Copy:
         return copied is not None or None not in parents  # A null parent says null already.
 
     def removed(self, data: Any) -> Any:
-        return _edited(data, self._steps, lambda owner: take(owner, self.field))
+        return _edited(data, self._steps, lambda owner: set_aside_within(owner, [self.field]))
 
-    def write(self, data: Any, unknown_keys: UnknownKeys = "reject") -> Any:
+    def write(self, data: Any, unknown_keys: Literal["reject", "drop", "adopt"] = "reject") -> Any:
         """The data with the copy made from its original."""
 
         def repeat(owner: Object) -> None:
-            put(owner, self.field, lookup(owner, self.original), unknown_keys)
+            overwrite(owner, self.field, lookup(owner, self.original), unknown_keys)
 
         return _edited(data, self._steps, repeat)
 
 
-def _edited(data: Any, steps: Steps, edit: Callable[[Object], None]) -> Any:
+def _edited(data: Any, steps: Steps, edit: Callable[[Object], object]) -> Any:
     if steps and steps[0] is EACH and isinstance(data, ARRAY):
         return [_edited(element, steps[1:], edit) for element in data]
     if not isinstance(data, dict):

@@ -9,9 +9,8 @@ from typing import Any, Literal, TypeAlias
 
 import jiter
 
+from schemashim.core.errors import InvalidJson
 from schemashim.core.values import WRITTEN, mapped
-
-from .errors import InvalidJson
 
 MAX_PAYLOAD_BYTES = 256 * 1024 * 1024
 TEXT = (str, bytes, bytearray)
@@ -73,11 +72,6 @@ def encode(data: Any) -> bytes:
         return jiter.to_json(data, allow_inf_nan=False)
     except (ValueError, TypeError, RecursionError):
         raise InvalidJson("expected JSON data, nested at most 200 deep") from None
-
-
-def as_decoded(data: Any) -> Any:
-    """Valid data as it is once written and read again: with no tuple and no `Decimal`."""
-    return jiter.from_json(jiter.to_json(data))
 
 
 def with_floats(data: Any, keep_integers: bool) -> Any:

@@ -4,99 +4,91 @@ from collections.abc import Callable, Collection, Sequence
 from operator import length_hint
 from typing import Any, TypeAlias
 
-from schemashim.core.paths import join, lookup
-from schemashim.core.validation import all_of, compile_schema, resolve
-from schemashim.core.values import ABSENT, Object, same
+from schemashim.core.errors import ContractError, Unrepresentable
+from schemashim.core.paths import Place, join
+from schemashim.core.values import ABSENT, Object, copied, same
 
-from .errors import ContractError, Unrepresentable
-from .judge import Judge
-
-Adapt: TypeAlias = Callable[[Any], Any]
+Adapt: TypeAlias = Callable[..., Any]
+"""It takes a value, and whether it may edit that value in place."""
 
 
-def within(adapt: Adapt, value: Any, *, at: str) -> Any:
+def within(adapt: Adapt, value: Any, in_place: bool, *, at: str) -> Any:
     try:
-        return adapt(value)
+        return adapt(value, in_place)
     except ContractError as error:
         error.nest_under(at)
         raise
 
 
-def each(adapt: Adapt, values: Sequence[Any], *, at: str = "") -> list[Any]:
+def attempt(
+    adapt: Adapt, value: Any, in_place: bool, *, at: str = "", otherwise: Any = ABSENT
+) -> Any:
+    """As `within`, with a stand-in for a value that the target cannot hold."""
+    try:
+        return within(adapt, value, in_place, at=at)
+    except Unrepresentable as error:
+        if error.final:
+            raise
+        return copied(otherwise)
+
+
+def insist(adapt: Adapt, value: Any, in_place: bool, *, at: str = "") -> Any:
+    """As `within`, where no `attempt` further out may stand in for the value."""
+    try:
+        return within(adapt, value, in_place, at=at)
+    except Unrepresentable as error:
+        error.final = True
+        raise
+
+
+def each(
+    adapt: Adapt, values: Sequence[Any], in_place: bool, *, at: str = "", path: Place | None = None
+) -> list[Any]:
     remaining = iter(values)
     try:
-        return [adapt(value) for value in remaining]
+        if path is None:
+            return [adapt(value, in_place) for value in remaining]
+        return [adapt(value, in_place, path=(*path, n)) for n, value in enumerate(remaining)]
     except ContractError as error:
         error.nest_under(str(len(values) - length_hint(remaining) - 1))
         error.nest_under(at)
         raise
 
 
-class Patterns:
-    """The keys that a map describes."""
-
-    def __init__(self, patterns: list[str]) -> None:
-        self.match = compile_schema({"anyOf": [{"pattern": one} for one in patterns]}).is_valid
+def without_absent(values: list[Any]) -> list[Any]:
+    return [value for value in values if value is not ABSENT]
 
 
-def each_value(
-    adapt: Adapt, result: Object, declared: Collection[str] = (), only: Patterns | None = None
-) -> None:
-    """Adapt, in place, the entries of a map apart from its declared keys."""
-    for key, value in result.items():
-        if key not in declared and (only is None or only.match(key)):
+def each_entry(
+    adapt: Adapt,
+    new: Object,
+    in_place: bool,
+    *,
+    declared: Collection[str] = (),
+    only: Callable[[str], bool] | None = None,
+    path: Place | None = None,
+) -> Object:
+    """A map with its entries adapted, apart from its declared keys."""
+    result = {}
+    for key, value in new.items():
+        if key not in declared and (only is None or only(key)):
             try:
-                result[key] = adapt(value)
+                value = (
+                    adapt(value, in_place)
+                    if path is None
+                    else adapt(value, in_place, path=(*path, key))
+                )
             except ContractError as error:
                 error.nest_under(join([key]))
                 raise
+        if value is not ABSENT:
+            result[key] = value
+    return result
 
 
-def by_branch(judge: Judge[Any], value: Any, branches: dict[tuple[str, ...], Adapt | None]) -> Any:
-    """Adapt a value of a union that has no discriminator. The keys are pointers to its branches."""
-    results = [
-        adapt(value) if adapt else value
-        for pointers, adapt in branches.items()
-        if judge.part(*pointers).is_valid(value)
-    ]
+def agreed(value: Any, *branches: tuple[Callable[[Any], bool], Adapt | None]) -> Any:
+    """Adapt a value that may be of several branches of a union, each given with its test."""
+    results = [adapt(value, False) if adapt else value for fits, adapt in branches if fits(value)]
     if not results or not all(same(results[0], result) for result in results[1:]):
         raise Unrepresentable("this fits several branches of a union, and their rules disagree")
     return results[0]
-
-
-def fits(judge: Judge[Any], value: Any, *options: tuple[str, ...]) -> bool:
-    """Whether the value is valid under all the subschemas of some option."""
-    return any(judge.part(*option).is_valid(value) for option in options)
-
-
-def require_shape(judge: Judge[Any], source: Object, path: str, *options: tuple[str, ...]) -> None:
-    """A key that a condition or only some branches declare may hold anything."""
-    value = lookup(source, path)
-    if value is not ABSENT and not fits(judge, value, *options):
-        raise Unrepresentable("this is not the value that the schema describes here", path)
-
-
-def unbox(box: Object) -> Any:
-    """An element is adapted as the only field of a box where a rule moves or replaces it whole."""
-    if "element" not in box:
-        raise Unrepresentable("no value arrives for this element")
-    return box["element"]
-
-
-class Room:
-    """Whether an object of the target can hold an undeclared entry."""
-
-    _KEYWORDS = ("additionalProperties", "patternProperties", "propertyNames")
-
-    def __init__(self, judge: Judge[Any], pointers: list[str]) -> None:
-        self._judge = judge
-        self._pointers = pointers
-        self._fits: Callable[[Object], bool] | None = None
-
-    def __call__(self, entry: Object) -> bool:
-        if self._fits is None:
-            schema = self._judge.schema
-            nodes = [resolve(schema, pointer) for pointer in self._pointers]
-            parts = [{key: node[key] for key in self._KEYWORDS if key in node} for node in nodes]
-            self._fits = compile_schema(all_of(schema, parts)).is_valid
-        return self._fits(entry)

@@ -14,6 +14,8 @@ _DIGITS = re.compile(r"-?[0-9]{1,1000}")
 class Fact:
     path: str
     digits: bool = False
+    type: str = ""
+    """The type of an API from which the path starts."""
 
     def read(self, data: Any) -> Any:
         """The value, or `ABSENT`. A path with `*` gives the list of the values that are present."""

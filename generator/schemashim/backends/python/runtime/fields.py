@@ -1,121 +1,154 @@
-"""Edits to one object of a payload. They copy what they change, apart from the object itself."""
+"""The edits to one object that take more than a line of dict code.
 
-from collections.abc import Callable, Collection
-from typing import Any, Literal, TypeAlias
+The object is the adapter's own. Any object inside it is copied before it is changed.
+"""
 
-from schemashim.core.paths import Steps, find, join, lookup, split
-from schemashim.core.values import ABSENT, Object, same
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from typing import Any, Literal
 
-from .errors import ConflictingFields, Unrepresentable
+from schemashim.core.errors import ConflictingFields, Unrepresentable
+from schemashim.core.paths import find, join, lookup, split
+from schemashim.core.values import ABSENT, Object, copied, same
 
-UnknownKeys: TypeAlias = Literal["reject", "drop", "adopt"]
-
-
-def take(result: Object, path: str) -> Any:
-    """Remove and return the value at a path, or `ABSENT`."""
-    steps = split(path)
-    if len(steps) > 1 and lookup(result, path) is ABSENT:
-        return ABSENT
-    parent: dict[Any, Any] = _own_parent(result, steps) if len(steps) > 1 else result
-    return parent.pop(steps[-1], ABSENT)
+PARTIAL = ContextVar("PARTIAL", default=False)
+"""Set while a result is only to be merged into a whole payload, and so may lack what that has."""
+PATCHING = ContextVar("PATCHING", default=False)
+"""Set for the body of a PATCH request, in which a default would overwrite what is stored."""
 
 
-def put(result: Object, path: str, value: Any, unknown_keys: UnknownKeys = "reject") -> None:
-    """Write a value, making its parents. What is there already must agree with it."""
-    if value is ABSENT:
-        undeclared = take(result, path)
-    else:
-        steps = split(path)
-        parent: dict[Any, Any] = _own_parent(result, steps) if len(steps) > 1 else result
-        undeclared = parent.get(steps[-1], ABSENT)
-        parent[steps[-1]] = value
-    if undeclared is not ABSENT:
-        settle(result, {path: undeclared}, unknown_keys)
+def parent_of(new: Object, path: str) -> dict[Any, Any]:
+    """The object that holds the path's last key, copied along the way or made."""
+    parent: dict[Any, Any] = new
+    for key in split(path)[:-1]:
+        child = parent.get(key, {})
+        if not isinstance(child, dict):
+            raise Unrepresentable("this moves into a value that is not an object", path)
+        parent[key] = parent = child.copy()
+    return parent
 
 
-def fill(result: Object, path: str, default: Any) -> None:
-    """Write a default where the field is absent and its parent is not."""
+def _lacks(new: Object, path: str) -> bool:
+    """Whether the field is absent, and its parent is not."""
     *parents, key = split(path)
-    parent: Any = result
-    for step in parents:
-        parent = parent.get(step) if isinstance(parent, dict) else None
-    if isinstance(parent, dict) and key not in parent:
-        put(result, path, default)
+    parent = lookup(new, join(parents)) if parents else new
+    return isinstance(parent, dict) and key not in parent
 
 
-def forbid(result: Object, path: str) -> None:
-    """Reject a field that the target lacks and that may not be dropped."""
-    for place, _ in find(result, split(path)):
-        detail = "the target version lacks this field, which may not be dropped"
-        raise Unrepresentable(detail, join(place))
+def _write(new: Object, path: str, value: Any) -> None:
+    parent_of(new, path)[split(path)[-1]] = value
+
+
+def _remove(new: Object, path: str) -> Any:
+    return ABSENT if lookup(new, path) is ABSENT else parent_of(new, path).pop(split(path)[-1])
+
+
+def fill(new: Object, path: str, default: Any) -> None:
+    """Write a default where the field is absent and its parent is not."""
+    if default is not ABSENT and _lacks(new, path):
+        _write(new, path, copied(default))
+
+
+def fill_with(new: Object, path: str, compute: Callable[[], Any]) -> None:
+    if _lacks(new, path):
+        fill(new, path, compute())
+
+
+def require(new: Object, path: str, *, at: str, final: bool = False) -> None:
+    if _lacks(new, path) and not PARTIAL.get():
+        raise Unrepresentable("the target version requires a value here", at, final=final)
+
+
+def forbid(new: Object, path: str) -> None:
+    """Reject a field that the target has no place for, and that may not be dropped."""
+    for place, _ in find(new, split(path)):
+        raise Unrepresentable(
+            "the target version has no place for this field", join(place), final=True
+        )
 
 
 def dissolve(
-    result: Object,
+    new: Object,
     path: str,
     leftovers: Literal["keep", "drop", "reject"],
+    *,
+    at: str,
     or_null: bool = False,
 ) -> None:
     """Remove a parent whose declared children have left. Undeclared ones are its leftovers."""
-    parent = lookup(result, path)
+    parent = lookup(new, path)
     if parent is ABSENT:
         return
     if parent is None and not or_null:
-        raise Unrepresentable("the target version has no place for this null", path)
+        raise Unrepresentable("the target version has no place for this null", at, final=True)
     if parent in (None, {}) or (leftovers == "drop" and isinstance(parent, dict)):
-        take(result, path)
+        _remove(new, path)
     elif leftovers != "keep" or not isinstance(parent, dict):
-        raise Unrepresentable("the target version has no place for what is left of this", path)
+        raise Unrepresentable(
+            "the target version has no place for what is left of this", at, final=True
+        )
 
 
-def keep_null(source: Object, result: Object, path: str, to: str | None = None) -> None:
+def keep_null(old: Any, new: Object, path: str, to: str) -> None:
     """A null stays null where it stands for an object whose fields move."""
-    if lookup(source, path) is None:
-        take(result, to or path)
-        put(result, to or path, None)
+    if lookup(old, path) is None:
+        _write(new, to, None)
 
 
-def set_aside(result: Object, keys: tuple[str, ...]) -> Object | None:
+def set_aside(new: Object, keys: tuple[str, ...]) -> Object | None:
     """Remove undeclared keys that the target would take for its own fields; see `settle`."""
-    for key in keys:
-        if key in result:
-            return _taken_out(result, keys)
-    return None
+    return (
+        None
+        if new.keys().isdisjoint(keys)
+        else set_aside_within(new, [join([key]) for key in keys])
+    )
 
 
-def _taken_out(result: Object, keys: tuple[str, ...]) -> Object:
-    # A comprehension in `set_aside` itself would slow its every call.
-    return {join([key]): result.pop(key) for key in keys if key in result}
+def set_aside_within(new: Object, paths: Iterable[str]) -> Object:
+    return {path: value for path in paths if (value := _remove(new, path)) is not ABSENT}
 
 
-def settle(result: Object, undeclared: Object, unknown_keys: UnknownKeys = "reject") -> None:
+def settle(
+    new: Object, undeclared: Object, policy: Literal["reject", "drop", "adopt"] = "reject"
+) -> None:
     """Decide on undeclared values, by path, now that the rules have written theirs."""
     for path, value in undeclared.items():
-        written = lookup(result, path)
+        written = lookup(new, path)
         if written is not ABSENT:
             if not same(written, value):
                 raise ConflictingFields("this undeclared key differs from what a rule writes", path)
-        elif unknown_keys == "adopt":
-            put(result, path, value)
-        elif unknown_keys == "reject":
-            raise Unrepresentable("the target would take this undeclared key for its field", path)
+        elif policy == "adopt":
+            _write(new, path, value)
+        elif policy == "reject":
+            raise Unrepresentable(
+                "the target would take this undeclared key for its field", path, final=True
+            )
+
+
+def overwrite(
+    new: Object, path: str, value: Any, policy: Literal["reject", "drop", "adopt"] = "reject"
+) -> None:
+    """Write a value, unless it is `ABSENT`. What is there already must agree with it."""
+    undeclared = set_aside_within(new, [path])
+    if value is not ABSENT:
+        _write(new, path, copied(value))
+    settle(new, undeclared, policy)
 
 
 def drop_undeclared(
-    result: Object, declared: Collection[str], fits: Callable[[Object], bool] | None = None
+    new: Object, declared: frozenset[str], fits: Callable[[Object], bool] | None = None
 ) -> None:
     """Remove the undeclared keys that the target cannot hold."""
-    for key in result.keys() - set(declared):
-        if not (fits and fits({key: result[key]})):
-            del result[key]
+    for key in new.keys() - declared:
+        if not (fits and fits({key: new[key]})):
+            del new[key]
 
 
-def _own_parent(result: Object, steps: Steps) -> dict[Any, Any]:
-    """The object that holds the last step, copied along the way or made."""
-    parent: dict[Any, Any] = result
-    for key in steps[:-1]:
-        child = parent.get(key, {})
-        if not isinstance(child, dict):
-            raise Unrepresentable("this moves into a value that is not an object", join(steps))
-        parent[key] = parent = child.copy()
-    return parent
+def reject_undeclared(
+    new: Object, declared: frozenset[str], fits: Callable[[Object], bool] | None = None
+) -> None:
+    for key in () if new.keys() <= declared else new:
+        if key not in declared and not (fits and fits({key: new[key]})):
+            raise Unrepresentable(
+                "the target version cannot hold this undeclared key", join([key]), final=True
+            )

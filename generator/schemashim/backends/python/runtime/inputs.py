@@ -10,10 +10,9 @@ from typing import Any
 import jiter
 import jsonschema_rs
 
+from schemashim.core.errors import InvalidJson
 from schemashim.core.paths import Place, join
 from schemashim.core.values import ARRAY
-
-from .errors import InvalidJson
 
 _MAX_DEPTH = 200
 _TOO_LONG = 10**4300

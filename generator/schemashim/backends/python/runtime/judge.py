@@ -1,34 +1,24 @@
 """The verdict on a payload under one schema."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from decimal import Decimal
 from functools import cached_property
 from gc import is_tracked
-from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 import jsonschema_rs
 
+from schemashim.core.errors import ContractMismatch, UnsupportedVersion
 from schemashim.core.faults import Fault, fault_finder
 from schemashim.core.validation import all_of, compile_schema, resolve
-from schemashim.core.values import WRITTEN, Object, exact, mapped
+from schemashim.core.values import Object, mapped
 
 from .copies import Copy
 from .decoding import TEXT, decode_noting_decimals, with_floats
-from .errors import ContractMismatch, InvalidJson, Unrepresentable, UnsupportedVersion
 from .inputs import as_json, has_plain_types, is_json
 from .sealing import sealed_schemas
 
 Data = TypeVar("Data")
-
-
-class Checked:
-    """Data that is already known to be valid, so that a chain of adapters validates once."""
-
-    __slots__ = ("data",)
-
-    def __init__(self, data: Any) -> None:
-        self.data = data
 
 
 class Judge(Generic[Data]):
@@ -37,8 +27,7 @@ class Judge(Generic[Data]):
     def __init__(
         self,
         title: str,
-        package: str,
-        constant: str = "SCHEMA",
+        load: Callable[[], Object],
         *,
         copies: tuple[Copy, ...] = (),
         retired: bool = False,
@@ -46,8 +35,7 @@ class Judge(Generic[Data]):
         self.title = title
         self.copies = copies
         self.retired = retired
-        self._package = package
-        self._constant = constant
+        self._load = load
         self._parts: dict[tuple[str, ...], jsonschema_rs.Draft202012Validator] = {}
         self._finders: dict[tuple[str, ...], Callable[[Any], Fault | None]] = {}
         self.check: Callable[[Any], Data] = self._check_first
@@ -55,8 +43,7 @@ class Judge(Generic[Data]):
 
     @cached_property
     def schema(self) -> Object:
-        schema: Object = getattr(import_module(f"{self._package}.schema"), self._constant)
-        return schema
+        return self._load()
 
     @cached_property
     def _sealed(self) -> list[Callable[[Any], bool]]:
@@ -64,8 +51,6 @@ class Judge(Generic[Data]):
 
     def _check_first(self, payload: Any) -> Data:
         """Puts the quickest `check` in its own place: a closure, which costs less than a method."""
-        if type(payload) is Checked:
-            return payload.data  # type: ignore[no-any-return]
         if isinstance(payload, TEXT):  # Text needs no sealed schema, so none is built for it.
             return self.check_decoded(*decode_noting_decimals(payload))
         is_plain = self._sealed and not (self.retired or self.copies)
@@ -79,8 +64,6 @@ class Judge(Generic[Data]):
                         return payload
                 except ValueError:
                     pass
-            elif type(payload) is Checked:
-                return payload.data
             elif isinstance(payload, TEXT):
                 return self.check_decoded(*decode_noting_decimals(payload))
             return self.check_data(payload)
@@ -114,39 +97,6 @@ class Judge(Generic[Data]):
     def require_valid(self, data: Any) -> Data:
         """Return JSON data if it is valid, with retirement left aside."""
         return self._agreeing(data, self._fault(data))
-
-    def accept(self, result: Any) -> Data:
-        """Return an adapter's result if this version can hold it."""
-        try:
-            fault = self._fault(result)
-        except InvalidJson as error:
-            fault = Fault(error.detail, error.path)
-        written = WRITTEN.get(None)
-        if written and not fault:
-            result, fault = self._as_written(result, written)
-        if fault:
-            raise Unrepresentable(f"{self.title} cannot hold this: {fault.expected}", fault.path)
-        return result  # type: ignore[no-any-return]
-
-    def _as_written(self, result: Any, written: Mapping[int, Any]) -> tuple[Any, Fault | None]:
-        """A float that was rounded from the text may have moved into an integer field."""
-        met = {}
-
-        def unrounded(value: Any) -> Any:
-            if id(value) not in written:
-                return value
-            met[id(value)] = written[id(value)]
-            return exact(value)
-
-        as_written = mapped(result, unrounded)
-        WRITTEN.set(met)  # So that the results of later payloads are not searched.
-        if not met:
-            return result, None
-        if fault := self._fault_in_json(as_written):
-            return result, fault
-        if self._needs_integers(as_written):
-            result = mapped(result, lambda value: _whole(value) if id(value) in met else value)
-        return result, None
 
     def _needs_integers(self, data: Any) -> bool:
         """If fractions can stand in their places, no long number is in an integer field."""
@@ -210,11 +160,6 @@ def _with_fraction(value: Any) -> Any:
     """A long whole number, made a little larger and no longer whole."""
     is_whole = type(value) is Decimal and value.adjusted() < 309 and value == int(value)
     return Decimal(f"{int(value)}.5") if is_whole else value
-
-
-def _whole(rounded: float) -> int | float:
-    number = exact(rounded)
-    return int(number) if number == int(number) else rounded
 
 
 def _never(data: object) -> bool:

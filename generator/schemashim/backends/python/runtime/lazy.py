@@ -1,12 +1,14 @@
-"""Attributes of a package that are imported when they are first used."""
+"""Attributes of a contract's package that are imported when they are first used."""
 
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 
-def lazy_attributes(package: str, modules: dict[str, str]) -> Callable[[str], Any]:
-    """A module-level `__getattr__`, given the submodule of each name."""
+def lazy_attributes(package: str, models: dict[str, str]) -> Callable[[str], Any]:
+    """A module-level `__getattr__`, given the subpackage of each version's model."""
+    modules = {"CHANGELOG": "changelog"} | {name: f"{at}.models" for name, at in models.items()}
+    modules |= {f"{name}Dict": f"{at}.dicts" for name, at in models.items()}
 
     def attribute(name: str) -> Any:
         if name not in modules:

@@ -18,11 +18,11 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError, SchemaValidator, core_schema
 
+from schemashim.core.errors import ContractError
 from schemashim.core.values import ABSENT
 
 from .builder import Blueprint, ParsedDigits, is_absent
 from .decoding import decode_noting_decimals, with_floats
-from .errors import ContractError
 from .judge import Judge
 
 Root = TypeVar("Root")

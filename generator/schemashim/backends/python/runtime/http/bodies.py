@@ -4,8 +4,9 @@ import codecs
 import re
 from collections.abc import Callable
 
+from schemashim.core.errors import InvalidJson
+
 from ..decoding import MAX_PAYLOAD_BYTES
-from ..errors import InvalidJson
 from .exchange import Head, Relay, Response
 from .headers import charset
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from ..errors import ContractError
+from schemashim.core.errors import ContractError
+
 from .headers import Headers
 
 

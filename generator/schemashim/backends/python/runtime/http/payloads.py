@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any, Literal, TypeAlias, get_args
 from urllib.parse import parse_qsl
 
+from schemashim.core.errors import ContractError, InvalidJson, Unrepresentable, UnsupportedVersion
+
 from ..decoding import decode_exact, encode
-from ..errors import ContractError, InvalidJson, Unrepresentable, UnsupportedVersion
 from ..serving.producer import Producer
 from ..version import Version
 from . import bodies

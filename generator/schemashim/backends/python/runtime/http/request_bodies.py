@@ -5,12 +5,12 @@ from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from schemashim.core.errors import ContractError, UnsupportedVersion
 from schemashim.core.paths import EACH, Place, find, join, members, split
 from schemashim.core.validation import pointer_keys
 from schemashim.core.values import ABSENT, same
 
 from ..contract import Contract
-from ..errors import ContractError, UnsupportedVersion
 from ..version import Version
 
 

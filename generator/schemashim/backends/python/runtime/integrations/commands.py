@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from schemashim.core.errors import ContractError
 from schemashim.core.values import Object
 
 from ..decoding import encode
-from ..errors import ContractError
 from ..serving.changes import changelog_text
 from ..serving.pins import consumer_from_environment
 from ..serving.producer import Producer

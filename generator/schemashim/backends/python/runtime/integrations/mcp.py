@@ -13,10 +13,10 @@ from mcp.server.mcpserver.tools import Tool
 from mcp.server.mcpserver.utilities.func_metadata import FuncMetadata
 from mcp.types import CallToolResult, InputRequiredResult, TextContent
 
+from schemashim.core.errors import ContractError, InvalidJson
 from schemashim.core.routes import shortest_routes
 
 from ..decoding import decode, decode_exact, encode, with_floats
-from ..errors import ContractError, InvalidJson
 from ..serving.pins import consumer_from_environment
 from ..serving.producer import Producer
 from ..version import Version

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
 
+from schemashim.core.errors import ContractError
+
 from ..decoding import decode
-from ..errors import ContractError
 
 PINS_VARIABLE = "SCHEMASHIM_PINS"
 CONSUMER_VARIABLE = "SCHEMASHIM_CONSUMER"

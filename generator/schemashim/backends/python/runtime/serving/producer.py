@@ -4,12 +4,12 @@ import logging
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NotRequired, TypedDict
 
+from schemashim.core.errors import ContractError
 from schemashim.core.semver import newest_matching
 from schemashim.core.values import Object, same
 
 from ..contract import Contract
 from ..decoding import TEXT, decode_exact, encode
-from ..errors import ContractError
 from ..version import Version
 from .deprecations import deprecation_warnings
 from .pins import PinSource, UnusablePins, pinned_version

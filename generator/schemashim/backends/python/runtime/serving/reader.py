@@ -3,12 +3,18 @@
 import logging
 from typing import Any, Generic, TypeVar
 
+from schemashim.core.errors import (
+    ContractError,
+    ContractMismatch,
+    ToolError,
+    UnsupportedVersion,
+    VersionChanged,
+)
 from schemashim.core.paths import lookup
 from schemashim.core.values import ABSENT, ARRAY, Payload
 
 from ..contract import Contract
 from ..decoding import TEXT, decode
-from ..errors import ContractError, ContractMismatch, ToolError, UnsupportedVersion, VersionChanged
 
 Parsed = TypeVar("Parsed")
 

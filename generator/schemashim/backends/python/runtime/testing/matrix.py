@@ -10,12 +10,12 @@ from typing import Any, TypeVar
 
 import jiter
 
+from schemashim.core.errors import ContractError
 from schemashim.core.paths import lookup
 from schemashim.core.values import ABSENT
 
 from ..contract import Contract
 from ..decoding import decode
-from ..errors import ContractError
 from ..facts import present
 from .cases import Case, Cell, Consumer, Output
 from .evaluator import Answer, Failed, Rejected, evaluate, shown

@@ -6,10 +6,10 @@ from typing import Any
 
 import jiter
 
+from schemashim.core.errors import ContractError
 from schemashim.core.values import ABSENT, Object
 
 from ..decoding import decode
-from ..errors import ContractError
 from .cases import Case, Output
 from .matrix import Matrix
 from .sampler import Sampler

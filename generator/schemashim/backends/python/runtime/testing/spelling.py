@@ -5,10 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from schemashim.core.convert.times import epoch_to_text, text_to_epoch
+from schemashim.core.errors import Unrepresentable
 from schemashim.core.values import ARRAY
-
-from ..convert.times import epoch_to_text, text_to_epoch
-from ..errors import Unrepresentable
 
 _LEADING_ZEROS = re.compile(r"\A(-?)0+(?=[0-9]+\Z)")
 

@@ -1,6 +1,6 @@
 """The checks behind a contract's generated tests. Each returns its faults, and none is a pass."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 from functools import partial
@@ -8,14 +8,19 @@ from typing import Any
 
 import pytest
 
+from schemashim.core.errors import (
+    ConflictingFields,
+    ContractError,
+    ContractMismatch,
+    Unrepresentable,
+)
 from schemashim.core.paths import EACH, find, split
 from schemashim.core.routes import shortest_routes
 from schemashim.core.values import ABSENT, Object, same
 
 from ..decoding import decode
-from ..errors import ConflictingFields, ContractError, ContractMismatch, Unrepresentable
 from .evaluator import Failed, evaluate, shown
-from .expectations import Change, Control, Promise
+from .expectations import Control, Promise, Witness
 from .matrix import Matrix
 from .payloads import Payloads
 from .spelling import in_utc, without_leading_zeros
@@ -69,7 +74,7 @@ class Suite:
         _, reason = evaluate(in_utc(found), in_utc(expected), needs)
         return [reason] if reason else []
 
-    def change_faults(self, change: Change) -> list[str]:
+    def change_faults(self, change: Witness) -> list[str]:
         case = self._matrix.cases[change.case]
         source, target = case.output(change.source), case.output(change.target)
         before, after = (self._matrix.payload(case.name, one.name) for one in (source, target))
@@ -109,18 +114,18 @@ class Suite:
                 return self._acceptances(control.version, spoilt)
         pytest.skip(f"no drawn payload has {control.path}")
 
-    def stranger_faults(self, version: str, other: str) -> list[str]:
+    def neighbour_faults(self, version: str, other: str) -> list[str]:
         return self._payloads.lack(other) or self._acceptances(version, self._payloads.of(other)[0])
 
     def _acceptances(self, version: str, data: Any) -> list[str]:
         """The functions that read the version and fail to reject the data."""
-        readers: dict[str, Callable[[Any], Any]] = {
-            "the parser": self._contract.versions[version].check
+        readers = {"the parser": self._contract.versions[version].check} | {
+            f"the adapter to {target}": partial(
+                self._contract.adapt, to=target, source=version, params=self._payloads.params
+            )
+            for source, target in self._contract.adapters
+            if source == version and target in self._contract.supported
         }
-        for adapter in self._contract.adapters.values():
-            if adapter.source == version:
-                params = {name: self._payloads.params[name] for name in adapter.params}
-                readers[adapter.function.__name__] = partial(adapter.function, **params)
         faults = []
         for name, read in readers.items():
             with suppress(ContractMismatch):

@@ -1,0 +1,143 @@
+"""The parts of a program that the runtime reads as data, as calls of its classes."""
+
+from dataclasses import MISSING, fields
+from typing import Any
+
+from schemashim.backends.python.stubs import Stub
+from schemashim.backends.python.syntax import Code, call, literal
+from schemashim.core.paths import join
+from schemashim.core.values import ABSENT
+from schemashim.ir.adapters import Adapter, walk
+from schemashim.ir.operations import Move
+from schemashim.ir.program import Case, Command, Output, Program, Version
+
+
+def record(one: Any) -> Code:
+    """A record whose runtime class has the same name and fields. Empty options are left out."""
+    values = {field: getattr(one, field.name) for field in fields(one)}
+    given = (
+        value
+        for field, value in values.items()
+        if field.default is MISSING and field.default_factory is MISSING
+    )
+    options = {field.name: value for field, value in values.items() if field.default is not MISSING}
+    return call(type(one).__name__, *given, **options)
+
+
+def version_declaration(program: Program, version: Version) -> Code:
+    markers = {path: version.markers.get(path, Code("ABSENT")) for path in program.version_fields}
+    facts = {
+        name: call("Fact", fact.path, digits=fact.digits, type=fact.type)
+        for name, fact in version.facts.items()
+    }
+    is_in_parts = len(program.version_fields) > 1
+    return call(
+        "_version",
+        version.name,
+        version.identifier,
+        markers=markers,
+        optional_markers=tuple(
+            path for path in version.markers if is_in_parts and path not in version.required_markers
+        ),
+        facts=facts,
+        copies=tuple(map(record, version.copies)),
+        deprecated_fields=tuple(map(record, version.deprecated_fields)),
+        deprecated=version.deprecated,
+        sunset=version.sunset,
+        retired=version.retired,
+    )
+
+
+def adapter_declaration(adapter: Adapter, entry: str | None) -> Code:
+    return call(
+        "Adapter",
+        adapter.source,
+        adapter.target,
+        *([Code(f"{adapter.name}.{entry}")] if entry else []),
+        params=tuple(adapter.params),
+        in_place_after=adapter.in_place_after,
+        changed=adapter.changed,
+    )
+
+
+def api_adapter_declaration(adapter: Adapter) -> Code:
+    operations = (
+        one for function in adapter.functions.values() for one in walk(function.operations)
+    )
+    moves = (
+        (join(one.source), join(one.target))
+        for one in operations
+        if isinstance(one, Move) and one.source != one.target
+    )
+    entries = {
+        name: adapter.functions[root.function]
+        for name, root in adapter.roots.items()
+        if root.function
+    }
+    return call(
+        "ApiAdapter",
+        adapter.source,
+        adapter.target,
+        params=tuple(adapter.params),
+        module=Code(f'f"{{__spec__.parent}}.adapters.{adapter.name}"'),
+        unchanged=tuple(
+            name
+            for name, root in adapter.roots.items()
+            if name not in entries and root.target == name
+        ),
+        moves=tuple(dict.fromkeys(moves)),
+        type_params={
+            name: tuple(one.name for one in function.variables)
+            for name, function in entries.items()
+            if function.variables
+        },
+    )
+
+
+def consumer_declaration(stub: Stub) -> Code:
+    consumer = stub.consumer
+    return call(
+        "Consumer",
+        consumer.name,
+        consumer.reads,
+        {fact: one.attribute for fact, one in stub.facts.items()},
+        _program(consumer.command) or Code(f"consumers.{stub.function}"),
+        type=consumer.type,
+    )
+
+
+def case_declaration(case: Case) -> Code:
+    outputs = [*map(_output, case.outputs)]
+    return call(
+        "Case",
+        case.name,
+        case.facts,
+        outputs,
+        request=_unless_absent(case.request),
+        restated=case.restated,
+    )
+
+
+def _output(output: Output) -> Code:
+    return call(
+        "Output",
+        output.name,
+        output.version,
+        payload=_unless_absent(output.payload),
+        file=output.file,
+        producer=_program(output.command),
+        adapt=output.adapt,
+        params=output.params,
+        facts=output.facts,
+        expect=output.expect,
+        is_control=output.is_control,
+        type=output.type,
+    )
+
+
+def _program(command: Command | None) -> Code | None:
+    return call("Program", list(command.argv), timeout=command.timeout) if command else None
+
+
+def _unless_absent(value: Any) -> Code | None:
+    return None if value is ABSENT else Code(literal(value))

@@ -1,0 +1,99 @@
+"""The names, imports, constants and expressions of one adapter's module."""
+
+from fractions import Fraction
+from typing import Any
+
+from schemashim.backends.python.runtime.constraints import Constraint
+from schemashim.backends.python.syntax import Code, Imports, call, literal
+from schemashim.core.convert import durations, lists, numbers, tables, texts, times
+from schemashim.core.values import ABSENT, Object
+from schemashim.ir.adapters import Adapter, Function
+from schemashim.ir.operations import Convert, Variable
+from schemashim.ir.program import Version
+from schemashim.source.names import Namespace, snake_case
+
+_CONVERTERS = (durations, lists, numbers, tables, texts, times)
+_PREPARED = {"Fraction": Fraction, "ValueTable": tables.ValueTable}
+_BUILTINS = ("dict", "frozenset", "isinstance", "hooks", "payload", "bool", "Any")
+
+
+class Scope:
+    """Each name is unique in the module, so that none of the user's can hide one of ours."""
+
+    def __init__(self, adapter: Adapter, source: Version, target: Version) -> None:
+        self.adapter = adapter
+        self.versions = source, target
+        self._names = Namespace([*adapter.params, *_BUILTINS, adapter.name, "TYPES"])
+        self.imports = Imports(self._names, depth=2)
+        self.constants: dict[str, str] = {}
+        """The name of each value that the module builds once, by its code."""
+        self._locals = {name: name for name in adapter.params}
+        self.old, self.new, self.in_place, self.path = map(
+            self._names.claim, ("old", "new", "in_place", "path")
+        )
+        self.dicts = [self._names.claim(version.identifier) for version in self.versions]
+        entry = adapter.roots[""].function if "" in adapter.roots else None
+        self.functions = {
+            name: self._names.claim(f"convert_{name}" if name == entry else f"_{name}")
+            for name in adapter.functions
+        }
+
+    def judge(self, *, in_source: bool) -> Code:
+        return Code(
+            self.imports.name("..versions", self.versions[not in_source].identifier.upper())
+        )
+
+    @property
+    def absent(self) -> str:
+        return self.imports.name("schemashim.core.values", "ABSENT")
+
+    def local(self, name: str) -> str:
+        if name not in self._locals:
+            self._locals[name] = self._names.claim(name)
+        return self._locals[name]
+
+    def value(self, value: Any) -> Code:
+        return Code(literal(value, self._special))
+
+    def _special(self, value: Any) -> str:
+        if value is ABSENT:
+            return self.absent
+        if isinstance(value, Variable):
+            return self.local(value.name)
+        return self.constant(value.kind, self.call(_PREPARED[value.kind], *value.arguments))
+
+    def constant(self, stem: str, code: Code) -> str:
+        if code.text not in self.constants:
+            self.constants[code.text] = self._names.claim_numbered(f"_{snake_case(stem).upper()}")
+        return self.constants[code.text]
+
+    def keys(self, stem: str, keys: tuple[str, ...]) -> Code:
+        return Code(
+            self.constant(
+                stem, Code(f"frozenset({'{' + literal(list(keys))[1:-1] + '}' if keys else ''})")
+            )
+        )
+
+    def constraint(self, stem: str, schema: Object, *, in_source: bool = False) -> str:
+        return self.constant(stem, self.call(Constraint, self.judge(in_source=in_source), schema))
+
+    def call(self, function: Any, *arguments: Any, **options: Any) -> Code:
+        return call(self.imports.of(function), *arguments, **options)
+
+    def converted(self, convert: Convert, value: str, at: str) -> str:
+        module = next(module for module in _CONVERTERS if hasattr(module, convert.function))
+        options = {key: self.value(one) if one else one for key, one in convert.options.items()}
+        result = self.call(getattr(module, convert.function), Code(value), **options, at=at).text
+        return f"None if {value} is None else {result}" if convert.skips_null else result
+
+    def arguments(self, function: Function) -> dict[str, Code]:
+        return {(name := self.local(one.name)): Code(name) for one in function.variables}
+
+    def bound(self, function: Function, **more: Code) -> Code:
+        """The function with its variables given, so that it takes only a value and `in_place`."""
+        name, arguments = Code(self.functions[function.name]), self.arguments(function) | more
+        return (
+            call(self.imports.name("functools", "partial"), name, **arguments)
+            if arguments
+            else name
+        )

@@ -1,0 +1,173 @@
+"""What the operations of one adapter share: its functions so far, its variables and its names."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from schemashim.compiler.linking.model import Plan
+from schemashim.contract import model
+from schemashim.contract.converters import base
+from schemashim.core.paths import EACH
+from schemashim.core.values import ABSENT
+from schemashim.ir import operations as ir
+from schemashim.ir.adapters import CALLING, inside
+from schemashim.schema.kinds import FACT, MEANS
+from schemashim.schema.paths import FieldPath
+from schemashim.schema.shape import Shape
+from schemashim.source.names import Namespace, singular, snake_case
+
+_EDITING = (
+    ir.Convert, ir.Own, ir.Hook, ir.Put, ir.Fill, ir.Drop, ir.Dissolve, ir.KeepNull, ir.SetAside,
+    ir.ReadCopies, ir.WriteCopies,
+)  # fmt: skip
+
+
+class Unit(NamedTuple):
+    """A function in the making, for a node of the plan."""
+
+    node: int
+    kind: Literal["value", "element", "object", "branch", "root"]
+    branch: int = 0
+    """An index into the node's object plans."""
+
+    @property
+    def label(self) -> str:
+        """Its name until the adapter is complete."""
+        return f"{self.kind}-{self.node}-{self.branch}"
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What callers must know of some operations. They only ever grow, so recursion settles."""
+
+    acts: bool = False
+    edits: bool = False
+    fails: bool = False
+    may_not_fit: bool = False
+    """It can fail in a way that `unfit` recovers from."""
+
+    def __or__(self, other: "Traits") -> "Traits":
+        return Traits(
+            *(a or b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
+        )
+
+
+class Context:
+    def __init__(
+        self, plan: Plan, patched: set[int], reverse: Callable[[model.Rule], base.Conversion | None]
+    ) -> None:
+        self.plan = plan
+        self.patched = patched
+        """The nodes that the body of a PATCH request can reach."""
+        self.units: dict[str, Unit] = {}
+        self.traits: dict[str, Traits] = {}
+        self.waiting: deque[Unit] = deque()
+        self.current: Unit | None = None
+        self.callers: dict[str, dict[Unit, None]] = {}
+        self._reverse = reverse
+        constants = (value for rule in plan.mapping.rules for value in rule.constants)
+        self._names = Namespace(v.name for v in constants if isinstance(v, model.Param))
+        self._variables: dict[object, str] = {}
+        actions = {rule.unfit.action for rule in plan.mapping.rules if rule.unfit}
+        self.has_unfit = bool(actions or plan.mapping.unfit == "omit")
+
+    def need(self, unit: Unit) -> str | None:
+        """The unit's label, unless it has nothing to do as far as is known."""
+        if unit.label not in self.units:
+            self.units[unit.label], self.traits[unit.label] = unit, Traits()
+            self.waiting.append(unit)
+        if self.current:
+            self.callers.setdefault(unit.label, {})[self.current] = None
+        return unit.label if self.traits[unit.label].acts else None
+
+    def traits_of(self, operations: ir.Operations) -> Traits:
+        total = Traits()
+        for one in operations:
+            inner = (
+                self.traits[one.function]
+                if isinstance(one, CALLING)
+                else self.traits_of(inside(one))
+            )
+            recovers = isinstance(one, ir.Attempt)
+            edits = isinstance(one, _EDITING) or bool(one.loses)
+            edits |= isinstance(one, ir.Check) and one.narrows
+            edits |= isinstance(one, ir.Move) and one.source != one.target
+            own = Traits(
+                not isinstance(one, ir.Read),
+                edits,
+                bool(one.rejects),
+                bool(one.rejects) and not one.final,
+            )
+            total = total | own | (replace(inner, may_not_fit=False) if recovers else inner)
+        return total
+
+    def name(self, stem: str, owner: object) -> str:
+        if (stem, owner) not in self._variables:
+            self._variables[stem, owner] = self._names.claim(stem)
+        return self._variables[stem, owner]
+
+    def value(self, value: Any) -> Any:
+        """A constant of a rule, with the IR's own stand-ins in it."""
+        match value:
+            case model.Param(name):
+                return ir.Variable(name)
+            case model.Sibling() if value in self.plan.unread:
+                return self.value(self.plan.unread[value])
+            case model.Sibling(path):
+                return ir.Variable(self.name(noun(path, "value"), value), str(path))
+            case model.Computed(hook):
+                return ir.Computed(hook)
+            case base.Prepared(factory, arguments):
+                return ir.Prepared(factory.__name__, arguments)
+            case dict():
+                return {
+                    key: self.value(member) for key, member in value.items() if member is not ABSENT
+                }
+        return value
+
+    def convert(
+        self, conversion: base.Conversion, rule: model.Rule | None, **fields: Any
+    ) -> ir.Convert:
+        function, options = conversion.function, conversion.options.items()
+        back = rule and self._reverse(rule)
+        return ir.Convert(
+            function if isinstance(function, str) else function.__name__,
+            conversion.sentence,
+            {
+                key: self.value(value)
+                for key, value in options
+                if value is not None and value is not False
+            },
+            is_hook=conversion.is_hook,
+            undo=self.convert(back, None) if back else None,
+            rule=line(rule),
+            loses=conversion.loses,
+            respells=conversion.respells,
+            rejects=conversion.rejects,
+            **fields,
+        )
+
+
+def line(rule: model.Rule | None) -> int | None:
+    return rule.position.line if rule and (rule.old or rule.new) else None
+
+
+def noun(path: FieldPath, otherwise: str) -> str:
+    """A name for the value at a path."""
+    keys = [step for step in path.steps if step is not EACH]
+    if not keys and path.definition in (None, "#"):
+        name = otherwise
+    else:
+        name = snake_case(keys[-1] if keys else str(path.definition).rstrip("#").rpartition("/")[2])
+    for step in path.steps[::-1]:
+        if step is not EACH:
+            break
+        name = singular(name)
+    return snake_case(name)
+
+
+def meaning(shape: Shape) -> str:
+    means = ", ".join(f"{key} {value}" for key, value in (shape.annotation(MEANS) or {}).items())
+    text = ": ".join(filter(None, (shape.annotation(FACT), means)))
+    return f" ({text})" if text else ""

@@ -1,0 +1,64 @@
+"""Finds where an adapter can edit in place, since the one before it has copied those objects."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from schemashim.core.paths import EACH, Steps
+from schemashim.ir import operations as ir
+from schemashim.ir.adapters import CALLING, Adapter, walk
+
+_MAX_PLACES = 200
+
+
+def with_chains(adapters: list[Adapter]) -> list[Adapter]:
+    edited = [_places(adapter, in_target=False) for adapter in adapters]
+    arriving: dict[str, list[tuple[str, set[Steps | None]]]] = {}
+    for adapter in adapters:
+        copied = _places(adapter, in_target=True) - {None}
+        arriving.setdefault(adapter.target, []).append((adapter.source, copied))
+    return [
+        replace(
+            adapter,
+            in_place_after=tuple(
+                source
+                for source, copied in arriving.get(adapter.source, ())
+                if own and own <= copied and source != adapter.target
+            ),
+        )
+        for adapter, own in zip(adapters, edited, strict=True)
+    ]
+
+
+def _places(adapter: Adapter, *, in_target: bool) -> set[Steps | None]:
+    """The objects that it copies and edits, by path. None stands for those that cannot be told."""
+
+    def of(operations: ir.Operations, path: Steps) -> Iterator[Steps | None]:
+        match operations[:1]:
+            case (ir.Call(name),) | (ir.Each(name),) if len(path) < _MAX_PLACES // 10:
+                function = adapter.functions[name]
+                path += (EACH,) * isinstance(operations[0], ir.Each)
+                if function.edits and function.form in ("object", "literal"):
+                    yield path
+                    for one in function.operations:
+                        if isinstance(one, ir.Move) and not one.only_if:
+                            yield from of(
+                                one.operations, path + (one.target if in_target else one.source)
+                            )
+                        else:
+                            yield from unknown((one,))
+                elif function.edits:
+                    yield None
+                yield from unknown(operations[1:])
+            case _:
+                yield from unknown(operations)
+
+    def unknown(operations: ir.Operations) -> Iterator[None]:
+        calls = (one for one in walk(operations) if isinstance(one, CALLING))
+        yield from (None for one in calls if adapter.functions[one.function].edits)
+
+    root = adapter.roots.get("")
+    found = (
+        [*islice(of((ir.Call(root.function),), ()), _MAX_PLACES)] if root and root.function else []
+    )
+    return {*found, *[None] * (len(found) == _MAX_PLACES)}

@@ -1,0 +1,449 @@
+"""The operations for one object, in the order in which they must run."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal
+
+from schemashim.compiler.linking.members import Members
+from schemashim.compiler.linking.model import Fill, Link, Node, ObjectPlan
+from schemashim.compiler.lowering import proofs, values
+from schemashim.compiler.lowering.context import Context, line, meaning, noun
+from schemashim.compiler.lowering.undeclared import set_aside, settle, undeclared_keys
+from schemashim.core.paths import Steps, join
+from schemashim.core.values import ABSENT
+from schemashim.ir import operations as ir
+from schemashim.schema.paths import FieldPath, starts_with
+
+
+def keys(path: Steps) -> ir.Keys:
+    return tuple(map(str, path))
+
+
+class ObjectLowering:
+    """Fields are adapted where they stand, and then moved, at once or once their place is free."""
+
+    def __init__(self, context: Context, index: int, plan: ObjectPlan) -> None:
+        assert plan.target
+        self._context = context
+        self._index = index
+        self._node = context.plan.nodes[index]
+        self._plan = plan
+        self._source, self._target = plan.source, plan.target
+        self._policy = context.plan.mapping.unknown_keys
+        self._guards: list[ir.Operation] = []
+        self._puts: list[ir.Put] = []
+        self._unproved: list[Steps] = []
+        """The target's fields that must be checked as a whole."""
+        self._uncertain = list(plan.unassured)
+
+    def operations(self) -> ir.Operations:
+        plan, context = self._plan, self._context
+        links = sorted(plan.links, key=lambda link: -max(map(len, link.sources)))
+        moves = [operation for link in links for operation in self._link(link)]
+        staying = {one.source for one in moves if isinstance(one, ir.Move) and one.skips_null}
+        removals = list(self._removals())
+        own, entering = set_aside(context, plan)
+        # An undeclared key must agree with a default, unless the mapping says which of them wins.
+        early = [f for f in plan.fills if self._policy == "reject" or f.reason.endswith("marker")]
+        edits = [
+            *own,
+            *undeclared_keys(context, plan),
+            *self._parents([*moves, *removals]),
+            *moves,
+            *removals,
+            *entering,
+            *sorted(self._puts, key=lambda put: len(put.target)),
+            *map(self._fill, early),
+            *(settle(context, plan, one) for one in own + entering),
+            *(self._fill(fill) for fill in plan.fills if fill not in early),
+            *(
+                ir.KeepNull(keys(start), keys(end))
+                for start, end in plan.nulls
+                if start not in staying
+            ),
+        ]
+        if self._policy == "adopt":
+            self._unproved += [path for one in own + entering for path in one.paths]
+        return (*self._guards, *edits, *self._checks(tuple(edits)))
+
+    def _parents(self, operations: list[ir.Operation]) -> Iterator[ir.Own]:
+        paths = [one.source for one in operations if isinstance(one, ir.Move)]
+        paths += [path for one in operations if isinstance(one, ir.Hook) for path in one.sources]
+        paths += [one.path for one in operations if isinstance(one, ir.Drop | ir.Dissolve)]
+        for parent in sorted({path[:n] for path in paths for n in range(1, len(path))}):
+            steps = [parent[:n] for n in range(1, len(parent) + 1)]
+            is_object = (
+                all(
+                    (shape := self._source.at(one))
+                    and shape.kinds == {"object"}
+                    and not self._source.may_be_anything(one)
+                    for one in steps
+                )
+                and parent[0] not in self._source.conditional
+            )
+            is_discarded = is_object and _is_only_read(parent, operations)
+            yield ir.Own(
+                parent, is_object and self._source.guarantees(parent), is_object, is_discarded
+            )
+
+    def _names(self, source: Steps) -> dict[str, Any]:
+        """Where a field of the source is, for people and for errors."""
+        place = self._plan.where.child(source).source
+        return {"place": str(place), "at": join(place.steps[len(self._plan.where.source.steps) :])}
+
+    def _new_place(self, target: Steps) -> str:
+        return str(self._plan.where.child(target=target).target)
+
+    def _link(self, link: Link) -> Iterator[ir.Operation]:
+        context, node = self._context, self._context.plan.nodes[link.node]
+        source, target = link.sources[0], link.targets[0]
+        for path in link.targets:
+            self._unproved += [path[:1]] * (not self._is_plain_place(path))
+        changes = link.moves or link.node in context.plan.changing
+        if not changes and {source[0], target[0]} & (
+            self._source.conditional | self._target.conditional
+        ):
+            return  # The check of the whole object judges it.
+        if node.conversion and node.conversion.is_hook:
+            yield self._hook(link, node)
+            return
+        default = node.source.annotation("default")
+        if (
+            link.rule
+            and link.rule.defaults == "write"
+            and not link.always
+            and node.source.states_default
+        ):
+            yield ir.Fill(
+                keys(source),
+                default,
+                reason="default",
+                skips_patch=self._index in context.patched,
+                rule=line(link.rule),
+                respells="a default that was left unsaid",
+                **self._names(source),
+            )
+        is_optional = not self._target.requires(target) or bool(
+            link.rule and link.rule.default is not ABSENT
+        )
+        operations = values.for_member(context, link.node, is_optional=is_optional)
+        if skips_null := (source, source) in self._plan.nulls:
+            operations = tuple(one for one in operations if getattr(one, "excluded", ()) != (None,))
+        if not (operations or link.moves):
+            return
+        omits, only_if = values.omits(operations), self._guard(link, is_divisible=True)
+        if self._target.requires(target) and (omits or only_if):
+            self._uncertain.append(target)
+        via = (
+            None
+            if self._is_direct(link)
+            else self._hold(target, link.always and not (omits or only_if or skips_null))
+        )
+        yield ir.Move(
+            keys(source),
+            keys(target),
+            operations,
+            always=link.always,
+            omits=omits,
+            via=via,
+            stays=self._stays(link),
+            only_if=only_if,
+            skips_null=skips_null,
+            new_place=self._new_place(target),
+            meaning=meaning(node.target),
+            rule=line(link.rule),
+            respells="an empty parent" if self._enters_what_may_be_empty(target) else None,
+            **self._names(source),
+        )
+
+    def _hook(self, link: Link, node: Node) -> ir.Hook:
+        assert node.conversion
+        self._guard(link, is_divisible=False)
+        self._unproved += link.targets
+        convert = self._context.convert(node.conversion, link.rule)
+        places = (self._names(path)["place"] or "the payload" for path in link.sources)
+        return ir.Hook(
+            convert,
+            tuple(map(keys, link.sources)),
+            tuple(map(keys, link.targets)),
+            tuple(self._hold(path, always=False) for path in link.targets),
+            node.conversion.gives_tuple,
+            " and ".join(self._new_place(path) or "the payload" for path in link.targets),
+            rule=line(link.rule),
+            loses=convert.loses,
+            rejects=convert.rejects,
+            place=" and ".join(places),
+            at=self._names(link.sources[0])["at"],
+        )
+
+    def _guard(self, link: Link, *, is_divisible: bool) -> ir.Fits | None:
+        """Guards a field that is declared only at times. Returns the condition for adapting it."""
+        only_if = None
+        for path in link.sources:
+            if path[0] in self._source.conditional:
+                condition = proofs.declaring_condition(self._source.variants[0], str(path[0]))
+                theirs = [
+                    proofs.declaring_condition(one, str(path[0])) for one in self._target.variants
+                ]
+                # Elsewhere it is an undeclared key, which passes unless the target would read it.
+                if is_divisible and (
+                    path[0] not in self._target.properties or theirs == [condition]
+                ):
+                    only_if = ir.Fits(condition)
+                else:
+                    undeclared = "an undeclared key, which the target would take for its field"
+                    unless = ir.Fits({"not": condition})
+                    self._guards.append(
+                        ir.Forbid(
+                            join(path[:1]),
+                            unless,
+                            rejects=undeclared,
+                            final=True,
+                            **self._names(path[:1]),
+                        )
+                    )
+            if self._source.may_be_anything(path) and (shape := self._source.at(path)):
+                other = "a value that is not the one which the schema describes here"
+                self._guards.append(
+                    ir.Check(
+                        proofs.schema_of(shape),
+                        path=keys(path),
+                        in_source=True,
+                        rejects=other,
+                        **self._names(path),
+                    )
+                )
+        return only_if
+
+    def _owner(self, target: Steps) -> Link | None:
+        """The link that brings a parent of the target's field."""
+        over = (
+            one
+            for one in self._plan.links
+            for path in one.targets
+            if len(path) < len(target) and starts_with(target, path)
+        )
+        return next(over, None)
+
+    def _is_direct(self, link: Link) -> bool:
+        """Whether the value can stay where it is, or go straight to a place that is free."""
+        source, target = link.sources[0], link.targets[0]
+        is_free = target[0] not in self._source.properties and not self._owner(target)
+        return is_free or (source == target and len(source) == 1)
+
+    def _hold(self, target: Steps, always: bool) -> str:
+        name = self._context.name(noun(FieldPath(target), "value"), target)
+        parents: Literal["new", "objects", "any"] = "new"
+        if owner := self._owner(target):
+            nodes = [
+                self._context.plan.nodes[owner.node].target,
+                *(self._target.at(target[:n]) for n in range(1, len(target))),
+            ]
+            is_sure = not self._context.plan.nodes[owner.node].conversion
+            parents = (
+                "objects"
+                if is_sure and all(one and one.kinds == {"object"} for one in nodes)
+                else "any"
+            )
+        rejects = "a move into a value that is not an object" if parents == "any" else None
+        self._puts.append(
+            ir.Put(
+                name,
+                keys(target),
+                always,
+                parents,
+                rejects=rejects,
+                place=self._new_place(target[:-1]),
+            )
+        )
+        return name
+
+    def _stays(self, link: Link) -> int | None:
+        """Parents that no link keeps are dissolved anyway."""
+        source = link.sources[0]
+        kept = [
+            path
+            for one in self._plan.links
+            for path in one.sources
+            if len(path) < len(source) and starts_with(source, path)
+        ]
+        stays = max(link.stays, int(self._plan.where.boxed))
+        return stays if kept and stays < len(source) - 1 else None
+
+    def _enters_what_may_be_empty(self, target: Steps) -> bool:
+        owner = self._owner(target)
+        return bool(owner and _may_be_empty(self._source, owner.sources[0]))
+
+    def _is_plain_place(self, path: Steps) -> bool:
+        """Whether the field's parents are made here, and ask no more than that their fields fit."""
+        parents = [self._target.at(path[:length]) for length in range(1, len(path))]
+        return not self._owner(path) and all(
+            parent
+            and len(objects := parent.of_kind("object")) == 1
+            and proofs.own_conditions(objects[0], "object") == []
+            for parent in parents
+        )
+
+    def _removals(self) -> Iterator[ir.Operation]:
+        plan = self._plan
+        rewritten = {fill.path for fill in plan.fills if fill.reason.endswith("marker")}
+        for drop in plan.drops:
+            names = self._names(drop.path)
+            names["rule"] = line(drop.rule)
+            if drop.reason == "forbidden":
+                reason = "any value, as it may not be dropped"
+                self._guards.append(ir.Forbid(join(drop.path), rejects=reason, final=True, **names))
+            elif drop.reason == "rule":
+                yield ir.Drop(keys(drop.path), loses="its value", **names)
+            elif drop.path not in rewritten:
+                is_sure = self._source.guarantees(drop.path)
+                yield ir.Drop(
+                    keys(drop.path),
+                    respells=None if is_sure else f"an absent {drop.reason}",
+                    **names,
+                )
+        for dissolve in plan.dissolves:
+            parent = self._source.at(dissolve.path)
+            is_nullable = bool(parent and "null" in parent.kinds)
+            or_null = is_nullable and plan.accounts_for_null(dissolve.path)
+            leftovers = dissolve.leftovers if dissolve.may_have_leftovers else None
+            rejected = ["anything but its declared fields"] * (
+                leftovers == "reject" or bool(parent and parent.kinds - {"object", "null"})
+            )
+            rejected += ["null, unless a one-sided rule lets it be dropped"] * (
+                is_nullable and not or_null
+            )
+            self._unproved += [()] * (leftovers == "keep" and self._target.is_map)
+            yield ir.Dissolve(
+                keys(dissolve.path),
+                dissolve.leftovers if leftovers or is_nullable else "none",
+                or_null,
+                loses="undeclared keys are dropped" if leftovers == "drop" else None,
+                respells="an empty parent" if _may_be_empty(self._source, dissolve.path) else None,
+                rejects="; ".join(rejected) or None,
+                final=True,
+                **self._names(dissolve.path),
+            )
+
+    def _fill(self, fill: Fill) -> ir.Fill:
+        value, place = self._context.value(fill.value), self._new_place(fill.path)
+        is_required = self._target.requires(fill.path)
+        self._unproved += [fill.path[:1]] * (not self._is_plain_place(fill.path))
+        if fill.reason.endswith("marker"):
+            is_always = fill.reason == "marker"
+            is_absent = (
+                is_always
+                and fill.path[0] in self._source.properties
+                and not self._source.guarantees(fill.path)
+            )
+            return ir.Fill(
+                keys(fill.path),
+                value,
+                "always" if is_always else "present",
+                "marker",
+                place=place,
+                respells="an absent marker" if is_absent else None,
+            )
+        is_unknown = isinstance(value, ir.Variable | ir.Computed) or value is ABSENT
+        self._unproved += [fill.path] * is_unknown
+        self._uncertain += [fill.path] * (is_unknown and is_required)
+        return ir.Fill(
+            keys(fill.path),
+            value,
+            reason=fill.reason,  # type: ignore[arg-type]
+            skips_patch=self._index in self._context.patched and not is_required,
+            place=place,
+            rule=line(fill.rule),
+            loses="whether it was absent" if fill.reason == "required" else None,
+            rejects=f"whatever {value.hook} rejects" if isinstance(value, ir.Computed) else None,
+        )
+
+    def _checks(self, edits: ir.Operations) -> Iterator[ir.Operation]:
+        plan, node = self._plan, self._node
+        sources = {
+            link.targets[0]: link.sources[0] for link in plan.links if len(link.targets) == 1
+        }
+        for path in dict.fromkeys(self._uncertain):
+            rule = plan.rules.get(path)
+            is_decided = rule and (
+                rule.reject_missing or (rule.unfit and rule.unfit.action == "reject")
+            )
+            names = self._names(sources.get(path, path))
+            names |= {} if path in sources else {"place": self._new_place(path)}
+            yield ir.Require(
+                keys(path),
+                self._new_place(path),
+                rejects="no value, as the target requires one",
+                final=bool(is_decided),
+                rule=line(rule),
+                **names,
+            )
+        # What an enclosing object or a copy has yet to complete is checked there.
+        copies = self._context.plan.target.copies
+        if node.entered and (self._index or any(len(copy.steps) > 1 for copy in copies)):
+            return
+        for path in dict.fromkeys(self._unproved):
+            shape = self._target.at(path) if path else None
+            is_covered = any(
+                len(other) < len(path) and starts_with(path, other)
+                for other in self._unproved
+                if other
+            )
+            if shape and not is_covered:
+                place = self._new_place(path)
+                misfit = "a value that does not fit the target"
+                names = self._names(path) | {"place": place}
+                yield ir.Check(
+                    proofs.schema_of(shape),
+                    path=keys(path),
+                    new_place=place,
+                    rejects=misfit,
+                    **names,
+                )
+        if len(self._target.variants) == 1 and not node.entered:
+            [variant] = self._target.variants
+            omits = any(getattr(one, "omits", False) for one in edits)
+            left = proofs.unproved(
+                proofs.own_conditions(variant, "object") or [],
+                list(self._source.variants),
+                edits=self._context.traits_of(edits).edits or bool(node.leaving),
+                edits_members=plan.edits_keys
+                or omits
+                or bool(node.leaving)
+                or any(getattr(one, "stays", None) is not None for one in edits),
+            )
+            is_holder_of_rest = (
+                plan.where.holder and proofs.own_conditions(variant, "object") is None
+            )
+            if () in self._unproved or is_holder_of_rest:
+                left = proofs.all_of([proofs.part(variant.schema, at) for at in variant.applied])
+            if left:
+                failing = values.check(
+                    node, "an object that fails the target's conditions on it", left
+                )
+                yield replace(
+                    failing, place=str(plan.where.source), new_place=str(plan.where.target)
+                )
+
+
+def _is_only_read(parent: ir.Keys, operations: list[ir.Operation]) -> bool:
+    """Whether the parent is removed unseen, once plain moves have taken what they need of it."""
+    is_removed = False
+    for one in operations:
+        if isinstance(one, ir.Dissolve) and starts_with(one.path, parent):
+            is_removed |= one.path == parent
+            if one.leftovers != "none":
+                return False
+        elif isinstance(one, ir.Move) and starts_with(one.source, parent):
+            if one.operations or one.stays is not None or len(one.source) > len(parent) + 1:
+                return False
+        elif isinstance(one, ir.Hook) and any(starts_with(path, parent) for path in one.sources):
+            return False
+    return is_removed and len(parent) == 1
+
+
+def _may_be_empty(members: Members, path: Steps) -> bool:
+    """Whether an optional object there can have no key, and so mean no more than its absence."""
+    shape = members.at(path)
+    objects = shape.of_kind("object") if shape and not members.requires(path) else []
+    return any(not variant.required for variant in objects)

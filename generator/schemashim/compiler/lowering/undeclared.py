@@ -1,0 +1,81 @@
+"""The operations for the keys that an object of the source allows and does not declare."""
+
+from collections.abc import Iterator
+
+from schemashim.compiler.linking.model import ObjectPlan
+from schemashim.compiler.lowering import proofs, values
+from schemashim.compiler.lowering.context import Context
+from schemashim.core.paths import Steps, join
+from schemashim.core.values import Object
+from schemashim.ir import operations as ir
+from schemashim.schema.paths import starts_with
+
+_ABOUT_ANY_KEY = ("additionalProperties", "patternProperties", "propertyNames")
+
+
+def set_aside(context: Context, plan: ObjectPlan) -> tuple[list[ir.SetAside], list[ir.SetAside]]:
+    """For the keys that the target would take for its fields: its own, and inside its children."""
+    own = tuple((key,) for key in plan.reserved)
+    targets = (path for link in plan.links for path in link.targets)
+    inner = tuple(tuple(map(str, path)) for path in targets if _may_be_taken(context, plan, path))
+    return (
+        [ir.SetAside(own, context.name("undeclared", None))] if own else [],
+        [ir.SetAside(inner, context.name("displaced", None))] if inner else [],
+    )
+
+
+def _may_be_taken(context: Context, plan: ObjectPlan, target: Steps) -> bool:
+    for link in plan.links:
+        if any(len(path) < len(target) and starts_with(target, path) for path in link.targets):
+            node, rest = context.plan.nodes[link.node], target[len(link.targets[0]) : -1]
+            parent = node.source.at(rest)
+            is_moved = any(one.moves for inner in node.objects for one in inner.links)
+            if (
+                node.conversion
+                or is_moved
+                or (parent and not all(v.closed for v in parent.of_kind("object")))
+            ):
+                return True
+    return False
+
+
+def settle(context: Context, plan: ObjectPlan, taken: ir.SetAside) -> ir.Settle:
+    policy = context.plan.mapping.unknown_keys
+    names = ", ".join(join(path) for path in taken.paths)
+    written = {path for link in plan.links for path in link.targets} | {f.path for f in plan.fills}
+    outcomes = {
+        "drop": f"an undeclared {names} is dropped",
+        "adopt": f"an undeclared {names} becomes the target's field",
+    }
+    rejects = None
+    if policy == "reject":
+        rejects = f"an undeclared {names}, which the target would take for its field"
+    elif not written.isdisjoint(taken.paths):
+        rejects = f"an undeclared {names} that differs from what a rule writes"
+    place = str(plan.where.source)
+    return ir.Settle(
+        taken.via, policy, place=place, loses=outcomes.get(policy), rejects=rejects, final=True
+    )
+
+
+def undeclared_keys(context: Context, plan: ObjectPlan) -> Iterator[ir.Operation]:
+    source, target = plan.source, plan.target
+    declared, place = tuple(source.properties), str(plan.where.source)
+    if plan.values is not None:
+        label, omits = values.for_elements(context, plan.values)
+        if label:
+            yield ir.EachEntry(label, declared, tuple(source.patterns), omits)
+    is_linked = plan.values is not None and not source.patterns
+    if not (source.values and target) or (is_linked and not plan.trims):
+        return
+    schema: Object | None = None
+    if target.values:
+        nodes = target.variants[0].nodes
+        parts = [{key: node[key] for key in _ABOUT_ANY_KEY if key in node} for node in nodes]
+        schema = proofs.without_remarks(proofs.all_of([one for one in parts if one]))
+    if plan.trims:
+        loses = "undeclared keys that do not fit are dropped"
+        yield ir.Undeclared(declared, "drop", schema, place=place, loses=loses)
+    elif target.values is None or (target.is_map and len(target.variants) == 1):
+        rejects = "an undeclared key that the target cannot hold"
+        yield ir.Undeclared(declared, "reject", schema, place=place, rejects=rejects, final=True)

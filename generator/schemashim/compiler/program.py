@@ -1,0 +1,40 @@
+"""Puts a compiled contract together as one program, for a back end to print."""
+
+from dataclasses import replace
+
+from schemashim.compiler.cases import lower_case, lower_consumer
+from schemashim.compiler.changelog import changelog_of
+from schemashim.compiler.expectations import changed_paths, tests_of
+from schemashim.compiler.project import Compiled
+from schemashim.compiler.types import TypeTable
+from schemashim.compiler.versions import lower_version
+from schemashim.ir.program import Api, Program
+
+
+def program_of(compiled: Compiled) -> Program:
+    """The contract must have no refusal."""
+    contract, outlines, adapters = compiled.contract, compiled.outlines, compiled.adapters
+    table = TypeTable(list(contract.versions.values()), outlines)
+    versions = {
+        name: lower_version(contract, version, outlines[name], table.names[name])
+        for name, version in contract.versions.items()
+    }
+    if "http" in contract.integrations:
+        adapters = [replace(one, changed=changed_paths(contract, one)) for one in adapters]
+    api = contract.api
+    return Program(
+        contract.name,
+        versions,
+        table.types,
+        tuple(adapters),
+        tuple(lower_consumer(one, versions[one.reads.name]) for one in contract.consumers),
+        tuple(lower_case(contract, case) for case in contract.cases),
+        tests_of(contract, adapters),
+        changelog_of(contract, compiled.plans),
+        version_fields=tuple(map(str, contract.version_fields)),
+        hooks=contract.hooks,
+        envelope=contract.envelope,
+        default_version=contract.default_version,
+        integrations=contract.integrations,
+        api=Api(api.header, api.prefix, tuple(api.skip)) if api else None,
+    )

@@ -1,0 +1,119 @@
+"""Merges the outlines of the versions into one table, in which each type stands once."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from schemashim.compiler.outline import Outline
+from schemashim.contract.model import Version
+from schemashim.ir.types import Field, Reference, Type, referred
+from schemashim.schema.graph import digests
+from schemashim.source.names import identifier
+
+_MIN_SHARED, _MAX_OWN = 8, 8
+"""A base is worth its lines if it has this many fields, and leaves each type at most this many."""
+
+
+class TypeTable:
+    def __init__(self, versions: list[Version], outlines: dict[str, Outline]) -> None:
+        self.names: dict[str, dict[str, Reference]] = {}
+        """For each version, its types by their names there."""
+        self._outlines = outlines
+        self._types: dict[str, Type] = {}
+        self._fields: dict[str, dict[str, str]] = {}
+        """For each type, what each of its fields is, in terms that hold across versions."""
+        for version in versions:
+            self._add(version, outlines[version.name])
+        self.types = tuple(self._with_bases())
+
+    def _add(self, version: Version, outline: Outline) -> None:
+        schema = version.schema
+
+        def unversioned(name: str) -> str:
+            return name.replace(outline.root_name, "")
+
+        def label(one: Type) -> str:
+            fields = [_described(field, unversioned) for field in one.fields]
+            judged = schema.fingerprint([schema.node(at) for at in one.pointers])
+            # The payload's own model also answers for its version's copies and retirement.
+            whole = [version.scoped_copies, version.retired] if one.pointers == ("",) else None
+            return json.dumps([unversioned(one.name), fields, judged, whole])
+
+        edges = {
+            one.name: [name for field in one.fields for name in referred(field.outline)]
+            for one in outline.types
+        }
+        found = digests(edges, {one.name: label(one) for one in outline.types})
+        self.names[version.name] = {}
+        for one in outline.types:
+            first = self._types.setdefault(found[one.name], one)
+            fields = (
+                replace(old, description=new.description)
+                for old, new in zip(first.fields, one.fields, strict=True)
+            )
+            # The newest wording stands for all.
+            self._types[found[one.name]] = replace(
+                first,
+                fields=tuple(fields),
+                description=one.description,
+                is_parsed=first.is_parsed or one.is_parsed,
+            )
+            self._fields[found[one.name]] = {
+                f.key: _described(f, found.__getitem__) for f in one.fields
+            }
+            self.names[version.name][one.name] = Reference(first.version, first.name)
+
+    def _with_bases(self) -> Iterator[Type]:
+        """Types of one name in neighbouring versions get a base with the fields that they share."""
+        families: dict[object, list[str]] = {}
+        for key, one in self._types.items():
+            name = one.name.replace(self._outlines[one.version].root_name, "")
+            families.setdefault((name, one.is_value, one.is_parsed), []).append(key)
+        bases: dict[str, Type] = {}
+        for family in families.values():
+            for run, shared in self._runs(family):
+                first = self._types[run[0]]
+                name = self._outlines[first.version].namespace.claim_numbered(f"{first.name}Fields")
+                fields = tuple(field for field in first.fields if field.key in shared)
+                bases |= dict.fromkeys(
+                    run, Type(name, first.version, fields, is_parsed=first.is_parsed)
+                )
+        for key, one in self._types.items():
+            if (base := bases.get(key)) is None:
+                yield one
+                continue
+            yield from [base] if base.version == one.version else []
+            own = tuple(
+                field for field in one.fields if all(field.key != f.key for f in base.fields)
+            )
+            yield replace(one, fields=own, base=Reference(base.version, base.name))
+
+    def _runs(self, family: list[str]) -> Iterator[tuple[list[str], set[str]]]:
+        run: list[str] = []
+        shared: set[tuple[str, str]] = set()
+        for key in family:
+            fields = self._fields[key]
+            # A key that is no name gets its attribute with the class's other keys in view.
+            own = {
+                item
+                for item in fields.items()
+                if identifier(item[0]) == item[0] and f"{item[0]}_" not in fields
+            }
+            common = shared & own
+            sizes = (len(self._fields[member]) for member in [*run, key])
+            if len(common) >= _MIN_SHARED and max(sizes) - len(common) <= _MAX_OWN:
+                run, shared = [*run, key], common
+                continue
+            yield from [(run, {name for name, _ in shared})] if len(run) > 1 else []
+            run, shared = [key], own
+        yield from [(run, {name for name, _ in shared})] if len(run) > 1 else []
+
+
+def _described(field: Field, rename: Callable[[str], str]) -> str:
+    def renamed(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {k: rename(v) if k == "$ref" else renamed(v) for k, v in part.items()}
+        return [renamed(member) for member in part] if isinstance(part, list) else part
+
+    return json.dumps([field.key, field.required, renamed(field.outline)])

@@ -1,0 +1,79 @@
+"""Numbers, in exact arithmetic."""
+
+import math
+import re
+from contextlib import suppress
+from contextvars import ContextVar
+from decimal import Context, Decimal, Inexact
+from fractions import Fraction
+from typing import Any
+
+from ..errors import Unrepresentable
+from ..values import Number, exact
+
+EXACT_RESULTS = ContextVar("EXACT_RESULTS", default=False)
+"""Set where the result becomes text, and so need not fit a double."""
+
+_MAX_DIGITS = 4000
+_TOO_LARGE = 10**_MAX_DIGITS
+_DECIMAL = re.compile(rf"-?[0-9]{{1,{_MAX_DIGITS // 2}}}(\.[0-9]{{1,{_MAX_DIGITS // 2}}})?")
+
+
+def as_fraction(number: Number, at: str) -> Fraction:
+    spelt = exact(number)
+    # The limit keeps 1e999999999 from filling the memory.
+    if spelt and max(abs(spelt.adjusted()), len(spelt.as_tuple().digits) - 1) >= _MAX_DIGITS:
+        raise Unrepresentable(f"expected a number of at most {_MAX_DIGITS} digits", at)
+    return Fraction(spelt)
+
+
+def as_whole(amount: Fraction, lossy: bool, at: str) -> int:
+    if amount.denominator != 1 and not lossy:
+        raise Unrepresentable("the target holds fewer decimal places than this needs", at)
+    if abs(amount) >= _TOO_LARGE:
+        raise Unrepresentable(f"expected a result of at most {_MAX_DIGITS} digits", at)
+    return math.floor(amount)
+
+
+def as_number(amount: Fraction, lossy: bool, at: str) -> Number:
+    """An integer, or else the double that JSON spells as exactly this amount."""
+    if amount.denominator != 1 and EXACT_RESULTS.get():
+        with suppress(Inexact):
+            context = Context(prec=3 * _MAX_DIGITS, traps=[Inexact])
+            return context.divide(amount.numerator, amount.denominator)
+    if amount.denominator == 1 or abs(amount) >= 2**53:
+        return as_whole(amount, lossy, at)
+    double = float(amount)
+    spelt = Fraction(exact(double))
+    if spelt != amount and not lossy:
+        raise Unrepresentable("no double holds the exact result", at)
+    return double if spelt <= amount else math.nextafter(double, -math.inf)
+
+
+def int_to_digits(number: Number, *, lossy: bool = False, at: str = "") -> str:
+    if type(number) is int and abs(number) < _TOO_LARGE:
+        return str(number)
+    return str(as_whole(as_fraction(number, at), lossy, at))
+
+
+def digits_to_int(text: str, *, at: str = "") -> int:
+    """The source's schema has checked the digits."""
+    return int(text)
+
+
+def scale(
+    number: Number, *, by: Fraction, fractions: bool = False, lossy: bool = False, at: str = ""
+) -> Any:
+    return (as_number if fractions else as_whole)(as_fraction(number, at) * by, lossy, at)
+
+
+def int_to_decimal(number: Number, *, places: int, lossy: bool = False, at: str = "") -> str:
+    text = int_to_digits(number, lossy=lossy, at=at)
+    sign, digits = text[: text.startswith("-")], text.removeprefix("-").zfill(places + 1)
+    return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else text
+
+
+def decimal_to_int(text: str, *, places: int, lossy: bool = False, at: str = "") -> int:
+    if not _DECIMAL.fullmatch(text):
+        raise Unrepresentable("expected a decimal number such as 15.00", at)
+    return as_whole(Fraction(Decimal(text)) * 10**places, lossy, at)

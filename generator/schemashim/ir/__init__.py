@@ -1,0 +1,1 @@
+"""The intermediate form: a contract as plain data, which back ends print and commands read."""
