@@ -141,8 +141,8 @@ class ValueWriter:
             )
             return
         otherwise = None if attempt.value is ABSENT else scope.value(attempt.value)
-        attempt = scope.call(descent.attempt, *arguments, at=slot.at, otherwise=otherwise)
-        yield f"{slot.code} = {attempt.text}"
+        call = scope.call(descent.attempt, *arguments, at=slot.at, otherwise=otherwise)
+        yield f"{slot.code} = {call.text}"
         yield from [under(f"{slot.code} is {scope.absent}", [removal])] if removal else []
 
     def _stand_in(self, value: object) -> str:
