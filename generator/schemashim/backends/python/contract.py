@@ -6,8 +6,10 @@ from schemashim.backends.notes import migration_notes
 from schemashim.backends.python import declarations
 from schemashim.backends.python.adapters import AdapterModule
 from schemashim.backends.python.formatting import formatted
+from schemashim.backends.python.frames import frame
 from schemashim.backends.python.schemas import stored_documents
 from schemashim.backends.python.stubs import Stub, stubs_of
+from schemashim.backends.python.suite import suite_files
 from schemashim.backends.python.type_modules import TypeModules
 from schemashim.backends.templates import fill
 from schemashim.core.values import Object
@@ -18,27 +20,21 @@ def contract_files(program: Program, specs_folder: str) -> dict[str, str]:
     """By path within the contract's package. `specs_folder` is its contract's, relative to it."""
     stubs = stubs_of(program)
     modules = {adapter.name: AdapterModule(program, adapter) for adapter in program.adapters}
-    files = _interface_files(program, modules, stubs) | _test_files(program, stubs, specs_folder)
+    files = _interface_files(program, modules, stubs) | suite_files(program, stubs, specs_folder)
     for name, module in modules.items():
-        files["adapters/__init__.py"] = _frame(program, "empty.py")
+        files["adapters/__init__.py"] = frame(program, "empty.py")
         files[f"adapters/{name}.py"] = module.text()
     types = TypeModules(program)
     for earlier, version in pairwise([None, *program.versions.values()]):
         assert version
-        own = {"__init__.py": _frame(program, "empty.py")} | types.files(version, earlier)
+        own = {"__init__.py": frame(program, "empty.py")} | types.files(version, earlier)
         files |= {f"{version.identifier}/{name}": text for name, text in own.items()}
     files = formatted(files) | _data_files(program) | {"README.md": migration_notes(program)}
     if program.hooks is not None:
         from schemashim.backends.python.hooks import hooks_module  # libcst is slow to import.
 
-        files["hooks.py"] = _frame(program, "hooks.py", source=hooks_module(program.hooks))
+        files["hooks.py"] = frame(program, "hooks.py", source=hooks_module(program.hooks))
     return files
-
-
-def _frame(program: Program, name: str, **values: object) -> str:
-    return fill(
-        f"contract/{name}", program=program, versions=list(program.versions.values()), **values
-    )
 
 
 def _interface_files(
@@ -46,8 +42,8 @@ def _interface_files(
 ) -> dict[str, str]:
     versions = [declarations.version_declaration(program, one) for one in program.versions.values()]
     files = {
-        "versions.py": _frame(program, "versions.py", declarations=versions),
-        "consumers.py": _frame(program, "consumers.py", stubs=stubs),
+        "versions.py": frame(program, "versions.py", declarations=versions),
+        "consumers.py": frame(program, "consumers.py", stubs=stubs),
     }
     if program.api:
         adapters = [*map(declarations.api_adapter_declaration, program.adapters)]
@@ -58,10 +54,10 @@ def _interface_files(
             declarations.adapter_declaration(one, modules[one.name].entry)
             for one in program.adapters
         ]
-        files["__init__.py"] = _frame(program, "__init__.py")
-        files["routes.py"] = _frame(program, "routes.py", adapters=adapters)
+        files["__init__.py"] = frame(program, "__init__.py")
+        files["routes.py"] = frame(program, "routes.py", adapters=adapters)
     names = ["serving", *program.integrations, *["wsgi"] * ("http" in program.integrations)]
-    return files | {f"{name}.py": _frame(program, f"{name}.py") for name in names if program.serves}
+    return files | {f"{name}.py": frame(program, f"{name}.py") for name in names if program.serves}
 
 
 def _data_files(program: Program) -> dict[str, str]:
@@ -78,35 +74,7 @@ def _data_files(program: Program) -> dict[str, str]:
         documents |= {key: (base, version.openapi)} if version.openapi else {}
     stored = {"schemas.py": schemas} | ({"documents.py": documents} if documents else {})
     files = {
-        name: _frame(program, "documents.py", documents=stored_documents(one))
+        name: frame(program, "documents.py", documents=stored_documents(one))
         for name, one in stored.items()
     }
-    return files | {"changelog.py": _frame(program, "changelog.py")}
-
-
-def _test_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[str, str]:
-    outputs = [output for case in program.cases for output in case.outputs]
-    uses_folder = any(one.command for one in program.consumers) or any(
-        one.command or one.file for one in outputs
-    )
-    tests, controls = program.tests, dict[str, list[tuple[str, str]]]()
-    for control in tests.controls:
-        controls.setdefault(control.version, []).append((control.damage, control.path))
-    cases = _frame(
-        program,
-        "cases.py",
-        consumers=[*map(declarations.consumer_declaration, stubs)],
-        cases=[*map(declarations.case_declaration, program.cases)],
-        folder=specs_folder if uses_folder else None,
-    )
-    suite = _frame(
-        program,
-        "test_contract.py",
-        promises=[*map(declarations.record, tests.promises)],
-        witnesses=[*map(declarations.record, tests.witnesses)],
-        controls=controls,
-        params={
-            name: schema for adapter in program.adapters for name, schema in adapter.params.items()
-        },
-    )
-    return {"cases.py": cases, "test_contract.py": suite}
+    return files | {"changelog.py": frame(program, "changelog.py")}
