@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from schemashim.commands.diff.consumers import mend_for, schema_verdicts
+from schemashim.commands.diff.consumers import client_verdicts, mend_for, schema_verdicts
 from schemashim.commands.diff.git import Commit
 from schemashim.commands.diff.serving import Routes
 from schemashim.commands.diff.verdicts import Subject, Verdict
@@ -59,7 +59,9 @@ def _verdicts(base: Commit, earlier: Path, folder: Path) -> Iterator[Verdict]:
         found.append(_unreadable(Subject(folder.name, "any"), base.name, old_faults, now))
     if before is not None:
         routes = Routes(before, now) if now else None
-        for consumer in before.consumers or _stand_ins(before):
+        # An API has clients that no contract lists.
+        unlisted = _stand_ins(before) if before.api or not before.consumers else []
+        for consumer in [*before.consumers, *unlisted]:
             name = consumer.reads.name
             subject = Subject(
                 folder.name, consumer.name, name, mend_for(now, name) if now else None
@@ -80,11 +82,13 @@ def _verdicts(base: Commit, earlier: Path, folder: Path) -> Iterator[Verdict]:
 
 
 def _stand_ins(contract: Contract) -> list[Consumer]:
+    who = "client" if contract.api else "reader"
+
     def public(version: Version) -> tuple[str, ...]:
         return tuple(f for f, note in version.facts.items() if version.tier(note.path) != "private")
 
     return [
-        Consumer(f"reader of {name}", version.position, version, None, public(version))
+        Consumer(f"{who} of {name}", version.position, version, None, public(version))
         for name, version in contract.versions.items()
     ]
 
@@ -113,14 +117,19 @@ def _judged(subject: Subject, consumer: Consumer, routes: Routes) -> list[Verdic
     if now.envelope != before.envelope:
         reason = f"Responses {'gain' if now.envelope else 'lose'} their envelope."
         found.append(subject.unsafe("breaks", "envelope", reason, mend="Start a new contract."))
-    outputs = (output for case in before.cases for output in case.spec.outputs.values())
-    examples = [one.payload for one in outputs if one.version == name and one.payload is not ABSENT]
     is_request = now.role == "request"
-    found += schema_verdicts(subject, consumer, version, is_request, examples)
+    if consumer.reads.api and not consumer.type:
+        found += client_verdicts(subject, consumer, version)
+    else:
+        outputs = (output for case in before.cases for output in case.spec.outputs.values())
+        examples = [o.payload for o in outputs if o.version == name and o.payload is not ABSENT]
+        found += schema_verdicts(subject, consumer, version, is_request, examples)
     found += routes.verdicts(subject)
     fine = (
         f"Version {name} accepts every request that it did."
         if is_request
+        else f"Each operation of version {name} works as it did."
+        if now.api and not consumer.type
         else f"It accepts every payload that version {name} now allows."
     )
     return sorted(found, key=lambda one: one.verdict) or [subject.safe(fine)]

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from schemashim.backends.python.runtime.copies import Copy
 from schemashim.commands.diff.changes import Change, changes
 from schemashim.commands.diff.counterexamples import realistic
+from schemashim.commands.diff.operations import api_verdicts
 from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
 from schemashim.contract.model import Consumer, Contract, Version
@@ -26,6 +28,9 @@ def schema_verdicts(
     subject: Subject, consumer: Consumer, now: Version, is_request: bool, examples: list[Any]
 ) -> Iterator[Verdict]:
     """`consumer` is from the base commit, and `now` is its version as it is today."""
+    if name := consumer.type:
+        consumer = replace(consumer, reads=_of_type(consumer.reads, name))
+        now, examples = _of_type(now, name), [{name: one} for one in examples]
     before = consumer.reads
     found = _needed_changes(consumer, now, is_request)
     absent = {change.steps for change in found if change.kind == "required"}
@@ -48,8 +53,33 @@ def schema_verdicts(
             )
             reason = f"{start}, at {change.path or 'the top'}: it {change.what}."
             payload = _lifelike(change, before if is_request else now, examples)
+        if consumer.type and isinstance(payload, dict):
+            payload = payload.get(consumer.type, ABSENT)
         yield subject.of_change(change, reason, payload)
     yield from (subject.unsafe("breaks", "fact", reason) for _, reason in silent)
+
+
+def client_verdicts(subject: Subject, client: Consumer, now: Version) -> Iterator[Verdict]:
+    """For whoever calls one version of an API."""
+    before = client.reads
+    if not (before.api and now.api):
+        yield subject.unsafe("breaks", "version", f"Version {now.name} is no longer an API.")
+        return
+    for path in (path for path in before.api.base_paths if path not in now.api.base_paths):
+        yield subject.unsafe("breaks", "server", f"The API is no longer at {path or '/'}.")
+    # A version's schema has the contract's notes in it, and its document's does not.
+    apis = replace(before.api, schema=before.schema), replace(now.api, schema=now.schema)
+    yield from (one for one in api_verdicts(subject, *apis) if one.verdict != "safe")
+    silent = _silent_breaks(client, now, is_request=False)
+    yield from (subject.unsafe("breaks", "fact", why) for path, why in silent if path is None)
+
+
+def _of_type(version: Version, name: str) -> Version:
+    """An API's root has each of its types as a property. This keeps one."""
+    document = version.schema.document
+    kept = {key: one for key, one in document.get("properties", {}).items() if key == name}
+    schema = Schema(document | {"properties": kept}, version.schema.origins, is_api=True)
+    return replace(version, schema=schema)
 
 
 def _needed_changes(consumer: Consumer, now: Version, is_request: bool) -> list[Change]:

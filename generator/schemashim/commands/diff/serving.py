@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
@@ -47,8 +47,9 @@ class Routes:
         newer = live[live.index(name) + 1 :]
         served: set[Hop] = set()
         others: set[Hop] = set()
-        for other in live:
-            ends = (name, other) if self.now.role == "request" else (other, name)
+        roles = ("request", "response") if self.now.api else (self.now.role,)
+        for other, role in product(live, roles):
+            ends = (name, other) if role == "request" else (other, name)
             was, route = _route(self.before, *ends), _route(self.now, *ends)
             if other in newer and was and was != route:
                 way = f"now goes through {', '.join(route)}" if route else "is gone"
