@@ -5,11 +5,11 @@ import gc
 import signal
 import sys
 
-from schemashim.cli import converting, generating, judging, migrating
+from schemashim.cli import converting, drafting, generating, judging, migrating
 from schemashim.cli.common import app, say
 from schemashim.source.findings import SchemashimError
 
-__all__ = ["app", "converting", "generating", "judging", "main", "migrating"]
+__all__ = ["app", "converting", "drafting", "generating", "judging", "main", "migrating"]
 
 
 def main() -> None:
