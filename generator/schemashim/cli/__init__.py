@@ -5,11 +5,20 @@ import gc
 import signal
 import sys
 
-from schemashim.cli import converting, drafting, generating, judging, migrating
+from schemashim.cli import converting, drafting, generating, judging, migrating, snapshotting
 from schemashim.cli.common import app, say
 from schemashim.source.findings import SchemashimError
 
-__all__ = ["app", "converting", "drafting", "generating", "judging", "main", "migrating"]
+__all__ = [
+    "app",
+    "converting",
+    "drafting",
+    "generating",
+    "judging",
+    "main",
+    "migrating",
+    "snapshotting",
+]
 
 
 def main() -> None:

@@ -37,4 +37,5 @@ def program_of(compiled: Compiled) -> Program:
         default_version=contract.default_version,
         integrations=contract.integrations,
         api=Api(api.header, api.prefix, tuple(api.skip)) if api else None,
+        role=contract.role,
     )

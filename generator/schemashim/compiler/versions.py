@@ -39,6 +39,7 @@ def lower_version(
         retired=version.retired,
         openapi=version.api.document if version.api else None,
         code=version.code,
+        snapshot=version.schema.origins[None].source.document.data if version.code else None,
     )
 
 

@@ -60,6 +60,8 @@ class Version:
     retired: bool = False
     openapi: Object | None = None
     code: str | None = None
+    snapshot: Object | None = None
+    """The document that was written from the code."""
 
 
 @dataclass(frozen=True)
@@ -172,6 +174,7 @@ class Program:
     default_version: str | None = None
     integrations: tuple[str, ...] = ()
     api: Api | None = None
+    role: str = "response"
 
     @property
     def serves(self) -> bool:

@@ -8,6 +8,7 @@ from schemashim.backends.python.adapters import AdapterModule
 from schemashim.backends.python.formatting import formatted
 from schemashim.backends.python.frames import frame
 from schemashim.backends.python.schemas import stored_documents
+from schemashim.backends.python.snapshots import snapshot_files
 from schemashim.backends.python.stubs import Stub, stubs_of
 from schemashim.backends.python.suite import suite_files
 from schemashim.backends.python.type_modules import TypeModules
@@ -21,6 +22,7 @@ def contract_files(program: Program, specs_folder: str) -> dict[str, str]:
     stubs = stubs_of(program)
     modules = {adapter.name: AdapterModule(program, adapter) for adapter in program.adapters}
     files = _interface_files(program, modules, stubs) | suite_files(program, stubs, specs_folder)
+    files |= snapshot_files(program)
     for name, module in modules.items():
         files["adapters/__init__.py"] = frame(program, "empty.py")
         files[f"adapters/{name}.py"] = module.text()

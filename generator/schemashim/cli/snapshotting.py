@@ -1,0 +1,55 @@
+"""The command that writes documents from code."""
+
+from typing import Annotated
+
+import typer
+
+from schemashim.cli.common import Out, Specs, app, show
+from schemashim.source.findings import WrongCall
+from schemashim.source.settings import read_settings
+
+
+@app.command()
+def snapshot(
+    name: Annotated[str | None, typer.Argument(help="One contract.  [default: all]")] = None,
+    check: Annotated[bool, typer.Option("--check", help="Only show what is stale.")] = False,
+    new: Annotated[
+        str | None,
+        typer.Option(metavar="VERSION", help="Start this version, and draft its rules."),
+    ] = None,
+    amend: Annotated[
+        bool, typer.Option("--amend", help="Rewrite a version even if that breaks its clients.")
+    ] = False,
+    specs: Specs = None,
+    out: Out = None,
+) -> None:
+    """Import each version's `code`, and write its OpenAPI document or schema."""
+    from schemashim.commands.snapshot import writing
+    from schemashim.commands.snapshot.targets import targets_of
+
+    if check + amend + (new is not None) > 1:
+        raise WrongCall("Give only one of --check, --new and --amend.")
+    settings = read_settings(specs, out)
+    targets = targets_of(settings, name)
+    if name and not targets:
+        raise WrongCall(f'No version of {name} names its code. Add `code: "module:name"` to one.')
+    if new is not None:
+        from schemashim.commands.snapshot.next_version import start_version
+
+        target, drafted = start_version(settings, targets, new)
+        show(f"Wrote {target.path}.")
+        questions = {one.rule for one in drafted.open_questions}
+        written = len(drafted.written)
+        show(f"{drafted.path}: {written} written, {len(questions)} left for you to decide.")
+        return
+    stale = writing.stale_documents(targets, settings.out)
+    if not stale:
+        print("The snapshots are up to date." if targets else "No version names its `code`.")
+    elif check:
+        for one in stale:
+            show("\n".join([f"stale: {one.target.path}", *writing.listed(one.places)]))
+        print("Run `schemashim snapshot`.")
+        raise typer.Exit(1)
+    else:
+        writing.write_documents(stale, amend=amend)
+        show("\n".join(f"Wrote {one.target.path}." for one in stale))

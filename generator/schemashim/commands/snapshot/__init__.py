@@ -1,0 +1,1 @@
+"""`snapshot`: writes the documents that the code of a project describes."""
