@@ -2,16 +2,27 @@
 
 import json
 import re
+import shutil
 from itertools import pairwise
 
 from tests.support.project import REPOSITORY
 
 DATA = REPOSITORY.parent / "shared" / "data"
 SPECS = REPOSITORY / "tests" / "corpus" / "specs"
+FORMATS = REPOSITORY / "tests" / "corpus" / "formats"
 
 
 def read(path):
     return json.loads((DATA / path).read_bytes())
+
+
+def with_formats(project):
+    """With the contracts of FORMATS, and their schemas under the specs, where references resolve."""
+    shutil.copytree(FORMATS, project.root / "specs")
+    samples = shutil.ignore_patterns("1.*", "examples-*", "notebooks", "samples")
+    for name in ("cluster-api", "cyclonedx", "mcp", "nbformat"):
+        shutil.copytree(DATA / name, project.root / "specs/data" / name, ignore=samples)
+    return project
 
 
 def _in_order(paths):

@@ -189,7 +189,7 @@ def _scalars(shape: Shape) -> list[Object]:
     kinds = shape.kinds - {"object", "array"}
     choices: list[Object] = []
     if "string" in kinds and shape.digits:
-        choices.append({"type": "string", DIGITS: True})
+        choices.append({"type": "string", DIGITS: shape.digits})
         kinds -= {"string"}
     listed = [value for value in shape.constants or () if kind_of(value) in kinds - {"null"}]
     if listed and {type(value) for value in listed} in ({str}, {int}, {str, int}):

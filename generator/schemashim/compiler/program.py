@@ -35,7 +35,8 @@ def program_of(compiled: Compiled) -> Program:
         hooks=contract.hooks,
         envelope=contract.envelope,
         default_version=contract.default_version,
-        integrations=contract.integrations,
+        integrations=tuple(name for name in contract.integrations if name != "webmcp"),
+        webmcp="webmcp" in contract.integrations,
         api=Api(api.header, api.prefix, tuple(api.skip)) if api else None,
         role=contract.role,
     )

@@ -26,8 +26,10 @@ def lower_version(
             name: one for name, one in readers.items() if one is not version.schema.document
         },
         markers={str(field): value for field, value in version.markers.items()},
-        required_markers=tuple(
-            str(field) for field in version.markers if root.guarantees(field.steps)
+        optional_markers=tuple(
+            str(field)
+            for field in version.markers
+            if len(contract.version_fields) > 1 and not root.guarantees(field.steps)
         ),
         facts={
             name: _fact(version, note.path.steps, outline) for name, note in version.facts.items()

@@ -11,7 +11,12 @@ from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Contract, Mapping, Version
 from schemashim.contract.rules import RuleReader
 from schemashim.contract.spec import ApiSpec, ContractSpec, MappingSpec
-from schemashim.contract.versions import VersionReader, read_version, require_distinct
+from schemashim.contract.versions import (
+    VersionReader,
+    read_version,
+    require_distinct,
+    with_implied_digits,
+)
 from schemashim.core.paths import EACH
 from schemashim.schema.dialects import BY_NAME, Options
 from schemashim.schema.library import Library
@@ -226,8 +231,6 @@ class _ContractReader:
         old, new = self._readers[spec.old], self._readers[spec.new]
         reader = RuleReader(spec, old.schema, new.schema, self._signatures)
         reader.read(place / "rules", spec.rules)
-        for rule in reader.rules:
-            if rule.old and rule.new:
-                old.imply_digits(rule, rule.old[0])
-                new.imply_digits(rule, rule.new[0])
+        old.schema = with_implied_digits(old.schema, reader.rules, "old")
+        new.schema = with_implied_digits(new.schema, reader.rules, "new")
         return place, spec, reader

@@ -252,7 +252,7 @@ class Contract:
     @property
     def serves(self) -> bool:
         """Whether its package has a producer, which chooses each caller's version."""
-        return self.envelope or bool(self.integrations or self.api)
+        return self.envelope or bool(set(self.integrations) - {"webmcp"} or self.api)
 
     @property
     def edges(self) -> list[tuple[str, str]]:

@@ -87,7 +87,7 @@ class RuleReader:
                 lossy=spec.lossy,
                 changes=tuple(spec.changes),
                 undeclared=undeclared or frozenset(),
-                carries=bool(spec.field) and not (converter or spec.undeclared),
+                carries=bool(spec.field or (spec.undeclared and old and new)) and not converter,
                 unfit=read_unfit(place / "unfit", spec.unfit, self._schemas[0]),
                 when=read_when(spec.when, (old + new)[0]),
                 defaults=spec.defaults,

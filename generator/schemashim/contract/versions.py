@@ -38,13 +38,6 @@ class VersionReader:
     notes: NoteReader
     api: Api | None
 
-    def imply_digits(self, rule: Rule, path: FieldPath) -> None:
-        """The string side of a `digits` converter has the default policy unless it states one."""
-        shape = shape_at(self.schema, path)
-        is_bare_text = shape and shape.kinds - {"null"} == {"string"} and not shape.digits
-        if is_bare_text and isinstance(rule.converter, Digits):
-            self.schema = annotated(self.schema, [(path, digits_keywords())])
-
     def inherit_deprecations(self, earlier: "VersionReader") -> None:
         """A removal that is announced holds until it comes, whether or not it is repeated."""
         notes = self.notes.notes
@@ -138,3 +131,13 @@ def require_distinct(versions: list[VersionReader]) -> None:
             shown = ", ".join(map(json.dumps, version.markers.values()))
             message = f"versions {earlier} and {name} have the same marker, {shown}"
             version.place.at_key.refuse(message, "Give each its own, or remove version_field.")
+
+
+def with_implied_digits(schema: Schema, rules: list[Rule], side: str) -> Schema:
+    """The string side of a `digits` converter has the default policy unless it states one."""
+    for rule in rules:
+        if isinstance(rule.converter, Digits) and rule.old and rule.new:
+            shape = shape_at(schema, path := getattr(rule, side)[0])
+            if shape and shape.kinds - {"null"} == {"string"} and not shape.digits:
+                schema = annotated(schema, [(path, digits_keywords())])
+    return schema

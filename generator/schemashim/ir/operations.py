@@ -168,6 +168,12 @@ class Match(Operation):
 
     cases: tuple[Case, ...]
 
+    @property
+    def shown(self) -> list[Case]:
+        """A case with nothing to do still shields the later ones, unless it cannot overlap them."""
+        last = max(index for index, case in enumerate(self.cases) if case.operations)
+        return [case for case in self.cases[: last + 1] if case.operations or case.keys is None]
+
 
 @dataclass(frozen=True)
 class Agree(Operation):

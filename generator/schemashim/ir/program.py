@@ -51,7 +51,8 @@ class Version:
     reader_schemas: dict[str, Object] = field(default_factory=dict)
     """For consumers that `reject` or `ignore` extra keys, where that makes a difference."""
     markers: dict[str, Any] = field(default_factory=dict)
-    required_markers: tuple[str, ...] = ()
+    optional_markers: tuple[str, ...] = ()
+    """Of a marker in several parts, those that a payload may lack."""
     facts: dict[str, Fact] = field(default_factory=dict)
     copies: tuple[Copy, ...] = ()
     deprecated_fields: tuple[DeprecatedField, ...] = ()
@@ -173,6 +174,8 @@ class Program:
     envelope: bool = False
     default_version: str | None = None
     integrations: tuple[str, ...] = ()
+    """Those of a producer in Python."""
+    webmcp: bool = False
     api: Api | None = None
     role: str = "response"
 

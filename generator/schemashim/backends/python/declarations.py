@@ -30,15 +30,12 @@ def version_declaration(program: Program, version: Version) -> Code:
         name: call("Fact", fact.path, digits=fact.digits, type=fact.type)
         for name, fact in version.facts.items()
     }
-    is_in_parts = len(program.version_fields) > 1
     return call(
         "_version",
         version.name,
         version.identifier,
         markers=markers,
-        optional_markers=tuple(
-            path for path in version.markers if is_in_parts and path not in version.required_markers
-        ),
+        optional_markers=version.optional_markers,
         facts=facts,
         copies=tuple(map(record, version.copies)),
         deprecated_fields=tuple(map(record, version.deprecated_fields)),

@@ -41,6 +41,12 @@ def as_literal(scope: Scope, function: Function, source: str) -> str:
     return literal(root)
 
 
+def _takes_only_leaves(operation: ir.Operation, parents: set[ir.Keys]) -> bool:
+    if isinstance(operation, ir.Move):
+        return operation.stays is None and operation.source not in parents
+    return isinstance(operation, ir.Hook) and parents.isdisjoint(operation.sources)
+
+
 class ObjectWriter:
     def __init__(self, scope: Scope, function: Function) -> None:
         self._scope = scope
@@ -51,20 +57,28 @@ class ObjectWriter:
         self._objects = {
             one.path for one in function.operations if isinstance(one, ir.Own) and one.is_object
         }
-
+        self._present: set[ir.Keys] = set()
+        """The parents that are surely there, at the statement that is being written."""
         self._discarded = [
             one.path for one in function.operations if isinstance(one, ir.Own) and one.is_discarded
         ]
 
     def statements(self) -> list[str]:
-        return [
-            line for operation in self._function.operations for line in self._statements(operation)
-        ]
+        lines = []
+        for operation in self._function.operations:
+            lines += self._statements(operation)
+            if isinstance(operation, ir.Own):
+                self._present |= {operation.path} if operation.always else set()
+            elif not _takes_only_leaves(operation, self._present):
+                self._present.clear()
+        return lines
 
     def _edit(self, function: object, *arguments: object, **options: object) -> str:
         return self._scope.call(function, Code(self._new), *arguments, **options).text
 
     def _has(self, path: ir.Keys) -> str:
+        if path[:-1] in self._present:
+            return f"{path[-1]!r} in {self._slot(path[:-1])}"
         if len(path) == 1 or path[:-1] in self._objects:
             return f"{path[-1]!r} in {self._new}" + "".join(
                 f".get({key!r}, {{}})" for key in path[:-1]

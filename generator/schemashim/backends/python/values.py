@@ -49,8 +49,8 @@ class ValueWriter:
                 )
             case ir.Attempt():
                 yield from self._attempt(operation, slot)
-            case ir.Match(cases):
-                yield self._match(cases, slot)
+            case ir.Match():
+                yield self._match(operation.shown, slot)
             case ir.Agree(cases):
                 branches = [
                     (Code(self._test(case.conditions[0], None, slot)), self._callee(case, slot))
@@ -149,10 +149,7 @@ class ValueWriter:
         code = self._scope.value(value)
         return (self._scope.call(copied, code) if isinstance(value, ir.Variable) else code).text
 
-    def _match(self, cases: tuple[ir.Case, ...], slot: Slot) -> str:
-        # A case with nothing to do still shields the later ones, unless it cannot overlap them.
-        last = max(index for index, case in enumerate(cases) if case.operations)
-        shown = [case for case in cases[: last + 1] if case.operations or case.keys is None]
+    def _match(self, shown: list[ir.Case], slot: Slot) -> str:
         blocks: list[str] = []
         for case in shown:
             tests = " and ".join(self._test(one, slot.code, slot) for one in case.conditions)
@@ -167,12 +164,9 @@ class ValueWriter:
         """Without a value, the function that makes the test."""
         scope = self._scope
         match condition:
-            case ir.IsKind("object"):
-                return f"isinstance({value}, dict)"
-            case ir.IsKind():
-                return (
-                    f"isinstance({value}, {scope.imports.name('schemashim.core.values', 'ARRAY')})"
-                )
+            case ir.IsKind(kind):
+                classes = scope.imports.name("schemashim.core.values", kind.upper())
+                return f"isinstance({value}, {classes})"
             case ir.HasTag(key, (only,)):
                 return f"{value}[{key!r}] == {only!r}"
             case ir.HasTag(key, values):

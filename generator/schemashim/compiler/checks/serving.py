@@ -7,6 +7,7 @@ from schemashim.source.findings import Findings
 _OWN_ARGUMENTS = {
     "http": ("paths", "methods", "request_bodies", "max_request_bytes"),
     "mcp": ("function", "name"),
+    "webmcp": (),
 }
 _OF_COMMANDS = ("produce",)
 

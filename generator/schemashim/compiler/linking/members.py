@@ -20,6 +20,8 @@ class Members:
     variants: tuple[Variant, ...] = ()
     named: frozenset[Steps] = frozenset()
     """The paths to undeclared keys that rules name, and to their parents."""
+    common: frozenset[Steps] = frozenset()
+    """Optional fields that all branches declare here, and only some in the other version."""
 
     @classmethod
     def of(cls, variants: list[Variant]) -> Self:

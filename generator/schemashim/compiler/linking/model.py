@@ -17,7 +17,7 @@ from schemashim.core.values import ABSENT
 from schemashim.schema.paths import ROOT, FieldPath, starts_with
 from schemashim.schema.shape import Shape
 
-DropReason = Literal["rule", "forbidden", "marker", "copy"]
+DropReason = Literal["rule", "forbidden", "branch", "marker", "copy"]
 FillReason = Literal["added", "required", "parent", "entered", "marker", "optional marker"]
 
 BOX = "element"

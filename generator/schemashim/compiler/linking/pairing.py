@@ -1,7 +1,9 @@
 """Finds, for each object in a union, its counterpart in the other version."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 
+from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.tasks import DefinitionTask, Task
 from schemashim.contract.converters.values import Values
 from schemashim.core.values import identity
@@ -61,6 +63,9 @@ def counterparts(
 
     keys = discriminator(sources), discriminator(targets)
     candidates = [t for t in targets if _tags_agree(variant, t, keys, tasks + joining(t), up)]
+    # A hook that writes the tag may lead to its own definition, or leave the branch as it is.
+    if hooked := [t for t in targets if any(retags(task, targets) for task in joining(t))]:
+        return list(dict.fromkeys(hooked + candidates))
     candidates = [target for target in candidates if all(keys) or not is_anothers(target)]
     likenesses: list[Callable[[Variant], object]] = [
         joining,
@@ -72,6 +77,26 @@ def counterparts(
     for is_alike in likenesses:
         candidates = [target for target in candidates if is_alike(target)] or candidates
     return candidates
+
+
+def retags(task: Task, targets: list[Variant]) -> bool:
+    """Whether it is a hook that writes the tag of these branches, among other fields."""
+    return len(task.paths) > 2 and (discriminator(targets),) in task.targets
+
+
+def members_of(variants: list[Variant], branches: list[Variant], others: list[Variant]) -> Members:
+    """Of some of one version's branches, where the other version has `others`."""
+    members = Members.of(variants)
+    # Between tagged branches, a field that one of them lacks has been removed or added.
+    if len(others) == 1 or discriminator(others):
+        return members
+    common = (
+        (key,)
+        for key in members.properties.keys() - members.required
+        if all(key in one.properties for one in branches)
+        and any(key in one.properties for one in others)
+    )
+    return replace(members, common=frozenset(common))
 
 
 def _has_required_keys(target: Variant, source: Variant, tasks: list[Task]) -> bool:

@@ -11,7 +11,7 @@ from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import BOX, Node, ObjectPlan, Plan, Root, Where
 from schemashim.compiler.linking.objects import plan_object
 from schemashim.compiler.linking.ownership import PendingLink
-from schemashim.compiler.linking.pairing import counterparts
+from schemashim.compiler.linking.pairing import counterparts, members_of, retags
 from schemashim.compiler.linking.parts import parts_of
 from schemashim.compiler.linking.readings import add_readings
 from schemashim.compiler.linking.tasks import Task, Tasks
@@ -275,8 +275,10 @@ class Planner:
         plans = []
         in_union = len(sources) > 1 or len(targets) > 1
         paired: set[Variant] = set()
+        joining = self.definitions.for_members(sources, targets) if in_union else ()
+        between_branches = {task.rule for task in joining if retags(task, targets)}
         for variant in sources if targets else ():
-            ours = Members.of([variant])
+            ours = members_of([variant], sources, targets)
             partners = counterparts(
                 variant, sources, targets, tasks, self.definitions.at(sources, targets), self._up
             )
@@ -284,7 +286,7 @@ class Planner:
                 plans.append(ObjectPlan(ours, None, where))
                 continue
             paired.update([variant, *partners])
-            theirs = Members.of(partners)
+            theirs = members_of(partners, targets, sources)
             crossing = {path for task in tasks if task.role == "outer" for path in task.paths}
             shared = [
                 task
@@ -299,7 +301,8 @@ class Planner:
             ]
             wanted = [task for task in given if task not in moot]
             for rule in self.definitions.half_applying([variant], partners, wanted, whole=False):
-                self.faults.half_applying(rule, where)
+                if rule not in between_branches:
+                    self.faults.half_applying(rule, where)
             names = shared_definition(variant, in_union), shared_definition(partners[0], in_union)
             inner = Where(FieldPath((), names[0]), FieldPath((), names[1])) if all(names) else where
             for when, holding in cases_of(wanted, ours, theirs, self._up):

@@ -114,6 +114,8 @@ class UnlinkedSources(_Unlinked):
             elif inner:
                 is_open = inner.values is not None or bool(shape.kinds - {"object", "null"})
                 self.dissolves.append(Dissolve(path, self._leftovers(path), is_open))
+            elif path in members.common:
+                self.drops.append(Drop(path, "branch", OUTER))
             else:
                 place, required = self._where.child(path).source, path[-1] in members.required
                 self._planner.faults.unmapped(place, shape, required, in_source=True)
@@ -176,7 +178,7 @@ class UnlinkedTargets(_Unlinked):
                     self.fills.append(Fill(path, {}, "parent"))
                 is_made = (required and exists) or self._may_arrive(path)
                 self._settle(path, inner, covered=covered or bool(task), exists=is_made)
-            elif not task and not covered:
+            elif not (task or covered or path in members.common):
                 place = self._where.child(target=path).target
                 self._planner.faults.unmapped(place, shape, required, in_source=False)
                 self.unassured += [path] * required

@@ -293,6 +293,9 @@ class ObjectLowering:
             if drop.reason == "forbidden":
                 reason = "any value, as it may not be dropped"
                 self._guards.append(ir.Forbid(join(drop.path), rejects=reason, final=True, **names))
+            elif drop.reason == "branch":
+                reason = "a value beside the fields of another branch"
+                self._guards.append(ir.Forbid(join(drop.path), rejects=reason, **names))
             elif drop.reason == "rule":
                 yield ir.Drop(keys(drop.path), loses="its value", **names)
             elif drop.path not in rewritten:

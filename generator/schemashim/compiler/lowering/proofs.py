@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from schemashim.compiler.linking.pairing import discriminator
 from schemashim.core.validation import NO_FRACTION
-from schemashim.core.values import Object, same
+from schemashim.core.values import Object, identity, same
 from schemashim.schema.kinds import REMARKS, Kinds, type_names
 from schemashim.schema.proofs import covers
 from schemashim.schema.shape import Schema, Shape
@@ -55,6 +55,7 @@ def all_of(parts: list[Object]) -> Object:
 
 
 def any_of(parts: list[Object]) -> Object:
+    parts = list({identity(one): one for one in parts}.values())
     return parts[0] if len(parts) == 1 else {"anyOf": parts} if parts else {"not": {}}
 
 

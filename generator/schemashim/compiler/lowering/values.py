@@ -127,7 +127,10 @@ def _operations(context: Context, index: int, node: Node) -> list[ir.Operation]:
     if node.conversion:
         return _converted(context, node)
     if node.boxed or any(plan.where.holder for plan in node.objects):
-        return [*as_call(context, Unit(index, "object"))]
+        is_held = any(plan.where.holder == "target" for plan in node.objects)
+        guard = check(node, "an outer element that is not an object", {"type": "object"})
+        guards = [guard] * (is_held and node.source.kinds != {"object"})
+        return [*guards, *as_call(context, Unit(index, "object"))]
     is_whole = needs_whole_check(node)
     is_untouched = index not in context.plan.changing and not (node.entered or node.leaving)
     is_blurred = len(node.objects) > 1 and not _tag_of(node)
