@@ -42,7 +42,11 @@ class _Spot(NamedTuple):
 class Sampler:
     max_steps = 60_000
 
-    def __init__(self, schema: Object, seed: int = 0, *, use_examples: bool = False) -> None:
+    def __init__(
+        self, schema: Object, seed: int = 0, *, use_examples: bool = False, search: bool = True
+    ) -> None:
+        """Without `search` it never asks Hypothesis, whose draws change between its releases."""
+        self._search = search
         self._schema = schema
         self._random = Random(seed)
         self._use_examples = use_examples
@@ -134,7 +138,7 @@ class Sampler:
         elif kind == "string":
             yield from leaves.strings(merged, spot.key, self._random)
             leaf = {key: merged[key] for key in merged.keys() & _LEAF_KEYWORDS}
-            yield from leaves.searched(leaf | {"type": kind}, self._random)
+            yield from leaves.searched(leaf | {"type": kind}, self._random) if self._search else ()
         elif kind in ("integer", "number"):
             yield from leaves.numbers(merged, self._random, whole=kind == "integer")
         else:
