@@ -1,11 +1,16 @@
-"""Each folder of tests/golden is a contract, with literal examples and its expected adapters."""
+"""Each folder of tests/golden is a contract, with literal examples and its expected output."""
 
 import copy
+import json
 import shutil
 
 import pytest
 import yaml
 
+from schemashim.compiler.project import compile_folder
+from schemashim.ir.serial import as_json
+from schemashim.source.files import WorkingTree
+from schemashim.source.findings import Findings
 from tests.support.project import REPOSITORY, Project, exactly, outcome_of
 
 GOLDEN = REPOSITORY / "tests" / "golden"
@@ -55,7 +60,22 @@ def test_example(package, name, way, params, given, expected):
 def test_adapters_read_as_expected(golden, name, request):
     module = golden.root / "generated" / name.replace("-", "_")
     text = "\n".join(path.read_text("utf-8") for path in sorted(module.glob("adapters/v*.py")))
-    expected = GOLDEN / name / "adapters.expected"
+    assert_snapshot(text, GOLDEN / name / "adapters.expected", request)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_operations_are_as_expected(name, request):
+    adapters = compile_folder(WorkingTree(), GOLDEN / name, Findings()).adapters
+    lines = (
+        f"{adapter.name} {function.name}: {json.dumps(as_json(operation))}\n"
+        for adapter in adapters
+        for function in adapter.functions.values()
+        for operation in function.operations
+    )
+    assert_snapshot("".join(lines), GOLDEN / name / "operations.expected", request)
+
+
+def assert_snapshot(text, expected, request):
     if request.config.getoption("--update-golden"):
         expected.write_text(text, "utf-8")
     assert text == expected.read_text("utf-8")
