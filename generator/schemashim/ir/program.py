@@ -39,6 +39,20 @@ class DeprecatedField:
 
 
 @dataclass(frozen=True)
+class Message:
+    """How a request or response of an API is written in HTTP."""
+
+    media_types: tuple[str, ...] = ()
+    """Those of its JSON body."""
+    has_other_body: bool = False
+    query: dict[str, tuple[str, bool]] = field(default_factory=dict)
+    """Each parameter's `style` and `explode`."""
+    header: dict[str, tuple[str, bool]] = field(default_factory=dict)
+    path: Object = field(default_factory=dict)
+    """Each parameter's schema."""
+
+
+@dataclass(frozen=True)
 class Version:
     name: str
     identifier: str
@@ -60,6 +74,8 @@ class Version:
     sunset: date | None = None
     retired: bool = False
     openapi: Object | None = None
+    messages: dict[str, Message] = field(default_factory=dict)
+    base_paths: tuple[str, ...] = ()
     code: str | None = None
     snapshot: Object | None = None
     """The document that was written from the code."""

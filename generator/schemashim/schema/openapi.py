@@ -145,7 +145,7 @@ class _Builder:
             properties[message.body_key] = (
                 distinct[0] if len(distinct) == 1 else {"anyOf": distinct}
             )
-        required = list(properties) if message.needs_body else []
+        required = list(properties) if message.needs_body and not message.others else []
         for place in ("query", "header") if message.body_key == "request" else ("header",):
             properties[place] = self._object(message.fields_in(place))
             required.append(place)
