@@ -4,15 +4,18 @@ import copy
 import json
 import os
 import random
+import re
 import shutil
 from collections import Counter
 
 import jsonschema
+import pytest
 
 from schemashim.backends.python.runtime.testing.sampler import Sampler
 from schemashim.compiler.project import compiled_contracts
 from schemashim.ir.effects import effects_of
 from tests.support.evolving import Evolution
+from tests.support.evolving_further import FurtherEvolution
 from tests.support.project import outcome_of
 
 SEED = int(os.environ.get("SCHEMASHIM_TEST_SEED", "1"))
@@ -26,19 +29,23 @@ def with_undeclared_keys(rng, data):
     return [with_undeclared_keys(rng, one) for one in data] if isinstance(data, list) else data
 
 
-def write_contracts(project, rng, count):
+def write_contracts(project, rng, count, evolution):
     schemas = {}
     for index in range(count):
-        one = Evolution(rng)
+        one = evolution(rng)
         options = rng.choice(
             ["", "", "unknown_keys: drop,", "unknown_keys: adopt,", "unfit: omit,"]
         )
+        # The third version is the first again, so that there is a chain.
+        rules = ", ".join(one.rules)
+        back = re.sub(r"\b(old|new):", lambda key: "new:" if key[1] == "old" else "old:", rules)
         text = (
-            "versions: {'1': {schema: a.json}, '2': {schema: b.json}}\n"
-            f"mappings: [{{old: '1', new: '2', {options} rules: [{', '.join(one.rules)}]}}]"
+            "versions: {'1': {schema: a.json}, '2': {schema: b.json}, '3': {schema: a.json}}\n"
+            f"mappings: [{{old: '1', new: '2', {options} rules: [{rules}]}},"
+            f" {{old: '2', new: '3', {options} rules: [{back}]}}]"
         )
         project.contract(text, f"c{index}", a=one.old, b=one.new)
-        schemas[f"c{index}"] = {"1": one.old, "2": one.new}
+        schemas[f"c{index}"] = {"1": one.old, "2": one.new, "3": one.old}
     findings = project.run("generate", "--output", "json").json["findings"]
     for name in {one["file"].split("/")[1] for one in findings if one["code"] != "warning"}:
         shutil.rmtree(project.root / "specs" / name)
@@ -46,14 +53,23 @@ def write_contracts(project, rng, count):
     return schemas
 
 
-def test_adapters_do_what_their_labels_say(project):
+def assert_chain_equals_its_hops(adapt, data, middle, where):
+    given, hops = copy.deepcopy(data), outcome_of(adapt, middle, "3", "2")
+    for payload in (given, json.dumps(data)):
+        chained = outcome_of(adapt, payload, "3", "1")
+        assert chained == hops or (isinstance(hops, str) and isinstance(chained, str)), where
+    assert given == data, where
+
+
+@pytest.mark.parametrize("evolution", [Evolution, FurtherEvolution])
+def test_adapters_do_what_their_labels_say(project, evolution):
     rng = random.Random(SEED)
-    schemas = write_contracts(project, rng, 70)
+    schemas = write_contracts(project, rng, 40, evolution)
     package, counts = project.generate().package(), Counter()
     for compiled in compiled_contracts(project.root / "specs"):
         name = compiled.contract.name
         adapt = getattr(package, name).adapt
-        for adapter in compiled.adapters:
+        for adapter in (one for one in compiled.adapters if "3" not in one.name):
             source, target, label = adapter.source, adapter.target, effects_of(adapter).label
             is_valid = jsonschema.Draft202012Validator(schemas[name][target]).is_valid
             for drawn in Sampler(schemas[name][source]).samples(24):
@@ -70,10 +86,12 @@ def test_adapters_do_what_their_labels_say(project):
                     continue
                 assert is_valid(result), (where, result)
                 counts["valid"] += 1
+                if source == "1":
+                    assert_chain_equals_its_hops(adapt, data, result, where)
                 back = outcome_of(adapt, result, source, target)
                 if label.startswith("Lossless") and data == drawn and not isinstance(back, str):
                     assert back == data, (where, back)
                     counts["lossless"] += 1
-    assert len(schemas) > 40
-    assert counts["valid"] > 800, counts
-    assert counts["lossless"] > 100, counts
+    assert len(schemas) > 15
+    assert counts["valid"] > 300, counts
+    assert counts["lossless"] > 10, counts

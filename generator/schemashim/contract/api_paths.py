@@ -83,7 +83,18 @@ def read_type_rule(
         message = "a rule joins one operation, response or component to one of the same kind"
         place.refuse(message, "Give both paths the same number of {parameters}.")
         return []
+    if old and new and _has_unclear_parameters(old, new):
+        message = "the parameters of the two paths agree neither in their names nor in their order"
+        place.refuse(message, "Give each parameter the same name in both documents.")
+        return []
     return [TypeRule(place.position, old, new)]
+
+
+def _has_unclear_parameters(old: str, new: str) -> bool:
+    """They are paired by name where both paths have the same, and else by position."""
+    ours, theirs = (re.findall(r"\{([^}]*)\}", name) for name in (old, new))
+    moved = (name for name, other in zip(ours, theirs, strict=True) if name != other)
+    return set(ours) != set(theirs) and any(name in theirs for name in moved)
 
 
 def _form(name: str) -> object:

@@ -7,7 +7,7 @@ from schemashim.compiler.checks.suggestions import Suggestion, with_option
 from schemashim.contract.api_paths import is_skipped, paired_types, read_path
 from schemashim.contract.model import Contract, Mapping
 from schemashim.ir.adapters import Adapter
-from schemashim.ir.effects import attempts
+from schemashim.ir.effects import attempts, effects_of
 from schemashim.ir.operations import Check, Require
 from schemashim.schema.openapi import Operation
 from schemashim.schema.paths import FieldPath
@@ -104,9 +104,24 @@ def _check_other_bodies(
     ]
     for what in changed + [f"the cookies of {old.name}"] * (old.cookies != new.cookies):
         message = f"{what} changed in version {mapping.new.name}, and only JSON can be adapted"
-        skip = f"`skip: [{scalar(old.name)}]`"
-        mend = f"Serve both forms in the application, and list it under `api:` as {skip}."
-        findings.add(mapping.position, "unsupported_body", message, mend)
+        _refuse_body(mapping, old.name, message, findings)
+
+
+def check_json_patches(mapping: Mapping, adapter: Adapter, findings: Findings) -> None:
+    """A JSON Patch names the resource's fields inside its strings, where no adapter looks."""
+    for name, operation in mapping.new.api.operations.items() if mapping.new.api else ():
+        if "application/json-patch+json" in operation.request.media_types and not adapter.is_up:
+            answers = (one.name for status, one in operation.responses.items() if status < "3")
+            edits = effects_of(adapter, (one for one in answers if one in adapter.roots)).edits
+            if {"move", "convert"}.intersection(edits.values()):
+                message = f"{name} takes a JSON Patch, whose paths and values cannot be adapted"
+                _refuse_body(mapping, name, message, findings)
+
+
+def _refuse_body(mapping: Mapping, operation: str, message: str, findings: Findings) -> None:
+    skip = f"`skip: [{scalar(operation)}]`"
+    mend = f"Serve both forms in the application, and list it under `api:` as {skip}."
+    findings.add(mapping.position, "unsupported_body", message, mend)
 
 
 def undecided(mapping: Mapping, adapter: Adapter) -> list[Suggestion]:

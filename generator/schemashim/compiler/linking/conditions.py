@@ -1,6 +1,6 @@
 """Splits an object into cases, so that within one each rule's `when` holds or does not."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import product
 from math import prod
@@ -10,7 +10,7 @@ from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.ownership import Ownership
 from schemashim.compiler.linking.tasks import Task
 from schemashim.contract.model import Sibling
-from schemashim.core.paths import EACH
+from schemashim.core.paths import EACH, Steps
 from schemashim.core.values import ABSENT, identity
 from schemashim.source.findings import refusal
 from schemashim.source.limits import MAX_UNION_VARIANTS
@@ -41,7 +41,11 @@ def cases_of(
     if prod(len(listed) + 1 for listed in values.values()) > MAX_UNION_VARIANTS:
         message = f"the conditions on this object make more than {MAX_UNION_VARIANTS} cases"
         raise refusal(undecided[0].rule.position, "invalid_spec", message, "Convert it with hooks.")
-    for choice in product(*([*listed.values(), ABSENT] for listed in values.values())):
+    choices = (
+        [*listed.values(), *[ABSENT] * (not (up and _are_all(listed, sibling, undecided, source)))]
+        for sibling, listed in values.items()
+    )
+    for choice in product(*choices):
         case = {sibling: v for sibling, v in zip(values, choice, strict=True) if v is not ABSENT}
         holding = others + [task for task in undecided if _holds(task, case)]
         yield case, holding + _idle(undecided, holding, source, target)
@@ -58,13 +62,25 @@ def _holds(task: Task, case: dict[Sibling, Any]) -> bool:
     )
 
 
-def _known_from_schema(task: Task, old: Members, up: bool) -> bool | None:
-    """Whether the condition holds of every object of this branch, or None if only one can tell."""
+def _steps_to(sibling: Sibling, task: Task, up: bool) -> Steps:
+    """From the object that is being planned, in the old version's names."""
     path = ((task.sources if up else task.targets) or task.paths)[0]
     depth = len((task.rule.old or task.rule.new)[0].steps) - 1
+    return (*path[:-1], *sibling.path.steps[depth:])
+
+
+def _are_all(values: Collection[object], sibling: Sibling, tasks: list[Task], old: Members) -> bool:
+    """Whether the sibling has one of these values in every object."""
+    steps = _steps_to(sibling, next(task for task in tasks if sibling in task.rule.when), True)
+    possible = (shape := old.at(steps)) and old.guarantees(steps) and shape.constants
+    return bool(possible and all(identity(value) in values for value in possible))
+
+
+def _known_from_schema(task: Task, old: Members, up: bool) -> bool | None:
+    """Whether the condition holds of every object of this branch, or None if only one can tell."""
     is_certain = True
     for sibling, values in task.rule.when.items():
-        steps = (*path[:-1], *sibling.path.steps[depth:])
+        steps = _steps_to(sibling, task, up)
         shape = old.at(steps)
         possible = (
             None if shape is None or shape.constants is None else {*map(identity, shape.constants)}
