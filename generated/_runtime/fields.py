@@ -14,6 +14,8 @@ from .values import ABSENT, Object, copied, same
 
 PARTIAL = ContextVar("PARTIAL", default=False)
 """Set while a result is only to be merged into a whole payload, and so may lack what that has."""
+PATCHING = ContextVar("PATCHING", default=False)
+"""Set for the body of a PATCH request, in which a default would overwrite what is stored."""
 
 
 def parent_of(new: Object, path: str) -> dict[Any, Any]:

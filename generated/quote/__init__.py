@@ -90,6 +90,27 @@ def adapt_json(payload: Payload, to: str, source: str | None = None, **params: A
     return CONTRACT.adapt_json(payload, to, source, params)
 
 
+@overload
+def restore(
+    edited: Payload, original: Payload, source: str, to: Literal["1"], **params: Any
+) -> QuoteV1Dict: ...
+@overload
+def restore(
+    edited: Payload, original: Payload, source: str, to: Literal["2"], **params: Any
+) -> QuoteV2Dict: ...
+@overload
+def restore(
+    edited: Payload, original: Payload, source: str, to: Literal["3"], **params: Any
+) -> QuoteV3Dict: ...
+@overload
+def restore(edited: Payload, original: Payload, source: str, to: str, **params: Any) -> Any: ...
+def restore(edited: Payload, original: Payload, source: str, to: str, **params: Any) -> Any:
+    """The original, of version `to`, with the edits that a client of `source` made to its view."""
+    from .._runtime.restoring import restore  # Few programs need it, so it loads late.
+
+    return restore(CONTRACT, edited, original, source, to, params)
+
+
 def json_schema(version: str) -> Object:
     """The version's schema as one draft 2020-12 document, with the contract's notes in it."""
     return deepcopy(CONTRACT.version(version).schema)

@@ -119,6 +119,31 @@ def adapt_json(payload: Payload, to: str, source: str | None = None, **params: A
     return CONTRACT.adapt_json(payload, to, source, params)
 
 
+@overload
+def restore(
+    edited: Payload, original: Payload, source: str, to: Literal["1.0.0"], **params: Any
+) -> UserV1_0_0Dict: ...
+@overload
+def restore(
+    edited: Payload, original: Payload, source: str, to: Literal["1.1.0"], **params: Any
+) -> UserV1_1_0Dict: ...
+@overload
+def restore(
+    edited: Payload, original: Payload, source: str, to: Literal["2.0.0"], **params: Any
+) -> UserV2_0_0Dict: ...
+@overload
+def restore(
+    edited: Payload, original: Payload, source: str, to: Literal["3.0.0"], **params: Any
+) -> UserV3_0_0Dict: ...
+@overload
+def restore(edited: Payload, original: Payload, source: str, to: str, **params: Any) -> Any: ...
+def restore(edited: Payload, original: Payload, source: str, to: str, **params: Any) -> Any:
+    """The original, of version `to`, with the edits that a client of `source` made to its view."""
+    from .._runtime.restoring import restore  # Few programs need it, so it loads late.
+
+    return restore(CONTRACT, edited, original, source, to, params)
+
+
 def json_schema(version: str) -> Object:
     """The version's schema as one draft 2020-12 document, with the contract's notes in it."""
     return deepcopy(CONTRACT.version(version).schema)

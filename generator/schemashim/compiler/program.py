@@ -5,6 +5,7 @@ from dataclasses import replace
 from schemashim.compiler.cases import lower_case, lower_consumer
 from schemashim.compiler.changelog import changelog_of
 from schemashim.compiler.expectations import changed_paths, tests_of
+from schemashim.compiler.layouts import layout_of
 from schemashim.compiler.project import Compiled
 from schemashim.compiler.types import TypeTable
 from schemashim.compiler.versions import lower_version
@@ -21,6 +22,7 @@ def program_of(compiled: Compiled) -> Program:
     }
     if "http" in contract.integrations:
         adapters = [replace(one, changed=changed_paths(contract, one)) for one in adapters]
+    adapters = [replace(one, layout=layout_of(contract, adapters, one)) for one in adapters]
     api = contract.api
     return Program(
         contract.name,

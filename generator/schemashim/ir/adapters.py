@@ -73,6 +73,8 @@ class Adapter:
     """After the adapter from one of these versions, all that this one edits is a copy already."""
     changed: tuple[str, ...] = ()
     """For a middleware: the paths that do not arrive as they are."""
+    layout: dict[str, Object] = field(default_factory=dict)
+    """For `restore`; see `compiler.layouts`."""
 
     def reached(self, roots: Iterable[str] | None = None) -> list[Function]:
         """The functions that these types, or all, can be given to."""

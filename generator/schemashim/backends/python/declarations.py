@@ -52,6 +52,7 @@ def adapter_declaration(adapter: Adapter, entry: str | None) -> Code:
         adapter.target,
         *([Code(f"{adapter.name}.{entry}")] if entry else []),
         params=tuple(adapter.params),
+        layout=adapter.layout,
         in_place_after=adapter.in_place_after,
         changed=adapter.changed,
     )
@@ -76,6 +77,7 @@ def api_adapter_declaration(adapter: Adapter) -> Code:
         adapter.source,
         adapter.target,
         params=tuple(adapter.params),
+        layout=adapter.layout,
         module=Code(f'f"{{__spec__.parent}}.adapters.{adapter.name}"'),
         unchanged=tuple(
             name

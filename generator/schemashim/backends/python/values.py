@@ -77,7 +77,9 @@ class ValueWriter:
             each = scope.call(
                 descent.each, scope.bound(function), value, self._in_place, at=slot.at, path=path
             )
-            return (scope.call(descent.without_absent, each) if operation.omits else each).text
+            return (
+                scope.call(descent.without_absent, each, value) if operation.omits else each
+            ).text
         if function.fails and slot.at:
             bound = scope.bound(function, **self.path(function, slot.at))
             return scope.call(descent.within, bound, value, self._in_place, at=slot.at).text

@@ -1,7 +1,7 @@
 """A contract's versions and the adapters between them."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise, product
 from types import NoneType
@@ -36,6 +36,8 @@ class Adapter:
     """After the adapter from one of these versions, all that this one edits is a copy already."""
     changed: tuple[str, ...] = ()
     """The paths that it moves, drops, converts or would take for a field of its own."""
+    layout: dict[str, Any] = field(default_factory=dict)
+    """For `restore`: how the places of the source show in the target."""
 
     def arguments(self, params: Mapping[str, Any]) -> dict[str, Any]:
         if missing := [name for name in self.params if name not in params]:
@@ -192,7 +194,7 @@ class Contract:
             EXACT_RESULTS.reset(before)
 
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
-        target = self._target(to, params)
+        target = self.target(to, params)
         version, data = self.read(payload, source)
         return self.convert(data, version.name, target, params, isinstance(payload, TEXT))
 
@@ -206,7 +208,7 @@ class Contract:
         unique_keys: bool = True,
     ) -> bytes:
         """As `adapt`, but to JSON text, in which each number has its exact value."""
-        target = self._target(to, params)
+        target = self.target(to, params)
         if isinstance(payload, TEXT):
             data = decode_exact(payload, unique_keys=unique_keys)
             version = self.identify(data, source)
@@ -217,7 +219,7 @@ class Contract:
             self.convert_exact(data, version.name, target, params, isinstance(payload, TEXT))
         )
 
-    def _target(self, to: str, params: Mapping[str, Any]) -> str:
+    def target(self, to: str, params: Mapping[str, Any]) -> str:
         if params and (unknown := sorted(params.keys() - self.params)):
             raise TypeError(f"{self.name} has no parameter {unknown[0]}")
         return self.version(to).name

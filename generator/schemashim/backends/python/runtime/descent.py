@@ -1,6 +1,7 @@
 """Applying an adapter's functions to the parts of a payload, with the path kept for errors."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextvars import ContextVar
 from operator import length_hint
 from typing import Any, TypeAlias
 
@@ -55,8 +56,15 @@ def each(
         raise
 
 
-def without_absent(values: list[Any]) -> list[Any]:
-    return [value for value in values if value is not ABSENT]
+OMITTED: ContextVar[dict[int, tuple[Any, list[bool]]]] = ContextVar("OMITTED")
+"""Where it is set, it collects each list by `id`, with which of its elements were left out."""
+
+
+def without_absent(values: list[Any], sources: Sequence[Any]) -> list[Any]:
+    kept = [value for value in values if value is not ABSENT]
+    if len(kept) < len(values):
+        OMITTED.get({})[id(sources)] = sources, [value is ABSENT for value in values]
+    return kept
 
 
 def each_entry(

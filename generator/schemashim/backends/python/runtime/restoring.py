@@ -1,0 +1,85 @@
+"""Writing a client's edit back into a stored payload of another version."""
+
+from collections.abc import Mapping
+from contextvars import copy_context
+from typing import Any
+
+from schemashim.core.convert.numbers import EXACT_RESULTS
+from schemashim.core.errors import ConflictingFields, ContractMismatch, Unrepresentable
+from schemashim.core.paths import join
+from schemashim.core.values import Payload, copied, same
+
+from .contract import Adapter, Contract
+from .decoding import TEXT, decode_exact, encode
+from .descent import OMITTED
+from .fields import PARTIAL, PATCHING
+from .merging import Merge
+from .spelling import lacking
+from .version import Version
+
+
+def restore(
+    contract: Contract,
+    edited: Payload,
+    original: Payload,
+    source: str,
+    to: str,
+    params: Mapping[str, Any],
+) -> Any:
+    """The original, of version `to`, with the edits that a client of `source` made to its view."""
+    target = contract.target(to, params)
+    edit, stored = _read(contract.version(source), edited), _read(contract.version(to), original)
+    route = contract.route(target, source)
+    result = copy_context().run(_restored, contract, route, edit, copied(stored), params)
+    # A number that is stored must not be rounded, so one that no float holds stays a `Decimal`.
+    return decode_exact(encode(result))
+
+
+def _read(version: Version[Any], payload: Payload) -> Any:
+    if isinstance(payload, TEXT):
+        return version.require_decoded(decode_exact(payload))
+    return version.check_data(payload)
+
+
+def _restored(
+    contract: Contract, route: list[Adapter], edit: Any, stored: Any, params: Mapping[str, Any]
+) -> Any:
+    """One mapping at a time, so that each works on a whole and valid payload."""
+    EXACT_RESULTS.set(True)
+    PATCHING.set(False)
+    OMITTED.set({})
+    views = [stored]
+    for hop in route:
+        views.append(contract.convert(views[-1], hop.source, hop.target, params))
+    for hop in reversed(route):
+        view = views.pop()
+        if same(view, edit):
+            return stored
+        edit = _written_back(contract, hop, edit, view, views[-1], params)
+    return edit
+
+
+def _written_back(
+    contract: Contract, hop: Adapter, edit: Any, view: Any, stored: Any, params: Mapping[str, Any]
+) -> Any:
+    def as_stored(data: Any) -> Any:
+        context = copy_context()
+        context.run(PARTIAL.set, True)
+        return context.run(contract.convert, data, hop.target, hop.source, params)
+
+    version = contract.versions[hop.source]
+    merge, mine = Merge(version, hop.layout), as_stored(edit)
+    result = merge.run(stored, as_stored(view), mine)
+    try:
+        version.require_valid(result)
+    except (ContractMismatch, ConflictingFields) as error:
+        detail = f"the edit does not fit what is stored: {error.detail}"
+        raise Unrepresentable(detail, error.path) from None
+    shown = contract.convert(result, hop.source, hop.target, params)
+    place = lacking(shown, edit)
+    if place is None and (extra := lacking(edit, shown)) is not None:
+        # A default or a marker may show where the edit has nothing, if that means the same.
+        place = None if merge.agree(as_stored(shown), mine) else extra
+    if place is not None:
+        raise Unrepresentable(f"{version.title} would not give this edit back", join(place))
+    return result
