@@ -66,4 +66,4 @@ def stricter(target: Shape, source: Shape | None = None) -> str:
     ]
     if source and source.kinds - target.kinds:
         wants.insert(0, describe(target.kinds))
-    return ", ".join(wants) or "its schema"
+    return ", ".join(wants)

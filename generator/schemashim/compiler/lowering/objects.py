@@ -126,7 +126,10 @@ class ObjectLowering:
         is_optional = not self._target.requires(target) or bool(
             link.rule and link.rule.default is not ABSENT
         )
-        operations = values.for_member(context, link.node, is_optional=is_optional)
+        operations = tuple(
+            values.placed(one, self._names(source)["place"], self._new_place(target))
+            for one in values.for_member(context, link.node, is_optional=is_optional)
+        )
         if skips_null := (source, source) in self._plan.nulls:
             operations = tuple(one for one in operations if getattr(one, "excluded", ()) != (None,))
         if not (operations or link.moves):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import groupby
+from typing import cast
 
 from schemashim.compiler.linking.model import Node, ObjectPlan, Reading
 from schemashim.compiler.linking.pairing import text_discriminator
@@ -33,8 +34,22 @@ def check(node: Node, what: str, schema: Object | None = None) -> ir.Check:
     )
 
 
-def _misfit(node: Node, what: str = "a value") -> str:
-    return f"{what} that does not fit the target ({stricter(node.target, node.source)})"
+def _misfit(node: Node) -> str:
+    if node.conversion:
+        what, wants = "a result", stricter(node.target)
+    else:
+        what, wants = "a value", stricter(node.target, node.source)
+    return f"{what} that does not fit the target" + f" ({wants})" * bool(wants)
+
+
+def placed(operation: ir.Operation, place: str, new_place: str) -> ir.Operation:
+    """Fields of one type share their node, which is named for the first of them."""
+    if isinstance(operation, ir.Attempt):
+        inner = placed(operation.operation, place, new_place)
+        return replace(operation, operation=cast("ir.Check | ir.Call", inner), place=place)
+    if isinstance(operation, ir.Check):
+        return replace(operation, place=place, new_place=new_place)
+    return operation
 
 
 def as_call(context: Context, unit: Unit) -> ir.Operations:
@@ -218,9 +233,7 @@ def _converted(context: Context, node: Node) -> list[ir.Operation]:
     if produces and skips_null:
         produces = {"anyOf": [produces, {"type": "null"}]}
     if not (produces and covers(node.target.as_schema, produces)):
-        operations.append(
-            check(node, f"a result that does not fit the target ({stricter(node.target)})")
-        )
+        operations.append(check(node, _misfit(node)))
     return operations
 
 

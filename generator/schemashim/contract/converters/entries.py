@@ -48,7 +48,8 @@ class Entries(Converter):
         options = {"key": self.key[0], "value": value, "listed": len(self.key) == 2}
         entries = f"a list of entries with {self.key[0]} and {value or 'the fields of the value'}"
         if to_list:
-            rejects = None if value else f"a value that is no object, or has a key {self.key[0]}"
+            misfit = f"a value that is not an object, or that has the key {self.key[0]} itself"
+            rejects = None if value else misfit
             return Conversion(map_to_entries, f"from a map to {entries}", options, rejects=rejects)
         drops = bool(value) and pair.drops_keys_beside(self.key[0], value)
         loses = "undeclared keys of the entries are dropped" if drops else None

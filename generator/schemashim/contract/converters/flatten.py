@@ -46,8 +46,7 @@ class Flatten(Converter):
     def join(self, pair: FieldPair) -> Conversion:
         pair.starts_from({"array"}, {"array"})
         if not self.flattens(pair.up):
-            inside = f", as {self.key}" if self.key else ""
-            return Conversion(nest, f"into one outer element{inside}", {"key": self.key})
+            return Conversion(nest, "by nesting it in one outer element", {"key": self.key})
         return Conversion(
             flatten,
             "into one flat list",

@@ -38,7 +38,7 @@ class Join(Converter):
                 f"from a list to text that is joined by {shown}",
                 options,
                 produces={"type": "string"},
-                rejects="an element that would not come back",
+                rejects="an element with the separator in it, or a lone empty one",
             )
         return Conversion(
             split_text,

@@ -34,12 +34,15 @@ class Template(Converter):
         template = json.dumps(f"{self.prefix}{{}}{self.suffix}", ensure_ascii=False)
         if fills:
             return Conversion(
-                into_template, f"into {template}", options, produces={"type": "string"}
+                into_template,
+                f"to text of the form {template}",
+                options,
+                produces={"type": "string"},
             )
         is_integer = pair.target_kinds == {"integer"}
         return Conversion(
             from_template,
-            f"out of {template}",
+            f"from text of the form {template}",
             options | {"integer": is_integer},
             produces={"type": "integer" if is_integer else "string"},
             rejects=f"text that is not {template}{' with an integer' * is_integer}",
