@@ -38,10 +38,10 @@ def test_from_schema_files(project):
         '  - old: "1"',
         '    new: "2"',
         "    rules:",
-        "      - {new: tags}",
+        "      - {field: tags}",
         "      # - {field: seen, convert: {epoch: seconds}}",
         "      # - {old: colour, new: color}",
-        "      # - {new: id, missing: reject}",
+        "      # - {field: id, missing: reject}",
     ]
     assert {found["code"] for found in project.refusals()} == {"unmapped_field", "type_mismatch"}
     project.edit(CONTRACT, "# - ", "- ")
@@ -59,7 +59,7 @@ def test_versions_without_a_marker_are_named_by_file_and_references_come_along(p
     assert "dialect" in project.run("draft", "sample", *files).stderr
     assert not (project.root / "specs").exists()
     project.run("draft", "sample", *files, "--dialect", "draft-04")
-    assert project.sample().v2_to_v1({"a": "x", "b": "y"}) == {"a": "x"}
+    assert project.sample().v2_to_v1({"a": "x", "b": "y"}) == {"a": "x", "b": "y"}
 
 
 def test_next_version_is_added_to_a_contract(quote_project):
@@ -112,11 +112,11 @@ def test_any_layout_keeps_its_comments_and_a_second_run_changes_nothing(project,
     assert drafted.startswith(text[:8])
     assert ("\r" in text) == (drafted.count("\r\n") == drafted.count("\n"))
     [found] = project.refusals()
-    assert found["mend"] == "If it was removed, add the rule: - {old: gone}"
+    assert found["mend"] == "If it was removed, add the rule: - {field: gone}"
     project.run("draft", "sample")
     assert project.read(CONTRACT) == drafted
     project.write(
-        CONTRACT, drafted.replace("# - {old", "- {old").replace("# {old", "{old").encode()
+        CONTRACT, drafted.replace("# - {f", "- {f").replace("# {f", "{f").encode()
     )
     project.generate()
 
@@ -129,7 +129,7 @@ def test_field_added_to_a_shared_definition_needs_one_rule(project):
 
     project.pair(schema(city="string"), schema(city="string", zip="string"))
     assert project.run("draft", "sample", "--output", "json").json["written"] == [
-        '{new: "#/$defs/Place.zip"}'
+        '{field: "#/$defs/Place.zip"}'
     ]
     project.generate()
 
@@ -148,7 +148,7 @@ def test_list_that_ends_in_an_alias_gets_its_own_rules(project):
     project.contract(
         text, a=obj(id="string", name="string"), b=obj(id="string", name="string", n="integer")
     )
-    assert project.run("draft", "sample", "--output", "json").json["written"] == ["{new: n}"]
+    assert project.run("draft", "sample", "--output", "json").json["written"] == ["{field: n}"]
     project.generate()
 
 
@@ -163,7 +163,7 @@ def test_open_question_stays_with_its_mapping(project):
         project.write(f"{number}.json", version(number, **properties))
     project.run("draft", "sample", "1.json", "2.json")
     project.run("draft", "sample", "3.json")
-    assert project.read(CONTRACT).endswith('      # - {old: a}\n  - old: "2"\n    new: "3"\n')
+    assert project.read(CONTRACT).endswith('      # - {field: a}\n  - old: "2"\n    new: "3"\n')
 
 
 def test_second_schema_for_a_version_is_a_wrong_call(project):
@@ -180,7 +180,7 @@ def list_of(**properties):
     ("old", "new", "rule"),
     [
         ("integer", {"type": "string", "pattern": r"^\d+\.\d\d$"}, "convert: {decimal: 2}"),
-        ("integer", {"type": "string", "format": "uuid"}, "convert: {up: to_new, down: to_old}"),
+        ("integer", {"type": "string", "format": "uuid"}, "{field: a, unfit: reject}"),
         ("string", list_of(language="string", text="string"), "{key: text, with: {language:"),
         ("object", list_of(count="integer", id="string"), "{entries: {key: id, value: count}}"),
         (list_of(n="integer"), obj(items=list_of(n="integer")), "{old: a, new: a.items}"),

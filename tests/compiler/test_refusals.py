@@ -12,7 +12,7 @@ LIST = obj(a={"type": "array", "items": obj(x="string", y="string")}, b="string"
     ("old", "new", "rules", "code", "place", "words"),
     [
         (TEXT, obj(b="string"), "[]", "unmapped_field", "6:5", "- {old: a, new: b}"),
-        (obj(), TEXT, "[]", "unmapped_field", "6:5", "Add the rule: - {new: a}"),
+        (obj(), TEXT, "[]", "unmapped_field", "6:5", "Add the rule: - {field: a}"),
         (obj(), obj("a", a="string"), "[{new: a}]", "missing_value", "8:13", "default"),
         (TEXT, NUMBER, "[]", "type_mismatch", "6:5", "{field: a, convert: digits}"),
         (TEXT, TEXT, "[{field: a, convert: digits}]", "type_mismatch", "8:13", "does not fit"),

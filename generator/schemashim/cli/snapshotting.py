@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from schemashim.cli.common import Out, Specs, app, show
+from schemashim.cli.drafting import show_draft
 from schemashim.source.findings import WrongCall
 from schemashim.source.settings import read_settings
 
@@ -38,9 +39,7 @@ def snapshot(
 
         target, drafted = start_version(settings, targets, new)
         show(f"Wrote {target.path}.")
-        questions = {one.rule for one in drafted.open_questions}
-        written = len(drafted.written)
-        show(f"{drafted.path}: {written} written, {len(questions)} left for you to decide.")
+        show_draft(drafted)
         return
     stale = writing.stale_documents(targets, settings.out)
     if not stale:

@@ -46,7 +46,7 @@ def compile_mapping(
         Planner(contract, mapping, way == "up", own) for way in directions(mapping.direction)
     ]
     plans = [planner.plan() for planner in planners]
-    suggestions = suggestions_for([planner.faults for planner in planners], mapping)
+    suggestions = suggestions_for([planner.faults for planner in planners], mapping, contract)
     suggestions += operation_suggestions(contract, mapping, own)
     is_complete = not suggestions and not mapping.refused_paths
     suggestions += default_suggestions(plans)

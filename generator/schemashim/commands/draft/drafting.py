@@ -1,190 +1,175 @@
-"""Writes the rules that are certain, and the others as comments for a person to decide."""
+"""Writes the rules that are certain, and the others as comments or as marked guesses."""
 
 import codecs
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
-from schemashim.commands.draft.editing import Item, section, with_items
-from schemashim.commands.draft.schemas import take_in
+from schemashim.commands.draft.answering import answer
+from schemashim.commands.draft.editing import Item, with_items
+from schemashim.commands.draft.intake import Intake, take_in
+from schemashim.commands.draft.staging import Staged
+from schemashim.commands.draft.trial import Trial
+from schemashim.commands.draft.wording import Additions, Writer, without_questions
 from schemashim.compiler.checks.guesses import scalar
-from schemashim.compiler.checks.suggestions import Suggestion
-from schemashim.compiler.mappings import Outlines, compile_mapping
+from schemashim.compiler.mappings import Outlines
 from schemashim.compiler.project import deep_schemas_refused
 from schemashim.contract.loading import load_contract
 from schemashim.contract.model import Contract
 from schemashim.output.safe_files import write_all
-from schemashim.source.documents import read_text
-from schemashim.source.files import WorkingTree, normalized
-from schemashim.source.findings import Findings, Position, WrongCall
-from schemashim.source.layout import CONTRACT_FILE
-from schemashim.source.names import printable
-
-_MAX_ROUNDS = 10
+from schemashim.source.documents import read_document, read_text
+from schemashim.source.files import normalized
+from schemashim.source.findings import Finding, Findings, Position, Refused, WrongCall
+from schemashim.source.layout import CONTRACT_FILE, contract_folders
 
 
-@dataclass
-class Draft:
+@dataclass(kw_only=True)
+class Draft(Additions):
     path: Path
-    written: list[str] = field(default_factory=list)
-    open_questions: list[Suggestion] = field(default_factory=list)
+    refusals: list[Finding] = field(default_factory=list)
+    """What `generate` would refuse even with every suggestion taken."""
 
 
-class _Pending(WorkingTree):
-    """The working tree as it will be: nothing is written before all is known to load."""
-
-    def __init__(self) -> None:
-        self.contents: dict[Path, bytes] = {}
-
-    def read(self, path: Path) -> bytes:
-        return self.contents.get(normalized(path)) or super().read(path)
-
-    def exists(self, path: Path) -> bool:
-        return normalized(path) in self.contents or super().exists(path)
-
-    def under(self, folder: Path) -> Iterator[Path]:
-        return iter(sorted({*super().under(folder), *self.contents}))
-
-
-def draft(specs: Path, name: str, references: list[str], dialect: str | None) -> Draft:
+def draft(
+    specs: Path, name: str, references: list[str], dialect: str | None, *, accept: bool = False
+) -> Draft:
+    """Start or update one contract. With `accept`, the suggestions are taken."""
     if not name or Path(name).name != name or name.startswith("."):
         raise WrongCall(f"{name!r} is not the name of a folder under {specs}.")
-    return _Drafter(normalized(specs / name / CONTRACT_FILE)).run(references, dialect)
+    return _saved([_Drafter(specs / name, accept).run(references, dialect)])[0]
+
+
+def draft_all(specs: Path, *, accept: bool = False) -> list[Draft]:
+    """Update every contract, or none if one is refused."""
+    return _saved([_Drafter(folder, accept).run([], None) for folder in contract_folders(specs)])
+
+
+def _saved(drafters: "list[_Drafter]") -> list[Draft]:
+    contents = {path: content for one in drafters for path, content in one.changes().items()}
+    for path in contents:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_all(contents)
+    return [one.draft for one in drafters]
 
 
 class _Drafter:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._files = _Pending()
-        self._draft = Draft(path)
+    def __init__(self, folder: Path, accept: bool) -> None:
+        self._path = path = normalized(folder / CONTRACT_FILE)
+        self._position = Position(path.as_posix())
+        self._accept = accept
+        self._files = Staged()
         self._original = path.read_bytes() if path.exists() else b""
         self._text = (
-            read_text(self._files, path, "invalid_spec", Position(path.as_posix()))
-            if self._original
-            else ""
+            read_text(self._files, path, "invalid_spec", self._position) if self._original else ""
         )
+        self.draft = Draft(path=path)
 
-    def run(self, references: list[str], dialect: str | None) -> Draft:
+    def run(self, references: list[str], dialect: str | None) -> "_Drafter":
         if not self._text and not references:
             raise WrongCall(f"There is no {self._path}. Name the schema files to start it from.")
-        if references:
-            self._add_versions(references, dialect)
-        self._add_mappings()
-        # A rule can uncover the next: the second use of a definition shows once the first is ruled.
-        for _ in range(_MAX_ROUNDS):
-            if not self._add_rules():
-                break
-        self._load()
-        self._save()
-        return self._draft
+        findings = Findings()
+        try:
+            with deep_schemas_refused(self._path.parent, findings):
+                self._text = without_questions(self._text) if self._accept else self._text
+                if references:
+                    self._add_versions(references, dialect)
+                self._add_mappings()
+                while self._add_rules() and self._accept:
+                    pass
+            findings.raise_if_refusing()
+        except Refused as refused:
+            raise Refused(*map(self._files.at_original, refused.findings)) from None
+        return self
+
+    def changes(self) -> dict[Path, bytes]:
+        text = self._text.replace("\n", "\r\n") if b"\r\n" in self._original else self._text
+        content = codecs.BOM_UTF8 * self._original.startswith(codecs.BOM_UTF8) + text.encode()
+        contents = self._files.contents | {self._path: content}
+        return {} if contents == {self._path: self._original} else contents
 
     def _load(self) -> Contract:
         self._files.contents[self._path] = self._text.encode()
         findings = Findings()
-        with deep_schemas_refused(self._path.parent, findings):
-            contract = load_contract(self._files, self._path.parent, findings)
+        contract = load_contract(self._files, self._path.parent, findings)
         findings.raise_if_refusing()
         assert contract is not None
         return contract
 
+    def _data(self) -> Any:
+        self._files.contents[self._path] = self._text.encode()
+        return read_document(self._files, self._path, "invalid_spec", self._position).data
+
     def _add_versions(self, references: list[str], dialect: str | None) -> None:
         contract = self._load() if self._text else None
-        known = contract.versions if contract else {}
-        intake = take_in(
-            references,
-            self._path.parent,
-            dialect or (contract.dialect if contract else None),
-            next(iter(contract.version_fields), None) if contract else None,
-        )
-        for name in known.keys() & intake.versions.keys():
-            declared = next(iter(known[name].schema.origins.values())).source.document.path
-            file = self._path.parent / intake.versions[name].partition("#")[0]
-            if normalized(declared) != normalized(file):
-                raise WrongCall(f"Version {name} has the schema {declared} already. Edit that.")
-        for path, content in intake.copies.items():
-            if path == self._path or (path.exists() and path.read_bytes() != content):
-                raise WrongCall(f"{path} exists, and differs from the schema of that name.")
-            if not path.exists():
-                self._files.contents[path] = content
-        if contract is None:
-            header = {
-                "version_field": intake.version_field and scalar(str(intake.version_field)),
-                "dialect": dialect,
-            }
-            self._text = (
-                "".join(f"{key}: {value}\n" for key, value in header.items() if value)
-                + "\nversions:\n"
+        if contract and dialect and dialect != contract.dialect:
+            message = f"Set `dialect: {dialect}` in {self._path}, where it holds for every version."
+            raise WrongCall(message)
+        intake = take_in(references, self._files, self._path.parent, dialect, contract)
+        self._text = self._text or _header(intake, dialect)
+        items = []
+        for name, version in intake.versions.items():
+            lines = [f"{'openapi' if intake.is_api else 'schema'}: {scalar(version.reference)}"]
+            lines += [f"marker: {json.dumps(version.marker)}"] * (version.marker is not None)
+            head = f"{json.dumps(name)}:"
+            items.append(
+                Item([head, *(f"  {one}" for one in lines)], f"{head} {{{', '.join(lines)}}}")
             )
-            self._text = self._text.lstrip()
-        elif dialect and dialect != contract.dialect:
-            raise WrongCall(
-                f"Set `dialect: {dialect}` in {self._path}, where it holds for every version."
-            )
-        items = [
-            Item(
-                [f"{json.dumps(name)}:", f"  schema: {scalar(file)}"],
-                f"{json.dumps(name)}: {{schema: {scalar(file)}}}",
-            )
-            for name, file in intake.versions.items()
-            if name not in known
-        ]
         self._text = with_items(self._text, ("versions",), items, in_list=False)
 
     def _add_mappings(self) -> None:
         """Each version that no mapping names is joined to the one before it."""
-        contract = self._load()
-        named = {version.name for m in contract.mappings for version in (m.old, m.new)}
-        pairs = [
-            (json.dumps(old), json.dumps(new))
-            for old, new in pairwise(contract.versions)
-            if new not in named
-        ]
+        try:
+            data = self._data()
+            mappings = data.get("mappings") or ()
+            named = {getattr(m[side], "text", m[side]) for m in mappings for side in ("old", "new")}
+            pairs = [
+                map(json.dumps, pair)
+                for pair in pairwise(data["versions"].keys())
+                if pair[1] not in named
+            ]
+        except (AttributeError, LookupError, TypeError):
+            return  # Loading says what is wrong with it.
         items = [
             Item([f"old: {old}", f"new: {new}"], f"{{old: {old}, new: {new}}}")
             for old, new in pairs
         ]
-        if items:
-            self._text = with_items(self._text, ("mappings",), items, in_list=True)
+        self._text = with_items(self._text, ("mappings",), items, in_list=True)
 
     def _add_rules(self) -> bool:
-        """Whether any rule was certain."""
-        contract, count = self._load(), len(self._draft.written)
-        self._draft.open_questions = []
-        for index, mapping in enumerate(contract.mappings):
-            suggestions = {
-                s.rule: s
-                for s in compile_mapping(
-                    contract, mapping, Outlines(contract), Findings()
-                ).suggestions
-            }.values()
-            present = section(self._text, ("mappings", index)) if suggestions else ""
-            certain = [one.rule for one in suggestions if not one.condition]
-            doubtful = [one for one in suggestions if one.condition]
-            items = [Item([rule], rule) for rule in certain]
-            items += [
-                Item(
-                    [one.rule],
-                    one.rule,
-                    printable(f"Decide: {one.problem}. {one.condition.capitalize()}:"),
-                )
-                for one in doubtful
-                if one.rule not in present
+        """Whether they change a schema, so that every mapping needs another look."""
+        contract = self._load()
+        written = [one.get("rules") or [] for one in self._data().get("mappings") or ()]
+        outlines = Outlines(contract)
+        skipped: dict[str, str] = {}
+        while True:
+            found = [
+                answer(Trial(contract, mapping, outlines), rules)
+                for mapping, rules in zip(contract.mappings, written, strict=True)
             ]
-            if items:
-                self._text = with_items(
-                    self._text, ("mappings", index, "rules"), items, in_list=True
-                )
-            self._draft.written += certain
-            self._draft.open_questions += doubtful
-        return len(self._draft.written) > count
+            more = {name: why for one in found for name, why in one.skipped.items()}
+            if not (contract.api and more.keys() - skipped):
+                break
+            skipped |= more
+            api = contract.api.model_copy(update={"skip": [*contract.api.skip, *more]})
+            contract = replace(contract, api=api)
+        writer = Writer(self._text, self.draft, accept=self._accept)
+        for index, answers in enumerate(found):
+            writer.add_rules(index, answers)
+        writer.add_skips(skipped)
+        before, self._text = self._text, writer.editor.result()
+        self._data()
+        self.draft.refusals = [finding for one in found for finding in one.refusals]
+        return self._text != before and any(one.narrows_schemas for one in found)
 
-    def _save(self) -> None:
-        text = self._text.replace("\n", "\r\n") if b"\r\n" in self._original else self._text
-        mark = codecs.BOM_UTF8 if self._original.startswith(codecs.BOM_UTF8) else b""
-        contents = self._files.contents | {self._path: mark + text.encode()}
-        if contents != {self._path: self._original}:
-            for path in contents:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            write_all(contents)
+
+def _header(intake: Intake, dialect: str | None) -> str:
+    fields = [scalar(str(field)) for field in intake.version_fields]
+    lines = ["api:", "  header: Schema-Version"] * intake.is_api
+    if fields:
+        lines.append(
+            f"version_field: {fields[0] if len(fields) == 1 else '[' + ', '.join(fields) + ']'}"
+        )
+    lines += [f"dialect: {dialect}"] * bool(dialect)
+    return "\n".join([*lines, "", "versions:\n"]).lstrip()

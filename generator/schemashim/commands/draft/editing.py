@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ruamel.yaml.nodes import CollectionNode, MappingNode, Node
+from ruamel.yaml.nodes import CollectionNode, MappingNode, Node, SequenceNode
 
+from schemashim.source.documents import Pointer
 from schemashim.source.findings import SchemashimError
+from schemashim.source.layout import CONTRACT_FILE
 from schemashim.source.yaml_values import YamlReader, entries
 
 
@@ -17,82 +19,124 @@ class Item:
     lines: list[str]
     """In block style."""
     flow: str
-    remark: str | None = None
-    """With a remark, the item itself is written as a comment."""
+    heading: str | None = None
+    """A comment above it."""
+    note: str | None = None
+    """A comment beside it."""
+    is_comment: bool = False
+
+    def written(self, dash: str | None) -> list[str]:
+        """Without a dash, not even an empty one, in flow style."""
+        if dash is None:
+            lines = f"{self.flow},".split("\n")
+        else:
+            lines = [dash + self.lines[0], *(" " * len(dash) + line for line in self.lines[1:])]
+        lines[0] += f"  # {self.note}" if self.note else ""
+        heading = [f"# {self.heading}"] if self.heading else []
+        return heading + ["# " * self.is_comment + line for line in lines]
 
 
-def with_items(
-    text: str, pointer: tuple[str | int, ...], items: list[Item], *, in_list: bool
-) -> str:
-    """The text with items added to the collection at the pointer, which is made if need be."""
-    text = text if text.endswith("\n") else f"{text}\n"
-    parent = _node_at(text, pointer[:-1])
-    key, node = next(((k, v) for k, v in parent.value if k.value == pointer[-1]), (None, None))
-    if key is None or node is None:
-        entry = Item([f"{pointer[-1]}:"], f"{pointer[-1]}: []")
-        return with_items(_appended(text, parent, [entry], ""), pointer, items, in_list=in_list)
-    if node.anchor:
-        raise SchemashimError(
-            f"`{pointer[-1]}` is shared through a YAML anchor, so add to it by hand."
-        )
-    dash = "- " * in_list
-    written = text[node.start_mark.index : node.end_mark.index]
-    is_empty_list = written.replace(" ", "") == "[]" and not parent.flow_style
-    if isinstance(node, CollectionNode) and not is_empty_list:
-        return _appended(text, node, items, dash)
-    if parent.flow_style:
-        emptied = f"{text[: key.end_mark.index]}: {'[]' if in_list else '{}'}"
-        return with_items(emptied + text[node.end_mark.index :], pointer, items, in_list=in_list)
-    if node.value or is_empty_list:  # `null` or `[]` gives way to the items.
-        text = text[: node.start_mark.index].rstrip(" ") + text[node.end_mark.index :]
-    return _inserted(text, key.end_mark.index, key.start_mark.column + 2, items, dash)
+def with_items(text: str, pointer: Pointer, items: list[Item], *, in_list: bool) -> str:
+    editor = Editor(text)
+    editor.add(pointer, items, in_list=in_list)
+    return editor.result()
 
 
-def section(text: str, pointer: tuple[str | int, ...]) -> str:
-    """A mapping's text, with the comments that follow it."""
-    node = _node_at(text, pointer)
-    end = _content_end(node)
-    rest = text[end:].split("\n")
-    remarks = takewhile(lambda line: line.lstrip().startswith("#") or not line.strip(), rest[1:])
-    return "\n".join([text[node.start_mark.index : end], rest[0], *remarks])
+class Editor:
+    """Collects additions, so that the text is parsed once however many there are."""
 
+    def __init__(self, text: str) -> None:
+        self._text = text if text.endswith("\n") else f"{text}\n"
+        self._root = YamlReader(CONTRACT_FILE, "invalid_spec").compose(self._text)
+        self._edits: list[tuple[int, int, str]] = []
 
-def _node_at(text: str, pointer: tuple[str | int, ...]) -> MappingNode:
-    node = YamlReader("contract.yaml", "invalid_spec").compose(text)
-    for token in pointer:
+    def result(self) -> str:
+        parts, done = [], 0
+        for start, end, added in sorted(self._edits, key=lambda edit: edit[0]):
+            parts += [self._text[done:start], added]
+            done = end
+        return "".join(parts) + self._text[done:]
+
+    def section(self, pointer: Pointer) -> str:
+        """A mapping's text, with the comments that follow it."""
+        node = self._node_at(pointer)
         assert node is not None
-        node = node.value[token] if isinstance(token, int) else entries(node)[token][1]  # type: ignore[arg-type]
-    assert isinstance(node, MappingNode)
-    return node
+        end = _content_end(node)
+        remarks = re.compile(r".*(\n[ \t]*(#.*)?$)*", re.MULTILINE).match(self._text, end)
+        return self._text[node.start_mark.index : remarks.end() if remarks else end]
+
+    def add(self, pointer: Pointer, items: list[Item], *, in_list: bool) -> None:
+        """Add to the collection at the pointer, which is made if need be."""
+        node, dash = self._node_at(pointer), "- " * in_list
+        if not items:
+            return
+        if node is None:
+            lines = [f"  {line}" for item in items for line in item.written(dash)]
+            entry = Item([f"{pointer[-1]}:", *lines], f"{pointer[-1]}: {_flow(items, in_list)}")
+            self.add(pointer[:-1], [entry], in_list=False)
+            return
+        if node.anchor:
+            place = ".".join(map(str, pointer))
+            raise SchemashimError(f"`{place}` has a YAML anchor, so add to it by hand.")
+        parent = self._node_at(pointer[:-1])
+        assert isinstance(parent, CollectionNode)
+        start, end = node.start_mark.index, node.end_mark.index
+        is_empty_list = self._text[start:end].replace(" ", "") == "[]" and not parent.flow_style
+        if isinstance(node, CollectionNode) and not is_empty_list:
+            self._append(node, items, dash)
+            return
+        key = next(key for key, value in parent.value if value is node)
+        if parent.flow_style:
+            added = f": {_flow(items, in_list)}".replace("\n", f"\n{self._margin(key)}")
+            self._edits.append((key.end_mark.index, end, added))
+            return
+        if node.value or is_empty_list:  # `null` or `[]` gives way to the items.
+            self._edits.append((len(self._text[:start].rstrip(" ")), end, ""))
+        self._insert(key.end_mark.index, key.start_mark.column + 2, items, dash)
+
+    def _node_at(self, pointer: Pointer) -> Node | None:
+        node = self._root
+        for token in pointer:
+            if isinstance(node, SequenceNode):
+                node = node.value[token]
+            else:
+                members = entries(node) if isinstance(node, MappingNode) else {}
+                node = members[token][1] if token in members else None
+        return node
+
+    def _append(self, node: CollectionNode, items: list[Item], dash: str) -> None:
+        if not node.flow_style:
+            first = node.value[0][0] if isinstance(node, MappingNode) else node
+            self._insert(_content_end(node), first.start_mark.column, items, dash)
+            return
+        at = _content_end(_last(node)) if node.value else node.start_mark.index + 1
+        closing = node.end_mark.index - 1
+        gap = self._text[at:closing].rstrip()
+        comma = "," * bool(node.value and "," not in re.sub("#.*", "", gap))
+        margin = self._margin(node)
+        added = "".join(f"\n{margin}{line}" for item in items for line in item.written(None))
+        self._edits.append((at, closing, f"{comma}{gap}{added}\n{margin}"))
+
+    def _margin(self, node: Node) -> str:
+        """For further lines of the flow collection that the node is, or is in."""
+        start = self._text.rfind("\n", 0, node.start_mark.index) + 1
+        line = self._text[start : node.start_mark.index]
+        return " " * (len([*takewhile(" -".__contains__, line)]) + 2)
+
+    def _insert(self, after: int, column: int, items: list[Item], dash: str) -> None:
+        at = self._text.index("\n", after - 1) + 1
+        # Comments that are indented further belong to what comes before.
+        deeper = re.compile(rf"(?:\s*?^ {{{column + 1},}}#.*\n)+", re.MULTILINE).match(
+            self._text, at
+        )
+        at = deeper.end() if deeper else at
+        lines = (line for item in items for line in item.written(dash))
+        self._edits.append((at, at, "".join(f"{' ' * column}{line}\n" for line in lines)))
 
 
-def _appended(text: str, node: CollectionNode, items: list[Item], dash: str) -> str:
-    if not node.flow_style:
-        first = node.value[0][0] if isinstance(node, MappingNode) else node
-        return _inserted(text, _content_end(node), first.start_mark.column, items, dash)
-    at = _content_end(_last(node)) if node.value else node.start_mark.index + 1
-    closing = node.end_mark.index - 1
-    gap = text[at:closing].rstrip()
-    comma = "," * bool(node.value and "," not in re.sub("#.*", "", gap))
-    line_start = text.rfind("\n", 0, node.start_mark.index) + 1
-    margin = " " * (len(text[line_start:]) - len(text[line_start:].lstrip(" -")) + 2)
-    lines = []
-    for item in items:
-        lines += [f"# {item.remark}", f"# {item.flow},"] if item.remark else [f"{item.flow},"]
-    added = "".join(f"\n{margin}{line}" for line in lines)
-    return f"{text[:at]}{comma}{gap}{added}\n{margin}{text[closing:]}"
-
-
-def _inserted(text: str, after: int, column: int, items: list[Item], dash: str) -> str:
-    lines = []
-    for item in items:
-        own = [dash + item.lines[0], *(" " * len(dash) + line for line in item.lines[1:])]
-        lines += [f"# {line}" for line in (item.remark, *own)] if item.remark else own
-    at = text.index("\n", after - 1) + 1
-    # Comments that are indented further belong to what comes before.
-    if deeper := re.compile(rf"(?:\s*?^ {{{column + 1},}}#.*\n)+", re.MULTILINE).match(text, at):
-        at = deeper.end()
-    return text[:at] + "".join(f"{' ' * column}{line}\n" for line in lines) + text[at:]
+def _flow(items: list[Item], in_list: bool) -> str:
+    lines = "".join(f"  {line}\n" for item in items for line in item.written(None))
+    return f"[\n{lines}]" if in_list else f"{{\n{lines}}}"
 
 
 def _last(node: Node) -> Node:

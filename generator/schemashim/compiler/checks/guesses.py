@@ -1,53 +1,152 @@
-"""Guesses at how a schema changed. They are only ever shown, never applied."""
+"""Guesses which converter joins two fields, from all that their schemas say."""
 
 import json
 import re
-from difflib import SequenceMatcher
+from collections.abc import Iterator
+from typing import Any
 
 from schemashim.compiler.linking.faults import Field
 from schemashim.core.paths import EACH
-from schemashim.schema.kinds import FACT, NUMBERS, Kinds, overlap
-from schemashim.schema.paths import are_nested
-from schemashim.schema.places import fields
+from schemashim.schema.kinds import NUMBERS, Kinds, overlap
 from schemashim.schema.shape import Shape
 from schemashim.source.names import snake_case
 
-_LIKELY = 0.6
-_MAX_COMPARISONS = 20_000
-_EPOCH = "{epoch: seconds}"
-_NUMBERS_AS_TEXT = [("15", "digits"), ("15.00", "{decimal: 2}"), ("2023-11-14T22:13:20Z", _EPOCH)]
 _KEYS = re.compile("(ids?|key|name|code)$", re.IGNORECASE)
 _VALUES = re.compile("(text|value|name|amount)$", re.IGNORECASE)
 _TEXTS = frozenset({"string", "array"})
+_UNITS = {
+    "nanoseconds": "nanos?|ns",
+    "microseconds": "micros",
+    "milliseconds": "millis|ms|msecs?",
+    "seconds": "secs?",
+    "minutes": "mins",
+    "hours": "hrs",
+}
+_PROBES = ("15", "4326", "15.00", "15.000", "15.0", "2023-11-14T22:13:20Z", "5m", "PT5M")
+_BY_FORMAT = {"date-time": "2023-11-14T22:13:20Z", "duration": "PT5M"}
+_LITERAL = r"(?:[^\\\[\](){}.*+?|^$]|\\\W)*"
+_AROUND_DIGITS = re.compile(rf"\^?({_LITERAL})(?:\\d|\[[01]-9\]|\().*?({_LITERAL})\$?")
 
 
-def likely_converter(old: Shape, new: Shape) -> str | None:
-    before, after = old.kinds - {"null"}, new.kinds - {"null"}
-    for one, other, text in ((before, after, new), (after, before, old)):
-        if one <= NUMBERS and other == {"string"}:
-            fitting = (name for sample, name in _NUMBERS_AS_TEXT if text.accepts(sample))
-            return _EPOCH if text.annotation("format") == "date-time" else next(fitting, None)
-    if {"boolean"} in (before, after) and (before <= NUMBERS or after <= NUMBERS):
-        pairs = [[0, False], [1, True]] if after == {"boolean"} else [[False, 0], [True, 1]]
-        return f"{{values: {json.dumps(pairs)}}}"
-    if {"array"} not in (before, after):
+def likely_converter(old: Field, new: Field) -> str | None:
+    """As a rule's `convert`, for two fields that share no type."""
+    for one, other in ((old, new), (new, old)):
+        ours, theirs = one.shape.kinds - {"null"}, other.shape.kinds - {"null"}
+        if ours and ours <= NUMBERS and theirs == {"string"}:
+            return _number_converter(one, other)
+        if ours == {"boolean"} and (values := _false_and_true(other.shape)):
+            pairs = [
+                [a, b] if one is old else [b, a] for a, b in zip((False, True), values, strict=True)
+            ]
+            return f"{{values: {json.dumps(pairs)}}}"
+        if ours and "array" not in ours and theirs == {"array"}:
+            return _list_converter(one.shape, other.shape.child(EACH))
+    return None
+
+
+def words(text: object) -> list[str]:
+    """The words of a name or a sentence, in lower case."""
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", str(text))
+    return re.findall(r"[^\W_]+", spaced.lower())
+
+
+def description(shape: Shape) -> str:
+    return str(shape.annotation("description") or "")
+
+
+def _stated(shape: Shape, keyword: str) -> list[Any]:
+    """Each value of a keyword, even in an `anyOf` that only widens a format."""
+    pointers = (at for one in shape.variants for at in one.visited + one.maybe_visited)
+    return [node[keyword] for node in map(shape.schema.node, pointers) if keyword in node]
+
+
+def _samples(shape: Shape) -> list[Any]:
+    """The values that the schema itself shows."""
+    listed = [one for many in _stated(shape, "examples") if isinstance(many, list) for one in many]
+    return [*listed, *_stated(shape, "default"), *(shape.constants or ())]
+
+
+def _number_converter(number: Field, text: Field) -> str | None:
+    spellings = (one for one in _likely_texts(number, text) if text.shape.accepts(one))
+    return next(filter(None, (_converter_for(one, number) for one in spellings)), None)
+
+
+def _likely_texts(number: Field, text: Field) -> Iterator[Any]:
+    """How the text may be spelt, from the best evidence to the weakest."""
+    formats = _stated(text.shape, "format")
+    yield from (_BY_FORMAT[name] for name in formats if name in _BY_FORMAT)
+    yield from (shown := _samples(text.shape))
+    if shown or {"date", "time", "uuid", "uri", "email"}.intersection(formats):
+        return
+    sentence = description(text.shape)
+    yield from re.findall(r"""["'`]([^\s"'`]*\d[^\s"'`]*)["'`]""", sentence)
+    yield from re.findall(r"\b(?:(?:\d+[hms])+|PT?(?:\d+[DHMS])+|[A-Z]+:\d+)\b", sentence)
+    names = {word for field in (number, text) for word in _name(field)[-1:]}
+    if names & {"at", "timestamp", "date", "datetime"} or re.search("RFC ?3339", sentence):
+        yield _BY_FORMAT["date-time"]
+    if _unit(_name(number)) and not _unit(_name(text)):
+        yield "5m"
+    yield from _PROBES
+    for pattern in _stated(text.shape, "pattern"):
+        if match := _AROUND_DIGITS.fullmatch(pattern):
+            prefix, suffix = (re.sub(r"\\(.)", r"\1", part) for part in match.groups())
+            yield from (f"{prefix}{'1' * length}{suffix}" for length in range(1, 19))
+
+
+def _converter_for(text: Any, number: Field) -> str | None:
+    if not isinstance(text, str):
         return None
-    value, elements = (old, new.child(EACH)) if after == {"array"} else (new, old.child(EACH))
-    return _list_converter(value, elements) if elements else "wrap"
+    unit = _unit(_name(number)) or _unit(words(description(number.shape)))
+    if re.fullmatch(r"[0-9]+", text):
+        return "digits"
+    if match := re.fullmatch(r"-?[0-9]+\.([0-9]{1,18})", text):
+        # `decimal` reads the number as minor units, which one with a fraction is not.
+        return None if "fraction" in number.shape.kinds else f"{{decimal: {len(match[1])}}}"
+    if re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T", text):
+        is_large = any(type(one) is int and one > 10**11 for one in _samples(number.shape))
+        return f"{{epoch: {'milliseconds' if is_large or unit == 'milliseconds' else 'seconds'}}}"
+    styles = {"go": r"([0-9.]+(h|m|s|ms|us|ns))+", "iso": r"P(T?[0-9.]+[WDHMS])+"}
+    for style, pattern in styles.items():
+        if re.fullmatch(pattern, text):
+            return f"{{duration: {{unit: {unit or 'seconds'}, text: {style}}}}}"
+    match = re.fullmatch(r"([^0-9{}]*)[0-9]+([^0-9{}]*)", text)
+    if match and "fraction" not in number.shape.kinds:
+        return f"{{text: {json.dumps('{}'.join(match.groups()))}}}"
+    return None
 
 
-def _list_converter(value: Shape, elements: Shape) -> str | None:
+def _name(field: Field) -> list[str]:
+    return words(field.path.steps[-1]) if field.path.steps else []
+
+
+def _unit(among: list[str]) -> str | None:
+    units = (u for word in among for u in _UNITS if re.fullmatch(f"{u}|{_UNITS[u]}", word))
+    return next(units, None)
+
+
+def _false_and_true(shape: Shape) -> tuple[Any, Any] | None:
+    if shape.kinds - {"null"} <= NUMBERS:
+        return (0, 1) if shape.accepts(0) and shape.accepts(1) else None
+    spellings = {str(value).lower(): value for value in shape.constants or ()}
+    for no, yes in (("false", "true"), ("no", "yes"), ("off", "on"), ("disabled", "enabled")):
+        if {no, yes} <= spellings.keys():
+            return spellings[no], spellings[yes]
+    return None
+
+
+def _list_converter(value: Shape, elements: Shape | None) -> str | None:
+    if elements is None:
+        return "wrap"
+    if "string" in elements.kinds and (separator := _separator(value)):
+        return f"{{join: {json.dumps(separator)}}}"
     members = {key: shape for key, shape in elements.children().items() if isinstance(key, str)}
     own_keys = value.children().keys() - {EACH}
     if own_keys or not members:
-        is_alike = overlap(value.kinds, elements.kinds) and (
-            not members or own_keys & members.keys()
+        return (
+            "wrap" if overlap(value.kinds, elements.kinds) and own_keys == members.keys() else None
         )
-        return "wrap" if is_alike else None
-    if value.kinds - {"null"} == {"object"} and len(members) == 2:
-        key, other = sorted(members, key=lambda key: _rank(key, members[key], _KEYS, _TEXTS))
-        key = f"{key}.*" if elements.at((key, EACH)) else key
-        return f"{{entries: {{key: {scalar(key)}, value: {scalar(other)}}}}}"
+    if value.kinds - {"null"} == {"object"}:
+        return _entries_converter(value.child(EACH), members)
     key, *others = sorted(members, key=lambda key: _rank(key, members[key], _VALUES, value.kinds))
     if not overlap(members[key].kinds, value.kinds):
         return None
@@ -55,73 +154,41 @@ def _list_converter(value: Shape, elements: Shape) -> str | None:
     return f"{{wrap: {{key: {scalar(key)}{f', with: {{{beside}}}' if beside else ''}}}}}"
 
 
+def _separator(text: Shape) -> str | None:
+    if text.kinds - {"null"} != {"string"}:
+        return None
+    shown = [one for one in _samples(text) if isinstance(one, str)]
+    shown += [re.sub(r"\{.*?\}|\[.*?\]", "", pattern) for pattern in _stated(text, "pattern")]
+    for name, sign in (("comma", ","), ("semicolon", ";"), ("space", " ")):
+        said = f"{name}s?[- ](separated|delimited)|(separated|delimited) by (a )?{name}"
+        if re.search(said, description(text), re.IGNORECASE):
+            return sign
+    return next((sign for sign in (", ", ",", ";") if any(sign in one for one in shown)), None)
+
+
+def _entries_converter(values: Shape | None, members: dict[str, Shape]) -> str | None:
+    inner = values.children().keys() if values else ()
+    extra = [key for key in members if key not in inner]
+    if len(extra) == 1 and len(members) == len(inner) + 1 > 1:
+        return (
+            f"{{entries: {{key: {scalar(extra[0])}}}}}"
+            if "string" in members[extra[0]].kinds
+            else None
+        )
+    if len(members) != 2:
+        return None
+    key, other = sorted(members, key=lambda key: _rank(key, members[key], _KEYS, _TEXTS))
+    if not overlap(members[key].kinds, _TEXTS) or (
+        values and not overlap(values.kinds, members[other].kinds)
+    ):
+        return None
+    key = f"{key}.*" if members[key].child(EACH) else key
+    return f"{{entries: {{key: {scalar(key)}, value: {scalar(other)}}}}}"
+
+
 def _rank(key: str, shape: Shape, usual: re.Pattern[str], kinds: Kinds) -> tuple[bool, bool]:
     """Lowest for the member that has the type, and then the name, for a role."""
     return not overlap(shape.kinds, kinds), not usual.search(key)
-
-
-def may_be_the_same(old: Shape, new: Shape) -> bool:
-    """By their types alone."""
-    return overlap(old.kinds, new.kinds) or likely_converter(old, new) == _EPOCH
-
-
-def likely_nestings(field: Field, successor: Field) -> list[tuple[Field, Field]]:
-    """The ways in which a retyped field may have moved into an object, or out of one."""
-    pairs = [(field, new) for new in _with_children([successor])[1:]]
-    pairs += [(old, successor) for old in _with_children([field])[1:]]
-    fitting = [(old, new) for old, new in pairs if overlap(old.shape.kinds, new.shape.kinds)]
-    named = [pair for pair in fitting if any(f.path.steps[-1:] == ("value",) for f in pair)]
-    return fitting if len(fitting) == 1 else named
-
-
-def likely_moves(gone: list[Field], added: list[Field]) -> list[tuple[Field, Field]]:
-    """The best matches first, each field at most once, and none inside another."""
-    if not gone or not added:
-        return []
-    befores, afters = _with_children(gone), _with_children(added)
-    if len(befores) * len(afters) > _MAX_COMPARISONS:
-        by_name = {new.path.steps[-1]: new for new in afters}
-        pairs = [(old, by_name[key]) for old in befores if (key := old.path.steps[-1]) in by_name]
-    else:
-        pairs = [(old, new) for old in befores for new in afters]
-    alone = len(gone) == len(added) == 1
-    scored = [
-        (_likeness(old, new) + 0.5 * (alone and (old, new) == (gone[0], added[0])), old, new)
-        for old, new in pairs
-    ]
-    moves: list[tuple[Field, Field]] = []
-    for score, old, new in sorted(scored, key=lambda found: -found[0]):
-        if score >= _LIKELY and not any(_nested(old, a) or _nested(new, b) for a, b in moves):
-            moves.append((old, new))
-    return moves
-
-
-def _with_children(roots: list[Field]) -> list[Field]:
-    inner = [
-        Field(root.path.child(*steps), shape)
-        for root in roots
-        for steps, shape in fields(root.shape)
-        if EACH not in steps
-    ]
-    return roots + inner
-
-
-def _nested(one: Field, other: Field) -> bool:
-    return are_nested(one.path.steps, other.path.steps)
-
-
-def _likeness(old: Field, new: Field) -> float:
-    if len({(f.path.definition is None, f.path.steps.count(EACH)) for f in (old, new)}) > 1:
-        return 0
-    facts = [field.shape.annotation(FACT) for field in (old, new)]
-    if facts[0] and facts[0] == facts[1]:
-        return 2
-    names = [re.sub(r"[\W_]", "", str(field.path.steps[-1])).lower() for field in (old, new)]
-    score = SequenceMatcher(None, names[0], names[1]).ratio()
-    if not overlap(old.shape.kinds, new.shape.kinds):
-        return score - 0.2 if likely_converter(old.shape, new.shape) else 0
-    same_parent = old.path.steps[:-1] == new.path.steps[:-1]
-    return score + (0.1 if same_parent else -0.3) + 0.1 * (old.shape.essence == new.shape.essence)
 
 
 def scalar(text: str) -> str:

@@ -1,20 +1,20 @@
 """The rules that a mapping lacks. `generate` refuses with them, and `draft` writes them down."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from schemashim.compiler.checks.guesses import (
-    likely_converter,
-    likely_moves,
-    likely_nestings,
-    may_be_the_same,
-    scalar,
-)
-from schemashim.compiler.linking.faults import Faults, Field, Retyped
-from schemashim.contract.model import Mapping, Rule
+from schemashim.compiler.checks.guesses import likely_converter, scalar
+from schemashim.compiler.checks.moves import Move, likely_moves, likely_nesting
+from schemashim.compiler.linking.faults import Faults, Field, Retyped, Unmapped
+from schemashim.contract.model import Contract, Mapping, Rule
+from schemashim.core.paths import EACH, join
 from schemashim.schema.kinds import describe, overlap
-from schemashim.schema.paths import ROOT, FieldPath, starts_with
+from schemashim.schema.paths import FieldPath
 from schemashim.source.findings import Code, Findings, Position
+
+_ByPath = dict[FieldPath, list[Unmapped]]
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,16 @@ class Suggestion:
     otherwise: str | None = None
     option: str | None = None
     """What to add to the rule at `position`, which names the field already."""
+    further: tuple[str, ...] = ()
+    """The rules that go with the first, for the other fields of a parent."""
+    last_resort: str | None = None
+    """A rule that holds wherever the others do not."""
+    hint: str | None = None
+    """A rename that is possible, and too doubtful to be taken unseen."""
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return self.rule, *self.further
 
 
 def with_option(
@@ -42,88 +52,171 @@ def with_option(
     *options: str,
 ) -> Suggestion:
     """The first of the options, or else the second, for the rule that links two fields."""
-    paths = f"old: {scalar(str(old) or '#')}, new: {scalar(str(new) or '#')}"
-    paths = f"field: {scalar(str(old) or '#')}" if old == new else paths
-    first, second = (f"{{{paths}, {option}}}" for option in options)
+    first, second = options[0], next(iter(options[1:]), None)
+    text, other = _linking(old, new, first), second and _linking(old, new, second)
     if rule and rule.old and rule.new:
-        return Suggestion(
-            code, (old, new), problem, first, condition, rule.position, options[1], options[0]
-        )
-    return Suggestion(code, (old, new), problem, first, condition, otherwise=second)
+        return Suggestion(code, (old, new), problem, text, condition, rule.position, second, first)
+    return Suggestion(code, (old, new), problem, text, condition, otherwise=other)
 
 
 def refuse(suggestion: Suggestion, mapping: Mapping, findings: Findings) -> None:
     # Where a refused rule names the field, that refusal is the one to mend.
     if mapping.refused_paths.isdisjoint(suggestion.paths):
-        lead = f"{suggestion.condition.capitalize()}, add" if suggestion.condition else "Add"
-        mend = f"{lead} the rule: - {suggestion.rule}"
-        if suggestion.option:
-            mend = f"{lead} `{suggestion.option}` to this rule. If not: `{suggestion.otherwise}`."
-        elif "missing: reject" in suggestion.rule and suggestion.code != "undecided":
-            mend += "\n    To fill the field rather than reject, write `default: VALUE`."
-        mend += (
-            f"\n    If not: - {suggestion.otherwise}"
-            if suggestion.otherwise and not suggestion.option
-            else ""
-        )
-        findings.add(
-            suggestion.position or mapping.position, suggestion.code, suggestion.problem, mend
-        )
+        position = suggestion.position or mapping.position
+        findings.add(position, suggestion.code, suggestion.problem, _mend(suggestion))
 
 
-def suggestions_for(faults: list[Faults], mapping: Mapping) -> list[Suggestion]:
-    gone = {path: field for one in faults for path, field in one.only_old.items()}
-    added = {path: field for one in faults for path, field in one.only_new.items()}
+def _mend(one: Suggestion) -> str:
+    lead = f"{one.condition.capitalize()}, add" if one.condition else "Add"
+    if one.option:
+        other = f" If not: `{one.otherwise}`." if one.otherwise else ""
+        return f"{lead} `{one.option}` to this rule.{other}"
+    lines = [f"{lead} the rule: - {one.rule}", *(f"and the rule: - {r}" for r in one.further)]
+    if "missing: reject" in one.rule and one.code != "undecided":
+        lines.append("To fill the field rather than reject, write `default: VALUE`.")
+    lines += [f"If not: - {one.otherwise}"] * bool(one.otherwise)
+    lines += [f"If it was renamed: - {one.hint}"] * bool(one.hint)
+    if one.code == "type_mismatch":
+        lines.append("For any other change, write hooks: `convert: {up: f, down: g}`.")
+    return "\n    ".join(lines)
+
+
+def suggestions_for(faults: list[Faults], mapping: Mapping, contract: Contract) -> list[Suggestion]:
     retyped = {path: pair for one in faults for path, pair in one.retyped.items()}
-    old, new = mapping.old.name, mapping.new.name
-    found = [_for_retyped(pair, mapping) for pair in retyped.values()]
-    partners = likely_moves(list(gone.values()), list(added.values()))
-    for path, field in gone.items():
-        problem = f"version {old} has {path}, version {new} does not, and no rule says why"
-        found += _for_one_side(problem, "old", field, partners, doubt="if it was removed")
-    unexplained = [field for field in gone.values() if all(field != old for old, _ in partners)]
-    for path, field in added.items():
-        problem = f"version {new} has {path}, version {old} does not, and no rule says why"
-        # Beside a removed field, it may be that one under a name that looks nothing like it.
-        beside = any(
-            other.path.steps[:-1] == path.steps[:-1] and may_be_the_same(other.shape, field.shape)
-            for other in unexplained
+    gone, added = _merged([f.only_old for f in faults]), _merged([f.only_new for f in faults])
+    unmapped = _UnmappedFields(contract, mapping, gone, added)
+    return [
+        *(_for_retyped(pair, mapping) for pair in retyped.values()),
+        *(unmapped.suggestion("old", fields) for fields in gone.values()),
+        *(unmapped.suggestion("new", fields) for fields in added.values()),
+    ]
+
+
+class _UnmappedFields:
+    """Each path comes with its field in every branch that has it."""
+
+    def __init__(self, contract: Contract, mapping: Mapping, gone: _ByPath, added: _ByPath) -> None:
+        self._contract = contract
+        self._mapping = mapping
+        self._paths = {"old": gone.keys(), "new": added.keys()}
+        befores, afters = ([*chain(*side.values())] for side in (gone, added))
+        self._moves, self._hints = map(_rules_by_field, likely_moves(befores, afters))
+        self._removed: _ByPath = {}
+        for field in (one for one in befores if one not in self._moves):
+            self._removed.setdefault(_parent(field.counterpart), []).append(field)
+
+    def suggestion(self, side: str, fields: list[Unmapped]) -> Suggestion:
+        path, names = fields[0].path, (self._mapping.old.name, self._mapping.new.name)
+        own, other = names if side == "old" else names[::-1]
+        problem = f"version {own} has {path}, version {other} does not, and no rule says why"
+        dropping = _rule(f"{side}: {scalar(str(path))}", _filling(fields))
+        rule = self._carrying(side, fields) or dropping
+        found = Suggestion("unmapped_field", (path,), problem, rule, last_resort=dropping)
+        if moves := [*dict.fromkeys(chain(*(self._moves.get(one, ()) for one in fields)))]:
+            found = replace(found, rule=moves[0], further=tuple(moves[1:]), otherwise=rule)
+            return replace(found, condition="if it was renamed or moved")
+        hint = next((self._hints[one][0] for one in fields if one in self._hints), None)
+        doubt = "if it was removed" if side == "old" else "if it is new" * self._is_doubtful(fields)
+        return replace(found, condition=doubt, hint=hint)
+
+    def _is_doubtful(self, added: list[Unmapped]) -> bool:
+        """Beside a removed field, it may be that one under a name that looks nothing like it."""
+        beside = self._removed.get(_parent(added[0].path), ())
+        return any(one.required for one in added) or any(
+            overlap(old.shape.kinds, added[0].shape.kinds)
+            or "epoch" in str(likely_converter(old, added[0]))
+            for old in beside
         )
-        doubt = "if it is new" if beside or field.required else ""
-        found += _for_one_side(problem, "new", field, partners, doubt)
+
+    def _carrying(self, side: str, fields: list[Unmapped]) -> str | None:
+        """The rule that keeps the field as an undeclared key, if every branch allows that."""
+        path, counterpart = fields[0].path, fields[0].counterpart
+        is_allowed = all(one.can_carry and one.counterpart == counterpart for one in fields)
+        is_taken = counterpart in self._paths["new" if side == "old" else "old"]
+        if is_taken or not (is_allowed and self._takes_extra_keys(side)):
+            return None
+        old, new = (path, counterpart) if side == "old" else (counterpart, path)
+        return _linking(old, new, "undeclared: true" * (old != new), _filling(fields))
+
+    def _takes_extra_keys(self, side: str) -> bool:
+        """An API's old version serves only its own fields, and some consumers read no others."""
+        names = self._contract.version_names
+        border = names.index(self._mapping.old.name) + 1
+        reached = names[border:] if side == "old" else names[:border]
+        strict = (one.reads.name for one in self._contract.consumers if one.extra_keys == "reject")
+        return not (self._contract.api and side == "new") and set(strict).isdisjoint(reached)
+
+
+def _merged(sides: list[_ByPath]) -> _ByPath:
+    """Both directions find a field, and it counts once for each branch."""
+    merged: dict[FieldPath, dict[object, Unmapped]] = {}
+    for field in (one for side in sides for fields in side.values() for one in fields):
+        branches, key = merged.setdefault(field.path, {}), (field.counterpart, field.tags)
+        known = branches.get(key, field)
+        branches[key] = replace(
+            known,
+            required=known.required or field.required,
+            can_carry=known.can_carry and field.can_carry,
+        )
+    return {path: list(branches.values()) for path, branches in merged.items()}
+
+
+def _parent(path: FieldPath) -> FieldPath:
+    return replace(path, steps=path.steps[:-1])
+
+
+def _filling(fields: list[Unmapped]) -> str:
+    """The option that says what an absent field becomes, where one is required."""
+    required = [one.shape for one in fields if one.required]
+    if not required:
+        return ""
+    default = required[0].annotation("default")
+    if default is None and len(required[0].constants or ()) == 1:
+        default = (required[0].constants or [])[0]
+    is_usable = default is not None and all(one.shape.accepts(default) for one in fields)
+    return f"default: {json.dumps(default)}" if is_usable else "missing: reject"
+
+
+def _move_rules(moves: list[Move]) -> dict[Move, str]:
+    """Where one path goes different ways in the branches of a union, each rule has a `when`."""
+    rules = {move: _move(move[0].field, move[1].field) for move in moves}
+    distinct = {rule: move for move, rule in rules.items()}.values()
+    uses = Counter((side, one.field.path) for move in distinct for side, one in enumerate(move))
+    tags = Counter((old.parent, tag) for old, _ in moves for tag in old.top.tags)
+    for move in moves:
+        if any(uses[side, one.field.path] > 1 for side, one in enumerate(move)):
+            old, rule = move[0], rules.pop(move)
+            if old.top.tags and not old.steps and old.parent == move[1].parent:
+                key, value = min(old.top.tags, key=lambda tag: tags[old.parent, tag])
+                rules[move] = f"{rule[:-1]}, when: {{{scalar(join((key,)))}: {value}}}}}"
+    return rules
+
+
+def _rules_by_field(moves: list[Move]) -> dict[Unmapped, list[str]]:
+    found: dict[Unmapped, list[str]] = {}
+    for move, rule in _move_rules(moves).items():
+        for one in move:
+            found.setdefault(one.top, []).append(rule)
     return found
 
 
-def _for_one_side(
-    problem: str, side: str, field: Field, moves: list[tuple[Field, Field]], doubt: str
-) -> list[Suggestion]:
-    own = [
-        (old, new)
-        for old, new in moves
-        if starts_with((old if side == "old" else new).path.steps, field.path.steps)
-    ]
-    rule = f"{side}: {scalar(str(field.path))}"
-    if field.required:
-        default = field.shape.annotation("default")
-        is_usable = default is not None and field.shape.accepts(default)
-        rule += f", default: {json.dumps(default)}" if is_usable else ", missing: reject"
-    alone = Suggestion("unmapped_field", (field.path,), problem, f"{{{rule}}}", doubt)
-    return [
-        replace(
-            alone, rule=_move(*pair), condition="if it was renamed or moved", otherwise=alone.rule
-        )
-        for pair in own
-    ] or [alone]
-
-
 def _move(old: Field, new: Field) -> str:
-    paths = f"old: {scalar(str(old.path))}, new: {scalar(str(new.path))}"
-    if old.path == new.path:
-        paths = f"field: {scalar(str(old.path) if old.path != ROOT else '#')}"
-    if overlap(old.shape.kinds, new.shape.kinds):
-        return f"{{{paths}}}"
-    converter = likely_converter(old.shape, new.shape) or "{up: to_new, down: to_old}"
-    return f"{{{paths}, convert: {converter}}}"
+    if old.path.steps.count(EACH) != new.path.steps.count(EACH):
+        return _linking(old.path, new.path, "convert: flatten")
+    converter = None if overlap(old.shape.kinds, new.shape.kinds) else likely_converter(old, new)
+    return _linking(old.path, new.path, converter and f"convert: {converter}")
+
+
+def _linking(old: FieldPath, new: FieldPath, *options: str | None) -> str:
+    if not (old.steps or old.definition) or not (new.steps or new.definition):
+        old, new = (replace(path, definition=path.definition or "#") for path in (old, new))
+    before, after = scalar(str(old)), scalar(str(new))
+    paths = f"field: {before}" if old == new else f"old: {before}, new: {after}"
+    return _rule(paths, *options)
+
+
+def _rule(*parts: str | None) -> str:
+    return f"{{{', '.join(filter(None, parts))}}}"
 
 
 def _for_retyped(pair: Retyped, mapping: Mapping) -> Suggestion:
@@ -132,13 +225,14 @@ def _for_retyped(pair: Retyped, mapping: Mapping) -> Suggestion:
         f"{old.path.label} is {describe(old.shape.kinds)} in version {mapping.old.name}, and "
         f"{new.path.label} is {describe(new.shape.kinds)} in version {mapping.new.name}"
     )
-    nested = likely_nestings(old, new)
-    rule = (
-        _move(*nested[0])
-        if nested and not likely_converter(old.shape, new.shape)
-        else _move(old, new)
+    converter = likely_converter(old, new)
+    options = [f"convert: {converter}"] * bool(converter) + ["unfit: reject"]
+    condition = "if that is how it changed" if converter else "if such values are to be rejected"
+    found = with_option(
+        "type_mismatch", problem, condition, old.path, new.path, pair.rule, *options
     )
-    position = pair.rule.position if pair.rule else None
-    return Suggestion(
-        "type_mismatch", (old.path, new.path), problem, rule, "if that is how it changed", position
-    )
+    if not (converter or pair.rule) and (nested := likely_nesting(old, new)):
+        return replace(
+            found, rule=_move(*nested), condition="if that is how it changed", otherwise=found.rule
+        )
+    return found

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
+from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import Where
 from schemashim.compiler.linking.tasks import OUTER
 from schemashim.contract.model import Mapping, Rule, Version
+from schemashim.core.paths import Steps
 from schemashim.core.values import same
-from schemashim.schema.kinds import FACT, MEANS, describe
+from schemashim.schema.kinds import FACT, MEANS, describe, overlap
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
@@ -23,6 +25,18 @@ class Field:
     required: bool = False
 
 
+@dataclass(frozen=True, kw_only=True)
+class Unmapped(Field):
+    """A field that only one version has, in one branch of its object."""
+
+    counterpart: FieldPath
+    """Where it would be in the other version."""
+    can_carry: bool
+    """The other version allows it there, as an undeclared key."""
+    tags: tuple[tuple[str, str], ...]
+    """The old object's constant fields, which tell its branch, with their values as JSON."""
+
+
 @dataclass(frozen=True)
 class Retyped:
     old: Field
@@ -31,14 +45,14 @@ class Retyped:
 
 
 class Faults:
-    """Fields without a rule and retyped ones are only collected: `check` suggests their rules."""
+    """Fields without a rule and retyped ones are only collected: rules are suggested later."""
 
     def __init__(self, mapping: Mapping, up: bool, findings: Findings) -> None:
         self._mapping = mapping
         self._up = up
         self._findings = findings
-        self.only_old: dict[FieldPath, Field] = {}
-        self.only_new: dict[FieldPath, Field] = {}
+        self.only_old: dict[FieldPath, list[Unmapped]] = {}
+        self.only_new: dict[FieldPath, list[Unmapped]] = {}
         self.retyped: dict[FieldPath, Retyped] = {}
 
     @property
@@ -54,9 +68,31 @@ class Faults:
             f"{new.path.label} {new_state} in version {self._mapping.new.name}"
         )
 
-    def unmapped(self, path: FieldPath, shape: Shape, required: bool, *, in_source: bool) -> None:
+    def unmapped(
+        self,
+        where: Where,
+        steps: Steps,
+        shape: Shape,
+        required: bool,
+        source: Members,
+        target: Members,
+        *,
+        in_source: bool,
+    ) -> None:
+        place, other = where.child(steps, steps), target if in_source else source
+        path, counterpart = (place.source, place.target)[:: 1 if in_source else -1]
+        is_free = len(steps) == 1 and not other.at(steps)
+        allowed = other.naming([steps]).at(steps) if is_free else None
+        field = Unmapped(
+            path,
+            shape,
+            required,
+            counterpart=counterpart,
+            can_carry=bool(allowed and overlap(allowed.kinds, shape.kinds)),
+            tags=_tags(source if self._up else target),
+        )
         side = self.only_old if in_source == self._up else self.only_new
-        side[path] = Field(path, shape, required or (path in side and side[path].required))
+        side.setdefault(path, []).append(field)
 
     def no_shared_type(self, rule: Rule | None, where: Where, source: Shape, target: Shape) -> None:
         old, new = self._by_age(Field(where.source, source), Field(where.target, target))
@@ -165,6 +201,15 @@ class Faults:
         old, new = self._by_age((ours or sources)[0], (theirs or targets)[0])
         pooled = [_pooled(side) for side in ((ours, theirs) if self._up else (theirs, ours))]
         self.compare_means(rule, old, new, *pooled)
+
+
+def _tags(members: Members) -> tuple[tuple[str, str], ...]:
+    required = {key: one for key, one in members.properties.items() if key in members.required}
+    return tuple(
+        (key, json.dumps(shape.constants[0]))
+        for key, shape in required.items()
+        if shape.constants and len(shape.constants) == 1
+    )
 
 
 def _fact(field: Field) -> Any:

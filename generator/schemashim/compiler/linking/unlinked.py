@@ -57,6 +57,11 @@ class _Unlinked:
             if path not in self._linked and not (task and task.role == "outer")
         ]
 
+    def _unmapped(self, path: Steps, shape: Shape, required: bool) -> None:
+        self._planner.faults.unmapped(
+            self._where, path, shape, required, self._source, self._target, in_source=self.in_source
+        )
+
     def _task_for(self, path: Steps, shape: Shape) -> Task | None:
         """A list whose elements' fields all have one-sided rules has one itself."""
         if (
@@ -117,8 +122,7 @@ class UnlinkedSources(_Unlinked):
             elif path in members.common:
                 self.drops.append(Drop(path, "branch", OUTER))
             else:
-                place, required = self._where.child(path).source, path[-1] in members.required
-                self._planner.faults.unmapped(place, shape, required, in_source=True)
+                self._unmapped(path, shape, path[-1] in members.required)
                 self.drops.append(Drop(path, "forbidden", OUTER))
 
     def _leftovers(self, path: Steps) -> Literal["keep", "drop", "reject"]:
@@ -179,8 +183,7 @@ class UnlinkedTargets(_Unlinked):
                 is_made = (required and exists) or self._may_arrive(path)
                 self._settle(path, inner, covered=covered or bool(task), exists=is_made)
             elif not (task or covered or path in members.common):
-                place = self._where.child(target=path).target
-                self._planner.faults.unmapped(place, shape, required, in_source=False)
+                self._unmapped(path, shape, required)
                 self.unassured += [path] * required
             elif required and exists:
                 self._leave_empty(path, task.rule if task else None)

@@ -1,0 +1,162 @@
+"""Answers a mapping's open questions, and takes back each answer that the compiler refuses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from schemashim.commands.draft.api import changed_bodies, for_all_operations, renamed_components
+from schemashim.commands.draft.trial import Outcome, Trial, rule_index
+from schemashim.compiler.checks.suggestions import Suggestion, refuse
+from schemashim.source import libyaml
+from schemashim.source.findings import Finding, Findings
+from schemashim.source.layout import CONTRACT_FILE
+from schemashim.source.yaml_values import YamlReader
+
+_MAX_ROUNDS = 40
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A rule or, with `to`, an option of one."""
+
+    text: str
+    to: "Answer | int | None" = None
+    """A drafted rule, or the index of one that the contract has."""
+
+
+@dataclass(frozen=True)
+class Reason:
+    question: Suggestion
+    is_guess: bool
+
+
+@dataclass
+class Answers:
+    taken: dict[Answer, Reason] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+    """The operations that must be skipped before anything else is answered, and why."""
+    refusals: list[Finding] = field(default_factory=list)
+    """What no answer settles."""
+    narrows_schemas: bool = False
+    """A `digits` rule says what its text can be, in the neighbouring mappings too."""
+
+
+def answer(trial: Trial, written: list[Any]) -> Answers:
+    """`written` has the mapping's own rules, as they were read."""
+    return _Search(trial, written).run()
+
+
+@cache
+def _parsed(rule: str) -> Any:
+    reader = YamlReader(CONTRACT_FILE, "invalid_spec")
+    return reader.construct(libyaml.compose(rule) or reader.compose(rule))
+
+
+def _is_move(answer: Answer) -> bool:
+    rule = {} if answer.to is not None else _parsed(answer.text)
+    return {"old", "new"} <= rule.keys() and "undeclared" not in rule
+
+
+class _Search:
+    def __init__(self, trial: Trial, written: list[Any]) -> None:
+        self._trial = trial
+        self._written = written
+        self._taken: dict[Answer, Reason] = {}
+        self._refused: set[Answer] = set()
+        self._on_trial: list[Answer | int] = []
+
+    def run(self) -> Answers:
+        for rounds_left in reversed(range(_MAX_ROUNDS)):
+            outcome = self._trial.run(self._rules())
+            if skipped := changed_bodies(outcome):
+                return Answers(skipped=skipped)
+            if not rounds_left or not (
+                self._mend(outcome.refusals) or self._ask(outcome) or self._undo_move(outcome)
+            ):
+                break
+        before, after = self._trial.mapping, outcome.mapping
+        narrows = (before.old, before.new) != (after.old, after.new)
+        return Answers(self._taken, {}, self._left(outcome), narrows)
+
+    def _rules(self) -> list[Any]:
+        rules: dict[Answer | int, Any] = dict(enumerate(self._written))
+        for one in self._taken:
+            if one.to is None:
+                rules[one] = _parsed(one.text)
+            else:
+                rules[one.to] = rules[one.to] | _parsed(f"{{{one.text}}}")
+        self._on_trial = list(rules)
+        return list(rules.values())
+
+    def _mend(self, refusals: list[Finding]) -> bool:
+        """Complete or take back the answers that are refused. Whether there were any."""
+        by_rule = {
+            self._on_trial[index]: one
+            for one in refusals
+            if (index := rule_index(one.position)) is not None
+        }
+        before = dict(self._taken)
+        for rule, finding in by_rule.items():
+            own = [one for one in self._taken if rule in (one, one.to)]
+            rejecting = Answer("missing: reject", rule)
+            if finding.code == "missing_value" and rejecting not in {*own, *self._refused}:
+                condition = "if such a payload is to be rejected"
+                question = Suggestion(finding.code, (), finding.message, "", condition)
+                self._taken[rejecting] = Reason(question, is_guess=True)
+            elif own:
+                self._take_back(own[-1])
+        return self._taken != before
+
+    def _take_back(self, answer: Answer) -> None:
+        self._refused.add(answer)
+        self._taken = {one: why for one, why in self._taken.items() if answer not in (one, one.to)}
+
+    def _ask(self, outcome: Outcome) -> bool:
+        """Take the first answer to each question that has not failed. Whether there was any."""
+        questions = outcome.compiled.suggestions
+        if self._trial.contract.api and (questions or not self._written):
+            questions = renamed_components(outcome) + for_all_operations(questions)
+        before = dict(self._taken)
+        # What shows only inside a guessed move is no surer than that.
+        rests_on_guess = any(map(_is_move, before))
+        # A parent comes before its fields, so that one comment tells of them all.
+        for question in sorted(questions, key=lambda one: -len(one.further)):
+            for choice in self._choices(question):
+                if all(one in before for one in choice):  # It has not settled the question.
+                    for one in choice:
+                        self._take_back(one)
+                elif choice:
+                    reason = Reason(question, bool(question.condition) or rests_on_guess)
+                    self._taken |= {one: reason for one in choice if one not in self._taken}
+                    break
+        return self._taken != before
+
+    def _choices(self, question: Suggestion) -> Iterator[list[Answer]]:
+        index = rule_index(question.position) if question.option else None
+        to = None if index is None else self._on_trial[index]
+        if isinstance(to, Answer) and to not in self._taken:
+            return
+        first = [question.option] if question.option else question.rules
+        for texts in (first, [question.otherwise], [question.last_resort]):
+            answers = (Answer(text, to) for text in texts if text)
+            yield [one for one in answers if one not in self._refused]
+
+    def _undo_move(self, outcome: Outcome) -> bool:
+        """A refusal that names no drafted rule may still be due to a guessed move."""
+        said = " ".join(one.message for one in self._left(outcome))
+        moves = [one for one in self._taken if _is_move(one)]
+        named = [m for m in moves if any(_parsed(m.text)[side] in said for side in ("old", "new"))]
+        for move in named:
+            self._take_back(move)
+        return bool(named)
+
+    def _left(self, outcome: Outcome) -> list[Finding]:
+        findings = Findings(outcome.refusals)
+        for question in outcome.compiled.suggestions:
+            refuse(question, outcome.mapping, findings)
+        position = self._trial.mapping.position
+        return [
+            one if rule_index(one.position) is None else replace(one, position=position)
+            for one in findings
+        ]

@@ -1,0 +1,64 @@
+"""What only the draft of an API suggests."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from schemashim.commands.draft.trial import Outcome
+from schemashim.compiler.checks.guesses import scalar
+from schemashim.compiler.checks.suggestions import Suggestion
+from schemashim.contract.api_paths import paired_types
+
+_BEFORE_PARAMETER = re.compile(r'"[A-Z]+ /\S*(?= (query|header)\.)')
+
+
+def changed_bodies(outcome: Outcome) -> dict[str, str]:
+    """The operations that must be skipped, each with the reason."""
+    apis = filter(None, (outcome.mapping.old.api, outcome.mapping.new.api))
+    names = [name for api in apis for name in api.operations]
+    return {
+        name: finding.message
+        for finding in outcome.refusals
+        if finding.code == "unsupported_body"
+        for name in names
+        if f"[{scalar(name)}]" in finding.mend
+    }
+
+
+def renamed_components(outcome: Outcome) -> list[Suggestion]:
+    """Those that only one version has, and that are used in each other's places alone."""
+    mapping = outcome.mapping
+    known = paired_types(mapping.old.schema, mapping.new.schema, mapping.type_rules)
+    ruled = {name for rule in mapping.type_rules for name in (rule.old, rule.new)}
+    taken = {*known, *known.values(), *ruled}
+    pairs = {
+        (str(one.source.definition), str(one.target.definition))[:: 1 if plan.up else -1]
+        for plan in outcome.compiled.plans
+        for one in (inner.where for inner in plan.objects if inner.target)
+        if not (one.source.steps or one.target.steps)
+    }
+    free = sorted(pair for pair in pairs if taken.isdisjoint(pair) and " " not in "".join(pair))
+    uses = Counter(name for pair in free for name in pair)
+    return [
+        Suggestion(
+            "unmapped_field",
+            (),
+            f"version {mapping.new.name} uses {new} where version {mapping.old.name} uses {old}",
+            f"{{old: {scalar(old)}, new: {scalar(new)}}}",
+            "if it was renamed",
+        )
+        for old, new in free
+        if uses[old] == uses[new] == 1
+    ]
+
+
+def for_all_operations(questions: list[Suggestion]) -> list[Suggestion]:
+    """A parameter that changes alike in several operations gets one rule."""
+    general = {one.rule: _BEFORE_PARAMETER.sub('"*', one.rule) for one in questions}
+    uses = Counter(general.values())
+    return [
+        replace(one, rule=general[one.rule], otherwise=one.rule)
+        if uses[general[one.rule]] > 1 and not one.option
+        else one
+        for one in questions
+    ]
