@@ -25,6 +25,7 @@ def python(session: nox.Session, *arguments: str | Path) -> None:
 @nox.session(default=False)
 def generate(session: nox.Session) -> None:
     """Write generated/ from specs/. With `-- --check`, fail if it is stale."""
+    python(session, "-m", "schemashim", "snapshot", *{"--check"}.intersection(session.posargs))
     python(session, "-m", "schemashim", "generate", *session.posargs)
 
 
@@ -36,9 +37,10 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """ruff, on all code."""
+    """ruff on all code, and the direction of imports."""
     python(session, "-m", "ruff", "check", ".")
     python(session, "-m", "ruff", "format", "--check", ".")
+    session.run(dev.PROGRAMS / "lint-imports", "--no-cache")
 
 
 @nox.session
@@ -60,7 +62,10 @@ def acceptance(session: nox.Session) -> None:
     """The cases in ../shared/acceptance."""
     if not (SHARED / "acceptance").is_dir():
         session.skip("../shared/acceptance is not there")
-    python(session, SHARED / "acceptance" / "run", *session.posargs)
+    folder = SHARED / "acceptance"
+    due = (folder / "due" / f"{name}.yaml" for name in ("defaults", "formats", "api"))
+    cases = [*sorted(folder.glob("*.yaml")), *filter(Path.exists, due)]
+    python(session, folder / "run", *(session.posargs or cases))
 
 
 @nox.session(default=False)

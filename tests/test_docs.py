@@ -40,6 +40,8 @@ def test_examples(page, project):
         shutil.copytree(REPOSITORY / folder, project.root / folder)
     project.commit()
     for language, role, name, block in BLOCK.findall(page.read_text("utf-8")):
+        if role == "recipe":
+            continue  # tests/test_recipes.py runs these.
         if role == "file":
             project.write(name, block.encode())
         elif role == "excerpt":

@@ -64,7 +64,7 @@ class ObjectWriter:
         ]
 
     def statements(self) -> list[str]:
-        lines = []
+        lines: list[str] = []
         for operation in self._function.operations:
             lines += self._statements(operation)
             if isinstance(operation, ir.Own):
