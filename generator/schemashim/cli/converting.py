@@ -20,6 +20,9 @@ def adapt(
     source: Annotated[
         str | None, typer.Option("--from", "--source", help="The version, if payloads carry none.")
     ] = None,
+    type_name: Annotated[
+        str | None, typer.Option("--type", help="For an API: the payloads' component.")
+    ] = None,
     into: Annotated[
         Path | None, typer.Option("--into", "-o", help="The file to write.  [default: stdout]")
     ] = None,
@@ -38,7 +41,8 @@ def adapt(
     from schemashim.output.workers import cores
 
     into = None if into == STDIN else into
-    job = prepare_job(read_settings(specs, out), name, to, source, param or [], into, rejects)
+    settings = read_settings(specs, out)
+    job = prepare_job(settings, name, to, source, param or [], into, rejects, type_name)
     totals = adapt_files(job, files or [STDIN], into, rejects, workers or cores())
     if into or rejects:
         read = totals.written + totals.rejected

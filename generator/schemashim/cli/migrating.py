@@ -21,7 +21,7 @@ from schemashim.cli.common import (
     say,
     show,
 )
-from schemashim.source.findings import SchemashimError
+from schemashim.source.findings import SchemashimError, WrongCall
 from schemashim.source.settings import read_settings
 
 Paths = Annotated[
@@ -45,6 +45,10 @@ def scan(
     settings = read_settings(specs, out)
     with refusals_as(output):
         planned = compiled_contracts(settings.specs)
+    for one in (one for one in planned if one.contract.api):
+        say(f"{one.contract.name} is an API, whose types `scan` does not follow.")
+    if all(one.contract.api for one in planned):
+        raise WrongCall("There is no payload contract to look for.")
     flow = analyse(paths, settings.out, planned)
     found, unreadable = reads(flow), [*map(str, flow.sources.unreadable)]
     differing = [line for one in planned for line in differences(one.contract, found)]

@@ -102,7 +102,11 @@ def _untested(consumer: Consumer, origin: Version, output: Output, held: set[str
     elif consumer.lists_needs or output.adapt:
         return None
     else:
-        stable = (s for s, _ in fields(reads.schema.root) if reads.tier(FieldPath(s)) == "stable")
+        start = (consumer.type,) if consumer.type else ()
+        own = (
+            start + steps for steps, _ in fields(reads.schema.root.at(start) or reads.schema.root)
+        )
+        stable = (steps for steps in own if reads.tier(FieldPath(steps)) == "stable")
         gone = next((steps for steps in stable if not origin.schema.root.at(steps)), None)
         lacking = f"which version {origin.name} lacks; list its `needs`"
         return f"may read {join(gone)}, {lacking}" if gone else None

@@ -35,6 +35,8 @@ class Job:
     """Whether the output, and the rejects, are gzipped."""
     splits_arrays: bool
     """No payload is an array, so an array holds payloads."""
+    type_name: str | None = None
+    """The type of an API, as `source` names it."""
 
 
 class _Record(NamedTuple):
@@ -63,6 +65,7 @@ def convert_batch(job: Job, batch: Batch) -> Converted:
 def _converted(job: Job, batch: Batch) -> Converted:
     package = job.package
     contract, errors = package.contract(job.contract), package.runtime("errors")
+    contract = contract.of_type(job.type_name or "", job.source or "")
     fields, encode = contract.version_fields, package.runtime("decoding").encode
     written, rejects, fault = [], [], None
     for record in _records(job, batch):

@@ -1,7 +1,7 @@
 """Checks a call of `adapt` before any record is read."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from schemashim.backends.python.runtime.decoding import decode
 from schemashim.commands.archive.converting import Job
@@ -14,6 +14,9 @@ from schemashim.source.findings import SchemashimError, WrongCall, suggest
 from schemashim.source.layout import named_folder
 from schemashim.source.settings import Settings
 
+if TYPE_CHECKING:
+    from schemashim.backends.python.runtime.contract import Contract
+
 
 def prepare_job(
     settings: Settings,
@@ -23,6 +26,7 @@ def prepare_job(
     params: list[str],
     into: Path | None,
     rejects: Path | None,
+    type_name: str | None = None,
 ) -> Job:
     folder = named_folder(settings.specs, name)
     # In a process of its own, since the generator's libraries would stay in this one's memory.
@@ -38,6 +42,10 @@ def prepare_job(
             )
     if source is None and not contract.version_fields:
         raise WrongCall(f"{name} payloads carry no version, so give it with --from.")
+    if hasattr(contract, "openapi"):
+        contract = _of_type(contract, type_name, str(source), to)
+    elif type_name:
+        raise WrongCall(f"{name} is no API, so its payloads have one type. Leave out --type.")
     values = dict(map(_param, params))
     known = sorted(contract.params)
     if unknown := sorted(values.keys() - set(known)):
@@ -54,7 +62,20 @@ def prepare_job(
         keeps_rejects=rejects is not None,
         compresses=(into_gzip, rejects_gzip),
         splits_arrays=not any(_may_be_array(schema, schema) for schema in schemas),
+        type_name=type_name,
     )
+
+
+def _of_type(api: "Contract", name: str | None, source: str, to: str) -> "Contract":
+    known = api.versions[source].schema["properties"]
+    if name is None:
+        raise WrongCall(f"{api.name} is an API, so name the payloads' component with --type.")
+    if name not in known:
+        raise WrongCall(f"{api.name} {source} has no type {name}. {suggest(name, known)}")
+    contract = api.of_type(name, source)
+    if to not in contract.versions:
+        raise WrongCall(f"No mappings take {name} from version {source} to {to}.")
+    return contract
 
 
 def _may_be_array(node: Any, document: Object) -> bool:
