@@ -8,9 +8,9 @@ from schemashim.commands.codemod.values import Data
 from schemashim.compiler.project import Compiled
 from schemashim.contract.model import Version
 from schemashim.core.paths import EACH, Steps
-from schemashim.core.values import identity
+from schemashim.core.values import identity, same
 from schemashim.ir.adapters import route
-from schemashim.ir.trace import trace
+from schemashim.ir.trace import Destination, trace
 from schemashim.schema.kinds import Kinds, describe
 from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.places import fields
@@ -136,18 +136,19 @@ class Route:
                 f"{label} is {where}, whose parent may be absent; decide what to do then"
             )
         if _presence(self.source, end.steps) != _presence(self.target, steps):
+            moved = f"is {where}, and " if steps != end.steps else ""
             raise Undecidable(
-                f"{label} is {where}, and absent in other cases; decide what that means"
+                f"{label} {moved}is absent in other cases than before; decide what that means"
             )
         return found
 
     def _outcome(self, data: Data) -> Outcome:
         steps, rebuilt, label = data.steps, False, FieldPath(data.steps).label
         for adapter in self._adapters:
-            destination, *others = trace(adapter, steps)
-            version = f"version {adapter.target}"
+            found, version = trace(adapter, steps), f"version {adapter.target}"
+            destination = _merged(found)
             conversion = destination.convert
-            if others:
+            if any(one.target != destination.target for one in found):
                 return Outcome(
                     data, f"{label} goes to several places in {version}; decide which to read"
                 )
@@ -163,10 +164,9 @@ class Route:
                 change = f"{label} may be filled in, replaced or left out in {version}"
                 return Outcome(data, f"{change}; decide what that means")
             # A model gives a digit string as an int, so that there the converter changes nothing.
-            if conversion and not (
-                data.form == "model" and conversion.function in ("digits_to_int", "int_to_digits")
-            ):
-                change = f"{label} is converted {conversion.how} in {version}"
+            if conversion and not (data.form == "model" and _is_digits(destination)):
+                subject = f"{label} lies in a value that" if destination.inside else label
+                change = f"{subject} is converted {conversion.how} in {version}"
                 return Outcome(data, f"{change}; decide how to read the new value")
             steps, rebuilt = destination.target, rebuilt or destination.rebuilt
         before, after = self.source.schema.root.at(data.steps), self.target.schema.root.at(steps)
@@ -177,9 +177,34 @@ class Route:
             return Outcome(data, f"{label} changes from {kinds}; decide how to read the new value")
         if before and after and before.constants and not _listed(after) <= _listed(before):
             return Outcome(data, f"{label} gains values; decide what the code does with them")
+        if before and after and _defaults_differ(before, after) and self.may_be_absent(data):
+            return Outcome(data, f"{label} has another default; decide what its absence means")
         return Outcome(
             replace(data, version=self.target.name, steps=steps), rebuilt=rebuilt or not steps
         )
+
+
+def _merged(found: list[Destination]) -> Destination:
+    """All that any case of a union or a condition does to the field."""
+    converted = next((one for one in found if one.convert), found[0])
+    is_uneven = any(one.convert != converted.convert for one in found)
+    return replace(
+        converted,
+        rebuilt=any(one.rebuilt for one in found),
+        is_marker=any(one.is_marker for one in found),
+        is_filled=any(one.is_filled for one in found),
+        may_differ=any(one.may_differ for one in found) or (is_uneven and _is_digits(converted)),
+    )
+
+
+def _is_digits(destination: Destination) -> bool:
+    convert = destination.convert
+    return convert is not None and convert.function in ("digits_to_int", "int_to_digits")
+
+
+def _defaults_differ(before: Shape, after: Shape) -> bool:
+    defaults = (one.annotation("default") for one in (before, after))
+    return before.states_default and after.states_default and not same(*defaults)
 
 
 def _objects(version: Version, steps: Steps) -> list[Variant]:
