@@ -1,11 +1,14 @@
 """The migration notes of a contract."""
 
+import json
 from dataclasses import dataclass
 
+from schemashim.backends.api_notes import steps_of
 from schemashim.backends.templates import fill
+from schemashim.core.values import ABSENT, same
 from schemashim.ir.adapters import Adapter
 from schemashim.ir.effects import effects_of
-from schemashim.ir.program import Program
+from schemashim.ir.program import Program, Version
 
 _HEADINGS = {
     "move": "Moved",
@@ -19,21 +22,36 @@ _HEADINGS = {
 @dataclass(frozen=True)
 class Section:
     adapter: Adapter
-    label: str
+    summary: str
     lists: dict[str, list[str]]
 
 
 def migration_notes(program: Program) -> str:
-    return fill("contract/README.md", program=program, sections=[*map(_section, program.adapters)])
+    if program.api:
+        return fill("contract/api_README.md", program=program, steps=[*steps_of(program)])
+    sections = [_section(program, adapter) for adapter in program.adapters]
+    return fill("contract/README.md", program=program, sections=sections)
 
 
-def _section(adapter: Adapter) -> Section:
-    effects = effects_of(adapter, (name for name, root in adapter.roots.items() if root.is_needed))
+def _section(program: Program, adapter: Adapter) -> Section:
+    effects = effects_of(adapter)
     lists = {
         heading: [sentence for sentence, kind in effects.edits.items() if kind == wanted]
         for wanted, heading in _HEADINGS.items()
     }
     lists["Can reject"] = effects.rejection_sentences
-    return Section(
-        adapter, effects.label, {heading: items for heading, items in lists.items() if items}
-    )
+    lists = {heading: items for heading, items in lists.items() if items}
+    marker = _marker(program.versions[adapter.source], program.versions[adapter.target])
+    carried = f"Every {'other ' * bool(marker)}field is carried as it is."
+    return Section(adapter, " ".join([effects.label, *marker, *[carried] * (not lists)]), lists)
+
+
+def _marker(source: Version, target: Version) -> list[str]:
+    parts = [
+        f"{path} becomes {json.dumps(value, ensure_ascii=False)}"
+        + " where it is present" * (path in target.optional_markers)
+        for path, value in target.markers.items()
+        if not same(value, source.markers.get(path, ABSENT))
+    ]
+    parts += [f"{path} goes" for path in source.markers if path not in target.markers]
+    return [f"The marker {', and '.join(parts)}."] if parts else []

@@ -6,14 +6,18 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from schemashim.core.values import ABSENT
-from schemashim.ir.adapters import CALLING, Adapter, inside, walk
+from schemashim.ir.adapters import CALLING, Adapter, Function, inside, walk
 from schemashim.ir.operations import (
     Attempt,
+    Call,
     Computed,
     Convert,
     Drop,
+    Equals,
     Fill,
+    HasTag,
     Hook,
+    Match,
     Move,
     Operation,
     Operations,
@@ -47,16 +51,24 @@ class Effects:
 
     @property
     def rejection_sentences(self) -> list[str]:
-        found = (f"At {one.place or 'the payload'}: {one.rejects}" for one in self.rejections)
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(map(rejection_of, self.rejections)))
+
+
+@dataclass(frozen=True)
+class Edit:
+    sentence: str
+    kind: Kind
+    operation: Operation
+    function: str
 
 
 def effects_of(adapter: Adapter, roots: Iterable[str] | None = None) -> Effects:
     """Over these types, or over all."""
     roots = list(adapter.roots if roots is None else roots)
-    operations = [one for function in adapter.reached(roots) for one in walk(function.operations)]
+    functions = adapter.reached(roots)
+    operations = [one for function in functions for one in walk(function.operations)]
     return Effects(
-        dict(edit for one in operations for edit in edits_of(one)),
+        {edit.sentence: edit.kind for edit in edits_in(adapter, functions)},
         tuple(one for one in operations if one.loses),
         tuple(dict.fromkeys(one.respells for one in operations if one.respells)),
         tuple(
@@ -85,10 +97,71 @@ def attempts(adapter: Adapter, roots: Iterable[str]) -> Iterator[tuple[Operation
             waiting += [(inner, own)] if (inner := inside(operation)) else []
 
 
+def rejection_of(operation: Operation) -> str:
+    return f"At {operation.place or 'the payload'}: {operation.rejects}"
+
+
+def edits_in(adapter: Adapter, functions: list[Function]) -> Iterator[Edit]:
+    """An edit that only some of a field's cases get is told with its condition."""
+    conditions: dict[tuple[str, str], dict[str, list[Any]]] = {}
+    for one in (one for function in functions for one in walk(function.operations)):
+        conditions |= _conditions(adapter, one) if isinstance(one, Match) else {}
+    for function in functions:
+        for one in walk(function.operations):
+            for sentence, kind in edits_of(one):
+                when = conditions.get((function.name, sentence))
+                suffix = "" if when is None else condition_text(when) or " otherwise"
+                yield Edit(sentence + suffix, kind, one, function.name)
+
+
+def _conditions(adapter: Adapter, match: Match) -> dict[tuple[str, str], dict[str, list[Any]]]:
+    """By function and sentence. The case that takes all the rest has no condition."""
+    edits: list[dict[str, tuple[str, str | None]]] = [
+        {
+            sentence: (call.function, _first_key(top))
+            for call in case.operations
+            if isinstance(call, Call)
+            for top in adapter.functions[call.function].operations
+            for one in walk((top,))
+            for sentence, _ in edits_of(one)
+        }
+        for case in match.cases
+    ]
+    found = {}
+    for case, own in zip(match.cases, edits, strict=True):
+        tests = {t.key: [*t.values] for t in case.conditions if isinstance(t, HasTag)}
+        tests |= {str(t.variable.path): [t.value] for t in case.conditions if isinstance(t, Equals)}
+        for sentence, (function, key) in own.items() if len(tests) == len(case.conditions) else ():
+            rivals = zip(match.cases, edits, strict=True)
+            if any(
+                sentence not in theirs and (other.keys is None or key in other.keys)
+                for other, theirs in rivals
+                if not other.is_lacking
+            ):
+                found[function, sentence] = tests
+    return found
+
+
+def _first_key(operation: Operation) -> str | None:
+    return next(
+        iter(getattr(operation, "source", None) or getattr(operation, "path", None) or ()), None
+    )
+
+
+def condition_text(values: dict[str, list[Any]]) -> str:
+    tests = [f"{path} is {' or '.join(map(_spelt, own))}" for path, own in values.items()]
+    return f" where {' and '.join(tests)}" if tests else ""
+
+
 def edits_of(operation: Operation) -> Iterator[tuple[str, Kind]]:
     place = operation.place or "the payload"
     loss = f"; {operation.loses}" if operation.loses else ""
     match operation:
+        case Move() if converted := _flattening(operation):
+            ends = [operation.place, operation.new_place]
+            side, key = converted.function == "nest", converted.options.get("key")
+            ends[side] = ".".join(filter(None, (ends[side], "*", key)))
+            yield f"Move {ends[0] or 'the payload'} to {ends[1] or 'the payload'}", "move"
         case Move() if operation.source != operation.target:
             verb = (
                 "Rename"
@@ -104,10 +177,11 @@ def edits_of(operation: Operation) -> Iterator[tuple[str, Kind]]:
         case Hook():
             into = f" to {operation.new_place}" if operation.sources != operation.targets else ""
             yield f"Convert {place}{into} {operation.convert.how}{loss}", "convert"
-        case Fill(reason="added"):
-            yield f"Fill {place} with {_spelt(operation.value)}", "fill"
-        case Fill(reason="required" | "default"):
-            yield f"Fill {place} with {_spelt(operation.value)} where it is absent", "fill"
+        case Fill(reason="added" | "required" | "default"):
+            value = "its default " * (operation.reason == "default") + _spelt(operation.value)
+            absent = " where it is absent" * (operation.reason != "added")
+            patch = ", except in a PATCH" * operation.skips_patch
+            yield f"Fill {place} with {value}{absent}{patch}", "fill"
         case WriteCopies():
             yield from (
                 (f"Copy {original} to {copy}", "fill") for copy, original in operation.copies
@@ -123,6 +197,11 @@ def edits_of(operation: Operation) -> Iterator[tuple[str, Kind]]:
             yield f"Drop {place}", "drop"
         case _ if operation.loses:
             yield f"At {place}, {operation.loses}", "drop"
+
+
+def _flattening(move: Move) -> Convert | None:
+    converts = (one for one in move.operations if isinstance(one, Convert) and not one.is_hook)
+    return next((one for one in converts if one.function in ("flatten", "nest")), None)
 
 
 def _spelt(value: Any) -> str:

@@ -1,23 +1,34 @@
 """The changelog as Markdown. Its text form is the runtime's, which generated tools print too."""
 
 from schemashim.backends import markdown
-from schemashim.backends.python.runtime.serving.changes import heading
+from schemashim.backends.python.runtime.serving.changes import by_type, heading
 from schemashim.core.values import Object
 
-_HEADER = ["change", "field", "detail", "breaks exact readers", "breaks tolerant readers"]
+_BROKEN = {
+    "breaks_requests": "breaks requests",
+    "breaks_exact": "breaks exact readers",
+    "breaks_tolerant": "breaks tolerant readers",
+}
 
 
 def changelog_markdown(contract: str, entries: list[Object]) -> str:
     blocks = []
     for entry in reversed(entries):
-        rows = [
-            [change["kind"], change["field"] or "the payload", change["detail"]]
-            + ["yes" if change[f"breaks_{reader}"] else "no" for reader in ("exact", "tolerant")]
-            for change in entry["changes"]
-        ]
-        unchanged = "The first version." if entry is entries[0] else "No changes."
-        blocks += [
-            f"## {markdown.escaped(heading(contract, entry))}",
-            markdown.table(_HEADER, rows) if rows else unchanged,
-        ]
+        blocks.append(f"## {markdown.escaped(heading(contract, entry))}")
+        for title, changes in by_type(entry["changes"]):
+            blocks += [f"{markdown.escaped(title)}:"] * bool(title)
+            blocks.append(markdown.table(*change_table(changes)))
+        if not entry["changes"]:
+            blocks.append("The first version." if entry is entries[0] else "No changes.")
     return "\n\n".join(blocks)
+
+
+def change_table(changes: list[Object]) -> tuple[list[str], list[list[str]]]:
+    """The header and the rows."""
+    verdicts = [key for key in _BROKEN if key in changes[0]]
+    rows = [
+        [change["kind"], change["field"] or "the payload", change["detail"]]
+        + ["yes" if change[key] else "no" for key in verdicts]
+        for change in changes
+    ]
+    return ["change", "field", "detail", *(_BROKEN[key] for key in verdicts)], rows

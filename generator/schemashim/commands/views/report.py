@@ -10,6 +10,7 @@ from schemashim.backends.python.runtime.testing.cases import Cell
 from schemashim.backends.python.runtime.testing.matrix import Matrix
 from schemashim.backends.templates import fill
 from schemashim.commands.views.matrix import LEGEND, grids, letter, summary
+from schemashim.commands.views.operations import releases
 from schemashim.compiler.project import Compiled
 from schemashim.contract.model import Contract, Version
 from schemashim.core.paths import Steps
@@ -20,7 +21,7 @@ from schemashim.schema.kinds import describe
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields
 
-_SPACING, _RISE, _MAX_PAYLOAD = 190, 44, 20_000
+_SPACING, _RISE, _MAX_PAYLOAD, _MAX_EDITS = 190, 44, 20_000, 20
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ def _section(planned: Compiled, matrix: Matrix) -> dict[str, object]:
         "width": _SPACING * len(centres),
         "reach": max((abs(arrow.label_y) for arrow in arrows), default=20) + 20,
         "lineages": [] if contract.api else _lineages(contract, planned.adapters),
+        "releases": [*releases(planned)] if contract.api else [],
         "consumers": [(one, _standing(one.name, one.reads, cells)) for one in contract.consumers],
     }
 
@@ -88,7 +90,10 @@ def _arrow(adapter: Adapter, centres: dict[str, float]) -> Arrow:
         f"M {start + inset} {side * 18} Q {middle} {height + side * 18} {end - inset} {side * 21}"
     )
     label_y = (height + side * 38) / 2 + side * 12 + 4
-    title = " ".join([f"{adapter.name}:", *(f"{sentence}." for sentence in effects.edits)])
+    sentences = [f"{sentence}." for sentence in effects.edits]
+    title = " ".join(
+        [f"{adapter.name}:", *sentences[:_MAX_EDITS], *["…"] * (len(sentences) > _MAX_EDITS)]
+    )
     label = re.sub(r" \(.*\)", "", effects.label).lower().rstrip(".")
     return Arrow(
         curve, middle, label_y, label, bool(effects.losses), bool(effects.rejections), title
