@@ -115,9 +115,7 @@ def test_any_layout_keeps_its_comments_and_a_second_run_changes_nothing(project,
     assert found["mend"] == "If it was removed, add the rule: - {field: gone}"
     project.run("draft", "sample")
     assert project.read(CONTRACT) == drafted
-    project.write(
-        CONTRACT, drafted.replace("# - {f", "- {f").replace("# {f", "{f").encode()
-    )
+    project.write(CONTRACT, drafted.replace("# - {f", "- {f").replace("# {f", "{f").encode())
     project.generate()
 
 

@@ -14,7 +14,7 @@ from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
 from schemashim.schema.discriminators import Discriminators
 from schemashim.schema.library import Library
-from schemashim.schema.patterns import BadPattern, portable
+from schemashim.schema.patterns import BadPattern, from_pydantic, portable
 from schemashim.schema.resources import Location, Resource
 from schemashim.schema.respelling import respelt, with_null
 from schemashim.source.findings import Findings, nearest, refusal
@@ -166,9 +166,9 @@ class Flattener:
 
     def _pattern(self, pattern: str, location: Location, dialect: Dialect) -> str:
         try:
-            return portable(
-                pattern, re2=dialect == Dialect.KUBERNETES or self._is_pydantic(location)
-            )
+            if self._is_pydantic(location):
+                return from_pydantic(pattern)
+            return portable(pattern, re2=dialect == Dialect.KUBERNETES)
         except BadPattern as error:
             message, mend = f"pattern cannot be used: {error}", "Write it as JavaScript would."
             raise refusal(location.position, "invalid_schema", message, mend) from None

@@ -62,6 +62,8 @@ def widen_for_pydantic(node: Object) -> None:
         node["format"] = "idn-email"
     elif name == "regex":
         del node["format"]  # It is a pattern in Python's syntax.
+    if node.get("type") == "number":
+        node.pop("multipleOf", None)  # pydantic allows a float to be slightly off.
     if str(node.get("pattern")).startswith(_DECIMAL_START):
         node["pattern"] += f"|{_EXPONENT}"
 

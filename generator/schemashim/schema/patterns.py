@@ -32,6 +32,7 @@ _BOUNDARIES = {
     r"\B": r"(?!(?<=\w)(?!\w)|(?<!\w)(?=\w))",
 }
 _RE2_ANCHORS = {r"\A": "^", r"\z": "$", r"\Z": "$"}
+_UNICODE_CLASSES = {r"\w": r"\w\p{Alphabetic}\p{M}\p{Nd}\p{Pc}", r"\d": r"\d\p{Nd}"}
 _POSIX_CLASSES = {
     "alnum": "0-9A-Za-z", "alpha": "A-Za-z", "ascii": r"\x00-\x7f", "blank": r"\t ",
     "cntrl": r"\x00-\x1f\x7f", "digit": "0-9", "graph": "!-~", "lower": "a-z", "print": " -~",
@@ -60,6 +61,20 @@ def portable(pattern: str, *, re2: bool = False) -> str:
     if not compile_schema({"format": "regex"}).is_valid(result):
         raise BadPattern("it is not a regular expression of ECMA 262")
     return result
+
+
+def from_pydantic(pattern: str) -> str:
+    """Python and Rust read `\\w` and `\\d` in all of Unicode."""
+
+    def widened(token: re.Match[str]) -> str:
+        text = token[0]
+        if token.lastgroup == "set":
+            return _MEMBER.sub(lambda one: _UNICODE_CLASSES.get(one[0], one[0]), text)
+        members = _UNICODE_CLASSES.get(text.lower())
+        return f"[{'^' * text.isupper()}{members}]" if members else text
+
+    named = re.sub(r"(?<!\\)\(\?P=(\w+)\)", r"\\k<\1>", pattern)
+    return portable(_TOKEN.sub(widened, portable(named, re2=True)))
 
 
 @dataclass

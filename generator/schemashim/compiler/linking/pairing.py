@@ -67,9 +67,10 @@ def counterparts(
     if hooked := [t for t in targets if any(retags(task, targets) for task in joining(t))]:
         return list(dict.fromkeys(hooked + candidates))
     candidates = [target for target in candidates if all(keys) or not is_anothers(target)]
+    own_definitions = _definitions(variant) - _shared(targets) if len(candidates) > 1 else set()
     likenesses: list[Callable[[Variant], object]] = [
         joining,
-        lambda target: _definitions(variant) & _definitions(target) - _shared(targets),
+        lambda target: own_definitions & _definitions(target),
         lambda target: are_alike(variant, target),
         lambda target: variant.properties.keys() == target.properties.keys(),
         lambda target: set(variant.required) == set(target.required),
