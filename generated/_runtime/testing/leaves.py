@@ -3,6 +3,7 @@
 
 import json
 import math
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
@@ -87,7 +88,8 @@ def _pool(schema_text: str) -> list[Any]:
     from hypothesis import HealthCheck, Phase, given, settings, strategies
     from hypothesis_jsonschema import from_schema
 
-    schema = json.loads(schema_text)
+    # Python's patterns lack the Unicode classes that may stand beside `\w` and `\d`.
+    schema = json.loads(re.sub(r"(?<=\\[wd])(\\\\p\{\w+\})+", "", schema_text))
     found: list[Any] = []
     options = settings(
         max_examples=20,
