@@ -59,6 +59,7 @@ def document(is_new, **money):
         "Draft": obj(
             pick([], ["locale"]),
             tip=ref("Money"),
+            note={"type": "string", "deprecated": is_new},
             speed={"enum": ["slow", *pick([], ["fast"])]},
             **pick({}, {"locale": "string"}),
         ),
@@ -92,6 +93,7 @@ def test_changelog_judges_each_direction_and_tells_a_component_once(shop):
         "  Draft, in the requests of POST /orders:",
         "    added: Draft.locale is new. Breaks requests.",
         '    constraint: Draft.speed gains the value "fast". Breaks no client.',
+        "    deprecated: Draft.note is deprecated. Breaks no client.",
         f"  Money, in the requests of POST /orders; and in the responses of {readers}:",
         "    renamed: Money.amount is now Money.cents. Breaks requests, and exact and tolerant readers.",
         f"  Order, in the responses of {readers}:",

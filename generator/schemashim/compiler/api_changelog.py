@@ -17,9 +17,7 @@ Linked = tuple[Plan, list[Change]]
 """A plan, and the changes that no rule of it explains."""
 
 
-def api_entry(
-    change: Change, requests: Iterable[str] = (), responses: Iterable[str] = ()
-) -> Object:
+def _entry(change: Change, requests: Iterable[str] = (), responses: Iterable[str] = ()) -> Object:
     """A change breaks only in the directions in which some operation uses its type."""
     requests, responses = sorted(requests, key=by_path), sorted(responses, key=by_path)
     return {
@@ -35,18 +33,28 @@ def api_entry(
     }
 
 
-def api_changes(up: Linked, down: Linked) -> list[Object]:
-    """Operations as a whole come first, then what is written in each, then the components."""
+def api_changes(linked: list[Linked], noted: list[Change]) -> list[Object]:
+    """Operations as a whole come first, then what is written in each, then the components.
+
+    `linked` has both directions, up first, unless this is the first version.
+    """
+    entries = [*_both_ways(*linked)] if linked else []
+    for change in noted:  # A note's path starts at the root, whose properties are the types.
+        name, *steps = change.field.steps
+        entries.append(_entry(replace(change, field=FieldPath(tuple(steps), str(name)))))
+    entries.sort(key=lambda entry: (" " not in entry["type"], by_path(entry["type"])))
+    return [*(_operations(linked[0][0].mapping) if linked else ()), *entries]
+
+
+def _both_ways(up: Linked, down: Linked) -> Iterator[Object]:
     sent, read = (_in_types(plan, up[0], unruled) for plan, unruled in (up, down))
-    entries = []
     for key in sent | read:
         # A request and a response may see different forms of one type.
         request, requests = sent.get(key) or (read[key][0], set())
         response, responses = read.get(key) or (request, set())
-        change = replace(response, breaks_requests=request.breaks_requests)
-        entries.append(api_entry(change, requests, responses))
-    entries.sort(key=lambda entry: (" " not in entry["type"], by_path(entry["type"])))
-    return [*_operations(up[0].mapping), *entries]
+        yield _entry(
+            replace(response, breaks_requests=request.breaks_requests), requests, responses
+        )
 
 
 def _in_types(plan: Plan, up: Plan, unruled: list[Change]) -> dict[object, tuple[Change, set[str]]]:
@@ -103,7 +111,7 @@ def _operations(mapping: Mapping) -> Iterator[Object]:
     ]
     for change in sorted(changes, key=lambda one: by_path(operation_of(str(one.field)))):
         own, is_request = [operation_of(str(change.field))], travels_up(str(change.field))
-        yield api_entry(change, own * is_request, own * (not is_request)) | {"type": ""}
+        yield _entry(change, own * is_request, own * (not is_request)) | {"type": ""}
 
 
 def _route(name: str) -> str:

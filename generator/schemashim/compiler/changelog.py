@@ -1,16 +1,15 @@
 """Every change to a contract, by version. The marker is left aside, as it changes every time."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import pairwise
 
-from schemashim.compiler.api_changelog import api_changes, api_entry
+from schemashim.compiler.api_changelog import api_changes
 from schemashim.compiler.changes import Change, ChangeReader, added, copy_changes, removed
 from schemashim.compiler.linking.model import Plan
 from schemashim.compiler.linking.planner import Planner
 from schemashim.contract.model import Contract, Mapping, Version
 from schemashim.core.values import Object
-from schemashim.schema.paths import FieldPath
 from schemashim.source.findings import Findings
 
 
@@ -40,8 +39,7 @@ def _changes(
     noted = [*(_tiers(old, new) if old else ()), *_deprecations(contract, old, new)]
     if contract.api:
         both = [_linked(contract, old, new, plans, up) for up in (True, False)] if old else []
-        own = (replace(c, field=FieldPath(c.field.steps[1:], str(c.field.steps[0]))) for c in noted)
-        return [*(api_changes(*both) if both else ()), *map(api_entry, own)]
+        return api_changes(both, noted)
     linked = _payload_changes(*_linked(contract, old, new, plans, True)) if old else ()
     return [_entry(change, contract.role) for change in dict.fromkeys([*linked, *noted])]
 
