@@ -174,3 +174,15 @@ def test_other_commands_answer_in_a_sentence(shop, command, said):
     done = shop.run(*command.split())
     assert done.status
     assert said in done.said
+
+
+def test_retire_holds_a_consumer_to_its_own_type(project):
+    shop_in(project).write(
+        "specs/shop/contract.yaml",
+        f"""{CONTRACT}default_version: "2"
+consumers: {{till: {{reads: "1", type: Draft}}}}
+cases: {{one: {{outputs: {{new: {{version: "2", type: Draft, payload: {{locale: en}}}}}}}}}}
+""",
+    )
+    done = project.generate().run("retire", "shop", "1")
+    assert "blocks: till may read Draft.tip.amount, which version 2 lacks" in done.stdout

@@ -182,6 +182,17 @@ def test_application_is_found_inside_middleware_and_factories(shop):
     succeeds(shop, "--check")
 
 
+def test_package_inside_the_application_may_be_missing_or_broken(shop):
+    shop.write("pyproject.toml", '[tool.schemashim]\nout = "store/shims"\n')
+    shop.write("store/__init__.py", "")
+    imports = "from . import shims\nclass Ours(shims.shop.Any): ...\nlast: str | shims.Payload"
+    shop.write("store/web.py", APP.replace("from generated.shop.versions import ALL", imports))
+    shop.edit(CONTRACT, "web:app", "store.web:app")
+    assert succeeds(shop) == f"Wrote {FIRST}.\n"
+    shop.generate().write("store/shims/shop/routes.py", "<<<<<<< ours")
+    succeeds(shop, "--check")
+
+
 @pytest.mark.parametrize(
     ("source", "said"),
     [

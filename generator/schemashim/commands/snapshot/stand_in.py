@@ -4,6 +4,7 @@ The package is made from the snapshot, so the snapshot cannot wait for it.
 """
 
 import inspect
+import re
 import sys
 import traceback
 from collections.abc import Sequence
@@ -24,7 +25,7 @@ class _Anything:
     __signature__ = inspect.Signature()
     openapi = None
 
-    def __init__(self, app: Any = None) -> None:
+    def __init__(self, app: Any = None, *_: Any, **__: Any) -> None:
         self.app = app
 
     def __call__(self, app: Any = None, *_: Any, **__: Any) -> "_Anything":
@@ -32,6 +33,11 @@ class _Anything:
 
     def __getitem__(self, _: Any) -> "_Anything":
         return _Anything()
+
+    __or__ = __ror__ = __getitem__
+
+    def __mro_entries__(self, _: Any) -> tuple[type]:
+        return (_Anything,)
 
     def __iter__(self) -> Any:
         return iter(())
@@ -86,9 +92,9 @@ def _document(mode: str, folder: Path, snapshot: Snapshot) -> Any:
 
 
 def _comes_from(package: Path, error: Exception) -> bool:
-    module = error.obj if isinstance(error, AttributeError) else None
-    name = error.name if isinstance(error, ImportError) else getattr(module, "__name__", "")
-    if package.name in str(name).split("."):
+    if isinstance(error, ImportError | AttributeError) and package.name in re.findall(
+        r"\w+", str(error)
+    ):
         return True
     files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
     files += [str(error.filename)] if isinstance(error, SyntaxError) else []
