@@ -17,7 +17,12 @@ from .adapters.v2_0_0_to_v1_1_0 import v2_0_0_to_v1_1_0 as v2_0_0_to_v1_1_0
 from .adapters.v2_0_0_to_v3_0_0 import v2_0_0_to_v3_0_0 as v2_0_0_to_v3_0_0
 from .adapters.v3_0_0_to_v2_0_0 import v3_0_0_to_v2_0_0 as v3_0_0_to_v2_0_0
 from .routes import CONTRACT
-from .serving import Reader as Reader, configure as configure, respond as respond
+from .serving import (
+    Reader as Reader,
+    caller_version as caller_version,
+    configure as configure,
+    respond as respond,
+)
 
 if TYPE_CHECKING:
     from .changelog import CHANGELOG as CHANGELOG

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from .._runtime.http.versions import version_of
 from .._runtime.serving.producer import Envelope, Producer
 from .._runtime.serving.reader import Reader as _Reader
 from .._runtime.values import Payload
@@ -18,6 +19,11 @@ if TYPE_CHECKING:
 
 PRODUCER = Producer(CONTRACT, envelope=True)
 configure = PRODUCER.configure
+
+
+def caller_version(request: object) -> str:
+    """The version that the middleware chose for a request of FastAPI, Flask or Django."""
+    return version_of(CONTRACT.name, request)
 
 
 def respond(

@@ -14,11 +14,24 @@ from ..serving.producer import Producer
 from ..version import Version
 from . import bodies
 from .conditions import READS, conditions, suffix_for, with_tag_suffix
-from .exchange import Exchange, Forward, Head, Relay, Request, RequestTooLarge, Response
+from .exchange import (
+    MAX_REQUEST_BYTES,
+    Exchange,
+    Forward,
+    Head,
+    Relay,
+    Request,
+    RequestTooLarge,
+    Response,
+    consumer_of,
+    error_response,
+)
 from .headers import (
     OF_THE_BYTES,
-    Headers,
+    OF_THE_SUCCESS,
+    WHOLE_AND_PLAIN,
     in_utf_8,
+    listed,
     media_type,
     merged,
     value_of,
@@ -27,17 +40,13 @@ from .headers import (
 )
 from .request_bodies import changed_field, count_scalars, patched_parts
 from .templates import path_pattern
+from .versions import version_key
 
 RequestBodies: TypeAlias = Literal["reject", "adapt", "pass"]
 
 _VARY = [("vary", "Schema-Version, Schema-Consumer")]
-# With these the application would answer with bytes that cannot be adapted.
-_WHOLE_AND_PLAIN = {"accept-encoding": "identity", "range": None, "if-range": None}
 # What curl and fetch send by default, and many applications read as JSON all the same.
 _MAY_BE_JSON = ("", "text/plain", "application/x-www-form-urlencoded")
-_OF_THE_SUCCESS = OF_THE_BYTES | {
-    "content-encoding", "content-disposition", "etag", "last-modified", "expires",
-}  # fmt: skip
 
 
 class ChangedField(ContractError):
@@ -58,14 +67,14 @@ class PayloadCore:
         source: str,
         methods: Iterable[str] = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"),
         request_bodies: RequestBodies = "reject",
-        max_request_bytes: int = 16 * 1024 * 1024,
+        max_request_bytes: int = MAX_REQUEST_BYTES,
         tool_version: str | None = None,
         **params: Any,
     ) -> None:
         if request_bodies not in get_args(RequestBodies):
             raise ValueError(f"request_bodies is reject, adapt or pass, not {request_bodies!r}")
-        self._paths = re.compile("|".join(map(path_pattern, _listed(paths))))
-        self._methods = {method.upper() for method in _listed(methods)}
+        self._paths = re.compile("|".join(map(path_pattern, listed(paths))))
+        self._methods = {method.upper() for method in listed(methods)}
         if "GET" in self._methods:
             self._methods.add("HEAD")
         self.producer = producer
@@ -80,13 +89,14 @@ class PayloadCore:
         is_ours = fits(request.path) or (request.root and fits(request.root + request.path))
         if not is_ours or request.method not in self._methods:
             return None
-        consumer = request.header("schema-consumer").strip()[:100] or None
+        consumer = consumer_of(request)
         try:
             requested = self._requested(request)
             version = self.producer.negotiate(requested, consumer, self.source)
         except ContractError as error:
             status = 400 if isinstance(error, UnsupportedVersion) else 500
-            return _failure(status, self.producer.failure(error), _VARY)
+            return error_response(status, self.producer.failure(error), _VARY)
+        request.state[version_key(self.producer.contract.name)] = version.name
         return _PayloadExchange(self, request, version, consumer, requested == version.name)
 
     def _requested(self, request: Request) -> str | None:
@@ -133,7 +143,7 @@ class _PayloadExchange(Exchange):
 
     def forward(self, body: bytes | None) -> Forward | Response:
         headers = conditions(self._request, self._suffix, names_version=self._names_version)
-        headers |= _WHOLE_AND_PLAIN
+        headers |= WHOLE_AND_PLAIN
         if body and self._request.header("content-encoding").lower() not in ("", "identity"):
             return self._refusal(415, InvalidJson("expected a body that is not compressed"))
         try:
@@ -189,7 +199,7 @@ class _PayloadExchange(Exchange):
             raise ChangedField(detail, path)
 
     def _refusal(self, status: int, error: ContractError) -> Response:
-        return _failure(status, self._core.producer.failure(error), self._headers)
+        return error_response(status, self._core.producer.failure(error), self._headers)
 
     def relay(self, head: Head) -> Relay:
         if head.status in (204, 205, 304):
@@ -199,7 +209,7 @@ class _PayloadExchange(Exchange):
         content_type = value_of(head.headers, "content-type")
         kind, whole = media_type(content_type), bodies.Whole(partial(self._whole, head))
         if not kind:
-            return bodies.Sniffed(whole, Relay(head))
+            return bodies.Sniffed(whole, partial(Relay, head))
         if bodies.JSON.fullmatch(kind):
             return whole
         if kind == bodies.EVENT_STREAM:
@@ -232,8 +242,10 @@ class _PayloadExchange(Exchange):
             failure = self._core.producer.failure(error)
             if self._request.method not in READS:
                 failure["error"]["carried_out"] = True
-            headers = merged(without(head.headers, _OF_THE_SUCCESS), self._headers)
-            return _failure(406 if isinstance(error, Unrepresentable) else 500, failure, headers)
+            headers = merged(without(head.headers, OF_THE_SUCCESS), self._headers)
+            return error_response(
+                406 if isinstance(error, Unrepresentable) else 500, failure, headers
+            )
         return Response(self._versioned(head, len(served)), served)
 
     def _record(self, content_type: str, line: bytes) -> bytes:
@@ -266,17 +278,3 @@ class _PayloadExchange(Exchange):
             contract.version(core.source).require_valid(value)
             return False
         return changed_field(contract, value, core.source, self._version.name, core.params) is None
-
-
-def _failure(status: int, failure: Any, headers: Headers) -> Response:
-    body = encode(failure)
-    own = [
-        ("content-type", "application/json"),
-        ("content-length", str(len(body))),
-        ("cache-control", "no-store"),
-    ]
-    return Response(Head(status, merged(headers, own)), body)
-
-
-def _listed(names: Iterable[str]) -> Iterable[str]:
-    return [names] if isinstance(names, str) else names

@@ -4,27 +4,49 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from http.client import responses
 from io import BytesIO
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from .exchange import Core, Exchange, Forward, Head, Pass, Relay, Response
-from .headers import Headers, merged
+from .exchange import (
+    CONDITIONS,
+    ENCODED_SLASH,
+    Core,
+    Deferred,
+    Exchange,
+    Forward,
+    Head,
+    Pass,
+    Relay,
+    Response,
+)
+from .headers import Headers
 
 
 class WsgiRequest:
-    __slots__ = ("environ", "method", "path", "query", "root")
+    __slots__ = ("method", "path", "query", "root", "state")
 
     def __init__(self, environ: WSGIEnvironment) -> None:
-        self.environ = environ
+        self.state = environ
         self.method: str = environ["REQUEST_METHOD"]
         self.query: str = environ.get("QUERY_STRING", "")
         self.path = _text(environ.get("PATH_INFO", ""))
         self.root = _text(environ.get("SCRIPT_NAME", ""))
 
+    @property
+    def raw_path(self) -> str:
+        """WSGI leaves it out, and servers add it under these names."""
+        url: str = self.state.get("RAW_URI") or self.state.get("REQUEST_URI", "")
+        return url.partition("?")[0]
+
+    @property
+    def is_conditional(self) -> bool:
+        return not self.state.keys().isdisjoint(map(_variable, CONDITIONS))
+
     def header(self, name: str) -> str:
-        value: str = self.environ.get(_variable(name), "")
+        value: str = self.state.get(_variable(name), "")
         return value
 
 
@@ -39,7 +61,9 @@ class WsgiDriver:
         if decision is None:
             return self._app(environ, start_response)
         if isinstance(decision, Pass):
-            return self._app(environ, _adding(decision, start_response))
+            return self._app(environ, _adding(decision, request, start_response))
+        if isinstance(decision, Deferred):
+            raise TypeError("under WSGI nothing can be awaited, so give a plain function")
         outcome = (
             self._run(decision, request, start_response)
             if isinstance(decision, Exchange)
@@ -61,7 +85,7 @@ class WsgiDriver:
         forward = exchange.forward(body)
         if isinstance(forward, Response):
             return forward
-        environ = _rewritten(request.environ, forward, body)
+        environ = _rewritten(request.state, forward, body)
         return _Relaying(exchange, start_response, self._app, environ)
 
 
@@ -116,9 +140,12 @@ class _Relaying:
         return body
 
 
-def _adding(added: Pass, start_response: StartResponse) -> StartResponse:
+def _adding(added: Pass, request: WsgiRequest, start_response: StartResponse) -> StartResponse:
     def start(status: str, headers: Headers, exc_info: Any = None) -> Callable[[bytes], object]:
-        return start_response(status, merged(_lowered(headers), added.headers), exc_info)
+        if any(name.lower().encode() in added.names for name, _ in headers):
+            headers = added.finish(request, Head(int(status[:3]), _lowered(headers)))
+            return start_response(status, headers, exc_info)
+        return start_response(status, headers + added.headers, exc_info)
 
     return start
 
@@ -131,8 +158,8 @@ def _read(request: WsgiRequest, limit: int) -> bytes | None:
             return None
         wanted = int(stated)
     else:  # Reading on would block, unless the server says that it ends the stream.
-        wanted = limit + 1 if request.environ.get("wsgi.input_terminated") else 0
-    body, stream = bytearray(), request.environ["wsgi.input"]
+        wanted = limit + 1 if request.state.get("wsgi.input_terminated") else 0
+    body, stream = bytearray(), request.state["wsgi.input"]
     while len(body) < wanted and (chunk := stream.read(min(wanted - len(body), 1 << 16))):
         body += chunk
     return bytes(body) if len(body) <= limit else None
@@ -143,7 +170,7 @@ def _rewritten(original: WSGIEnvironment, forward: Forward, body: bytes | None) 
     if forward.method is not None:
         changes["REQUEST_METHOD"] = forward.method
     if forward.path is not None:
-        changes["PATH_INFO"] = forward.path.encode().decode("latin-1")
+        changes["PATH_INFO"] = forward.path.replace(ENCODED_SLASH, "/").encode().decode("latin-1")
     if forward.query is not None:
         changes["QUERY_STRING"] = forward.query
     if forward.body is not None:
@@ -155,6 +182,7 @@ def _rewritten(original: WSGIEnvironment, forward: Forward, body: bytes | None) 
     return kept | {key: value for key, value in changes.items() if value is not None}
 
 
+@lru_cache(1024)
 def _variable(header: str) -> str:
     name = header.upper().replace("-", "_")
     return name if name in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{name}"
@@ -170,4 +198,4 @@ def _lowered(headers: Headers) -> Headers:
 
 
 def _status_line(status: int) -> str:
-    return f"{status} {responses[status]}"
+    return f"{status} {responses.get(status, 'Unknown')}"

@@ -50,7 +50,8 @@ def _interface_files(
     if program.api:
         adapters = [*map(declarations.api_adapter_declaration, program.adapters)]
         files["__init__.py"] = fill("api/__init__.py", program=program)
-        files["routes.py"] = fill("api/routes.py", program=program, adapters=adapters)
+        api = declarations.api_declaration(program, program.api)
+        files["routes.py"] = fill("api/routes.py", program=program, adapters=adapters, api=api)
     else:
         adapters = [
             declarations.adapter_declaration(one, modules[one.name].entry)
@@ -58,7 +59,8 @@ def _interface_files(
         ]
         files["__init__.py"] = frame(program, "__init__.py")
         files["routes.py"] = frame(program, "routes.py", adapters=adapters)
-    names = ["serving", *program.integrations, *["wsgi"] * ("http" in program.integrations)]
+    has_middleware = bool(program.api) or "http" in program.integrations
+    names = ["serving", *program.integrations, *["http", "wsgi"] * has_middleware]
     return files | {f"{name}.py": frame(program, f"{name}.py") for name in names if program.serves}
 
 
@@ -66,6 +68,7 @@ def _data_files(program: Program) -> dict[str, str]:
     """They have a line for each entry, and so are not formatted."""
     schemas: dict[str, tuple[str | None, Object]] = {}
     documents: dict[str, tuple[str | None, Object]] = {}
+    messages: dict[str, tuple[str | None, Object]] = {}
     for earlier, version in pairwise([None, *program.versions.values()]):
         assert version
         key, base = version.identifier, earlier.identifier if earlier else None
@@ -73,10 +76,16 @@ def _data_files(program: Program) -> dict[str, str]:
         schemas |= {
             f"{key} {name}": (key, schema) for name, schema in version.reader_schemas.items()
         }
-        documents |= {key: (base, version.openapi)} if version.openapi else {}
-    stored = {"schemas.py": schemas} | ({"documents.py": documents} if documents else {})
+        if version.openapi:
+            documents[key] = base, version.openapi
+            messages[version.name] = (
+                earlier.name if earlier else None,
+                declarations.messages(version),
+            )
+    stored = {"schemas.py": schemas, "documents.py": documents, "messages.py": messages}
     files = {
         name: frame(program, "documents.py", documents=stored_documents(one))
         for name, one in stored.items()
+        if one
     }
     return files | {"changelog.py": frame(program, "changelog.py")}

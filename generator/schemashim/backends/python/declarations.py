@@ -6,10 +6,10 @@ from typing import Any
 from schemashim.backends.python.stubs import Stub
 from schemashim.backends.python.syntax import Code, call, literal
 from schemashim.core.paths import join
-from schemashim.core.values import ABSENT
+from schemashim.core.values import ABSENT, Object
 from schemashim.ir.adapters import Adapter, walk
 from schemashim.ir.operations import Move
-from schemashim.ir.program import Case, Command, Output, Program, Version
+from schemashim.ir.program import Api, Case, Command, Output, Program, Version
 
 
 def record(one: Any) -> Code:
@@ -78,6 +78,7 @@ def api_adapter_declaration(adapter: Adapter) -> Code:
         adapter.target,
         params=tuple(adapter.params),
         layout=adapter.layout,
+        is_up=adapter.is_up,
         module=Code(f'f"{{__spec__.parent}}.adapters.{adapter.name}"'),
         unchanged=tuple(
             name
@@ -91,6 +92,30 @@ def api_adapter_declaration(adapter: Adapter) -> Code:
             if function.variables
         },
     )
+
+
+def api_declaration(program: Program, api: Api) -> Code:
+    bases = {name: one.base_paths for name, one in program.versions.items()}
+    return call(
+        "Api",
+        program.name,
+        Code("str(__spec__.parent)"),
+        Code("ALL"),
+        Code("ADAPTERS"),
+        header=api.header,
+        prefix=api.prefix,
+        skip=api.skip,
+        base_paths={name: own for name, own in bases.items() if own != ("",)},
+        default_version=program.default_version,
+    )
+
+
+def messages(version: Version) -> Object:
+    """The arguments of each `Message`."""
+    return {
+        name: {key: value for key, value in vars(message).items() if value}
+        for name, message in version.messages.items()
+    }
 
 
 def consumer_declaration(stub: Stub) -> Code:

@@ -4,10 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeAlias
-from urllib.parse import quote
 
-from .exchange import Core, Exchange, Forward, Head, Pass, Relay, Response
-from .headers import DIGESTS, decoded, encoded, merged, without
+from .exchange import (
+    CONDITIONS,
+    ENCODED_SLASH,
+    Core,
+    Deferred,
+    Exchange,
+    Forward,
+    Head,
+    Pass,
+    Relay,
+    Response,
+    quoted_path,
+)
+from .headers import DIGESTS, decoded, encoded, without
 
 Scope: TypeAlias = Any
 Message: TypeAlias = Any
@@ -16,43 +27,41 @@ Send: TypeAlias = Callable[[Message], Awaitable[None]]
 App: TypeAlias = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 _START, _BODY, _TRAILERS = "http.response.start", "http.response.body", "http.response.trailers"
+_CONDITIONS = frozenset(name.encode() for name in CONDITIONS)
 _SENDING_FILES = ("http.response.pathsend", "http.response.zerocopysend")
 
 
 class AsgiRequest:
-    """Each part is read when it is asked for, since most requests only pass through."""
+    """Most requests only pass through, so little is read before it is asked for."""
 
-    __slots__ = ("scope",)
+    __slots__ = ("_headers", "is_conditional", "method", "path", "root", "state")
 
     def __init__(self, scope: Scope) -> None:
         if type(scope["headers"]) is not list:  # Any iterable is allowed, and we read it too.
             scope["headers"] = list(scope["headers"])
-        self.scope = scope
+        headers: dict[bytes, bytes] = {}
+        for name, value in scope["headers"]:
+            name = name.lower()
+            headers[name] = headers[name] + b", " + value if name in headers else value
+        self._headers = headers
+        self.is_conditional = not _CONDITIONS.isdisjoint(headers)
+        self.state = scope
+        self.method: str = scope["method"]
+        self.path: str = scope["path"]
+        self.root: str = scope.get("root_path", "")
+        if self.root and f"{self.path}/".startswith(f"{self.root}/"):
+            self.path = self.path.removeprefix(self.root)
 
     @property
-    def method(self) -> str:
-        return str(self.scope["method"])
-
-    @property
-    def path(self) -> str:
-        path: str = self.scope["path"]
-        root = self.root
-        return path.removeprefix(root) if root and f"{path}/".startswith(f"{root}/") else path
-
-    @property
-    def root(self) -> str:
-        return str(self.scope.get("root_path", ""))
+    def raw_path(self) -> str:
+        return str(self.state.get("raw_path") or b"", "latin-1")
 
     @property
     def query(self) -> str:
-        return str(self.scope.get("query_string", b""), "latin-1")
+        return str(self.state.get("query_string", b""), "latin-1")
 
     def header(self, name: str) -> str:
-        wanted, found = name.encode(), b""
-        for key, value in self.scope["headers"]:
-            if key.lower() == wanted:
-                found = found + b", " + value if found else value
-        return found.decode("latin-1")
+        return self._headers.get(name.lower().encode(), b"").decode("latin-1")
 
 
 class AsgiDriver:
@@ -65,13 +74,15 @@ class AsgiDriver:
             return await self._app(scope, receive, send)
         request = AsgiRequest(scope)
         decision = self._core.decide(request)
-        if decision is None:
+        while type(decision) is Deferred:
+            decision = decision.resume(await decision.value)
+        if isinstance(decision, Pass):
+            await self._app(scope, receive, _adding(decision, request, send))
+        elif decision is None:
             await self._app(scope, receive, send)
-        elif isinstance(decision, Pass):
-            await self._app(scope, receive, _adding(decision, send))
         elif isinstance(decision, Response):
             await _respond(decision, send)
-        else:
+        elif isinstance(decision, Exchange):
             await self._run(decision, request, receive, send)
 
     async def _run(
@@ -127,7 +138,7 @@ class _Relaying:
             await self._send({**start, "status": head.status, "headers": encoded(head.headers)})
 
 
-def _adding(added: Pass, send: Send) -> Send:
+def _adding(added: Pass, request: AsgiRequest, send: Send) -> Send:
     def send_with_headers(message: Message) -> Awaitable[None]:
         if message["type"] != _START:
             return send(message)
@@ -135,7 +146,10 @@ def _adding(added: Pass, send: Send) -> Send:
         start["headers"] = own + added.encoded
         for name, _ in own:
             if name.lower() in added.names:
-                start["headers"] = encoded(merged(decoded(own), added.headers))
+                start["headers"] = encoded(
+                    added.finish(request, Head(start["status"], decoded(own)))
+                )
+                break
         return send(start)
 
     return send_with_headers
@@ -167,12 +181,13 @@ def _replaying(body: bytes, receive: Receive) -> Receive:
 
 
 def _rewritten(request: AsgiRequest, forward: Forward) -> Scope:
-    scope, changes = dict(request.scope), dict(forward.headers)
+    scope, changes = dict(request.state), dict(forward.headers)
     if forward.method is not None:
         scope["method"] = forward.method
     if forward.path is not None:
-        scope["path"] = scope["path"].removesuffix(request.path) + forward.path
-        scope["raw_path"] = quote(scope["path"]).encode()
+        path = scope["path"].removesuffix(request.path) + forward.path
+        scope["path"] = path.replace(ENCODED_SLASH, "/")
+        scope["raw_path"] = quoted_path(path).encode()
     if forward.query is not None:
         scope["query_string"] = forward.query.encode("latin-1")
     if forward.body is not None:

@@ -49,9 +49,9 @@ class Whole(Relay):
 
 
 class Sniffed(Relay):
-    """For a response with no content type, whose first bytes tell whether it is JSON."""
+    """For a response whose content type does not say JSON, but whose first bytes may."""
 
-    def __init__(self, json: Relay, other: Relay) -> None:
+    def __init__(self, json: Relay, other: Callable[[], Relay]) -> None:
         super().__init__(None)
         self._json, self._other = json, other
         self._chosen: Relay | None = None
@@ -63,7 +63,7 @@ class Sniffed(Relay):
             is_blank = not chunk.lstrip(codecs.BOM_UTF8).strip()
             if is_blank and not last and len(chunk) < 1024:
                 return b""
-            self._chosen = self._json if is_blank or looks_like_json(chunk) else self._other
+            self._chosen = self._json if is_blank or looks_like_json(chunk) else self._other()
         body = self._chosen.feed(chunk, last=last)
         self.head = self._chosen.head
         return body

@@ -16,9 +16,19 @@ Headers: TypeAlias = list[tuple[str, str]]
 DIGESTS = {"content-md5", "digest", "content-digest", "repr-digest"}
 OF_THE_BYTES = DIGESTS | {"content-length", "transfer-encoding", "accept-ranges"}
 """These no longer hold once a body is rewritten."""
+OF_THE_SUCCESS = OF_THE_BYTES | {
+    "content-encoding", "content-disposition", "etag", "last-modified", "expires",
+}  # fmt: skip
+"""These no longer hold once another body takes its place."""
+WHOLE_AND_PLAIN = {"accept-encoding": "identity", "range": None, "if-range": None}
+"""Changes to a request, without which the answer might be bytes that cannot be adapted."""
 
 _LISTS = {"vary", "access-control-expose-headers"}
 _CHARSET = re.compile(r';\s*charset="?([^";\s]*)"?', re.IGNORECASE)
+
+
+def listed(names: Iterable[str]) -> Iterable[str]:
+    return [names] if isinstance(names, str) else names
 
 
 def value_of(headers: Headers, name: str) -> str:

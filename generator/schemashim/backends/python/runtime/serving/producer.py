@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from datetime import date
 from typing import Any, Literal, NotRequired, TypedDict
 
 from schemashim.core.errors import ContractError
@@ -31,18 +32,22 @@ class Envelope(TypedDict):
 
 
 class Producer:
-    def __init__(self, contract: Contract, *, envelope: bool) -> None:
+    def __init__(self, contract: Contract, *, envelope: bool, by_date: bool = False) -> None:
+        """With `by_date`, where versions are dates, any date gets the newest release up to it."""
+        self._by_date = by_date and all(map(_is_date, contract.versions))
         self.contract = contract
         self.envelope = envelope
         self._default = contract.default_version or next(iter(contract.supported), "")
         self._pins: PinSource = None
         self._on_usage: Callable[[Usage], None] | None = None
+        self.is_recording = False
 
     def configure(
         self, *, pins: PinSource = None, on_usage: Callable[[Usage], None] | None = None
     ) -> None:
         """Set the pins (versions by consumer, or a file) and the callback. Each call sets both."""
         self._pins, self._on_usage = pins, on_usage
+        self.is_recording = on_usage is not None
 
     def negotiate(
         self, requested: str | None, consumer: str | None = None, source: str | None = None
@@ -53,11 +58,16 @@ class Producer:
             if source is not None:
                 self.contract.route(self.contract.version(source).name, version.name)
         except ContractError as error:
-            name = requested and self._resolved(requested)
-            served = name if isinstance(name, str) and name in self.contract.versions else None
-            self._record(source, served, consumer, error.code, facts_kept=False)
+            self.record_refusal(source, requested, consumer, error)
             raise
         return version
+
+    def record_refusal(
+        self, source: str | None, requested: str | None, consumer: str | None, error: ContractError
+    ) -> None:
+        name = requested and self._resolved(requested)
+        served = name if isinstance(name, str) and name in self.contract.versions else None
+        self.record(source, served, consumer, error.code, facts_kept=False)
 
     def resolve(self, requested: str | None, consumer: str | None = None) -> Version[Any]:
         """As `negotiate`, where no response is at stake and so no usage is recorded."""
@@ -79,6 +89,8 @@ class Producer:
         contract = self.contract
         if not isinstance(requested, str) or requested in contract.versions:
             return requested
+        if self._by_date and _is_date(requested):
+            return max((name for name in contract.versions if name <= requested), default=requested)
         live = newest_matching(requested, contract.supported)
         return live or newest_matching(requested, contract.versions) or requested
 
@@ -101,17 +113,19 @@ class Producer:
         try:
             if exact and isinstance(payload, TEXT):
                 produced = contract.version(source)
-                original = produced.require_valid(decode_exact(payload))
+                original = produced.require_decoded(decode_exact(payload, unique_keys=False))
             else:
                 produced, original = contract.read(payload, source)
             convert = contract.convert_exact if exact else contract.convert
-            data = convert(original, source, version.name, params or {})
+            # A record of usage compares the result with the original.
+            in_place = isinstance(payload, TEXT) and not self._on_usage
+            data = convert(original, source, version.name, params or {}, in_place)
         except ContractError as error:
-            self._record(source, version.name, consumer, error.code, facts_kept=False)
+            self.record(source, version.name, consumer, error.code, facts_kept=False)
             raise
         if self._on_usage:
             kept = self._keeps_facts(produced, original, version, data, params or {})
-            self._record(source, version.name, consumer, "ok", facts_kept=kept)
+            self.record(source, version.name, consumer, "ok", facts_kept=kept)
         if not self.envelope:
             return data
         meta: Meta = {"schema_version": version.name}
@@ -164,14 +178,14 @@ class Producer:
             name in arrived and name in back and same(facts[name], back[name]) for name in changed
         )
 
-    def _record(
+    def record(
         self,
         produced: str | None,
         served: str | None,
         consumer: str | None,
         outcome: str,
         *,
-        facts_kept: bool,
+        facts_kept: bool | None,
     ) -> None:
         if self._on_usage:
             try:
@@ -200,3 +214,10 @@ class Producer:
         """The body of a response that reports an error."""
         details = {"code": error.code, "message": str(error), "supported": self.contract.supported}
         return {"ok": False, "error": details}
+
+
+def _is_date(name: str) -> bool:
+    try:
+        return date.fromisoformat(name).isoformat() == name
+    except ValueError:
+        return False

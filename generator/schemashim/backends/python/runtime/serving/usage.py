@@ -17,7 +17,8 @@ class Usage:
     consumer: str | None
     outcome: str
     """`ok`, or an error's code."""
-    facts_kept: bool
+    facts_kept: bool | None
+    """None where an API's middleware has adapted a message, since it does not compare facts."""
 
 
 class JsonLinesSink:

@@ -1,0 +1,18 @@
+"""How an application learns which version its caller speaks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def version_key(contract: str) -> str:
+    """Of the ASGI scope or the WSGI environment."""
+    return f"schemashim.{contract}.version"
+
+
+def version_of(contract: str, request: Any) -> str:
+    """`request` is a framework's, or the scope or environment itself."""
+    key = version_key(contract)
+    for state in (getattr(request, "scope", None), getattr(request, "environ", None), request):
+        if isinstance(state, Mapping) and key in state:
+            return str(state[key])
+    raise LookupError(f"the middleware of {contract} has chosen no version for this request")
