@@ -52,6 +52,8 @@ def _interface_files(
         files["__init__.py"] = fill("api/__init__.py", program=program)
         api = declarations.api_declaration(program, program.api)
         files["routes.py"] = fill("api/routes.py", program=program, adapters=adapters, api=api)
+        params = {name: one for adapter in program.adapters for name, one in adapter.params.items()}
+        files["test_operations.py"] = fill("api/test_operations.py", program=program, params=params)
     else:
         adapters = [
             declarations.adapter_declaration(one, modules[one.name].entry)

@@ -27,6 +27,7 @@ class Form:
         self.version: Version[Any] = api.versions[version]
         self.name = name
         self.http = api.message(version, name)
+        self.body_key = "request" if name.count(" ") == 1 else "body"
 
     @cached_property
     def judge(self) -> Version[Any]:
@@ -144,7 +145,7 @@ class Passage:
     def for_caller(self, place: Place, index: int) -> Place:
         """A place in `forms[index]`, by the names of the caller's version."""
         steps = [*zip(self._hops, self.forms, self.forms[1:], strict=False)]
-        if self.source.name.count(" ") == 1:  # A request came from the caller.
+        if self.source.body_key == "request":  # It came from the caller.
             for hop, source, target in reversed(steps[:index]):
                 moves = [(split(b), split(a)) for a, b in hop.moves]
                 place = renamed(place, moves, target.schema, source.schema)
@@ -201,13 +202,15 @@ class Plan:
 
     def _is_changed(self, key: str) -> bool:
         passage = self._responses[key]
-        hidden = (s for s in self._promised if s.isdecimal() and _key(self._responses, s) == key)
+        hidden = (
+            s for s in self._promised if s.isdecimal() and status_key(self._responses, s) == key
+        )
         is_renumbered = key.isdecimal() and self.status(int(key)) != int(key)
         return passage.is_changed or is_renumbered or any(self.check(int(s)) for s in hidden)
 
     def response(self, status: int) -> Passage | None:
         """None where the application's document does not describe the status."""
-        return self._responses.get(_key(self._responses, str(status)))
+        return self._responses.get(status_key(self._responses, str(status)))
 
     def status(self, status: int) -> int:
         """The status that the caller gets."""
@@ -219,12 +222,12 @@ class Plan:
         """The caller's message for a status, where the adapters aim at another one."""
         if status not in self._checks:
             passage, own = self.response(status), None
-            name = self._promised.get(_key(self._promised, str(self.status(status))))
+            name = self._promised.get(status_key(self._promised, str(self.status(status))))
             if passage and name and not (passage.arrives and passage.target.name == name):
                 own = Form(self._api, self.request.source.version.name, name)
             self._checks[status] = own
         return self._checks[status]
 
 
-def _key(responses: Mapping[str, object], status: str) -> str:
+def status_key(responses: Mapping[str, object], status: str) -> str:
     return next((key for key in (status, f"{status[0]}XX") if key in responses), "default")

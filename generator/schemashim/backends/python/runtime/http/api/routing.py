@@ -27,9 +27,8 @@ class Match(NamedTuple):
         """The path of another operation, whose parameters take these of the values."""
         if operation == self.operation:
             return base + self.path
-        values, template = self.values, template_of(operation)
-        remaining = (values[index] for index in order)
-        path = _PARAMETER.sub(lambda _: next(remaining), template)
+        values = self.values
+        path = filled(template_of(operation), [values[index] for index in order])
         if self.path.endswith("/") == self.operation.endswith("/"):
             return base + path
         return base + path.rstrip("/") + "/" * self.path.endswith("/")
@@ -95,6 +94,11 @@ def method_of(operation: str) -> str:
 
 def template_of(operation: str) -> str:
     return operation.partition(" ")[2]
+
+
+def filled(template: str, values: Iterable[str]) -> str:
+    remaining = iter(values)
+    return _PARAMETER.sub(lambda _: next(remaining), template)
 
 
 def parameter_names(operation: str) -> list[str]:
