@@ -43,10 +43,10 @@ class WsgiRequest:
 
     @property
     def is_conditional(self) -> bool:
-        return not self.state.keys().isdisjoint(map(_variable, CONDITIONS))
+        return not self.state.keys().isdisjoint(map(variable, CONDITIONS))
 
     def header(self, name: str) -> str:
-        value: str = self.state.get(_variable(name), "")
+        value: str = self.state.get(variable(name), "")
         return value
 
 
@@ -166,7 +166,7 @@ def _read(request: WsgiRequest, limit: int) -> bytes | None:
 
 
 def _rewritten(original: WSGIEnvironment, forward: Forward, body: bytes | None) -> WSGIEnvironment:
-    changes: dict[str, Any] = {_variable(name): value for name, value in forward.headers.items()}
+    changes: dict[str, Any] = {variable(name): value for name, value in forward.headers.items()}
     if forward.method is not None:
         changes["REQUEST_METHOD"] = forward.method
     if forward.path is not None:
@@ -183,7 +183,7 @@ def _rewritten(original: WSGIEnvironment, forward: Forward, body: bytes | None) 
 
 
 @lru_cache(1024)
-def _variable(header: str) -> str:
+def variable(header: str) -> str:
     name = header.upper().replace("-", "_")
     return name if name in ("CONTENT_TYPE", "CONTENT_LENGTH") else f"HTTP_{name}"
 
