@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from urllib.parse import unquote
 
@@ -20,14 +21,21 @@ def definition_pointers(schema: Schema, definition: str) -> list[str]:
     if schema.is_api:
         names = schema.api_definitions.get(definition, ())
         return [f"/$defs/{name}" for name in names]
+    if definition not in schema.pointers:
+        schema.pointers[definition] = _found(schema, definition)
+    return schema.pointers[definition]
+
+
+def _found(schema: Schema, definition: str) -> list[str]:
     file, _, fragment = definition.partition("#")
+    follow = cache(lambda source, start: Location(source, start).follow(unquote(fragment)))
     entry = next(iter(schema.origins.values())).source
     found: dict[object, list[str]] = {}
     for name, origin in schema.origins.items():
         if not origin.source.document.path.as_posix().endswith(file.lstrip("./")):
             continue
         for start in {origin.resource.pointer, ()}:
-            target = Location(origin.source, start).follow(unquote(fragment))
+            target = follow(origin.source, start)
             if target and target.pointer[: len(origin.pointer)] == origin.pointer:
                 base = "" if name is None else f"/$defs/{name}"
                 pointer = pointer_to(base, *target.pointer[len(origin.pointer) :])

@@ -37,6 +37,8 @@ class Schema:
         self.is_api = is_api
         """Then the root is no payload: each of its properties is one of the API's types."""
         self.definitions: Object = document.get("$defs", {})
+        self.pointers: dict[str, list[str]] = {}
+        """What `places.definition_pointers` has found."""
         self._nodes: dict[str, Any] = {"": body_of(document)}
         self._shapes: dict[tuple[tuple[str, ...], ...], Shape] = {}
 

@@ -43,7 +43,7 @@ class Subschemas:
     def nodes(self) -> list[Object]:
         return [self.schema.node(pointer) for pointer in self.applied]
 
-    @property
+    @cached_property
     def definitions(self) -> list[str]:
         """The pointers of the whole definitions in the visited, outermost first."""
         return [at for at in self.visited if at.startswith("/$defs/") and at.count("/") == 2]

@@ -85,7 +85,12 @@ class Definitions:
             path = task.paths[0 if ours else -1]
             changes = task.rule.converter or (task.two_sided and task.sources != task.targets)
             is_open = changes and not any(path in paths for paths in named)
-            if ours != theirs and is_open and task.is_about_whole == whole:
+            # A move between two definitions is not about the places where one meets itself.
+            pointers = definition.source_pointers if ours else definition.target_pointers
+            is_missed = task.rule.converter or pointers.isdisjoint(
+                _visited(targets if ours else sources)
+            )
+            if ours != theirs and is_open and is_missed and task.is_about_whole == whole:
                 yield task.rule
 
     def bypassed(

@@ -55,10 +55,11 @@ class Planner:
             messages, components = api_roots(self.mapping, self._up, self._api.skip)
             roots = [Root(*names, self._link_types(source, target, *names)) for names in messages]
             self._drain()
-            needed = len(self._nodes)
+            needed, faults = len(self._nodes), self.faults
             roots += [
                 Root(*names, self._link_unused(source, target, *names), is_needed=False)
                 for names in components
+                if not (faults.only_old or faults.only_new or faults.retyped)
             ]
         return Plan(self.mapping, self._up, tuple(self._nodes), tuple(roots), needed, self._unread)
 

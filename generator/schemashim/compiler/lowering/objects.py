@@ -99,6 +99,8 @@ class ObjectLowering:
         source, target = link.sources[0], link.targets[0]
         for path in link.targets:
             self._unproved += [path[:1]] * (not self._is_plain_place(path))
+        if node.identical and not (link.rule or link.moves or node.readings or node.refused):
+            return
         changes = link.moves or link.node in context.plan.changing
         if not changes and {source[0], target[0]} & (
             self._source.conditional | self._target.conditional
@@ -280,7 +282,7 @@ class ObjectLowering:
     def _is_plain_place(self, path: Steps) -> bool:
         """Whether the field's parents are made here, and ask no more than that their fields fit."""
         parents = [self._target.at(path[:length]) for length in range(1, len(path))]
-        return not self._owner(path) and all(
+        return not (parents and self._owner(path)) and all(
             parent
             and len(objects := parent.of_kind("object")) == 1
             and proofs.own_conditions(objects[0], "object") == []

@@ -16,7 +16,7 @@ _ABOUT_ANY_KEY = ("additionalProperties", "patternProperties", "propertyNames")
 def set_aside(context: Context, plan: ObjectPlan) -> tuple[list[ir.SetAside], list[ir.SetAside]]:
     """For the keys that the target would take for its fields: its own, and inside its children."""
     own = tuple((key,) for key in plan.reserved)
-    targets = (path for link in plan.links for path in link.targets)
+    targets = (path for link in plan.links for path in link.targets if len(path) > 1)
     inner = tuple(tuple(map(str, path)) for path in targets if _may_be_taken(context, plan, path))
     return (
         [ir.SetAside(own, context.name("undeclared", None))] if own else [],
