@@ -147,10 +147,10 @@ def test_report_has_a_row_for_each_operation_that_changes(shop):
         '<th scope="row">(.*?)</th><td>(.*?)</td><td>(.*?)</td>', shop.read("report.html")
     )
     assert rows == [
-        ("GET /invoices/{key}", "Untouched.", "Lossy, may reject."),
+        ("GET /invoices/{key}", "Unchanged.", "Lossy, may reject."),
         ("GET /orders", "Lossless, may reject.", "Lossy, may reject."),
         ("POST /orders", "Lossless, may reject.", "Lossy, may reject."),
-        ("webhook paid", "Untouched.", "Lossy, may reject."),
+        ("webhook paid", "Unchanged.", "Lossy, may reject."),
     ]
 
 

@@ -95,3 +95,14 @@ def test_branches_copies_tiers_and_a_removal_that_is_announced_late(project):
         ("name", "was stable, is now private", False),
         ("late", "is deprecated; it goes in 3", False),
     ]
+
+
+def test_a_field_that_goes_two_ways_is_only_renamed(project):
+    kind = {"enum": ["card", "bank"]}
+    old, new = obj(kind=kind, ref="string"), obj(kind=kind, pan="string", iban="string")
+    rules = "[{old: ref, new: pan, when: {kind: card}}, {old: ref, new: iban, when: {kind: bank}}]"
+    [log] = project.pair(old, new, rules).run("changelog", "--output", "json").json["contracts"]
+    assert [one["detail"] for one in log["versions"][1]["changes"]] == [
+        'is now pan where kind is "card"',
+        'is now iban where kind is "bank"',
+    ]

@@ -69,12 +69,12 @@ class ChangeReader:
         if target is None:
             yield _branch_change(self._ordered(where.source, where.target)[1], not self._plan.up)
             return
-        for path in inner.added:
+        for path in (path for path in inner.added if not _joins(inner.rules.get(path))):
             place = where.child(target=path).target
             yield added(place, target.requires(path)) if self._plan.up else removed(place)
         for drop in inner.drops:
             is_lone = drop.reason in ("rule", "forbidden") or not target.at(drop.path)
-            if is_lone and drop.rule is not OUTER:  # Else it has no rule yet.
+            if is_lone and drop.rule is not OUTER and not _joins(drop.rule):
                 place = where.child(drop.path).source
                 yield removed(place) if self._plan.up else added(place, source.requires(drop.path))
         for link in inner.links if not where.holder else ():
@@ -150,6 +150,11 @@ def copy_changes(copy: FieldPath, old: Shape, new: Shape) -> Iterator[Change]:
     if before.kinds != after.kinds:
         yield _retyped(copy, before, after, converted=False)
     yield from _constraint_change(copy, before, after)
+
+
+def _joins(rule: Rule | None) -> bool:
+    """Whether the field has a counterpart, though under a `when` that does not hold here."""
+    return bool(rule and rule.old and rule.new and not rule.carries)
 
 
 def _condition(rule: Rule | None) -> str:

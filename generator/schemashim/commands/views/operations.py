@@ -61,4 +61,4 @@ def _label(adapter: Adapter | None, operation: str) -> str:
         for name, root in adapter.roots.items()
         if root.function and operation_of(root.target if adapter.is_up else name) == operation
     ]
-    return effects_of(adapter, messages).label if messages else "Untouched."
+    return effects_of(adapter, messages).label if messages else "Unchanged."
