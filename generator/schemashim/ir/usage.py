@@ -1,22 +1,27 @@
 """Which operations of an API use a type."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TypeVar
 
-from schemashim.schema.graph import Key, closures
+Key = TypeVar("Key", bound=Hashable)
 
 
 def users(
     edges: Mapping[Key, Sequence[Key]], starts: Sequence[tuple[str, Key]]
 ) -> Callable[[Key], list[str]]:
-    """For any key, the names whose starts lead to it. One pass serves all operations."""
-    parents: dict[Key, list[Key]] = {key: [] for key in edges}
-    for key, children in edges.items():
-        for child in children:
-            parents[child].append(key)
-    bits = dict.fromkeys(edges, 0)
+    """For any key, the names whose starts lead to it. Each start is a bit, so all go together."""
+    reached = dict.fromkeys(edges, 0)
     for index, (_, key) in enumerate(starts):
-        bits[key] |= 1 << index
-    reached = closures(parents, bits)
+        reached[key] |= 1 << index
+    waiting = dict.fromkeys(key for _, key in starts)
+    while waiting:
+        grown: dict[Key, None] = {}
+        for key in waiting:
+            for child in edges[key]:
+                if reached[key] & ~reached[child]:
+                    reached[child] |= reached[key]
+                    grown[child] = None
+        waiting = grown
     return lambda key: [name for i, (name, _) in enumerate(starts) if reached[key] >> i & 1]
 
 
