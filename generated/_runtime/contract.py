@@ -22,7 +22,7 @@ from .routes import shortest_routes
 from .values import ABSENT, identity
 from .version import Version
 
-_SCALARS = (str, int, float, Decimal, NoneType)
+_SCALARS = (str, int, float, Decimal, NoneType, type(ABSENT))
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,8 @@ class Contract:
         self.params = {name for adapter in adapters for name in adapter.params}
         self.version_fields = version_fields
         self.default_version = default_version
-        self.supported = [version.name for version in versions if not version.retired]
+        self._live = {version.name: version for version in versions if not version.retired}
+        self.supported = list(self._live)
         self._by_marker = self._markers()
         self._routes: dict[tuple[str, str], list[Adapter]] = {}
         self._steps: dict[tuple[str, str], list[_Step]] = {}
@@ -96,15 +97,16 @@ class Contract:
         """A payload contract has one type, which has no name."""
         return self
 
-    def version(self, name: object) -> Version[Any]:
+    def version(self, name: Any) -> Version[Any]:
         """The version of this name, unless it is unknown or retired."""
-        version = self.versions.get(name) if isinstance(name, str) else None
-        if version is None:
-            hint = "" if isinstance(name, str) else ", since names are text"
-            raise self.unsupported(f"{self.name} has no version {name!r:.40}{hint}")
-        if version.retired:
-            raise self.unsupported(f"{version.title} is retired")
-        return version
+        try:
+            return self._live[name]
+        except (KeyError, TypeError):
+            pass
+        if isinstance(name, str) and name in self.versions:
+            raise self.unsupported(f"{self.versions[name].title} is retired")
+        hint = "" if isinstance(name, str) else ", since names are text"
+        raise self.unsupported(f"{self.name} has no version {name!r:.40}{hint}")
 
     def unsupported(self, detail: str, path: str = "") -> UnsupportedVersion:
         return UnsupportedVersion(f"{detail}; supported: {', '.join(self.supported)}", path)
@@ -119,7 +121,7 @@ class Contract:
             version = self.identify(payload, source)
         except UnsupportedVersion:  # The marker may be in a model, or be an `Enum` member.
             version = self.identify(as_json(payload), source)
-        return version, version.check_data(payload)
+        return version, version.check(payload)
 
     def identify(self, data: Any, source: str | None = None) -> Version[Any]:
         if source is not None:
@@ -127,15 +129,12 @@ class Contract:
         fields = self.version_fields
         if not fields:
             raise self.unsupported(f"{self.name} payloads carry no version, so give the source")
-        parts = [lookup(data, field) for field in fields]
-        key = tuple(
-            [
-                identity(part) if part is ABSENT or isinstance(part, _SCALARS) else object()
-                for part in parts
-            ]
-        )
+        parts: tuple[Hashable, ...] = ()
+        for path in fields:
+            part = lookup(data, path)
+            parts += (identity(part) if isinstance(part, _SCALARS) else object(),)
         # What is not JSON yet, such as a model, may still turn out to have a marker.
-        if (found := self._by_marker.get(key)) and (isinstance(data, dict) or is_json(data)):
+        if (found := self._by_marker.get(parts)) and (isinstance(data, dict) or is_json(data)):
             return self.version(found.name) if found.retired else found
         if all(part is ABSENT for part in parts):
             whole = "" if isinstance(data, dict) else ", since the payload is not one object"

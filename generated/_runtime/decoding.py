@@ -27,23 +27,15 @@ _OUTLINE = b"".join(
 _LONG = b"0" * 17  # A float holds any 15 digits.
 _LONG_NUMBER = re.compile(_LONG + rb"0*+(,?)")
 _EXPONENT = re.compile(rb"0e00*+(?![_e])")
+_PLUS = jiter.to_json(1e100)[2:-3]  # The sign of a positive exponent, if the writer gives one.
+_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
 
 
 def decode(
     text: Text, fractions: Literal["float", "decimal"] = "float", *, unique_keys: bool = True
 ) -> Any:
     """Read one JSON value. A float that overflows is an infinity, which no schema accepts."""
-    raw = _utf8(text)
-    try:
-        return jiter.from_json(
-            raw,
-            allow_inf_nan=False,
-            catch_duplicate_keys=unique_keys,
-            float_mode=fractions,
-            cache_mode="keys",
-        )
-    except ValueError as error:
-        raise InvalidJson(f"expected JSON text in UTF-8: {error!s:.200}") from None
+    return _parsed(_utf8(text), fractions, unique_keys)
 
 
 def decode_exact(text: Text, *, unique_keys: bool = True) -> Any:
@@ -56,8 +48,17 @@ def decode_exact(text: Text, *, unique_keys: bool = True) -> Any:
 
 def decode_noting_decimals(text: Text, unique_keys: bool = True) -> tuple[Any, bool]:
     """What `decode_exact` gives, and whether there may be a `Decimal` in it."""
-    data = decode(text, unique_keys=unique_keys)
     raw = _utf8(text)
+    data = _parsed(raw, "float", False)
+    if unique_keys:
+        # Writing the data again costs half of what the parser's test for repeated keys does.
+        written = _written(data, allow_inf_nan=True)
+        # Each number is then spelt as its float is, which will do unless it is as large as 1e+23.
+        if written == raw.rstrip() and not (_PLUS in raw and b"e" + _PLUS in raw):
+            return data, False
+        # A repeated key takes its colon with it, which an escaped colon could make up for.
+        if written.count(b":") != raw.count(b":") or (b"\\" in raw and _ESCAPED_COLON.search(raw)):
+            _parsed(raw, "float", True)
     if _floats_suffice(raw):
         return data, False
     try:
@@ -69,10 +70,7 @@ def decode_noting_decimals(text: Text, unique_keys: bool = True) -> tuple[Any, b
 
 def encode(data: Any) -> bytes:
     """Valid data as compact JSON text, with every digit of a `Decimal`."""
-    try:
-        return jiter.to_json(data, allow_inf_nan=False)
-    except (ValueError, TypeError, RecursionError):
-        raise InvalidJson("expected JSON data, nested at most 200 deep") from None
+    return _written(data, allow_inf_nan=False)
 
 
 def with_floats(data: Any, keep_integers: bool) -> Any:
@@ -103,6 +101,26 @@ def _utf8(text: Text) -> bytes:
     if len(raw) > MAX_PAYLOAD_BYTES:
         raise InvalidJson(f"expected at most {MAX_PAYLOAD_BYTES >> 20} MiB of JSON text")
     return raw.removeprefix(codecs.BOM_UTF8)
+
+
+def _parsed(raw: bytes, fractions: Literal["float", "decimal"], unique_keys: bool) -> Any:
+    try:
+        return jiter.from_json(
+            raw,
+            allow_inf_nan=False,
+            catch_duplicate_keys=unique_keys,
+            float_mode=fractions,
+            cache_mode="keys",
+        )
+    except ValueError as error:
+        raise InvalidJson(f"expected JSON text in UTF-8: {error!s:.200}") from None
+
+
+def _written(data: Any, *, allow_inf_nan: bool) -> bytes:
+    try:
+        return jiter.to_json(data, allow_inf_nan=allow_inf_nan)
+    except (ValueError, TypeError, RecursionError):
+        raise InvalidJson("expected JSON data, nested at most 200 deep") from None
 
 
 def _floats_suffice(raw: bytes) -> bool:

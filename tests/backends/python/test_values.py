@@ -2,13 +2,14 @@
 
 import copy
 import enum
+import json
 import pickle
 import sys
 from decimal import Decimal
 
 import pydantic
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from generated import ABSENT, quote, user
@@ -20,6 +21,7 @@ USER = {"id": 1, "full_name": "A", "email_address": "a@example.com", "status": {
 Level = enum.Enum("Level", {"HIGH": 1, "TEXT": "x"})
 HOOKS = """
 import enum
+import json
 
 def half(number: float) -> float:
     return number * 0.5
@@ -99,6 +101,28 @@ def test_text_to_text(sample, text, expected):
 def test_any_number_keeps_its_value(number, frame):
     written = encode(decode_exact(frame % number)).decode()
     assert Decimal(written.strip("[]").partition(",")[0]) == Decimal(number)
+
+
+@pytest.mark.parametrize("text", ["1e+23", "[1e+23]", '{"a":"+","b":-1e+23}'])
+def test_a_large_number_is_exact_though_a_float_is_spelt_the_same(text):
+    assert "Decimal" in repr(decode_exact(text))
+
+
+PIECES = st.lists(st.sampled_from(["a", r"\u0061", ":", r"\u003a", r"\u003A", r"\\"]), max_size=2)
+STRINGS = PIECES.map(lambda pieces: f'"{"".join(pieces)}"')
+
+
+@given(st.lists(st.tuples(STRINGS, STRINGS), max_size=3), st.sampled_from([":", ": "]))
+@example([('"a"', '""'), ('"a"', r'"\u003a"')], ":")
+def test_a_repeated_key_is_found_however_it_is_spelt(members, colon):
+    text = f"[{{{','.join(map(colon.join, members))}}}]"
+    is_unique = len({json.loads(key) for key, _ in members}) == len(members)
+    expected = json.loads(text) if is_unique else "invalid_json at the top"
+    assert outcome_of(decode_exact, text) == expected
+
+
+def test_an_empty_array_counts_as_a_level():
+    assert outcome_of(decode_exact, "[" * 201 + "]" * 201) == "invalid_json at the top"
 
 
 def test_repeated_keys_may_be_let_through():

@@ -16,9 +16,9 @@ from .inputs import as_json
 
 def call_hook(hook: Callable[..., Any], *values: Any, results: int = 0, at: str = "") -> Any:
     """One value back or, for a list of paths, a tuple of `results` values."""
-    for nothing in (ABSENT, None):
-        if values.count(nothing) == len(values):
-            return (nothing,) * results if results else nothing
+    first = values[0]
+    if (first is ABSENT or first is None) and values.count(first) == len(values):
+        return (first,) * results if results else first
     try:
         # In its own context, since a hook may read other payloads.
         answer = copy_context().run(_answer, hook, values)

@@ -1,0 +1,111 @@
+"""What versioning adds to a request of a FastAPI application."""
+
+import asyncio
+import importlib
+import json
+from functools import partial
+from itertools import pairwise
+
+from fastapi import FastAPI
+
+from tests.bench import shop
+from tests.bench.inputs import generated
+from tests.bench.timing import header, row, shown, side_by_side
+
+OLDEST = shop.VERSIONS[0]
+ADDRESS = {"street": "1 Mill Lane", "city": "Leeds"}
+OLD_ORDER = {
+    "customer": "customer-1",
+    "address": ADDRESS | {"zip": "LS1 4AP"},
+    "lines": [{"sku": "SKU-1", "qty": 2, "price": {"amount": "1.99", "currency": "EUR"}}] * 3,
+}
+NEW_ORDER = {
+    "customer": "customer-1",
+    "address": ADDRESS | {"postal_code": "LS1 4AP"},
+    "lines": [{"sku": "SKU-1", "quantity": 2, "price": {"amount_minor": 199, "currency": "EUR"}}]
+    * 3,
+}
+
+
+def request(app, target, version=OLDEST, body=b""):
+    """The body of the response, straight from the ASGI application, with no server or client."""
+    path, _, query = target.partition("?")
+    headers = [(b"host", b"shop"), (b"accept", b"*/*"), (b"schema-version", version.encode())]
+    if body:
+        headers += [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    scope = {
+        "type": "http",
+        "asgi": {"version": "3.0", "spec_version": "2.4"},
+        "method": "POST" if body else "GET",
+        "path": path,
+        "raw_path": path.encode(),
+        "query_string": query.encode(),
+        "headers": headers,
+    }
+    sent = []
+
+    async def receive():
+        return {"type": "http.request", "body": body}
+
+    async def send(message):
+        sent.append(message)
+
+    # Nothing in it waits, so one step runs it to its end, and no event loop is timed.
+    next(app(scope, receive, send).__await__(), None)
+    assert sent[0]["status"] == 200, sent
+    return b"".join([message["body"] for message in sent[1:]])
+
+
+def with_middleware(project, peer):
+    """The contract's documents are those that Cadwyn serves."""
+    documents = {
+        name: json.loads(request(peer, f"/openapi.json?version={name}", name))
+        for name in shop.VERSIONS
+    }
+    for document in documents.values():
+        for operation in (one for path in document["paths"].values() for one in path.values()):
+            operation["parameters"] = [
+                one for one in operation["parameters"] if one["in"] != "header"
+            ]
+    contract = {
+        "api": {"header": "Schema-Version"},
+        "versions": {name: {"openapi": f"{name}.json"} for name in shop.VERSIONS},
+        "mappings": [
+            {"old": old, "new": new, "rules": rules}
+            for (old, new), rules in zip(pairwise(shop.VERSIONS), shop.RULES, strict=True)
+        ],
+    }
+    package = generated(project.contract(json.dumps(contract), "shop", **documents))
+    app = shop.with_routes(FastAPI())
+    app.add_middleware(importlib.import_module(f"{package.__name__}.shop.http").VersionMiddleware)
+    return app
+
+
+async def measure(project):
+    bare, peer = shop.with_routes(FastAPI()), shop.with_cadwyn()
+    ours = with_middleware(project, peer)
+    old_body, new_body = (json.dumps(order).encode() for order in (OLD_ORDER, NEW_ORDER))
+    calls = {
+        "GET one order": ("/orders/1", b"", b""),
+        "POST one order": ("/orders", old_body, new_body),
+        "GET 100 orders": ("/orders?limit=100", b"", b""),
+        "GET 1,000 orders": ("/orders?limit=1000", b"", b""),
+        "an operation that no rule touches": ("/stock/SKU-1", b"", b""),
+    }
+    columns = ("request", "bare application", "we add", "Cadwyn adds", "ratio")
+    header("A FastAPI request three versions back", *columns)
+    for work, (target, old, new) in calls.items():
+        contenders = {
+            "bare": partial(request, bare, target, body=new),
+            "ours": partial(request, ours, target, body=old),
+            "peer": partial(request, peer, target, body=old),
+        }
+        assert json.loads(contenders["ours"]()) == json.loads(contenders["peer"]()), work
+        times = side_by_side(contenders)
+        added, theirs = (times[name] - times["bare"] for name in ("ours", "peer"))
+        ours_shown = f"{shown(added)} ({added / times['bare']:.0%})"
+        row(work, shown(times["bare"]), ours_shown, shown(theirs), f"{theirs / added:.1f}x")
+
+
+def run(project):
+    asyncio.run(measure(project))
