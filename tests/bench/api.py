@@ -27,10 +27,10 @@ NEW_ORDER = {
 }
 
 
-def request(app, target, version=OLDEST, body=b""):
+async def request(app, target, body):
     """The body of the response, straight from the ASGI application, with no server or client."""
     path, _, query = target.partition("?")
-    headers = [(b"host", b"shop"), (b"accept", b"*/*"), (b"schema-version", version.encode())]
+    headers = [(b"host", b"shop"), (b"accept", b"*/*"), (b"schema-version", OLDEST.encode())]
     if body:
         headers += [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
     scope = {
@@ -50,16 +50,24 @@ def request(app, target, version=OLDEST, body=b""):
     async def send(message):
         sent.append(message)
 
-    # Nothing in it waits, so one step runs it to its end, and no event loop is timed.
-    next(app(scope, receive, send).__await__(), None)
+    await app(scope, receive, send)
     assert sent[0]["status"] == 200, sent
     return b"".join([message["body"] for message in sent[1:]])
 
 
-def with_middleware(project, peer):
+def requests(loop, count, *arguments):
+    """Many in one run of the loop, whose start costs as much as a small request."""
+
+    async def batch():
+        return [await request(*arguments) for _ in range(count)]
+
+    return loop.run_until_complete(batch())[-1]
+
+
+def with_middleware(project, peer, loop):
     """The contract's documents are those that Cadwyn serves."""
     documents = {
-        name: json.loads(request(peer, f"/openapi.json?version={name}", name))
+        name: json.loads(requests(loop, 1, peer, f"/openapi.json?version={name}", b""))
         for name in shop.VERSIONS
     }
     for document in documents.values():
@@ -81,31 +89,31 @@ def with_middleware(project, peer):
     return app
 
 
-async def measure(project):
+def measure(project, loop):
     bare, peer = shop.with_routes(FastAPI()), shop.with_cadwyn()
-    ours = with_middleware(project, peer)
-    old_body, new_body = (json.dumps(order).encode() for order in (OLD_ORDER, NEW_ORDER))
+    ours = with_middleware(project, peer, loop)
+    bodies = [json.dumps(order).encode() for order in (OLD_ORDER, NEW_ORDER)]
     calls = {
-        "GET one order": ("/orders/1", b"", b""),
-        "POST one order": ("/orders", old_body, new_body),
-        "GET 100 orders": ("/orders?limit=100", b"", b""),
-        "GET 1,000 orders": ("/orders?limit=1000", b"", b""),
-        "an operation that no rule touches": ("/stock/SKU-1", b"", b""),
+        "GET one order": (50, "/orders/1", b"", b""),
+        "POST one order": (50, "/orders", *bodies),
+        "GET 100 orders": (2, "/orders?limit=100", b"", b""),
+        "GET 1,000 orders": (1, "/orders?limit=1000", b"", b""),
+        "an operation that no rule touches": (50, "/stock/SKU-1", b"", b""),
     }
     columns = ("request", "bare application", "we add", "Cadwyn adds", "ratio")
     header("A FastAPI request three versions back", *columns)
-    for work, (target, old, new) in calls.items():
+    for work, (count, target, old, new) in calls.items():
         contenders = {
-            "bare": partial(request, bare, target, body=new),
-            "ours": partial(request, ours, target, body=old),
-            "peer": partial(request, peer, target, body=old),
+            name: partial(requests, loop, count, app, target, body)
+            for name, app, body in (("bare", bare, new), ("ours", ours, old), ("peer", peer, old))
         }
         assert json.loads(contenders["ours"]()) == json.loads(contenders["peer"]()), work
-        times = side_by_side(contenders)
+        times = {name: seconds / count for name, seconds in side_by_side(contenders).items()}
         added, theirs = (times[name] - times["bare"] for name in ("ours", "peer"))
         ours_shown = f"{shown(added)} ({added / times['bare']:.0%})"
         row(work, shown(times["bare"]), ours_shown, shown(theirs), f"{theirs / added:.1f}x")
 
 
 def run(project):
-    asyncio.run(measure(project))
+    with asyncio.Runner() as runner:
+        measure(project, runner.get_loop())

@@ -2,12 +2,10 @@
 
 import json
 import shutil
-from itertools import cycle, islice
 
-from tests.bench.inputs import QUOTE
-from tests.bench.payloads import COLUMNS
-from tests.bench.timing import header, row, shown, versus, wall
-from tests.corpus.data import DATA, histories
+from tests.bench.inputs import QUOTE, public_data
+from tests.bench.timing import child_seconds, header, row, shown, versus
+from tests.corpus.data import histories
 from tests.support.project import COMMAND, REPOSITORY, Project, obj
 
 MODELS_ONLY = """
@@ -29,12 +27,7 @@ def timed(project, *arguments, status=0, **options):
         done = project.spawn(*COMMAND, *arguments)
         assert done.status == status, done.said
 
-    return wall(action, **options)
-
-
-def from_nothing(project):
-    for folder in ("generated", ".schemashim_cache"):
-        shutil.rmtree(project.root / folder, ignore_errors=True)
+    return child_seconds(action, **options)
 
 
 def quotes(root, count):
@@ -44,62 +37,34 @@ def quotes(root, count):
     return project
 
 
-def eiffel(root, count=None):
-    """A contract for each event type, and then again until there are `count`."""
-    project, schemas = Project(root), histories("eiffel")
-    for number, (name, files) in enumerate(islice(cycle(schemas.items()), count or len(schemas))):
+def eiffel(project):
+    """A contract for each event type."""
+    for name, files in histories("eiffel").items():
         versions = json.dumps({file.stem: {"schema": file.name} for file in files})
-        project.contract(f"version_field: meta.version\nversions: {versions}", f"{name}{number}")
-        shutil.copytree(
-            files[0].parent,
-            root / f"specs/{name}{number}",
-            dirs_exist_ok=True,
-            copy_function=shutil.copyfile,
-        )
-        (root / f"specs/{name}{number}").chmod(0o755)
-    return project
-
-
-def generate_from_nothing(project):
+        schemas = {file.stem: file.read_bytes() for file in files}
+        project.contract(f"version_field: meta.version\nversions: {versions}", name, **schemas)
     files = sorted(project.root.glob("specs/*/*.json"))
-    ours = timed(project, "generate", prepare=lambda: from_nothing(project))
-    theirs = wall(lambda: project.python("-c", MODELS_ONLY, *files))
+    ours = timed(project, "generate", rounds=1)
+    theirs = child_seconds(lambda: project.python("-c", MODELS_ONLY, *files), rounds=1)
     assert len(list(project.root.glob("m*.py"))) == len(files)
-    versus(
-        f"{len(files)} Eiffel schemas from nothing",
-        "datamodel-code-generator, models only",
-        ours,
-        theirs,
-        0.5,
-    )
-
-
-def generate_after_an_edit(project, kind):
-    schema = min(project.root.glob("specs/*50/*.json"))
-
-    def edit():
-        data = json.loads(schema.read_bytes())
-        first = next(iter(data["properties"].values()))
-        first["description"] = f"{first.get('description', '')} Edited."
-        project.write(schema, data)
-
-    edited = timed(project.generate(), "generate", prepare=edit)
-    incremental = project.snapshot("generated")
-    full = timed(project, "generate", prepare=lambda: from_nothing(project), rounds=1)
-    assert project.snapshot("generated") == incremental
-    versus(f"one edit among 100 {kind} contracts", "a full run", edited, full, 10)
+    work = f"{len(files)} Eiffel schemas from nothing"
+    versus(work, "datamodel-code-generator, models only", ours, theirs)
 
 
 def at_size(root, scale):
-    project = quotes(root, scale).generate().commit()
-    times = {"`matrix`, quote contracts (1, 10)": timed(project, "matrix")}
+    project, quote = quotes(root, scale), "quote contracts (1, 10)"
+    times = {f"`generate` from nothing, {quote}": timed(project, "generate", rounds=1)}
+    project.commit()
+    for command in (["generate"], ["matrix"], ["changelog"], ["report", "--into", "report.html"]):
+        unchanged = " with no change" * (command == ["generate"])
+        times[f"`{command[0]}`{unchanged}, {quote}"] = timed(project, *command)
     for number in range(scale):
         project.edit(
             f"specs/quote{number}/v1.schema.json",
             '"sku": {',
             '"note": {"type": "string"}, "sku": {',
         )
-    times["`diff`, edited contracts (1, 10)"] = timed(project, "diff", "--base", "HEAD", status=1)
+    times[f"`diff --base`, edited {quote}"] = timed(project, "diff", "--base", "HEAD", status=1)
     keys = [f"field_{n}" for n in range(100 * scale)]
     project.write("a.json", obj(**dict.fromkeys(keys, "string")))
     project.write(
@@ -117,48 +82,44 @@ def at_size(root, scale):
     return times
 
 
-def migrate(root, consumers, others):
+def on_consumers(root, scale):
     project = Project(root).copy_example("quote")
-    for number in range(consumers // 2):
+    for number in range(10 * scale):
         shutil.copytree(REPOSITORY / "tests/consumers/checkout", root / f"app/shop{number}")
-    unconcerned = (REPOSITORY / "generator/schemashim/names.py").read_text()
-    for number in range(others):
+    unconcerned = (REPOSITORY / "tests/support/project.py").read_bytes()
+    for number in range(180 * scale):
         project.write(f"app/part{number % 50}/module{number}.py", unconcerned)
-    return timed(project, "migrate", "quote", "--from", "1", "--to", "3", "app")
+    commands = (["scan", "quote", "app"], ["migrate", "quote", "--from", "1", "--to", "3", "app"])
+    return {
+        f"`{argv[0]}`, files (200, 2,000), a tenth of them consumers": timed(
+            project, *argv, rounds=1
+        )
+        for argv in commands
+    }
 
 
-def archive(root):
-    project, line = Project(root).copy_example("quote").generate(), json.dumps(QUOTE) + "\n"
-    with (root / "in.jsonl").open("w") as file:
-        file.writelines([line * 10_000] * (10**9 // len(line) // 10_000 + 1))
+def archive(root, scale):
+    """The seconds, and the kilobytes of memory in the largest process."""
+    project = Project(root).copy_example("quote").generate()
+    project.write("in.jsonl", f"{json.dumps(QUOTE)}\n".encode() * 100_000 * scale)
     peaks, argv = [], [*COMMAND, "adapt", "quote", "--to", "1", "in.jsonl", "--into", "out.jsonl"]
-    seconds = wall(
+    seconds = child_seconds(
         lambda: peaks.append(int(project.python("-c", PEAK_MEMORY, *argv).stdout)), rounds=1
     )
-    records = (root / "in.jsonl").stat().st_size // len(line)
-    row(
-        f"`adapt`, 1 GB of JSON Lines ({records / 1e6:.1f} million quotes)",
-        shown(seconds),
-        f"{peaks[0] / 1024:.0f} MB in the largest process",
-    )
+    return seconds, peaks[0]
 
 
 def run(project):
     root = project.root
-    header("`generate`", *COLUMNS)
-    if DATA.is_dir():
-        generate_from_nothing(eiffel(root / "eiffel"))
-        generate_after_an_edit(eiffel(root / "many", 100), "Eiffel")
-    generate_after_an_edit(quotes(root / "hundred", 100), "quote")
-    header("Other commands", "work", "usual size", "ten times that")
-    usual, large = (at_size(root / f"size{scale}", scale) for scale in (1, 10))
-    for name in usual:
-        row(name, shown(usual[name]), shown(large[name]))
-    row(
-        "`migrate`, consumer files (20, 200)",
-        *(shown(migrate(root / f"migrate{n}", n, 0)) for n in (20, 200)),
-    )
-    header("Single runs", "work", "time", "remark")
-    row("`migrate`, 20 consumers among 2,000 files", shown(migrate(root / "among", 20, 1980)), "")
+    header("Commands", "work", "usual size", "ten times that")
+    for measure in (at_size, on_consumers):
+        usual, large = (measure(root / f"{measure.__name__}{scale}", scale) for scale in (1, 10))
+        for name in usual:
+            row(name, shown(usual[name]), shown(large[name]))
+    seconds, peaks = zip(*(archive(root / f"archive{n}", n) for n in (1, 10)), strict=True)
+    row("`adapt`, quotes as JSON Lines (100,000, 1,000,000)", *map(shown, seconds))
+    row("the memory of its largest process", *(f"{peak / 1024:.0f} MB" for peak in peaks))
     row("`--help`", shown(timed(project, "--help")), "")
-    archive(root / "archive")
+    public_data()
+    header("Many schemas")
+    eiffel(Project(root / "eiffel"))
