@@ -240,16 +240,14 @@ class ObjectLowering:
         name = self._context.name(noun(FieldPath(target), "value"), target)
         parents: Literal["new", "objects", "any"] = "new"
         if owner := self._owner(target):
-            nodes = [
-                self._context.plan.nodes[owner.node].target,
+            # The parent is checked only once it is complete, so the source's own type counts too.
+            node, rest = self._context.plan.nodes[owner.node], target[len(owner.targets[0]) :]
+            shapes = [
+                *filter(None, (node.source.at(rest[:n]) for n in range(len(rest)))),
                 *(self._target.at(target[:n]) for n in range(1, len(target))),
             ]
-            is_sure = not self._context.plan.nodes[owner.node].conversion
-            parents = (
-                "objects"
-                if is_sure and all(one and one.kinds == {"object"} for one in nodes)
-                else "any"
-            )
+            is_sure = not node.conversion and all(one and one.kinds == {"object"} for one in shapes)
+            parents = "objects" if is_sure else "any"
         rejects = "a move into a value that is not an object" if parents == "any" else None
         self._puts.append(
             ir.Put(

@@ -1,0 +1,60 @@
+"""The output grows with the changes, and not with the schemas or the versions."""
+
+from tests.support.project import obj
+
+MONEY = obj(["amount"], amount="integer", currency="string")
+
+
+def shop(money=MONEY, resources=40):
+    fields = {f"field_{n}": "string" for n in range(20)}
+    types = {
+        f"Resource{n}": obj(total={"$ref": "#/$defs/Money"}, **fields, **{f"own_{n}": "integer"})
+        for n in range(resources)
+    }
+    root = obj(**{name.lower(): {"$ref": f"#/$defs/{name}"} for name in types})
+    return root | {"$defs": types | {"Money": money}}
+
+
+def generated(project, names, rules="[]", **schemas):
+    versions = ", ".join(f"'{n}': {{schema: {name}.json}}" for n, name in enumerate(names))
+    hops = ", ".join(
+        f"{{old: '{n}', new: '{n + 1}', rules: {rules if names[n] != names[n + 1] else '[]'}}}"
+        for n in range(len(names) - 1)
+    )
+    project.contract(f"versions: {{{versions}}}\nmappings: [{hops}]", **schemas).generate()
+    return python_of(project)
+
+
+def python_of(project):
+    files = project.snapshot("generated").items()
+    return "".join(text.decode() for name, text in files if name.endswith(".py"))
+
+
+def test_unchanged_version_adds_under_100_lines(project):
+    two, three = (generated(project, names, a=shop()) for names in ("aa", "aaa"))
+    assert 0 < three.count("\n") - two.count("\n") < 100
+
+
+def test_shared_type_is_one_class_and_one_helper_for_each_change(project):
+    renamed = obj(["minor"], minor="integer", currency="string")
+    rules = "[{old: '#/$defs/Money.amount', new: '#/$defs/Money.minor'}]"
+    code = generated(project, "aabb", rules, a=shop(resources=8), b=shop(renamed, resources=8))
+    assert code.count("class Money(") == 2
+    assert code.count("def _money(") == 2
+
+
+def test_helper_in_a_circle_of_types_is_written_once(project):
+    def circle(key):
+        node = {"$ref": "#/$defs/Node"}
+        maybe = {"anyOf": [node, {"type": "string"}]}
+        return obj(a=node, b=maybe) | {"$defs": {"Node": obj(c=node, d=maybe, **{key: "string"})}}
+
+    rules = "[{old: '#/$defs/Node.x', new: '#/$defs/Node.y'}]"
+    code = generated(project, "ab", rules, a=circle("x"), b=circle("y"))
+    assert code.count('new["y"] = new.pop("x")') == 1
+
+
+def test_package_carries_only_the_runtime_that_it_uses(quote_project):
+    code = python_of(quote_project.generate())
+    assert "def int_to_digits(" in code
+    assert not any(name in code for name in ("class Producer", "AsgiDriver", "def flatten("))
