@@ -125,10 +125,10 @@ def test_generate_is_finished_after_a_kill(project):
     for step in itertools.count(0, 3):
         shutil.rmtree(out)
         shutil.copytree(earlier, out)
-        if not killed_at(step, lambda: write_changes(out, changes_for(out, files))):
+        if not killed_at(step, lambda: write_changes({out: changes_for(out, files)})):
             break
         had_staging.append(any(project.root.glob(".generated.*.tmp")))
-        write_changes(out, changes_for(out, files))
+        write_changes({out: changes_for(out, files)})
         assert everything(project.root) == after, step
     assert had_staging.count(True) > 10
     project.write(".generated.0123abcd.tmp/new/left.py", "")

@@ -1,5 +1,6 @@
 """The commands that write specs and code."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,15 +27,18 @@ def generate(
     check: Annotated[bool, typer.Option("--check", help="Only show what is stale.")] = False,
     specs: Specs = None,
     out: Out = None,
+    typescript: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write a TypeScript package there.")
+    ] = None,
     output: Output = Format.TEXT,
 ) -> None:
     """Write the package, all or nothing."""
     from schemashim.output import pipeline
 
-    settings = read_settings(specs, out)
+    settings = read_settings(specs, out, typescript)
     with refusals_as(output):
         changes, warnings = pipeline.generate(settings, check=check)
-    paths = [(settings.out / name).as_posix() for name in changes.names]
+    paths = [(folder / name).as_posix() for folder, own in changes.items() for name in own.names]
     if output == "json":
         print_json(
             {"findings": [*map(finding_as_json, warnings)], "stale" if check else "changed": paths}
@@ -42,12 +46,12 @@ def generate(
     else:
         for warning in warnings:
             say(warning)
-        if not paths:
-            print(f"{settings.out} is up to date.")
-        elif check:
+        if check and paths:
             print(*(f"stale: {path}" for path in paths), "Run `schemashim generate`.", sep="\n")
         else:
-            print(f"Updated {len(paths)} file{'s' * (len(paths) > 1)} in {settings.out}.")
+            for folder, count in ((folder, len(own.names)) for folder, own in changes.items()):
+                updated = f"Updated {count} file{'s' * (count > 1)} in {folder}."
+                print(updated if count else f"{folder} is up to date.")
     raise typer.Exit(int(check and bool(paths)))
 
 

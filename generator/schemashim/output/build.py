@@ -30,11 +30,16 @@ class _Watched(WorkingTree):
         return super().under(folder)
 
 
-def build_contract(folder: Path, folder_from_module: str) -> Build:
+def build_contract(folder: Path, folder_from_module: str, with_typescript: bool) -> Build:
     files, findings = _Watched(), Findings()
     compiled = compile_folder(files, folder, findings)
     if compiled and not findings.refuses:
         with deep_schemas_refused(folder, findings):
-            rendered = contract_files(program_of(compiled), folder_from_module)
-            return Build(files.inputs, list(findings), rendered)
+            program = program_of(compiled)
+            python, typescript = contract_files(program, folder_from_module), dict[str, str]()
+            if with_typescript:
+                from schemashim.output.typescript import both_languages
+
+                python, typescript = both_languages(program, python, files, folder, findings)
+            return Build(files.inputs, list(findings), python, typescript)
     return Build(files.inputs, list(findings), {})

@@ -3,8 +3,9 @@
 import hashlib
 import json
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -23,6 +24,8 @@ class Build:
     """The fingerprint of each thing that was looked at."""
     findings: list[Finding]
     files: dict[str, str]
+    typescript: dict[str, str] = field(default_factory=dict)
+    """By path in the TypeScript package."""
 
 
 def digest(content: bytes) -> str:
@@ -49,9 +52,18 @@ def _toolkit() -> str:
     return digest(b"\0".join(parts) + repr([sys.version, *map(version, _SHAPING_TOOLS)]).encode())
 
 
+def _texts(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    return {name: (folder / name).read_bytes().decode() for name in names}
+
+
+def _digests(files: dict[str, str]) -> dict[str, str]:
+    return {name: digest(text.encode()) for name, text in files.items()}
+
+
 class Cache:
     def __init__(self, settings: Settings) -> None:
-        self._places = ascii((settings.specs, settings.out))
+        self._places = ascii((settings.specs, settings.out, settings.typescript))
+        self._typescript = settings.typescript or Path()
 
     def _entry(self, module: Path) -> Path:
         return FOLDER / f"{digest((self._places + ascii(module.name)).encode())[:32]}.json"
@@ -65,19 +77,19 @@ class Cache:
                 fingerprint(k) != v for k, v in inputs.items()
             ):
                 return None
-            contents = {name: (module / name).read_bytes() for name in entry["files"]}
-            if {name: digest(content) for name, content in contents.items()} == entry["files"]:
+            files = _texts(module, entry["files"])
+            typescript = _texts(self._typescript, entry["typescript"])
+            if (_digests(files), _digests(typescript)) == (entry["files"], entry["typescript"]):
                 findings = [
                     Finding(**f | {"position": Position(**f["position"])})
                     for f in entry["findings"]
                 ]
-                files = {name: content.decode() for name, content in contents.items()}
-                return Build(inputs, findings, files)
+                return Build(inputs, findings, files, typescript)
         return None
 
     def store(self, module: Path, build: Build) -> None:
-        digests = {name: digest(text.encode()) for name, text in build.files.items()}
-        entry = asdict(build) | {"files": digests, "toolkit": _toolkit()}
+        digests = {"files": _digests(build.files), "typescript": _digests(build.typescript)}
+        entry = asdict(build) | digests | {"toolkit": _toolkit()}
         with suppress(OSError):  # Without a cache the next run is only slower.
             FOLDER.mkdir(exist_ok=True)
             (FOLDER / ".gitignore").write_text("*\n", encoding="utf-8")

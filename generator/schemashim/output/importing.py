@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from schemashim.output.pipeline import render_package
-from schemashim.output.write import changes_for, write_changes
+from schemashim.output.write import MANIFEST, changes_for, write_changes
 from schemashim.source.findings import SchemashimError
 from schemashim.source.layout import module_name
 from schemashim.source.settings import Settings
@@ -71,7 +71,8 @@ def is_stale(settings: Settings, only: Path) -> bool:
 
 
 def _differs(out: Path, files: dict[str, str], *, whole: bool) -> bool:
-    return any(whole or (name in files and "/" in name) for name in changes_for(out, files).names)
+    """Spare files do not count: `generate --typescript` leaves some that no setting asks for."""
+    return any(whole or "/" in name for name in changes_for(out, files).writes.keys() - {MANIFEST})
 
 
 @contextmanager
@@ -83,5 +84,5 @@ def current_package(settings: Settings, only: Path | None = None) -> Iterator[Ge
         return
     with tempfile.TemporaryDirectory(prefix="schemashim-") as folder:
         out = Path(folder, "generated")
-        write_changes(out, changes_for(out, files))
+        write_changes({out: changes_for(out, files)})
         yield GeneratedPackage(out, settings.specs, is_stale=True)

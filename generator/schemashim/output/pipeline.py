@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, KeysView
 from dataclasses import dataclass
+from itertools import permutations, repeat
 from pathlib import Path
 
 from schemashim.backends.python.package import package_files
@@ -17,6 +18,8 @@ from schemashim.source.settings import Settings
 @dataclass(frozen=True)
 class Package:
     files: dict[str, str]
+    typescript: dict[str, str]
+    """The files of the contracts in the TypeScript package, if there is one."""
     warnings: list[Finding]
     fresh_builds: dict[Path, Build]
 
@@ -34,7 +37,7 @@ def render_package(settings: Settings, folders: list[Path] | None = None) -> Pac
         for folder, module in modules.items()
         if folder not in known
     }
-    fresh = dict(zip(jobs, _build_all(jobs), strict=True))
+    fresh = dict(zip(jobs, _build_all(jobs, bool(settings.typescript)), strict=True))
     builds = {modules[folder].name: build for folder, build in (known | fresh).items()}
     findings = Findings(finding for build in builds.values() for finding in build.findings)
     findings.raise_if_refusing()
@@ -42,8 +45,12 @@ def render_package(settings: Settings, folders: list[Path] | None = None) -> Pac
     files = package_files(contracts, _other_code(settings, contracts.keys()) if folders else ())
     for module, build in builds.items():
         files |= {f"{module}/{name}": text for name, text in build.files.items()}
+    typescript = {name: text for one in builds.values() for name, text in one.typescript.items()}
     return Package(
-        files, list(findings), {modules[folder]: build for folder, build in fresh.items()}
+        files,
+        typescript,
+        list(findings),
+        {modules[folder]: build for folder, build in fresh.items()},
     )
 
 
@@ -54,35 +61,53 @@ def _other_code(settings: Settings, rendered: KeysView[str]) -> Iterator[str]:
             yield path.read_text(encoding="utf-8", errors="replace")
 
 
-def generate(settings: Settings, *, check: bool = False) -> tuple[Changes, list[Finding]]:
-    """Write the package unless `check`, and return the changes and the warnings."""
+def generate(
+    settings: Settings, *, check: bool = False
+) -> tuple[dict[Path, Changes], list[Finding]]:
+    """Write the packages unless `check`, and return the changes by folder, and the warnings."""
     if not settings.out.resolve().name.isidentifier():
         raise WrongCall(f"{settings.out} cannot be imported as a package. Choose another --out.")
     if settings.specs.resolve().is_relative_to(settings.out.resolve()):
         raise WrongCall(f"The specs lie inside {settings.out}. Choose another --out.")
+    if settings.typescript:
+        _require_apart(settings.typescript, settings)
     package = render_package(settings)
-    changes = changes_for(settings.out, package.files)
+    changes = {settings.out: changes_for(settings.out, package.files)}
+    if settings.typescript:
+        from schemashim.backends.typescript.package import package_files as shared_files
+
+        files = shared_files() | package.typescript
+        changes[settings.typescript] = changes_for(settings.typescript, files, "--typescript")
     if not check:
         try:
-            write_changes(settings.out, changes)
+            write_changes(changes)
         except OSError as error:
-            reason = f"{settings.out} cannot be written, and is as it was: {error.strerror}."
+            folders = " or ".join(map(str, changes))
+            reason = f"{folders} cannot be written, and is as it was: {error.strerror}."
             raise SchemashimError(reason) from None
         for module, build in package.fresh_builds.items():
             Cache(settings).store(module, build)
     return changes, package.warnings
 
 
+def _require_apart(typescript: Path, settings: Settings) -> None:
+    for other in (settings.out, settings.specs):
+        if any(
+            a.is_relative_to(b) for a, b in permutations([typescript.resolve(), other.resolve()])
+        ):
+            raise WrongCall(f"{typescript} and {other} overlap. Choose another --typescript.")
+
+
 def _relative(folder: Path, module: Path) -> str:
     return Path(os.path.relpath(folder.resolve(), module.resolve())).as_posix()
 
 
-def _build_all(jobs: dict[Path, str]) -> list[Build]:
+def _build_all(jobs: dict[Path, str], with_typescript: bool) -> list[Build]:
     if not jobs:
         return []
     from schemashim.output.build import build_contract  # Slow to import, and often not needed.
 
     if len(jobs) < 3 or cores() == 1:
-        return [build_contract(*job) for job in jobs.items()]
+        return [build_contract(*job, with_typescript) for job in jobs.items()]
     with process_pool() as pool:
-        return list(pool.map(build_contract, jobs, jobs.values()))
+        return list(pool.map(build_contract, jobs, jobs.values(), repeat(with_typescript)))

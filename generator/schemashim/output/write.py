@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -24,7 +24,7 @@ class Changes:
         return sorted([*self.writes, *self.removals])
 
 
-def changes_for(out: Path, files: dict[str, str]) -> Changes:
+def changes_for(out: Path, files: dict[str, str], option: str = "--out") -> Changes:
     """What it takes to bring the folder up to date."""
     wanted = {name: text.encode() for name, text in files.items()}
     wanted[MANIFEST] = "".join(
@@ -42,7 +42,7 @@ def changes_for(out: Path, files: dict[str, str]) -> Changes:
     if foreign:
         raise SchemashimError(
             f"{out / foreign[0]} was not written by schemashim, so nothing was changed.\n"
-            "    Move it away, or choose another --out."
+            f"    Move it away, or choose another {option}."
         )
     removals = [
         name
@@ -71,24 +71,33 @@ def _is_plain_path(out: Path, name: str) -> bool:
     return (out / name).resolve() == out.resolve() / name
 
 
-def write_changes(out: Path, changes: Changes) -> None:
+def write_changes(folders: dict[Path, Changes]) -> None:
     """Everything is staged first. The renames that follow are undone if any fails."""
-    target = out.resolve()
-    _clear_after_kill(target)
-    if not changes.names:
-        return
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with _staging_folder(target) as folder:
-        new, old = folder / "new", folder / "old"
-        old.mkdir()
-        for name, content in changes.writes.items():
-            (new / name).parent.mkdir(parents=True, exist_ok=True)
-            (new / name).write_bytes(content)
-        with signals_deferred():
-            if target.is_dir():
-                _swap_in(target, changes, new, old)
-            else:
-                new.rename(target)
+    with ExitStack() as staging:
+        staged = []
+        for out, changes in folders.items():
+            target = out.resolve()
+            _clear_after_kill(target)
+            if changes.names:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                folder = staging.enter_context(_staging_folder(target))
+                _stage(changes, folder)
+                staged.append((target, changes, folder))
+        with signals_deferred(), ExitStack() as undo:
+            for target, changes, folder in staged:
+                if target.is_dir():
+                    _swap_in(target, changes, folder, undo)
+                else:
+                    (folder / "new").rename(target)
+                    undo.callback(target.rename, folder / "new")
+            undo.pop_all()
+
+
+def _stage(changes: Changes, folder: Path) -> None:
+    (folder / "old").mkdir()
+    for name, content in changes.writes.items():
+        (folder / "new" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "new" / name).write_bytes(content)
 
 
 def _clear_after_kill(out: Path) -> None:
@@ -111,31 +120,28 @@ def _staging_folder(out: Path) -> Iterator[Path]:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _swap_in(out: Path, changes: Changes, new: Path, old: Path) -> None:
-    done: list[tuple[Path, Path]] = []
+def _swap_in(out: Path, changes: Changes, staged: Path, undo: ExitStack) -> None:
     # Removed files go before the manifest forgets them, and new ones come after it names them,
     # so that even a killed run leaves nothing that the next one would take for the user's.
     names = [*changes.removals, *sorted(changes.writes, key=lambda name: name != MANIFEST)]
-    try:
-        for index, name in enumerate(names):
-            path, backup = out / name, old / str(index)
-            if path.exists():
-                shutil.copy2(path, backup)
-            done.append((path, backup))
-            if name in changes.writes:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                (new / name).replace(path)
-            else:
-                path.unlink()
-                _remove_if_abandoned(path, out)
-    except BaseException:
-        for path, backup in done:
-            with suppress(OSError):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                backup.replace(path) if backup.exists() else path.unlink()
-        for path, _ in done:
+    for index, name in enumerate(names):
+        path, backup = out / name, staged / "old" / str(index)
+        if path.exists():
+            shutil.copy2(path, backup)
+        undo.callback(_put_back, path, backup, out)
+        if name in changes.writes:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            (staged / "new" / name).replace(path)
+        else:
+            path.unlink()
             _remove_if_abandoned(path, out)
-        raise
+
+
+def _put_back(path: Path, backup: Path, out: Path) -> None:
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        backup.replace(path) if backup.exists() else path.unlink()
+    _remove_if_abandoned(path, out)
 
 
 def _remove_if_abandoned(path: Path, out: Path) -> None:

@@ -6,19 +6,24 @@ from pathlib import Path
 
 from schemashim.source.findings import WrongCall, suggest
 
-_DEFAULTS = {"specs": "specs", "out": "generated"}
+_DEFAULTS = {"specs": "specs", "out": "generated", "typescript": ""}
 
 
 @dataclass(frozen=True)
 class Settings:
     specs: Path
     out: Path
+    typescript: Path | None = None
+    """The folder of the TypeScript package, if one is wanted."""
 
 
-def read_settings(specs: Path | None = None, out: Path | None = None) -> Settings:
+def read_settings(
+    specs: Path | None = None, out: Path | None = None, typescript: Path | None = None
+) -> Settings:
     """The options, else `[tool.schemashim]` in `pyproject.toml`, else the defaults."""
     table = _DEFAULTS | _configured(Path("pyproject.toml"))
-    return Settings(specs or Path(table["specs"]), out or Path(table["out"]))
+    typescript = typescript or (Path(table["typescript"]) if table["typescript"] else None)
+    return Settings(specs or Path(table["specs"]), out or Path(table["out"]), typescript)
 
 
 def _configured(project: Path) -> dict[str, str]:

@@ -1,0 +1,122 @@
+"""The names, imports, constants and expressions of one adapter's module."""
+
+from importlib import import_module
+from typing import Any
+
+from schemashim.backends.typescript.schemas import assertions
+from schemashim.backends.typescript.syntax import (
+    Code,
+    Imports,
+    call,
+    camel_case,
+    is_large,
+    literal,
+    namespace,
+)
+from schemashim.core.paths import split
+from schemashim.core.values import ABSENT, Object, mapped
+from schemashim.ir.adapters import Adapter, Function
+from schemashim.ir.operations import Convert, Variable
+from schemashim.ir.program import Version
+from schemashim.source.names import snake_case
+
+_CONVERTERS = ("durations", "lists", "numbers", "tables", "texts", "times")
+"""The modules of `core.convert`. The runtime has the same, with the same functions."""
+_LOCALS = ("old", "given", "next", "path", "value", "index", "key", "payload", "params", "hooks")
+
+
+class Scope:
+    """Each name is unique in the module, so that none of the user's can hide one of ours."""
+
+    def __init__(
+        self, adapter: Adapter, source: Version, target: Version, hooks: dict[str, str]
+    ) -> None:
+        self.adapter = adapter
+        self.versions = source, target
+        self.public = camel_case(adapter.name)
+        self._hooks = hooks
+        self._names = namespace(*_LOCALS, self.public, "ADAPTER")
+        self.imports = Imports(self._names, depth=2)
+        self.constants: dict[str, str] = {}
+        """The name of each value that the module builds once, by its code."""
+        self._locals: dict[str, str] = {}
+        self.functions = {
+            name: self._names.claim(camel_case(f"convert_{name}")) for name in adapter.functions
+        }
+
+    def judge(self, *, in_source: bool) -> str:
+        return self.imports.name("../versions", self.versions[not in_source].identifier.upper())
+
+    def hook(self, name: str) -> Code:
+        return Code(self.imports.name("../hooks", self._hooks[name]))
+
+    def local(self, name: str) -> str:
+        if name not in self._locals:
+            self._locals[name] = self._names.claim(camel_case(name))
+        return self._locals[name]
+
+    def value(self, value: Any) -> Code:
+        return Code(literal(value, self._special))
+
+    def written(self, value: Any) -> Code:
+        """A value for the result. `copied` rejects an integer that no number holds."""
+        scalars: list[object] = []
+        mapped(value, scalars.append)
+        needs_copy = any(is_large(one) or isinstance(one, Variable) for one in scalars)
+        return self.call("values.copied", self.value(value)) if needs_copy else self.value(value)
+
+    def _special(self, value: Any) -> str:
+        if value is ABSENT:
+            return "undefined"
+        if isinstance(value, Variable):
+            return self.local(value.name)
+        if value.kind == "Fraction":
+            return literal([Code(f"{part}n") for part in value.arguments])
+        return self._built("table", self.call("convert/tables.ValueTable", *value.arguments))
+
+    def _built(self, stem: str, construction: Code) -> str:
+        code = f"new {construction.text}"
+        if code not in self.constants:
+            self.constants[code] = self._names.claim_numbered(snake_case(stem).upper())
+        return self.constants[code]
+
+    def keys(self, stem: str, keys: tuple[str, ...]) -> Code:
+        return Code(self._built(stem, call("Set<string>", keys)))
+
+    def constraint(self, stem: str, schema: Object, *, in_source: bool = False) -> str:
+        judge = Code(self.judge(in_source=in_source))
+        return self._built(stem, self.call("constraints.Constraint", judge, assertions(schema)))
+
+    def call(self, function: str, *arguments: Any, **options: Any) -> Code:
+        """A call of the runtime's `module.name`."""
+        return call(self.imports.name(*function.split(".")), *arguments, **options)
+
+    def converted(self, convert: Convert, value: str, at: str) -> str:
+        if convert.is_hook:
+            return self.call(
+                "hooks.callHook", self.hook(convert.function), [Code(value)], at=at
+            ).text
+        module = next(
+            name
+            for name in _CONVERTERS
+            if hasattr(import_module(f"schemashim.core.convert.{name}"), convert.function)
+        )
+        options = {key: self.value(one) if one else one for key, one in convert.options.items()}
+        function = f"convert/{module}.{camel_case(convert.function)}"
+        result = self.call(function, Code(value), **options, at=at).text
+        return f"{value} === null ? null : {result}" if convert.skips_null else result
+
+    def arguments(self, function: Function, at: str, *step: Code) -> list[Code]:
+        """Those after the value: its variables, and the path from which defaults are computed."""
+        variables = [Code(self.local(one.name)) for one in function.variables]
+        steps = [*(split(at) if at else ()), *step]
+        path = Code(literal([Code("...path"), *steps]) if steps else "path")
+        return variables + [path] * function.needs_path
+
+    def bound(self, function: Function, at: str, step: str = "") -> Code:
+        """The function of a value alone or, with `step`, of a value and its index or key."""
+        name, steps = self.functions[function.name], [Code(step)] if step else []
+        if not (arguments := self.arguments(function, at, *steps)):
+            return Code(name)
+        parameters = f"value, {step}" if step and function.needs_path else "value"
+        return Code(f"({parameters}) => {call(name, Code('value'), *arguments).text}")

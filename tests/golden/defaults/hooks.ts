@@ -1,0 +1,3 @@
+export function stepId(step: { run?: string }, path: (string | number)[]): string {
+  return `${step.run ?? "step"}-${path.at(-1)}`;
+}

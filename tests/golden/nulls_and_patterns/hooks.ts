@@ -1,0 +1,3 @@
+export function same(value: string): string {
+  return value;
+}
