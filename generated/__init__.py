@@ -37,11 +37,12 @@ __all__ = [
 
 CONTRACTS = (
     "quote",
+    "shop",
     "user",
 )
 
 if TYPE_CHECKING:
-    from . import quote as quote, user as user
+    from . import quote as quote, shop as shop, user as user
 else:
 
     def __getattr__(name):

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from typing import Any, Literal
 
 from .errors import ConflictingFields, Unrepresentable
-from .paths import lookup, split
+from .paths import join, lookup, split
 from .values import ABSENT, Object, copied, same
 
 PARTIAL = ContextVar("PARTIAL", default=False)
@@ -35,6 +35,15 @@ def _write(new: Object, path: str, value: Any) -> None:
 
 def _remove(new: Object, path: str) -> Any:
     return ABSENT if lookup(new, path) is ABSENT else parent_of(new, path).pop(split(path)[-1])
+
+
+def set_aside(new: Object, keys: tuple[str, ...]) -> Object | None:
+    """Remove undeclared keys that the target would take for its own fields; see `settle`."""
+    return (
+        None
+        if new.keys().isdisjoint(keys)
+        else set_aside_within(new, [join([key]) for key in keys])
+    )
 
 
 def set_aside_within(new: Object, paths: Iterable[str]) -> Object:

@@ -61,6 +61,8 @@ Payload: TypeAlias = bytes | Mapping[str, object] | Sequence[object] | float | N
 """JSON text (`str` or `bytes`) or decoded data."""
 
 ARRAY = (list, tuple)
+OBJECT: Any = dict
+"""For `isinstance`, where a type checker must not take a TypedDict for a plain dict."""
 
 WRITTEN: ContextVar[Mapping[int, tuple[float, Decimal]]] = ContextVar("WRITTEN")
 """The floats that were rounded from the last such text, by `id`, each with its number as written.

@@ -6,10 +6,16 @@ import sys
 import threading
 from contextlib import contextmanager
 
+import django.conf
+import django.core.asgi
+import django.core.wsgi
+import django.urls
 import httpx
 import uvicorn
 from mcp import Client, StdioServerParameters
 from werkzeug.serving import make_server
+
+urlpatterns = []
 
 
 def _client(port):
@@ -42,6 +48,15 @@ def serve_wsgi(app):
     finally:
         server.shutdown()
         thread.join()
+
+
+def django_applications(views):
+    """For WSGI and for ASGI, with these views by path. Django has one set for each process."""
+    if not django.conf.settings.configured:
+        django.conf.settings.configure(ROOT_URLCONF=__name__, ALLOWED_HOSTS=["127.0.0.1"])
+    urlpatterns[:] = [django.urls.path(path, view) for path, view in views.items()]
+    django.urls.clear_url_caches()
+    return django.core.wsgi.get_wsgi_application(), django.core.asgi.get_asgi_application()
 
 
 def over_mcp(arguments, folder, calls, env=None):

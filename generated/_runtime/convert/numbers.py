@@ -2,9 +2,10 @@
 """Numbers, in exact arithmetic."""
 
 import math
+import re
 from contextlib import suppress
 from contextvars import ContextVar
-from decimal import Context, Inexact
+from decimal import Context, Decimal, Inexact
 from fractions import Fraction
 
 from ..errors import Unrepresentable
@@ -15,6 +16,7 @@ EXACT_RESULTS = ContextVar("EXACT_RESULTS", default=False)
 
 _MAX_DIGITS = 4000
 _TOO_LARGE = 10**_MAX_DIGITS
+_DECIMAL = re.compile(rf"-?[0-9]{{1,{_MAX_DIGITS // 2}}}(\.[0-9]{{1,{_MAX_DIGITS // 2}}})?")
 
 
 def as_fraction(number: Number, at: str) -> Fraction:
@@ -57,3 +59,15 @@ def int_to_digits(number: Number, *, lossy: bool = False, at: str = "") -> str:
 def digits_to_int(text: str, *, at: str = "") -> int:
     """The source's schema has checked the digits."""
     return int(text)
+
+
+def int_to_decimal(number: Number, *, places: int, lossy: bool = False, at: str = "") -> str:
+    text = int_to_digits(number, lossy=lossy, at=at)
+    sign, digits = text[: text.startswith("-")], text.removeprefix("-").zfill(places + 1)
+    return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else text
+
+
+def decimal_to_int(text: str, *, places: int, lossy: bool = False, at: str = "") -> int:
+    if not _DECIMAL.fullmatch(text):
+        raise Unrepresentable("expected a decimal number such as 15.00", at)
+    return as_whole(Fraction(Decimal(text)) * 10**places, lossy, at)

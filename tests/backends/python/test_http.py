@@ -6,22 +6,18 @@ from contextlib import ExitStack
 from importlib import import_module
 from types import SimpleNamespace
 
-import django.conf
-import django.core.wsgi
 import django.http
-import django.urls
 import fastapi
 import flask
 import pytest
 
 from tests.support.project import Project, obj
-from tests.support.servers import serve_asgi, serve_wsgi
+from tests.support.servers import django_applications, serve_asgi, serve_wsgi
 
 OLD, NEW = {"Schema-Version": "1"}, {"Schema-Version": "2"}
 JSON = {"Content-Type": "application/json"}
 METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH"]
 RULES = "[{old: price, new: cents, convert: {scale: 100}}, {new: unit, default: kg}]"
-urlpatterns = []
 
 
 class Application:
@@ -77,12 +73,8 @@ def in_django(application, package, **options):
             del response["Content-Type"]
         return response
 
-    if not django.conf.settings.configured:
-        django.conf.settings.configure(ROOT_URLCONF=__name__, ALLOWED_HOSTS=["127.0.0.1"])
-    urlpatterns[:] = [django.urls.path("items/<int:id>", view)]
-    django.urls.clear_url_caches()
     middleware = import_module(f"{package}.wsgi").VersionMiddleware
-    app = django.core.wsgi.get_wsgi_application()
+    app, _ = django_applications({"items/<int:id>": view})
     return serve_wsgi(middleware(app, paths=["items/<int:id>"], **options))
 
 

@@ -58,7 +58,7 @@ class Operations:
 
     def faults(self, version: str, operation: str) -> list[str]:
         """What arrives must be valid and be what the adapters give, or else be openly rejected."""
-        form, faults = self._form(version, operation), []
+        form, faults = self._form(version, operation), list[str]()
         target = self._arrival(form, self._source)
         passed: list[Wire] = []
         for index, request in enumerate(self._requests(form)):
