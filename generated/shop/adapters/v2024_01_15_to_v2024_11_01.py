@@ -105,7 +105,7 @@ def _order_change(
 ) -> v2024_11_01.OrderChangeDict:
     new: Any = old if in_place else old.copy()
     if "ship" in new and isinstance(new["ship"], OBJECT):
-        new["ship"] = within(_order_change_address, new["ship"], in_place, at="ship")
+        new["ship"] = within(_address, new["ship"], in_place, at="ship")
     return new
 
 
@@ -133,18 +133,6 @@ def _get_orders_query(
     undeclared = set_aside(new, ("cursor",)) if "cursor" in new else None
     if "after" in new:
         new["cursor"] = new.pop("after")
-    if undeclared:
-        settle(new, undeclared)
-    return new
-
-
-def _order_change_address(
-    old: v2024_01_15.AddressDict, in_place: bool = False
-) -> v2024_11_01.AddressDict:
-    """Rename Address.zip to Address.postal_code."""
-    new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("postal_code",)) if "postal_code" in new else None
-    new["postal_code"] = new.pop("zip")
     if undeclared:
         settle(new, undeclared)
     return new

@@ -198,7 +198,7 @@ def _order_change(
 ) -> v2024_01_15.OrderChangeDict:
     new: Any = old if in_place else old.copy()
     if "ship" in new and isinstance(new["ship"], OBJECT):
-        new["ship"] = within(_order_change_address, new["ship"], in_place, at="ship")
+        new["ship"] = within(_address, new["ship"], in_place, at="ship")
     return new
 
 
@@ -215,18 +215,6 @@ def _order_page(
 ) -> v2024_01_15.OrderPageDict:
     new: Any = old if in_place else old.copy()
     new["data"] = each(_order, new["data"], in_place, at="data")
-    return new
-
-
-def _order_change_address(
-    old: v2024_11_01.AddressDict, in_place: bool = False
-) -> v2024_01_15.AddressDict:
-    """Rename Address.postal_code to Address.zip."""
-    new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("zip",)) if "zip" in new else None
-    new["zip"] = new.pop("postal_code")
-    if undeclared:
-        settle(new, undeclared)
     return new
 
 

@@ -87,7 +87,7 @@ def _new_order(old: v2024_11_01.NewOrderDict, in_place: bool = False) -> v2025_0
     undeclared = set_aside(new, ("locale",)) if "locale" in new else None
     new["ship"] = within(_address, new["ship"], in_place, at="ship")
     if "tip" in new and isinstance(new["tip"], OBJECT):
-        new["tip"] = within(_new_order_money, new["tip"], in_place, at="tip")
+        new["tip"] = within(_money, new["tip"], in_place, at="tip")
     new.setdefault("locale", "en")
     if undeclared:
         settle(new, undeclared)
@@ -100,7 +100,7 @@ def _order(old: v2024_11_01.OrderDict, in_place: bool = False) -> v2025_09_01.Or
     undeclared = set_aside(new, ("locale",)) if "locale" in new else None
     new["ship"] = within(_address, new["ship"], in_place, at="ship")
     if "tip" in new and isinstance(new["tip"], OBJECT):
-        new["tip"] = within(_order_money, new["tip"], in_place, at="tip")
+        new["tip"] = within(_money, new["tip"], in_place, at="tip")
     new["total"] = within(_money, new["total"], in_place, at="total")
     new.setdefault("locale", "en")
     if undeclared:
@@ -113,9 +113,9 @@ def _order_change(
 ) -> v2025_09_01.OrderChangeDict:
     new: Any = old if in_place else old.copy()
     if "ship" in new and isinstance(new["ship"], OBJECT):
-        new["ship"] = within(_order_change_address, new["ship"], in_place, at="ship")
+        new["ship"] = within(_address, new["ship"], in_place, at="ship")
     if "tip" in new and isinstance(new["tip"], OBJECT):
-        new["tip"] = within(_order_change_money, new["tip"], in_place, at="tip")
+        new["tip"] = within(_money, new["tip"], in_place, at="tip")
     return new
 
 
@@ -140,51 +140,6 @@ def _amount(old: str, in_place: bool = False) -> int:
     new: Any = old
     new = decimal_to_int(new, places=2)
     _AMOUNT.require(new)
-    return new
-
-
-def _new_order_money(old: v2024_11_01.MoneyDict, in_place: bool = False) -> v2025_09_01.MoneyDict:
-    """Rename Money.amount to Money.amount_minor."""
-    new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("amount_minor",)) if "amount_minor" in new else None
-    new["amount"] = insist(_amount, new["amount"], in_place, at="amount")
-    new["amount_minor"] = new.pop("amount")
-    if undeclared:
-        settle(new, undeclared)
-    return new
-
-
-def _order_money(old: v2024_11_01.MoneyDict, in_place: bool = False) -> v2025_09_01.MoneyDict:
-    """Rename Money.amount to Money.amount_minor."""
-    new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("amount_minor",)) if "amount_minor" in new else None
-    new["amount"] = insist(_amount, new["amount"], in_place, at="amount")
-    new["amount_minor"] = new.pop("amount")
-    if undeclared:
-        settle(new, undeclared)
-    return new
-
-
-def _order_change_address(
-    old: v2024_11_01.AddressDict, in_place: bool = False
-) -> v2025_09_01.AddressDict:
-    new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("instructions",)) if "instructions" in new else None
-    if undeclared:
-        settle(new, undeclared)
-    return new
-
-
-def _order_change_money(
-    old: v2024_11_01.MoneyDict, in_place: bool = False
-) -> v2025_09_01.MoneyDict:
-    """Rename Money.amount to Money.amount_minor."""
-    new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("amount_minor",)) if "amount_minor" in new else None
-    new["amount"] = insist(_amount, new["amount"], in_place, at="amount")
-    new["amount_minor"] = new.pop("amount")
-    if undeclared:
-        settle(new, undeclared)
     return new
 
 

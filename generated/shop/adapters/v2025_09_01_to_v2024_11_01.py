@@ -119,7 +119,7 @@ def _new_order(old: v2025_09_01.NewOrderDict, in_place: bool = False) -> v2024_1
     new: Any = old if in_place else old.copy()
     new["ship"] = _address(new["ship"], in_place)
     if "tip" in new and isinstance(new["tip"], OBJECT):
-        new["tip"] = within(_new_order_money, new["tip"], in_place, at="tip")
+        new["tip"] = within(_money, new["tip"], in_place, at="tip")
     new.pop("locale", None)
     return new
 
@@ -131,7 +131,7 @@ def _order(old: v2025_09_01.OrderDict, in_place: bool = False) -> v2024_11_01.Or
     new: Any = old if in_place else old.copy()
     new["ship"] = _address(new["ship"], in_place)
     if "tip" in new and isinstance(new["tip"], OBJECT):
-        new["tip"] = within(_order_money, new["tip"], in_place, at="tip")
+        new["tip"] = within(_money, new["tip"], in_place, at="tip")
     new["total"] = within(_money, new["total"], in_place, at="total")
     if new["status"] == "disputed":
         new["status"] = "paid"
@@ -144,9 +144,9 @@ def _order_change(
 ) -> v2024_11_01.OrderChangeDict:
     new: Any = old if in_place else old.copy()
     if "ship" in new and isinstance(new["ship"], OBJECT):
-        new["ship"] = _order_change_address(new["ship"], in_place)
+        new["ship"] = _address(new["ship"], in_place)
     if "tip" in new and isinstance(new["tip"], OBJECT):
-        new["tip"] = within(_order_change_money, new["tip"], in_place, at="tip")
+        new["tip"] = within(_money, new["tip"], in_place, at="tip")
     return new
 
 
@@ -171,50 +171,6 @@ def _amount_minor(old: int, in_place: bool = False) -> str:
     new: Any = old
     new = int_to_decimal(new, places=2)
     _AMOUNT_MINOR.require(new)
-    return new
-
-
-def _new_order_money(old: v2025_09_01.MoneyDict, in_place: bool = False) -> v2024_11_01.MoneyDict:
-    """Rename Money.amount_minor to Money.amount."""
-    new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("amount",)) if "amount" in new else None
-    new["amount_minor"] = insist(_amount_minor, new["amount_minor"], in_place, at="amount_minor")
-    new["amount"] = new.pop("amount_minor")
-    if undeclared:
-        settle(new, undeclared)
-    return new
-
-
-def _order_money(old: v2025_09_01.MoneyDict, in_place: bool = False) -> v2024_11_01.MoneyDict:
-    """Rename Money.amount_minor to Money.amount."""
-    new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("amount",)) if "amount" in new else None
-    new["amount_minor"] = insist(_amount_minor, new["amount_minor"], in_place, at="amount_minor")
-    new["amount"] = new.pop("amount_minor")
-    if undeclared:
-        settle(new, undeclared)
-    return new
-
-
-def _order_change_address(
-    old: v2025_09_01.AddressDict, in_place: bool = False
-) -> v2024_11_01.AddressDict:
-    """Drop Address.instructions."""
-    new: Any = old if in_place else old.copy()
-    new.pop("instructions", None)
-    return new
-
-
-def _order_change_money(
-    old: v2025_09_01.MoneyDict, in_place: bool = False
-) -> v2024_11_01.MoneyDict:
-    """Rename Money.amount_minor to Money.amount."""
-    new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("amount",)) if "amount" in new else None
-    new["amount_minor"] = insist(_amount_minor, new["amount_minor"], in_place, at="amount_minor")
-    new["amount"] = new.pop("amount_minor")
-    if undeclared:
-        settle(new, undeclared)
     return new
 
 
