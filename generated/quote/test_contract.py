@@ -9,8 +9,8 @@ from .cases import MATRIX
 
 # fmt: off
 PROMISES: list[Promise] = [
-    Promise('1', '2', {'sku': 'sku', 'price_minor': 'amount_minor', 'currency': 'currency'}, lossless=True),
-    Promise('2', '1', {'sku': 'sku', 'amount_minor': 'price_minor', 'currency': 'currency'}, lossless=True),
+    Promise('1', '2', {'sku': 'sku', 'price_minor': 'amount_minor', 'currency': 'currency'}, removed=('price_minor',), lossless=True),
+    Promise('2', '1', {'sku': 'sku', 'amount_minor': 'price_minor', 'currency': 'currency'}, removed=('amount_minor',), lossless=True),
     Promise('2', '3', {'sku': 'sku', 'currency': 'currency'}, lossless=True, may_reject=True),
     Promise('3', '2', {'sku': 'sku', 'currency': 'currency'}, lossless=True),
 ]
@@ -21,7 +21,7 @@ CONTROLS = {
 }
 NEIGHBOURS = [('1', '2'), ('2', '1'), ('2', '3'), ('3', '2')]
 # fmt: on
-SUITE = Suite(MATRIX, PROMISES)
+SUITE = Suite(__name__.rpartition(".")[0], MATRIX, PROMISES)
 
 
 @pytest.mark.parametrize(("case", "output", "consumer"), MATRIX.cell_names())
@@ -43,7 +43,7 @@ def test_parser_gives_valid_payloads_back(version: str) -> None:
 @pytest.mark.parametrize(
     "control", [Control(v, *one) for v in CONTROLS for one in CONTROLS[v]], ids=str
 )
-def test_spoilt_payload_is_rejected(control: Control) -> None:
+def test_damaged_payload_is_rejected(control: Control) -> None:
     assert SUITE.control_faults(control) == []
 
 
@@ -58,5 +58,15 @@ def test_adapter_gives_valid_output_or_a_declared_rejection(promise: Promise) ->
 
 
 @pytest.mark.parametrize("promise", SUITE.round_trips(), ids=str)
-def test_lossless_route_round_trips(promise: Promise) -> None:
+def test_round_trip_gives_the_input_back(promise: Promise) -> None:
     assert SUITE.round_trip_faults(promise) == []
+
+
+@pytest.mark.parametrize("promise", SUITE.restorable(), ids=str)
+def test_unedited_view_restores_the_original(promise: Promise) -> None:
+    assert SUITE.unedited_faults(promise) == []
+
+
+@pytest.mark.parametrize("promise", SUITE.restorable(), ids=str)
+def test_view_of_a_restored_payload_is_the_edit(promise: Promise) -> None:
+    assert SUITE.edit_faults(promise) == []

@@ -10,10 +10,10 @@ from .cases import MATRIX
 # fmt: off
 PROMISES: list[Promise] = [
     Promise('1.0.0', '1.1.0', {'id': 'id', 'name': 'full_name', 'email': 'email_address', 'status': 'status'}, lossless=True),
-    Promise('1.1.0', '1.0.0', {'id': 'id', 'full_name': 'name', 'email_address': 'email', 'status': 'status'}, lossless=True),
+    Promise('1.1.0', '1.0.0', {'id': 'id', 'full_name': 'name', 'email_address': 'email', 'status': 'status'}, removed=('email_address', 'full_name'), lossless=True),
     Promise('1.1.0', '2.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status.value'}, lossless=True),
-    Promise('2.0.0', '1.1.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status.value': 'status'}),
-    Promise('2.0.0', '3.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, lossless=True),
+    Promise('2.0.0', '1.1.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status.value': 'status'}, removed=('_internal', 'score')),
+    Promise('2.0.0', '3.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, removed=('email', 'name'), lossless=True),
     Promise('3.0.0', '2.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, lossless=True),
 ]
 CONTROLS = {
@@ -23,7 +23,7 @@ CONTROLS = {
     '3.0.0': [('missing', 'id'), ('missing', 'full_name'), ('missing', 'email_address'), ('missing', 'status'), ('missing', 'status.value'), ('boolean', 'id'), ('boolean', 'score')],
 }
 # fmt: on
-SUITE = Suite(MATRIX, PROMISES)
+SUITE = Suite(__name__.rpartition(".")[0], MATRIX, PROMISES)
 
 
 @pytest.mark.parametrize(("case", "output", "consumer"), MATRIX.cell_names())
@@ -45,7 +45,7 @@ def test_parser_gives_valid_payloads_back(version: str) -> None:
 @pytest.mark.parametrize(
     "control", [Control(v, *one) for v in CONTROLS for one in CONTROLS[v]], ids=str
 )
-def test_spoilt_payload_is_rejected(control: Control) -> None:
+def test_damaged_payload_is_rejected(control: Control) -> None:
     assert SUITE.control_faults(control) == []
 
 
@@ -55,5 +55,15 @@ def test_adapter_gives_valid_output_or_a_declared_rejection(promise: Promise) ->
 
 
 @pytest.mark.parametrize("promise", SUITE.round_trips(), ids=str)
-def test_lossless_route_round_trips(promise: Promise) -> None:
+def test_round_trip_gives_the_input_back(promise: Promise) -> None:
     assert SUITE.round_trip_faults(promise) == []
+
+
+@pytest.mark.parametrize("promise", SUITE.restorable(), ids=str)
+def test_unedited_view_restores_the_original(promise: Promise) -> None:
+    assert SUITE.unedited_faults(promise) == []
+
+
+@pytest.mark.parametrize("promise", SUITE.restorable(), ids=str)
+def test_view_of_a_restored_payload_is_the_edit(promise: Promise) -> None:
+    assert SUITE.edit_faults(promise) == []

@@ -17,6 +17,7 @@ from ..errors import ContractError
 from ..facts import present
 from ..paths import lookup
 from ..values import ABSENT
+from ..version import Version
 from .cases import Case, Cell, Consumer, Output
 from .evaluator import Answer, Failed, Rejected, evaluate, shown
 from .programs import Program
@@ -50,7 +51,19 @@ class Matrix:
             for case in self.cases.values()
             for output in case.outputs
             for consumer in self.consumers
+            if self._is_for(self.consumers[consumer], output)
         ]
+
+    def contract_of(self, output: Output) -> Contract:
+        return self.contract.of_type(output.type, output.version)
+
+    def judge(self, output: Output) -> Version[Any]:
+        return self.contract.versions[output.version].of_type(output.type)
+
+    def _is_for(self, consumer: Consumer, output: Output) -> bool:
+        """In an API, a consumer is given its own type alone, under any of that type's names."""
+        theirs = self.contract_of(output).versions.get(consumer.reads)
+        return consumer.type == (theirs.type if theirs else output.type)
 
     def run(self) -> list[Cell]:
         """Every cell. Real programs run in parallel, and each producer runs once."""
@@ -92,10 +105,10 @@ class Matrix:
             )
         return self._payloads[case, output]
 
-    def adapted(self, payload: bytes, source: str, target: str, params: dict[str, Any]) -> Any:
+    def adapted(self, payload: bytes, output: Output, target: str, params: dict[str, Any]) -> Any:
         """Retirement is left aside: it is what a case helps to decide."""
-        data = self.contract.versions[source].require_valid(decode(payload))
-        return self.contract.convert(data, source, target, params)
+        data = self.judge(output).require_valid(decode(payload))
+        return self.contract_of(output).convert(data, output.version, target, params)
 
     def _produce(self, case: Case, output: Output) -> bytes | Failed:
         if output.producer:
@@ -115,8 +128,8 @@ class Matrix:
         if isinstance(source, Failed):
             return source
         try:
-            version = case.output(output.adapt).version
-            return jiter.to_json(self.adapted(source, version, output.version, output.params))
+            given = case.output(output.adapt)
+            return jiter.to_json(self.adapted(source, given, output.version, output.params))
         except Exception as error:  # noqa: BLE001 - A crash is a result.
             return Failed(f"the adapter failed: {type(error).__name__}: {error}")
 

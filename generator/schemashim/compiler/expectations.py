@@ -1,32 +1,27 @@
 """What the generated tests expect of adapters and parsers, by their operations and schemas."""
 
-from collections import Counter, deque
-from collections.abc import Iterator
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise, takewhile
 
 from schemashim.compiler.cases import witnesses_of
+from schemashim.compiler.promises import promise_of, traced
 from schemashim.contract.model import Contract, Version
-from schemashim.core.paths import EACH, Steps, join
+from schemashim.core.paths import EACH, join
 from schemashim.ir.adapters import Adapter, walk
-from schemashim.ir.effects import effects_of
-from schemashim.ir.operations import Forbid, Require, SetAside
-from schemashim.ir.program import Control, Promise, Tests
-from schemashim.ir.trace import Destination, trace
+from schemashim.ir.operations import SetAside
+from schemashim.ir.program import Control, Tests
 from schemashim.schema.kinds import NUMBERS
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
 
 _CONTROLS_PER_KIND = 5
 _CONTROL_DEPTH = 8
-_KEPT_DEPTH = 32
-_MAX_KEPT, _MAX_KEPT_IN_API = 500, 40
-_USES_PER_DEFINITION = 2
 
 
 def tests_of(contract: Contract, adapters: list[Adapter]) -> Tests:
     live = [version for version in contract.versions.values() if not version.retired]
+    by_edge = {(adapter.source, adapter.target): adapter for adapter in adapters}
     promises = (
-        _promise(contract, adapter, name)
+        promise_of(contract, adapter, by_edge.get((adapter.target, adapter.source)), name)
         for adapter in adapters
         for name, root in adapter.roots.items()
         if not contract.api or (root.function and root.is_needed)
@@ -45,64 +40,11 @@ def tests_of(contract: Contract, adapters: list[Adapter]) -> Tests:
     return Tests(tuple(promises), tuple(controls), tuple(witnesses_of(contract)), tuple(neighbours))
 
 
-def _promise(contract: Contract, adapter: Adapter, name: str) -> Promise:
-    effects = effects_of(adapter, [name])
-    kept = (
-        (join(path), join(found[0].target))
-        for path, found in _traced(contract, adapter, name)
-        if len(found) == 1
-        and found[0] == Destination(found[0].target, is_filled=found[0].is_filled)
-        and found[0].target is not None
-    )
-    return Promise(
-        adapter.source,
-        adapter.target,
-        dict(islice(kept, _MAX_KEPT_IN_API if name else _MAX_KEPT)),
-        lossless=not effects.losses,
-        respells=effects.respellings,
-        may_reject=bool(effects.rejections),
-        may_reject_all=any(
-            one.final and isinstance(one, Require | Forbid) for one in effects.rejections
-        ),
-        type=name,
-    )
-
-
-def _traced(
-    contract: Contract, adapter: Adapter, name: str = ""
-) -> Iterator[tuple[Steps, list[Destination]]]:
-    """Each field with what becomes of it, but not the fields of a value that passes as it is."""
-    root = contract.versions[adapter.source].schema.root
-    waiting: deque[tuple[Steps, Shape]] = deque([((), root.at((name,) if name else ()) or root)])
-    openings: Counter[object] = Counter()
-    while waiting:
-        steps, shape = waiting.popleft()
-        for step, child in shape.children().items():
-            # Beside declared keys, `*` in a test would take in those too.
-            if step is EACH and any(variant.properties for variant in shape.of_kind("object")):
-                continue
-            path = (*steps, step)
-            first, *others = found = trace(adapter, path, name)
-            yield path, found
-            is_whole = (
-                first.convert
-                or first.is_marker
-                or (first.target is not None and not others and not first.rebuilt)
-            )
-            if (
-                not is_whole
-                and openings[child.variants] < _USES_PER_DEFINITION
-                and len(path) < _KEPT_DEPTH
-            ):
-                openings[child.variants] += 1
-                waiting.append((path, child))
-
-
 def changed_paths(contract: Contract, adapter: Adapter) -> tuple[str, ...]:
     """The source's fields that do not arrive as they are, and the keys that would be taken over."""
     found = [
         path
-        for path, destinations in _traced(contract, adapter)
+        for path, destinations in traced(contract, adapter)
         if any(one.target != path or one.convert or one.is_marker for one in destinations)
     ]
     entry = adapter.roots[""].function

@@ -132,6 +132,17 @@ class Promise:
     target: str
     kept: dict[str, str]
     """The values that pass through unchanged, by source and target path."""
+    unless_unfit: dict[str, str] = field(default_factory=dict)
+    """As `kept`, but each may be left out, or give way to one of `stand_ins`."""
+    stand_ins: tuple[Any, ...] = ()
+    defaults: Object = field(default_factory=dict)
+    """By target path, the value of each field for which the source has none."""
+    filled: tuple[str, ...] = ()
+    """The target paths that always get a value."""
+    removed: tuple[str, ...] = ()
+    """The target paths that never have one."""
+    returning: tuple[str, ...] = ()
+    """The source paths whose values survive a round trip, although others are lost."""
     lossless: bool = False
     respells: tuple[str, ...] = ()
     may_reject: bool = False
@@ -165,6 +176,11 @@ class Tests:
     witnesses: tuple[Witness, ...]
     neighbours: tuple[tuple[str, str], ...]
     """Versions of which the first must reject the second's payloads."""
+
+    @property
+    def are_lossless(self) -> bool:
+        """Whether every adapter's input comes back as it was spelt."""
+        return all(one.lossless and not one.respells for one in self.promises)
 
 
 @dataclass(frozen=True)

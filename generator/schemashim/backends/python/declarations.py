@@ -20,7 +20,11 @@ def record(one: Any) -> Code:
         for field, value in values.items()
         if field.default is MISSING and field.default_factory is MISSING
     )
-    options = {field.name: value for field, value in values.items() if field.default is not MISSING}
+    options = {
+        field.name: value
+        for field, value in values.items()
+        if field.default is not MISSING or field.default_factory is not MISSING
+    }
     return call(type(one).__name__, *given, **options)
 
 

@@ -3,7 +3,16 @@
 from schemashim.backends.python import declarations
 from schemashim.backends.python.frames import frame
 from schemashim.backends.python.stubs import Stub
+from schemashim.backends.python.syntax import Code
 from schemashim.ir.program import Program
+
+_SPELLINGS = {
+    "leading zeros": "plain_number",
+    "leading or trailing zeros": "plain_number",
+    "a time's offset": "plain_time",
+    "a duration's units": "plain_duration",
+}
+"""The function of `runtime.spelling` that takes each difference of spelling away."""
 
 
 def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[str, str]:
@@ -14,6 +23,7 @@ def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[
     tests, controls = program.tests, dict[str, list[tuple[str, str]]]()
     for control in tests.controls:
         controls.setdefault(control.version, []).append((control.damage, control.path))
+    respells = sorted({name for promise in tests.promises for name in promise.respells})
     cases = frame(
         program,
         "cases.py",
@@ -27,6 +37,7 @@ def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[
         promises=[*map(declarations.record, tests.promises)],
         witnesses=[*map(declarations.record, tests.witnesses)],
         controls=controls,
+        spellings={name: Code(_SPELLINGS[name]) for name in respells if name in _SPELLINGS},
         params={
             name: schema for adapter in program.adapters for name, schema in adapter.params.items()
         },

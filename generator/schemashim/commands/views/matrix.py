@@ -46,7 +46,11 @@ class Grid:
 def grids(cells: list[Cell]) -> Iterator[Grid]:
     for (contract, case), own in groupby(cells, lambda cell: (cell.contract, cell.case)):
         rows = {output: list(row) for output, row in groupby(own, lambda cell: cell.output)}
-        yield Grid(contract, case, [cell.consumer for cell in next(iter(rows.values()))], rows)
+        # In an API each type has its own consumers, and so its own table.
+        tables: dict[tuple[str, ...], dict[str, list[Cell]]] = {}
+        for output, row in rows.items():
+            tables.setdefault(tuple(cell.consumer for cell in row), {})[output] = row
+        yield from (Grid(contract, case, [*names], table) for names, table in tables.items())
 
 
 def letter(cell: Cell) -> str:

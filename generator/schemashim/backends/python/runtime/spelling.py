@@ -2,8 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
-from decimal import Decimal
+from datetime import UTC, datetime
 from typing import Any
 
 from schemashim.core.convert.durations import text_to_duration
@@ -11,21 +10,29 @@ from schemashim.core.paths import Place
 from schemashim.core.values import ABSENT, ARRAY, same
 
 
-def number_in(text: str) -> object:
-    return Decimal(text) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text) else text
+def plain_number(text: str) -> str:
+    """Without leading and trailing zeros."""
+    match = re.fullmatch(r"(-?)([0-9]+)(?:\.([0-9]+))?", text)
+    if not match:
+        return text
+    digits = f"{match[2].lstrip('0') or 0}.{(match[3] or '').rstrip('0')}".removesuffix(".")
+    return digits if digits == "0" else match[1] + digits
 
 
-def time_in(text: str) -> object:
-    with suppress(ValueError):
-        time = datetime.fromisoformat(text.upper())
-        return time, re.findall(r"\.\d{6}(\d*[1-9])", text)  # It stops at microseconds.
+def plain_time(text: str) -> str:
+    """An RFC 3339 time in UTC."""
+    match = re.fullmatch(r"(.{10}T.{8})(\.[0-9]+)?(Z|[+-]..:..)", text.upper())
+    with suppress(ValueError, OverflowError):
+        if match:
+            time = datetime.fromisoformat(match[1] + match[3]).astimezone(UTC)
+            return f"{time.isoformat()[:19]}{(match[2] or '').rstrip('0').rstrip('.')}Z"
     return text
 
 
-def duration_in(text: str) -> object:
+def plain_duration(text: str) -> str:
     with suppress(ValueError):
         style = "iso" if "P" in text else "go"
-        return text_to_duration(text, unit="nanoseconds", style=style)
+        return f"{text_to_duration(text, unit='nanoseconds', style=style)}ns"
     return text
 
 
@@ -39,7 +46,7 @@ def lacking(whole: Any, part: Any) -> Place | None:
     elif isinstance(part, ARRAY) and isinstance(whole, ARRAY) and len(part) == len(whole):
         pairs = [*zip(range(len(part)), whole, part, strict=True)]
     elif isinstance(part, str) and isinstance(whole, str) and part != whole:
-        is_same = any(read(part) == read(whole) for read in (number_in, time_in, duration_in))
+        is_same = any(one(part) == one(whole) for one in (plain_number, plain_time, plain_duration))
         return None if is_same else ()
     else:
         return None if same(whole, part) else ()

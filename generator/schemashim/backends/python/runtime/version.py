@@ -59,11 +59,11 @@ class Version(Judge[Data]):
         self.deprecated = deprecated
         self.sunset = sunset
         self._package = package
-        self._identifier = identifier
+        self.identifier = identifier
         self._types: dict[str, Version[Any]] = {"": self}
 
     def _document(self, reader: str = "") -> Object:
-        whole = document(f"{self._package}.schemas", f"{self._identifier} {reader}".strip())
+        whole = document(f"{self._package}.schemas", f"{self.identifier} {reader}".strip())
         if not self.type:
             return whole
         roots = (part.get("properties", {}) for part in whole.get("allOf", [whole]))
@@ -76,14 +76,14 @@ class Version(Judge[Data]):
 
     @property
     def openapi(self) -> Object:
-        return document(f"{self._package}.documents", self._identifier)
+        return document(f"{self._package}.documents", self.identifier)
 
     def of_type(self, name: str) -> "Version[Any]":
         """The version as the judge of one type of its API."""
         if name not in self._types:
             facts = {key: fact for key, fact in self.facts.items() if fact.type == name}
             own: Version[Any] = Version(
-                "", self._package, self.name, self._identifier, facts=facts, retired=self.retired
+                "", self._package, self.name, self.identifier, facts=facts, retired=self.retired
             )
             own.title, own.type = self.title, name
             self._types[name] = own
@@ -96,7 +96,7 @@ class Version(Judge[Data]):
     @cached_property
     def build(self) -> Callable[[Any], Any]:
         """The function from valid data to the version's model."""
-        models = import_module(f"{self._package}.{self._identifier}.models").MODELS
+        models = import_module(f"{self._package}.{self.identifier}.models").MODELS
         if self.type not in models:
             raise UnsupportedVersion(f"{self.type} is a message, and only components have models")
         build: Callable[[Any], Any] = models[self.type].__blueprint__.build

@@ -2,15 +2,28 @@
 
 from dataclasses import dataclass, field
 
+from schemashim.core.values import Object
+
 
 @dataclass(frozen=True)
 class Promise:
-    """What the migration notes say of one adapter."""
+    """What the migration notes say of one adapter, for one type."""
 
     source: str
     target: str
-    kept: dict[str, str] = field(default_factory=dict)
+    kept: dict[str, str]
     """The values that pass through unchanged, by source and target path."""
+    unless_unfit: dict[str, str] = field(default_factory=dict)
+    """As `kept`, but each may be left out, or give way to one of `stand_ins`."""
+    stand_ins: tuple[object, ...] = ()
+    defaults: Object = field(default_factory=dict)
+    """By target path, the value of each field for which the source has none."""
+    filled: tuple[str, ...] = ()
+    """The target paths that always get a value."""
+    removed: tuple[str, ...] = ()
+    """The target paths that never have one."""
+    returning: tuple[str, ...] = ()
+    """The source paths whose values survive a round trip, although others are lost."""
     lossless: bool = False
     respells: tuple[str, ...] = ()
     may_reject: bool = False

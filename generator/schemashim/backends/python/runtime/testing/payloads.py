@@ -1,91 +1,65 @@
 """The valid payloads that a contract's property tests run on."""
 
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 
-import jiter
-
 from schemashim.core.errors import ContractError
-from schemashim.core.values import ABSENT, Object
+from schemashim.core.values import Object
 
+from ..contract import Contract
 from ..decoding import decode
-from .cases import Case, Output
+from ..version import Version
 from .matrix import Matrix
 from .sampler import Sampler
 
-_PER_VERSION = 40
+_PER_VERSION, _PER_TYPE = 40, 8
 
 
 class Payloads:
     def __init__(self, matrix: Matrix, param_schemas: dict[str, Object]) -> None:
         self._matrix = matrix
-        self._contract = matrix.contract
-        self._param_schemas = param_schemas
-        self._drawn: dict[str, list[Any]] = {}
-
-    @cached_property
-    def params(self) -> Object:
+        self._found: dict[Version[Any], list[Any]] = {}
+        self.params = {name: Sampler(schema).sample(1) for name, schema in param_schemas.items()}
         """A value for each parameter, drawn from the schema of the field that it fills."""
-        return {name: Sampler(schema).sample(1) for name, schema in self._param_schemas.items()}
 
-    @staticmethod
-    def given_params(case: Case) -> Object:
-        return {name: value for output in case.outputs for name, value in output.params.items()}
-
-    def convert(self, data: Any, source: str, target: str) -> Any:
-        return self._contract.convert(data, source, target, self.params)
-
-    def is_valid(self, version: str, payload: bytes) -> bool:
-        with suppress(ContractError):
-            self._contract.versions[version].require_valid(decode(payload))
-            return True
-        return False
-
-    def is_invalid_on_purpose(self, output: Output) -> bool:
-        return output.payload is not ABSENT and not self.is_valid(
-            output.version, jiter.to_json(output.payload)
-        )
-
-    def drawn(self, name: str) -> list[Any]:
-        if name not in self._drawn:
-            version = self._contract.versions[name]
-            self._drawn[name] = []
-            for data in Sampler(version.schema).samples(_PER_VERSION):
+    def of(self, version: Version[Any]) -> list[Any]:
+        """The valid outputs of the cases, and drawn payloads."""
+        if version not in self._found:
+            found = self._found[version] = []
+            for case in self._matrix.cases.values():
+                for output in case.outputs:
+                    if self._matrix.judge(output) is version:
+                        text = self._matrix.payload(case.name, output.name)
+                        found += [decode(text)] if is_valid(version, text) else []  # type: ignore[arg-type]
+            count = _PER_TYPE if version.type else _PER_VERSION
+            for data in Sampler(version.schema).samples(count):
                 with suppress(ContractError):
                     for copy in version.copies:
                         data = copy.write(copy.removed(data))
-                    self._drawn[name].append(version.require_valid(data))
-        return self._drawn[name]
+                    found.append(version.require_valid(data))
+        return self._found[version]
 
-    def of(self, version: str) -> list[Any]:
-        """The drawn payloads, and the valid outputs of the cases."""
-        outputs = (
-            self._matrix.payload(case.name, output.name)
-            for case in self._matrix.cases.values()
-            for output in case.outputs
-            if output.version == version
-        )
-        valid = (
-            text for text in outputs if isinstance(text, bytes) and self.is_valid(version, text)
-        )
-        return self.drawn(version) + [decode(text) for text in valid]
+    def lack(self, version: Version[Any]) -> list[str]:
+        fault = f"no payload of {version.type or version.title} could be drawn: add a case"
+        return [] if self.of(version) else [fault]
 
-    def lack(self, version: str) -> list[str]:
-        return (
-            []
-            if self.of(version)
-            else [f"no payload of version {version} could be drawn: add a case"]
-        )
-
-    def for_adapter(self, source: str, target: str) -> list[Any]:
+    def for_adapter(self, contract: Contract, source: str, target: str) -> list[Any]:
         """Payloads of the source, with some that are known to fit a stricter target."""
-        found = self.of(source)
-        require_valid = self._contract.versions[source].require_valid
-        for data in self.of(target):
+        version = contract.versions[source]
+        found = [*self.of(version)]
+        for data in self.of(contract.versions[target]):
             with suppress(ContractError):
-                found.append(require_valid(data))
+                found.append(version.require_valid(data))
             with suppress(ContractError):
-                if (target, source) in self._contract.adapters:
-                    found.append(require_valid(self.convert(data, target, source)))
+                if (target, source) in contract.adapters:
+                    back = contract.convert(data, target, source, self.params)
+                    found.append(version.require_valid(back))
         return found
+
+
+def is_valid(version: Version[Any], payload: object) -> bool:
+    with suppress(ContractError):
+        if isinstance(payload, bytes):
+            version.require_valid(decode(payload))
+            return True
+    return False
