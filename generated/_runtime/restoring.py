@@ -27,12 +27,35 @@ def restore(
     params: Mapping[str, Any],
 ) -> Any:
     """The original, of version `to`, with the edits that a client of `source` made to its view."""
-    target = contract.target(to, params)
-    edit, stored = _read(contract.version(source), edited), _read(contract.version(to), original)
-    route = contract.route(target, source)
-    result = copy_context().run(_restored, contract, route, edit, copied(stored), params)
-    # A number that is stored must not be rounded, so one that no float holds stays a `Decimal`.
-    return decode_exact(encode(result))
+    edit, stored = _inputs(contract, edited, original, source, to, params)
+    route = contract.route(to, source)
+    return _exact_copy(copy_context().run(_restored, contract, route, edit, copied(stored), params))
+
+
+def restore_lossless(
+    contract: Contract,
+    edited: Payload,
+    original: Payload,
+    source: str,
+    to: str,
+    params: Mapping[str, Any],
+) -> Any:
+    """As `restore`, where no adapter hides or respells anything, so there is nothing to merge."""
+    edit, stored = _inputs(contract, edited, original, source, to, params)
+    is_unedited = same(contract.convert_exact(stored, to, source, params), edit)
+    return _exact_copy(stored if is_unedited else contract.convert_exact(edit, source, to, params))
+
+
+def _inputs(
+    contract: Contract, edited: Any, original: Any, source: str, to: str, params: Mapping[str, Any]
+) -> tuple[Any, Any]:
+    target = contract.version(contract.target(to, params))
+    return _read(contract.version(source), edited), _read(target, original)
+
+
+def _exact_copy(data: Any) -> Any:
+    """A number that is stored must not be rounded, so one that no float holds is a `Decimal`."""
+    return decode_exact(encode(data))
 
 
 def _read(version: Version[Any], payload: Payload) -> Any:

@@ -106,9 +106,9 @@ def restore(
 def restore(edited: Payload, original: Payload, source: str, to: str, **params: Any) -> Any: ...
 def restore(edited: Payload, original: Payload, source: str, to: str, **params: Any) -> Any:
     """The original, of version `to`, with the edits that a client of `source` made to its view."""
-    from .._runtime.restoring import restore  # Few programs need it, so it loads late.
+    from .._runtime.restoring import restore_lossless  # Few programs need it, so it loads late.
 
-    return restore(CONTRACT, edited, original, source, to, params)
+    return restore_lossless(CONTRACT, edited, original, source, to, params)
 
 
 def json_schema(version: str) -> Object:

@@ -20,6 +20,8 @@ from .expectations import Promise
 from .payloads import Payloads
 from .public import Public, as_payload
 
+_ODD_VALUES: list[Any] = [True, [[]], {}]
+
 
 class Properties:
     def __init__(
@@ -62,7 +64,7 @@ class Properties:
                     yield f"from text, {name} gives {shown(other)} and not {shown(result)}"
         if not converted and not self._promise.may_reject_all:
             yield "no drawn payload could be converted: add a case with one that can"
-        invalid = (one for one in (True, [[]], {}) if not self._source.part("").is_valid(one))
+        invalid = (one for one in _ODD_VALUES if not self._source.part("").is_valid(one))
         yield from acceptances(adapters, next(invalid, ABSENT))
 
     def _output_faults(self, data: Any, result: Any) -> Iterator[str]:
