@@ -11,6 +11,8 @@ import pytest
 
 from schemashim.backends.python.runtime.testing.sampler import Sampler
 from tests.compiler.test_random_contracts import SEED, write_contracts
+from tests.support.evolving import Evolution
+from tests.support.evolving_further import FurtherEvolution
 from tests.support.project import Project, exactly, obj, outcome_of
 
 TEXT, WHOLE = {"type": "string"}, {"type": "integer"}
@@ -295,9 +297,10 @@ def without_empty_objects(value):
     return [*map(without_empty_objects, value)] if isinstance(value, list) else value
 
 
-def test_laws_hold_on_random_contracts(project):
+@pytest.mark.parametrize("evolution", [Evolution, FurtherEvolution])
+def test_laws_hold_on_random_contracts(project, evolution):
     rng, counts = random.Random(SEED), Counter()
-    schemas = write_contracts(project, rng, 50)
+    schemas = write_contracts(project, rng, 30, evolution)
     package = project.generate().package()
     for name, own in schemas.items():
         contract = getattr(package, name)

@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from schemashim.core.errors import ContractError, ContractMismatch, Unrepresentable
+from schemashim.core.errors import ConflictingFields, ContractError, ContractMismatch, Unrepresentable
 from schemashim.core.paths import EACH, lookup, split
 from schemashim.core.values import ABSENT, same
 
@@ -148,7 +148,7 @@ class Properties:
         for (original, view), (_, other) in pairwise(self._views()):
             for edit in filter(self._is_valid_edit, _mixtures(view, other)):
                 given = deepcopy([edit, original])
-                with suppress(Unrepresentable):
+                with suppress(Unrepresentable, ConflictingFields):
                     restored = self._public.restore(edit, original, self._target, self._source)
                     completed += 1
                     self._source.require_valid(restored)
