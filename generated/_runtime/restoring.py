@@ -78,7 +78,11 @@ def _restored(
         view = views.pop()
         if same(view, edit):
             return stored
-        edit = _written_back(contract, hop, edit, view, views[-1], params)
+        try:
+            edit = _written_back(contract, hop, edit, view, views[-1], params)
+        except (ContractMismatch, ConflictingFields) as error:
+            detail = f"the edit does not fit what is stored: {error.detail}"
+            raise Unrepresentable(detail, error.path) from None
     return edit
 
 
@@ -92,12 +96,7 @@ def _written_back(
 
     version = contract.versions[hop.source]
     merge, mine = Merge(version, hop.layout), as_stored(edit)
-    result = merge.run(stored, as_stored(view), mine)
-    try:
-        version.require_valid(result)
-    except (ContractMismatch, ConflictingFields) as error:
-        detail = f"the edit does not fit what is stored: {error.detail}"
-        raise Unrepresentable(detail, error.path) from None
+    result = version.require_valid(merge.run(stored, as_stored(view), mine))
     shown = contract.convert(result, hop.source, hop.target, params)
     place = lacking(shown, edit)
     if place is None and (extra := lacking(edit, shown)) is not None:

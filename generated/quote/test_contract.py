@@ -11,8 +11,8 @@ from .cases import MATRIX
 PROMISES: list[Promise] = [
     Promise('1', '2', {'sku': 'sku', 'price_minor': 'amount_minor', 'currency': 'currency'}, removed=('price_minor',), lossless=True),
     Promise('2', '1', {'sku': 'sku', 'amount_minor': 'price_minor', 'currency': 'currency'}, removed=('amount_minor',), lossless=True),
-    Promise('2', '3', {'sku': 'sku', 'currency': 'currency'}, lossless=True, may_reject=True),
-    Promise('3', '2', {'sku': 'sku', 'currency': 'currency'}, lossless=True),
+    Promise('2', '3', {'sku': 'sku', 'currency': 'currency'}, converted=('amount_minor',), lossless=True, may_reject=True),
+    Promise('3', '2', {'sku': 'sku', 'currency': 'currency'}, converted=('amount_minor',), lossless=True),
 ]
 CONTROLS = {
     '1': [('missing', 'schema_version'), ('missing', 'sku'), ('missing', 'price_minor'), ('missing', 'currency'), ('boolean', 'schema_version'), ('boolean', 'price_minor')],

@@ -10,9 +10,12 @@ from ..values import mapped
 
 
 def respelt(value: Any, *spellings: Callable[[str], str]) -> Any:
-    for spell in spellings:
-        value = mapped(value, lambda one, spell=spell: spell(one) if type(one) is str else one)  # type: ignore[misc]
-    return value
+    def plain(scalar: Any) -> Any:
+        for spell in spellings if type(scalar) is str else ():
+            scalar = spell(scalar)
+        return scalar
+
+    return mapped(value, plain)
 
 
 def without_empty(value: Any) -> Any:
@@ -40,6 +43,12 @@ def values_at(data: Any, path: str | Iterable[Any]) -> dict[str, Any]:
         str([key for key, step in zip(place, steps, strict=True) if step is EACH]): value
         for place, value in find(data, steps)
     }
+
+
+def is_at(place: str, path: str) -> bool:
+    """Whether an error's place is one that the path, with its `*`, stands for."""
+    keys, steps = split(place), split(path)
+    return len(keys) == len(steps) and all(b in (a, EACH) for a, b in zip(keys, steps, strict=True))
 
 
 def is_declared(error: ContractError) -> bool:

@@ -11,10 +11,15 @@ import pytest
 
 from ..contract import Contract
 from ..decoding import encode
-from ..errors import ContractError, ContractMismatch, Unrepresentable
+from ..errors import (
+    ConflictingFields,
+    ContractError,
+    ContractMismatch,
+    Unrepresentable,
+)
 from ..paths import EACH, lookup, split
 from ..values import ABSENT, same
-from .comparing import cut_down, is_declared, respelt, values_at, without_empty
+from .comparing import cut_down, is_at, is_declared, respelt, values_at, without_empty
 from .evaluator import shown
 from .expectations import Promise
 from .payloads import Payloads
@@ -103,13 +108,17 @@ class Properties:
     def round_trip_faults(self) -> Iterator[str]:
         completed = 0
         for data, there in self._converted():
-            with suppress(ContractError):  # The way back has a test of its own.
+            try:
                 back = self._public.adapt(there, self._target, self._source)
-                pairs = [(data, back)] if self._promise.lossless else self._returned(data, back)
-                for given, got in pairs:
-                    if not self._says_the_same(given, got):
-                        yield f"{shown(given)} comes back as {shown(got)}"
-                completed += 1
+            except ContractError as error:
+                if any(is_at(error.path, path) for path in self._promise.converted):
+                    yield f"{shown(data)} does not come back: {error}"
+                continue
+            completed += 1
+            pairs = [(data, back)] if self._promise.lossless else self._returned(data, back)
+            for given, got in pairs:
+                if not self._says_the_same(given, got):
+                    yield f"{shown(given)} comes back as {shown(got)}"
         if not completed:
             pytest.skip("every drawn payload is rejected on the way there or back")
 
@@ -148,7 +157,7 @@ class Properties:
         for (original, view), (_, other) in pairwise(self._views()):
             for edit in filter(self._is_valid_edit, _mixtures(view, other)):
                 given = deepcopy([edit, original])
-                with suppress(Unrepresentable):
+                with suppress(Unrepresentable, ConflictingFields):
                     restored = self._public.restore(edit, original, self._target, self._source)
                     completed += 1
                     self._source.require_valid(restored)

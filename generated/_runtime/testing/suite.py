@@ -167,7 +167,13 @@ class Suite:
     def _faults(self, promise: Promise, check: Callable[[Properties], Iterator[str]]) -> list[str]:
         contract = self._contract.of_type(promise.type, promise.source)
         properties = Properties(promise, contract, self._payloads, self._public, self._spellings)
-        return [*islice(check(properties), 5)]
+        faults: list[str] = []
+        try:
+            faults.extend(islice(check(properties), 5))
+        except pytest.skip.Exception:
+            if not faults:
+                raise
+        return faults
 
     def adapter_faults(self, promise: Promise) -> list[str]:
         return self._faults(promise, Properties.adapter_faults)
@@ -178,7 +184,7 @@ class Suite:
         )
 
     def round_trips(self) -> list[Promise]:
-        return [one for one in self._two_way() if one.lossless or one.returning]
+        return [one for one in self._two_way() if one.lossless or one.returning or one.converted]
 
     def round_trip_faults(self, promise: Promise) -> list[str]:
         return self._faults(promise, Properties.round_trip_faults)

@@ -41,11 +41,17 @@ def promise_of(contract: Contract, adapter: Adapter, back: Adapter | None, name:
     adopts = any(isinstance(one, ir.Settle) and one.policy == "adopt" for one in operations)
     unsure = {path: found for path, found in traces.items() if _is_kept_unless_unfit(found)}
     unless_unfit = _targets(unsure, limit) if stand_ins and is_decided and not adopts else {}
-    writes = _Writes(contract, adapter, name, {*kept.values()}, adopts)
+    writes = _Writes(contract, adapter, name, {*kept.values()})
+    if (
+        function := adapter.roots[name].function
+    ) and not adopts:  # Else a payload may bring any key.
+        writes.enter(function, ())
+    converted = {path: found for path, found in traces.items() if back and _is_exact(found)}
+    is_reworked = _reworks_flat_lists(adapter, name)
     returning = (
         join(path)
         for path, found in (traces.items() if back and effects.losses else ())
-        if back and _returns(path, found, back, there)
+        if back and _returns(path, found, back, there, is_reworked)
     )
     return Promise(
         adapter.source,
@@ -57,6 +63,7 @@ def promise_of(contract: Contract, adapter: Adapter, back: Adapter | None, name:
         filled=tuple(writes.filled[:limit]),
         removed=tuple(writes.removed[:limit]),
         returning=tuple(islice(returning, limit)),
+        converted=tuple(dict.fromkeys(_targets(converted, limit).values())),
         lossless=not effects.losses and bool(back),
         respells=effects.respellings,
         may_reject=bool(effects.rejections),
@@ -82,13 +89,38 @@ def _is_kept_unless_unfit(found: list[Destination]) -> bool:
     return bool(found[0].target) and found == [Destination(found[0].target, may_differ=True)]
 
 
-def _returns(path: Steps, found: list[Destination], back: Adapter, root: str) -> bool:
+def _is_exact(found: list[Destination]) -> bool:
+    convert = found[0].convert
+    is_plain = found == [Destination(found[0].target, convert)] and bool(found[0].target)
+    return bool(
+        is_plain and convert and not (convert.loses or convert.respells or _is_flat(convert))
+    )
+
+
+def _is_flat(convert: ir.Convert | None) -> bool:
+    """Other rules apply within such a value."""
+    return bool(convert and convert.function in ("flatten", "nest"))
+
+
+def _reworks_flat_lists(adapter: Adapter, name: str) -> bool:
+    """Whether the elements of a flattened list are adapted too, which a trace does not show."""
+    bodies = [one.operations for one in adapter.reached([name])]
+    bodies += [one.operations for body in bodies for one in body if isinstance(one, ir.Move)]
+    return any(
+        any(isinstance(one, ir.Convert) and _is_flat(one) for one in body)
+        and any(isinstance(one, ir.Each) for one in walk(body))
+        for body in bodies
+    )
+
+
+def _returns(
+    path: Steps, found: list[Destination], back: Adapter, root: str, is_reworked: bool
+) -> bool:
     """Whether a round trip must give the value back, where being kept does not prove that."""
     returns = []
     for one in found:
-        is_flat = one.convert and one.convert.function in ("flatten", "nest")
-        is_lossy = one.convert and one.convert.loses
-        if not one.target or one.rebuilt or one.may_differ or one.is_marker or is_flat or is_lossy:
+        is_lossy = one.convert and (one.convert.loses or (is_reworked and _is_flat(one.convert)))
+        if not one.target or one.rebuilt or one.may_differ or one.is_marker or is_lossy:
             return False
         own = [other for other in trace(back, one.target, root) if other.target == path]
         if not own or any(other.rebuilt or other.inside for other in own):
@@ -100,19 +132,14 @@ def _returns(path: Steps, found: list[Destination], back: Adapter, root: str) ->
 class _Writes:
     """The target's fields that an adapter always fills or removes, outside of any condition."""
 
-    def __init__(
-        self, contract: Contract, adapter: Adapter, name: str, kept: set[str], adopts: bool
-    ) -> None:
+    def __init__(self, contract: Contract, adapter: Adapter, name: str, kept: set[str]) -> None:
         self.defaults: Object = {}
         self.filled: list[str] = []
         self.removed: list[str] = []
-        self._adapter, self._kept, self._adopts = adapter, kept, adopts
+        self._adapter, self._kept = adapter, kept
         self._hooks_may_decline = "ABSENT" in (contract.hooks or "")
         self._uses = Counter[str]()
-        root = adapter.roots[name]
-        self._target = _root(contract, adapter.target, root.target)
-        if root.function:
-            self._visit((ir.Call(root.function),), ())
+        self._target = _root(contract, adapter.target, adapter.roots[name].target)
 
     def _visit(self, operations: ir.Operations, place: Steps) -> None:
         if any(isinstance(one, ir.Convert) for one in operations):
@@ -124,9 +151,9 @@ class _Writes:
                 if all(isinstance(test, ir.IsKind) for test in one.cases[0].conditions):
                     self._visit(one.cases[0].operations, place)
             elif isinstance(one, ir.Call | ir.Each) and len(place) < _MAX_DEPTH:
-                self._enter(one.function, (*place, EACH) if isinstance(one, ir.Each) else place)
+                self.enter(one.function, (*place, EACH) if isinstance(one, ir.Each) else place)
 
-    def _enter(self, name: str, place: Steps) -> None:
+    def enter(self, name: str, place: Steps) -> None:
         function = self._adapter.functions[name]
         self._uses[name] += 1
         if self._uses[name] > _USES_PER_DEFINITION or function.form == "box":
@@ -148,7 +175,7 @@ class _Writes:
         written = [one.target for one in function.operations if isinstance(one, ir.Move | ir.Put)]
         written += [one.path for one in function.operations if isinstance(one, ir.Fill)]
         keeps = any(getattr(one, "leftovers", "") == "keep" for one in function.operations)
-        if (owner := self._target.at(place)) and not (self._adopts or keeps):
+        if (owner := self._target.at(place)) and not keeps:
             free = {path for path in gone if len(path) == 1} - {path[:1] for path in written}
             self.removed += sorted(join((*place, *path)) for path in free if not owner.at(path))
 
@@ -166,7 +193,7 @@ class _Writes:
             return
         is_alone = fill.reason == "added" and not move
         is_constant = not isinstance(value, ir.Variable | ir.Computed | dict)
-        if is_constant and not self._adopts and (is_alone or path in self._kept):
+        if is_constant and (is_alone or path in self._kept):
             self.defaults[path] = value
         else:
             self.filled.append(path)

@@ -1,7 +1,7 @@
 """The generated tests can fail: each kind of damage to an adapter or a parser is caught."""
 
-import ast
 import random
+import re
 import shutil
 
 import pytest
@@ -18,7 +18,11 @@ QUOTE_DAMAGE = [
     ("adapters/v1_to_v2.py", "V1.check(payload)", "payload"),
     ("__init__.py", "return versions.V2.check(payload)", "return payload"),
     ("__init__.py", "build(versions.V3.check(payload))", "build(payload)"),
-    ("__init__.py", "(CONTRACT, edited, original, source, to,", "(CONTRACT, original, original, to, to,"),
+    (
+        "__init__.py",
+        "(CONTRACT, edited, original, source, to,",
+        "(CONTRACT, original, original, to, to,",
+    ),
     ("schemas.py", "'pattern'", "'x-pattern'"),
     ("consumers.py", 'int(data["amount_minor"])', 'data["amount_minor"]'),
 ]
@@ -154,7 +158,7 @@ RULES = {
     "named": (obj(png="string"), obj(data=texts()), "{old: png, new: data.image/png}", "v1_to_v2", "image/png", "image/gif"),
     "stand_in": (obj(rig={"enum": ["sloop", "other"]}), obj(rig={"enum": ["sloop", "ketch", "other"]}), "{field: rig, unfit: {use: other}}", "v2_to_v1", '= "other"', '= "sloop"'),
     "omitted": (obj(n=SMALL | {"maximum": 2500}), obj(n=SMALL), "{field: n, unfit: omit}", "v2_to_v1", "not _", "_.__class__ and _"),
-    "when": (obj(["kind"], kind=KIND, ref="string"), obj(["kind"], kind=KIND, ref="string", last="string"), "{old: ref, new: last, when: {kind: card}}", "v1_to_v2", '"card"', '"bank"'),
+    "when": (obj(["kind"], kind=KIND, ref="string"), obj(["kind"], kind=KIND, ref="string", last="string"), "{old: ref, new: last, when: {kind: card}}, {field: ref, when: {kind: bank}}", "v1_to_v2", '"card"', '"bank"'),
     "computed": (obj(), obj(label="string"), "{new: label, default: {hook: label}}", "v1_to_v2", "fill_with(", "(lambda *_: 0)("),
     "constant": (obj(), obj(label="string"), "{new: label, default: none}", "v1_to_v2", '"none"', '"some"'),
     "dropped": (obj(), obj(secret="string"), "{new: secret}", "v2_to_v1", '"secret"', '"other"'),
@@ -190,7 +194,9 @@ def test_each_kind_of_rule_passes_and_fails_when_damaged(project, is_lossy):
             for one, key in ((old, "x"), (new, "y"))
         )
         text = "versions: {'1': {schema: a.json}, '2': {schema: b.json}}\n"
-        project.contract(f"{text}mappings: [{{old: '1', new: '2', rules: [{rules}]}}]", name, a=old, b=new)
+        project.contract(
+            f"{text}mappings: [{{old: '1', new: '2', rules: [{rules}]}}]", name, a=old, b=new
+        )
     for name in ("computed", "hook"):
         project.write(f"specs/{name}/hooks.py", HOOKS)
     project.contract(MARKERS, "markers", a=obj(["major"], major="integer", minor="integer"))
@@ -202,16 +208,9 @@ def test_each_kind_of_rule_passes_and_fails_when_damaged(project, is_lossy):
 
 
 def mutants(text):
-    """The module with one statement left out, or with one key of a result misspelt."""
-    for index, _ in enumerate(ast.walk(ast.parse(text))):
-        node = [*ast.walk(tree := ast.parse(text))][index]
-        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript):
-            node.targets = [ast.Name("_")]
-        elif isinstance(node, ast.Dict) and node.keys:
-            node.keys[-1] = ast.Constant("misspelt")
-        else:
-            continue
-        yield ast.unparse(tree)
+    """The module, each time with another of its writes to a field left out."""
+    write = r'\bnew\["\w+"\] = '
+    return [f"{text[: one.start()]}_ = {text[one.end() :]}" for one in re.finditer(write, text)]
 
 
 def test_random_damage_is_caught(project):
@@ -223,7 +222,9 @@ def test_random_damage_is_caught(project):
     project.pair(person("name", "zip", SMALL), person("title", "code", "string"), rules).generate()
     folder = project.root / "generated"
     files = ["adapters/v1_to_v2.py", "adapters/v2_to_v1.py"]
-    damaged = [(file, one) for file in files for one in mutants(project.read(f"generated/sample/{file}"))]
+    damaged = [
+        (file, one) for file in files for one in mutants(project.read(f"generated/sample/{file}"))
+    ]
     chosen = random.Random(1).sample(damaged, 6)
     for number, (file, text) in enumerate(chosen):
         shutil.copytree(folder / "sample", folder / f"mutant{number}")

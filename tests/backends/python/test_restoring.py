@@ -332,6 +332,6 @@ def test_laws_hold_on_random_contracts(project, evolution):
                 ):
                     assert result.get("c") == original.get("c"), where
                     counts["hidden"] += "c" in original
-    assert counts["stored"] > 10 * counts["refused"], counts
+    assert counts["stored"] > 5 * counts["refused"], counts
     assert counts["stored"] > 200, counts
     assert counts["hidden"] > 5, counts

@@ -1,20 +1,19 @@
 """A three-way merge in the stored version's terms.
 
 `old` is stored. `base` is its view, and `mine` the edited view, each converted back. What `old`
-has beyond `base` is hidden from the client. A layout is what `compiler.layouts` says of a place.
+has beyond `base` is hidden from the client. A layout tells how a place shows to the client.
 """
 
-from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
 from schemashim.core.errors import Unrepresentable
-from schemashim.core.paths import Place, join, lookup
+from schemashim.core.paths import Place, join
 from schemashim.core.validation import resolve
 from schemashim.core.values import ABSENT, ARRAY, Object, identity, same
 
-from .descent import OMITTED
+from .matching import Element, arranged, omitted_from, paired, shown_elements
 from .spelling import includes
 from .version import Version
 
@@ -155,14 +154,14 @@ class Merge:
 
     def _array(self, old: Any, base: Any, mine: Any, at: _Position) -> list[Any]:
         if "flat" not in at.layout or len(old) < 2 or not len(base) == len(mine) == 1:
-            return [value for _, value in self._elements(old, _omitted(old), base, mine, at)]
+            return [value for _, value in self._elements(old, omitted_from(old), base, mine, at)]
         # The client saw one flat list. A new element joins the group of the one before it.
         key, at = at.layout["flat"], self._inside(at, self._applied(at.pointers, old), 0)
         at = self._inside(at, self._applied(at.pointers, old[0]), key) if key else at
         *lists, base, mine = (one.get(key, []) if key else one for one in [*old, *base, *mine])
         owners = [number for number, one in enumerate(lists) for _ in one]
         flat = [element for one in lists for element in one]
-        omitted = [is_omitted for one in lists for is_omitted in _omitted(one)]
+        omitted = [is_omitted for one in lists for is_omitted in omitted_from(one)]
         groups: list[list[Any]] = [[] for _ in old]
         owner = 0
         for origin, value in self._elements(flat, omitted, base, mine, at):
@@ -177,89 +176,31 @@ class Merge:
         self, old: Any, omitted: list[bool], base: Any, mine: Any, at: _Position
     ) -> list[tuple[int | None, Any]]:
         """The merged elements, each with the index of the stored one whose place it has."""
-        applied, shown = self._applied(at.pointers, old), _shown(old, omitted, base, at)
+        applied = self._applied(at.pointers, old)
+        shown = shown_elements(old, omitted, base, "hooked" in at.layout, at.refusal)
         pairs = self._paired([old[index] for index in shown], base, mine, at)
-        # An edited element that hides nothing is new, and still has the place of the old one.
-        slots, taken, last = dict[int, int](), {*pairs.values()}, -1
-        for seen, index in enumerate(shown):
-            if seen in pairs or (last + 1 < len(mine) and last + 1 not in taken):
-                last = slots[index] = pairs.get(seen, last + 1)
-                taken.add(last)
-        rows: list[list[tuple[int | None, Any]]] = [[(None, one)] for one in mine]
-        rows.insert(0, [])
-        bases, last = {index: seen for seen, index in enumerate(shown)}, -1
-        for index, value in enumerate(old):
-            last = slots.get(index, last)
-            if index not in bases:  # It stays behind the element that it followed.
-                rows[last + 1].append((index, value))
-            elif bases[index] in pairs:
-                inner = self._inside(at, applied, index)
-                rows[last + 1][0] = (
-                    index,
-                    self._merged(value, base[bases[index]], mine[last], inner),
-                )
-            elif index in slots:
-                rows[last + 1][0] = index, mine[last]
-        return [one for row in rows for one in row]
+        return arranged(
+            old,
+            shown,
+            pairs,
+            mine,
+            lambda index, seen: self._merged(
+                old[index], base[seen], mine[pairs[seen]], self._inside(at, applied, index)
+            ),
+        )
 
     def _paired(self, old: list[Any], base: Any, mine: Any, at: _Position) -> dict[int, int]:
-        """For each element that the client saw and kept, where it is now."""
         if at.layout.get("sole") and len(base) == len(mine) == 1:
             return {0: 0} if old else {}
         key, layout = at.layout.get("key"), self._layout(at.layout, 0)
-        base_keys, my_keys = (
-            [identity(lookup(one, key)) if key else ABSENT for one in side] for side in (base, mine)
-        )
-        ours, theirs = _groups(base_keys[: len(old)]), _groups(my_keys)
-        pairs = {
-            own[0]: theirs[name][0]
-            for name, own in ours.items()
-            if name is not ABSENT and len(own) == len(theirs.get(name, ())) == 1
-        }
-        hiding = {index for index, one in enumerate(old) if not includes(base[index], one)}
-        ours, theirs = (
-            _groups([identity(self._visible(one, layout)) for one in side])
+        seen, edited = (
+            [Element.of(self._visible(one, layout), key) for one in side]
             for side in (base[: len(old)], mine)
         )
-        for name, own in ours.items():
-            others = theirs.get(name, [])
-            is_alike = all(same(old[own[0]], old[index]) for index in own)
-            is_unclear = len(others) > len(own) or (0 < len(others) < len(own) and not is_alike)
-            if is_unclear and not hiding.isdisjoint(own):
-                raise at.refusal("the client cannot tell its equal elements apart")
-            pairs |= zip(own, others, strict=False)
-        new = {*range(len(mine))} - {*pairs.values()}
-        new_keys = {my_keys[index] for index in new}
+        hiding = {index for index, one in enumerate(old) if not includes(base[index], one)}
+        pairs = paired(old, seen, edited, hiding, at.refusal)
         for index in hiding - pairs.keys():
-            if new and (
-                not new_keys.isdisjoint({ABSENT, base_keys[index]}) or base_keys[index] is ABSENT
-            ):
-                raise at.refusal("no key tells which element was edited")
-            keyed = [(key, base_keys[index])] * (base_keys[index] is not ABSENT)
-            self._removed |= dict.fromkeys([*self._names(base[index], layout), *keyed], at)
-        for index in new:
-            self._added.update(self._names(mine[index], layout), [(key, my_keys[index])])
+            self._removed |= dict.fromkeys(seen[index].names, at)
+        for index in {*range(len(mine))} - {*pairs.values()}:
+            self._added.update(edited[index].names)
         return pairs
-
-
-def _omitted(values: Any) -> list[bool]:
-    return OMITTED.get().get(id(values), (values, [False] * len(values)))[1]
-
-
-def _shown(old: Any, omitted: list[bool], base: Any, at: _Position) -> list[int]:
-    """The index of each stored element that the client saw."""
-    indices = [index for index, is_omitted in enumerate(omitted) if not is_omitted]
-    if not old or (len(indices) == len(base) and not at.layout.get("hooked")):
-        return indices
-    remaining = iter(indices)  # A converter has left some out.
-    found = [next((n for n in remaining if includes(old[n], one)), -1) for one in base]
-    if -1 in found:
-        raise at.refusal("its elements cannot be traced to those that the client saw")
-    return found
-
-
-def _groups(names: list[Hashable]) -> dict[Hashable, list[int]]:
-    groups = defaultdict(list)
-    for index, name in enumerate(names):
-        groups[name].append(index)
-    return groups

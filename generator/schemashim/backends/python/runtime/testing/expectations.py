@@ -24,6 +24,8 @@ class Promise:
     """The target paths that never have one."""
     returning: tuple[str, ...] = ()
     """The source paths whose values survive a round trip, although others are lost."""
+    converted: tuple[str, ...] = ()
+    """The target paths of converted values, which the way back must accept."""
     lossless: bool = False
     respells: tuple[str, ...] = ()
     may_reject: bool = False
