@@ -144,11 +144,16 @@ class _Search:
 
     def _undo_move(self, outcome: Outcome) -> bool:
         """A refusal that names no drafted rule may still be due to a guessed move."""
-        said = " ".join(one.message for one in self._left(outcome))
+        said = [word.rstrip(",") for one in self._left(outcome) for word in one.message.split()]
         moves = [one for one in self._taken if _is_move(one)]
-        named = [m for m in moves if any(_parsed(m.text)[side] in said for side in ("old", "new"))]
-        for move in named:
-            self._take_back(move)
+        named = [
+            move
+            for move in moves
+            for side in ("old", "new")
+            if any(f"{word}.".startswith(f"{_parsed(move.text)[side]}.") for word in said)
+        ]
+        if named:
+            self._take_back(named[-1])
         return bool(named)
 
     def _left(self, outcome: Outcome) -> list[Finding]:

@@ -1,6 +1,7 @@
 """Finds the fields by which a payload tells its version."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 from schemashim.compiler.checks.guesses import words
@@ -18,11 +19,8 @@ _SCHEMA = FieldPath(("$schema",))
 
 def version_fields(schemas: list[Schema]) -> tuple[FieldPath, ...]:
     """Those whose values differ between the versions, and that are plainly about them."""
-    places = [
-        FieldPath(steps)
-        for steps, _ in fields(schemas[-1].root)
-        if EACH not in steps and len(steps) <= _MAX_DEPTH
-    ]
+    shallow = takewhile(lambda one: len(one[0]) <= _MAX_DEPTH, fields(schemas[-1].root))
+    places = [FieldPath(steps) for steps, _ in shallow if EACH not in steps]
     places.sort(key=lambda field: field == _SCHEMA)
     for minor in filter(_is_minor, places):
         stem = [word for word in words(minor.steps[-1]) if word != "minor"]

@@ -75,13 +75,20 @@ class Candidate:
 Move = tuple[Candidate, Candidate]
 
 
+@dataclass(frozen=True)
+class Wrapper:
+    old: FieldPath
+    new: FieldPath
+    explains: list[Unmapped]
+
+
 def likely_moves(gone: list[Unmapped], added: list[Unmapped]) -> tuple[list[Move], list[Move]]:
     """The likely moves, and the renames for which only place and type speak."""
     scopes: dict[object, tuple[list[Candidate], list[Candidate]]] = {}
     for side, fields in enumerate((gone, added)):
         for field in fields:
             path = field.counterpart if side else field.path
-            parent = FieldPath(path.steps[:-1], path.definition)
+            parent = parent_of(path)
             # A field stays in its list element, and in its part of a request or a response.
             part = path.steps[: " " in str(path.definition)]
             scope = path.definition, part, through_last_star(path.steps)
@@ -101,6 +108,26 @@ def likely_moves(gone: list[Unmapped], added: list[Unmapped]) -> tuple[list[Move
     return likely, possible
 
 
+def likely_wrappers(gone: list[Unmapped], added: list[Unmapped]) -> Iterator[Wrapper]:
+    """The objects that became the only field of another, or the reverse."""
+    objects: dict[FieldPath, tuple[list[Unmapped], list[Unmapped]]] = {}
+    for side, fields in enumerate((gone, added)):
+        for field in (one for one in fields if not one.siblings):
+            path = field.counterpart if side else field.path
+            objects.setdefault(parent_of(path), ([], []))[side].append(field)
+    for olds, news in filter(all, objects.values()):
+        for outer, flat in ((olds, news), (news, olds)):
+            keys, inner = frozenset(f.path.steps[-1] for f in flat), outer[0].shape.children()
+            if len({f.path for f in outer}) == 1 and _share(keys, frozenset(inner)) > 0.5:
+                paths = outer[0].path, parent_of(flat[0].path)
+                yield Wrapper(*(paths if outer is olds else paths[::-1]), olds + news)
+                break
+
+
+def parent_of(path: FieldPath) -> FieldPath:
+    return FieldPath(path.steps[:-1], path.definition)
+
+
 def likely_nesting(old: Field, new: Field) -> tuple[Field, Field] | None:
     """How a retyped field may have moved into an object, or out of one."""
     pairs = [(old, Field(new.path.child(*at), one)) for at, one in _inside(new.shape, 1)]
@@ -112,7 +139,7 @@ def likely_nesting(old: Field, new: Field) -> tuple[Field, Field] | None:
 
 def _inside(shape: Shape, depth: int) -> Iterator[tuple[Steps, Shape]]:
     """The fields of a plain object. A union, or a type that leads back to itself, is no parent."""
-    if depth and len(shape.not_null) == 1 and shape.kinds - {"null"} == {"object"}:
+    if depth and len(shape.not_null) == 1 and shape.of_kind("object"):
         for key, child in shape.not_null[0].properties.items():
             yield (key,), child
             if not child.is_recursive:
@@ -144,11 +171,26 @@ def _scored(befores: list[Candidate], afters: list[Candidate]) -> list[tuple[flo
         if len(rivals := by_clue.get(clue, ())) <= _MAX_RIVALS
         for new in rivals
     }
-    scored = ((round(_likeness(*pair), 3), pair) for pair in pairs)
+    together = _moved_together(pairs)
+    scored = ((round(_likeness(*pair, pair in together), 3), pair) for pair in pairs)
     return sorted(
         (one for one in scored if one[0] >= _LIKELY),
         key=lambda one: (-one[0], [(len(c.steps), str(c.field.path), c.top.tags) for c in one[1]]),
     )
+
+
+def _moved_together(pairs: set[Move]) -> set[Move]:
+    """Most fields of one object, where they stand beside its place in the other version."""
+    by_object: dict[Unmapped, set[Move]] = {}
+    for old, new in pairs:
+        if old.name == new.name and old.parent == new.parent and len(old.steps + new.steps) == 1:
+            by_object.setdefault((old if old.steps else new).top, set()).add((old, new))
+    return {
+        move
+        for top, moves in by_object.items()
+        if len(moves) > max(1, len(top.shape.children()) / 2)
+        for move in moves
+    }
 
 
 def _best(scored: list[tuple[float, Move]]) -> list[Move]:
@@ -179,12 +221,23 @@ def _only_pairs(befores: list[Candidate], afters: list[Candidate]) -> Iterator[M
             groups.setdefault(key, ([], []))[side].append(one)
     for olds, news in groups.values():
         if len(olds) == len(news) == 1:
-            yield from (move for move in product(olds, news) if _by_content(*move) >= 0)
+            yield from (
+                move
+                for move in product(olds, news)
+                if _by_content(*move) >= 0 and not _is_same_place(*move)
+            )
 
 
-def _likeness(old: Candidate, new: Candidate) -> float:
+def _is_same_place(old: Candidate, new: Candidate) -> bool:
+    """Then it is in different branches of a union, between which no rule moves it."""
+    return old.top.path == new.top.counterpart
+
+
+def _likeness(old: Candidate, new: Candidate, moves_with_siblings: bool) -> float:
     is_same_object = old.parent == new.parent
     if is_same_object and old.top.tags != new.top.tags:
+        return 0
+    if _is_same_place(old, new):
         return 0
     is_flattened = EACH in old.steps + new.steps
     if is_flattened and ((old.steps and new.steps) or old.name != new.name or not is_same_object):
@@ -195,15 +248,21 @@ def _likeness(old: Candidate, new: Candidate) -> float:
     facts = [one.shape.annotation(FACT) for one in (old, new)]
     if all(facts):
         return 9 if facts[0] == facts[1] else 0
-    score = _by_name(old.name, new.name)
-    if is_same_object and not (old.steps or new.steps):
+    is_rename = is_same_object and not (old.steps or new.steps)
+    score, content = _by_name(old.name, new.name), _by_content(old, new)
+    if moves_with_siblings or (is_rename and score == 1):
+        return 1.5 + max(content, 0)
+    # Then it may as well be the counterpart of the field that seems to have stayed.
+    if any(one.steps and one.steps[-1] in one.top.siblings for one in (old, new)):
+        score = 0
+    if is_rename:
         score += 0.2
     else:
         score -= 0.2 + 0.3 * (not _COMMON_NAMES.isdisjoint(map("".join, (old.name, new.name))))
         if is_same_object:
             whole = _by_name(old.full_name, new.full_name)
             score = max(score, whole if whole == 1 else whole - 0.3)
-    return score + _by_content(old, new) - 0.05 * (not shares_a_type)
+    return score + content - 0.05 * (not shares_a_type)
 
 
 def _by_name(one: list[str], other: list[str]) -> float:
@@ -224,8 +283,9 @@ def _are_one_word(one: str, other: str) -> bool:
 
 
 def _by_content(old: Candidate, new: Candidate) -> float:
-    """What their descriptions, keys and values say for or against being one field."""
-    score = 0.0
+    """What their descriptions, patterns, keys and values say for or against being one field."""
+    patterns = [one.shape.annotation("pattern") for one in (old, new)]
+    score = 0.3 if patterns[0] and patterns[0] == patterns[1] else 0.0
     if old.sentence and new.sentence:
         share = _share(old.sentence, new.sentence)
         is_copied = share == 1 and len(old.sentence) > 2

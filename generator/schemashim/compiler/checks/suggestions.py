@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from schemashim.compiler.checks.guesses import likely_converter, scalar
-from schemashim.compiler.checks.moves import Move, likely_moves, likely_nesting
+from schemashim.compiler.checks.moves import (
+    Move,
+    likely_moves,
+    likely_nesting,
+    likely_wrappers,
+    parent_of,
+)
 from schemashim.compiler.linking.faults import Faults, Field, Retyped, Unmapped
 from schemashim.contract.model import Contract, Mapping, Rule
 from schemashim.core.paths import EACH, join
@@ -98,12 +104,28 @@ class _UnmappedFields:
     def __init__(self, contract: Contract, mapping: Mapping, gone: _ByPath, added: _ByPath) -> None:
         self._contract = contract
         self._mapping = mapping
-        self._paths = {"old": gone.keys(), "new": added.keys()}
+        # No two rules name one path, even if each is for another branch.
+        olds, news = (
+            {p for rule in mapping.rules for p in getattr(rule, s)} for s in ("old", "new")
+        )
+        self._paths = {"old": olds | gone.keys(), "new": news | added.keys()}
         befores, afters = ([*chain(*side.values())] for side in (gone, added))
-        self._moves, self._hints = map(_rules_by_field, likely_moves(befores, afters))
+        self._moves = {
+            field: [_linking(one.old, one.new)]
+            for one in likely_wrappers(befores, afters)
+            if one.old not in olds and one.new not in news
+            for field in one.explains
+        }
+        left = ([one for one in side if one not in self._moves] for side in (befores, afters))
+        likely, possible = (
+            [(a, b) for a, b in moves if a.field.path not in olds and b.field.path not in news]
+            for moves in likely_moves(*left)
+        )
+        self._moves |= _rules_by_field(likely)
+        self._hints = _rules_by_field(possible)
         self._removed: _ByPath = {}
         for field in (one for one in befores if one not in self._moves):
-            self._removed.setdefault(_parent(field.counterpart), []).append(field)
+            self._removed.setdefault(parent_of(field.counterpart), []).append(field)
 
     def suggestion(self, side: str, fields: list[Unmapped]) -> Suggestion:
         path, names = fields[0].path, (self._mapping.old.name, self._mapping.new.name)
@@ -121,7 +143,7 @@ class _UnmappedFields:
 
     def _is_doubtful(self, added: list[Unmapped]) -> bool:
         """Beside a removed field, it may be that one under a name that looks nothing like it."""
-        beside = self._removed.get(_parent(added[0].path), ())
+        beside = self._removed.get(parent_of(added[0].path), ())
         return any(one.required for one in added) or any(
             overlap(old.shape.kinds, added[0].shape.kinds)
             or "epoch" in str(likely_converter(old, added[0]))
@@ -159,10 +181,6 @@ def _merged(sides: list[_ByPath]) -> _ByPath:
             can_carry=known.can_carry and field.can_carry,
         )
     return {path: list(branches.values()) for path, branches in merged.items()}
-
-
-def _parent(path: FieldPath) -> FieldPath:
-    return replace(path, steps=path.steps[:-1])
 
 
 def _filling(fields: list[Unmapped]) -> str:

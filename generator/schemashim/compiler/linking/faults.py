@@ -33,6 +33,8 @@ class Unmapped(Field):
     """Where it would be in the other version."""
     can_carry: bool
     """The other version allows it there, as an undeclared key."""
+    siblings: frozenset[str]
+    """The keys that its object has in both versions."""
     tags: tuple[tuple[str, str], ...]
     """The old object's constant fields, which tell its branch, with their values as JSON."""
 
@@ -89,6 +91,7 @@ class Faults:
             required,
             counterpart=counterpart,
             can_carry=bool(allowed and overlap(allowed.kinds, shape.kinds)),
+            siblings=frozenset(source.properties.keys() & target.properties.keys()),
             tags=_tags(source if self._up else target),
         )
         side = self.only_old if in_source == self._up else self.only_new
