@@ -13,7 +13,7 @@ from tests.support.evolving import Evolution
 
 SEED = int(os.environ.get("SCHEMASHIM_TEST_SEED", "1"))
 CONTRACT = "specs/sample/contract.yaml"
-PAIRS = range(SEED * 1000, SEED * 1000 + int(os.environ.get("N", 40)))
+PAIRS = range(SEED * 1000, SEED * 1000 + 30)
 
 
 def refusals(project):

@@ -1,8 +1,6 @@
 """Schema histories that other people wrote, taken in with `draft`."""
 
 import json
-import re
-import shutil
 
 from schemashim.core.values import same
 from tests.corpus.data import DATA, adjacent_pairs, histories
@@ -24,29 +22,25 @@ def test_every_schema_gets_a_parser_and_the_sample_events_parse(project):
         )
     print(f"{len(events)} events parse")
     assert events
-    for tool in (["pytest", "-q", "-n2"], ["ruff", "check"], ["mypy", "--strict"]):
+    passes(project, ["pytest", "-q", "-n2"], ["ruff", "check"], ["mypy", "--strict"])
+
+
+def passes(project, *tools):
+    for tool in tools:
         done = project.python("-m", *tool, "generated")
         assert done.status == 0, done.said[-5000:]
 
 
-def test_most_adjacent_pairs_need_no_edit_and_the_rest_are_refused_exactly(project):
+def test_most_adjacent_pairs_need_no_decision_and_all_generate_with_accept(project):
     pairs = adjacent_pairs("eiffel", "iglu")
+    certain = 0
     for name, dialect, old, new in pairs:
-        done = project.run("draft", name, old, new, *(["--dialect", dialect] if dialect else []))
+        options = ["--accept", "--output", "json", *(["--dialect", dialect] if dialect else [])]
+        done = project.run("draft", name, old, new, *options)
         assert done.status == 0, done.said
+        certain += not done.json["guessed"]
 
-    refusals = project.refusals()
-    for found in refusals:
-        assert found["code"] in ("unmapped_field", "type_mismatch"), found
-        assert re.search(r"add the rule: - \{.+\}", found["mend"]), found
-    refused = {found["file"].split("/")[1] for found in refusals}
-    for name in refused:
-        shutil.rmtree(project.root / "specs" / name)
-
-    project.generate()
-    for tool in (["pytest", "-q", "-n2"], ["ruff", "check"], ["mypy", "--strict"]):
-        done = project.python("-m", *tool, "generated")
-        assert done.status == 0, done.said[-5000:]
-    print(f"{len(pairs) - len(refused)} of {len(pairs)} pairs generate with no edit")
+    passes(project.generate(), ["pytest", "-q", "-n2"], ["ruff", "check"], ["mypy", "--strict"])
+    print(f"{certain} of {len(pairs)} pairs generate with no edit")
     assert len(pairs) == 180
-    assert len(refused) <= 0.3 * len(pairs)
+    assert certain >= 0.7 * len(pairs)

@@ -60,7 +60,7 @@ def draft(
     else:
         for one in drafts:
             show_draft(one, accept=accept)
-    raise typer.Exit(int(accept and any(one.refusals for one in drafts)))
+    raise typer.Exit(int(any(one.refusals for one in drafts)))
 
 
 def draft_as_json(draft: "Draft") -> dict[str, Any]:

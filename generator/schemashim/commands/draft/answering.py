@@ -1,15 +1,15 @@
 """Answers a mapping's open questions, and takes back each answer that the compiler refuses."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from schemashim.commands.draft.api import changed_bodies, for_all_operations, renamed_components
+from schemashim.commands.draft.api import api_questions, changed_bodies
 from schemashim.commands.draft.trial import Outcome, Trial, rule_index
-from schemashim.compiler.checks.suggestions import Suggestion, refuse
+from schemashim.compiler.checks.suggestions import Suggestion
 from schemashim.source import libyaml
-from schemashim.source.findings import Finding, Findings
+from schemashim.source.findings import Finding
 from schemashim.source.layout import CONTRACT_FILE
 from schemashim.source.yaml_values import YamlReader
 
@@ -36,8 +36,8 @@ class Answers:
     taken: dict[Answer, Reason] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
     """The operations that must be skipped before anything else is answered, and why."""
-    refusals: list[Finding] = field(default_factory=list)
-    """What no answer settles."""
+    is_complete: bool = False
+    """Nothing is left to refuse."""
     narrows_schemas: bool = False
     """A `digits` rule says what its text can be, in the neighbouring mappings too."""
 
@@ -75,9 +75,10 @@ class _Search:
                 self._mend(outcome.refusals) or self._ask(outcome) or self._undo_move(outcome)
             ):
                 break
+        is_complete = not (outcome.refusals or outcome.compiled.suggestions)
         before, after = self._trial.mapping, outcome.mapping
         narrows = (before.old, before.new) != (after.old, after.new)
-        return Answers(self._taken, {}, self._left(outcome), narrows)
+        return Answers(self._taken, {}, is_complete, narrows)
 
     def _rules(self) -> list[Any]:
         rules: dict[Answer | int, Any] = dict(enumerate(self._written))
@@ -116,7 +117,7 @@ class _Search:
         """Take the first answer to each question that has not failed. Whether there was any."""
         questions = outcome.compiled.suggestions
         if self._trial.contract.api and (questions or not self._written):
-            questions = renamed_components(outcome) + for_all_operations(questions)
+            questions = api_questions(outcome)
         before = dict(self._taken)
         # What shows only inside a guessed move is no surer than that.
         rests_on_guess = any(map(_is_move, before))
@@ -144,7 +145,9 @@ class _Search:
 
     def _undo_move(self, outcome: Outcome) -> bool:
         """A refusal that names no drafted rule may still be due to a guessed move."""
-        said = [word.rstrip(",") for one in self._left(outcome) for word in one.message.split()]
+        problems = [one.message for one in outcome.refusals if rule_index(one.position) is None]
+        problems += [one.problem for one in outcome.compiled.suggestions]
+        said = [word.rstrip(",") for problem in problems for word in problem.split()]
         moves = [one for one in self._taken if _is_move(one)]
         named = [
             move
@@ -155,13 +158,3 @@ class _Search:
         if named:
             self._take_back(named[-1])
         return bool(named)
-
-    def _left(self, outcome: Outcome) -> list[Finding]:
-        findings = Findings(outcome.refusals)
-        for question in outcome.compiled.suggestions:
-            refuse(question, outcome.mapping, findings)
-        position = self._trial.mapping.position
-        return [
-            one if rule_index(one.position) is None else replace(one, position=position)
-            for one in findings
-        ]

@@ -25,7 +25,18 @@ def changed_bodies(outcome: Outcome) -> dict[str, str]:
     }
 
 
-def renamed_components(outcome: Outcome) -> list[Suggestion]:
+def api_questions(outcome: Outcome) -> list[Suggestion]:
+    """Moved operations come first, since the other changes show only once they are linked."""
+    questions = outcome.compiled.suggestions
+    moved = [
+        one
+        for one in questions
+        if one.code == "unmapped_field" and one.otherwise and not one.paths[0].steps
+    ]
+    return moved or _renamed_components(outcome) + _for_all_operations(questions)
+
+
+def _renamed_components(outcome: Outcome) -> list[Suggestion]:
     """Those that only one version has, and that are used in each other's places alone."""
     mapping = outcome.mapping
     known = paired_types(mapping.old.schema, mapping.new.schema, mapping.type_rules)
@@ -52,7 +63,7 @@ def renamed_components(outcome: Outcome) -> list[Suggestion]:
     ]
 
 
-def for_all_operations(questions: list[Suggestion]) -> list[Suggestion]:
+def _for_all_operations(questions: list[Suggestion]) -> list[Suggestion]:
     """A parameter that changes alike in several operations gets one rule."""
     general = {one.rule: _BEFORE_PARAMETER.sub('"*', one.rule) for one in questions}
     uses = Counter(general.values())

@@ -15,7 +15,7 @@ from schemashim.commands.draft.trial import Trial
 from schemashim.commands.draft.wording import Additions, Writer, without_questions
 from schemashim.compiler.checks.guesses import scalar
 from schemashim.compiler.mappings import Outlines
-from schemashim.compiler.project import deep_schemas_refused
+from schemashim.compiler.project import compile_contract, deep_schemas_refused
 from schemashim.contract.loading import load_contract
 from schemashim.contract.model import Contract
 from schemashim.output.safe_files import write_all
@@ -29,7 +29,7 @@ from schemashim.source.layout import CONTRACT_FILE, contract_folders
 class Draft(Additions):
     path: Path
     refusals: list[Finding] = field(default_factory=list)
-    """What `generate` would refuse even with every suggestion taken."""
+    """With `accept`, what `generate` still refuses."""
 
 
 def draft(
@@ -64,6 +64,7 @@ class _Drafter:
         self._text = (
             read_text(self._files, path, "invalid_spec", self._position) if self._original else ""
         )
+        self._is_complete = False
         self.draft = Draft(path=path)
 
     def run(self, references: list[str], dialect: str | None) -> "_Drafter":
@@ -78,6 +79,10 @@ class _Drafter:
                 self._add_mappings()
                 while self._add_rules() and self._accept:
                     pass
+                # What a person wrote, such as a case, can be refused for more than missing rules.
+                if self._accept and (self._original or not self._is_complete):
+                    compile_contract(self._load(), left := Findings())
+                    self.draft.refusals = [one for one in left if one.code != "warning"]
             findings.raise_if_refusing()
         except Refused as refused:
             raise Refused(*map(self._files.at_original, refused.findings)) from None
@@ -160,7 +165,7 @@ class _Drafter:
         writer.add_skips(skipped)
         before, self._text = self._text, writer.editor.result()
         self._data()
-        self.draft.refusals = [finding for one in found for finding in one.refusals]
+        self._is_complete = all(one.is_complete for one in found)
         return self._text != before and any(one.narrows_schemas for one in found)
 
 

@@ -48,6 +48,11 @@ class _Source:
         return normalized(self.root.source.document.path.absolute())
 
     @property
+    def info_version(self) -> str | None:
+        """Of an OpenAPI document."""
+        return self.root.source.document.text_at(("info", "version"))
+
+    @property
     def api_version(self) -> str | None:
         """Of a custom resource, such as `example.com/v1beta1`."""
         data, pointer = self.root.source.data, self.root.pointer
@@ -72,7 +77,8 @@ def take_in(
     are_apis = {of_document(one.root.value) is not None for one in sources}
     if len(are_apis | ({bool(contract.api)} if contract else set())) > 1:
         raise WrongCall("A contract's versions are all whole OpenAPI documents, or all schemas.")
-    places = files.copy_in(files_needed(library, [one.root for one in sources]), folder)
+    label = re.sub(r"[^\w.-]|^\.", "_", sources[0].info_version or "")
+    places = files.copy_in(files_needed(library, [one.root for one in sources]), folder, label)
     sources = [
         replace(one, reference=places[one.file].as_posix() + one.reference) for one in sources
     ]
@@ -92,10 +98,9 @@ def take_in(
 
 
 def _documents(sources: list[_Source], contract: Contract | None) -> Intake:
-    stated = [one.root.source.document.text_at(("info", "version")) for one in sources]
     own = [
-        None if _differs(contract, name, one.reference) else name
-        for name, one in zip(stated, sources, strict=True)
+        None if _differs(contract, one.info_version, one.reference) else one.info_version
+        for one in sources
     ]
     versions = [NewVersion(one.reference) for one in sources]
     return Intake(dict(zip(_names(own, sources), versions, strict=True)), is_api=True)

@@ -32,19 +32,23 @@ class Staged(WorkingTree):
     def under(self, folder: Path) -> Iterator[Path]:
         return iter(sorted({*super().under(folder), *self.contents}))
 
-    def copy_in(self, files: list[Path], folder: Path) -> dict[Path, Path]:
-        """The path of each file from the folder. Copies keep their layout."""
+    def copy_in(self, files: list[Path], folder: Path, label: str) -> dict[Path, Path]:
+        """The path of each file from the folder. Copies keep their layout.
+
+        Where a name is taken by another file, they go to a subfolder of the label's name.
+        """
         home = normalized(folder.absolute())
         if all(path.is_relative_to(home.parent) for path in files):
             return {path: Path(os.path.relpath(path, home)) for path in files}
         top = common_folder(files)
-        places = {path: path.relative_to(top) for path in files}
+        contents = {path.relative_to(top): path.read_bytes() for path in files}
+        inner = Path(label if _clash(contents, folder) else "")
+        if clash := _clash(contents, folder / inner):
+            raise WrongCall(f"{clash} exists, and differs from the schema of that name.")
+        places = {path: inner / path.relative_to(top) for path in files}
         for path, place in places.items():
-            copy, content = folder / place, path.read_bytes()
-            if place == Path(CONTRACT_FILE) or (copy.exists() and copy.read_bytes() != content):
-                raise WrongCall(f"{copy} exists, and differs from the schema of that name.")
-            if not copy.exists():
-                self.contents[copy] = content
+            if not (copy := folder / place).exists():
+                self.contents[copy] = contents[path.relative_to(top)]
                 self._originals[copy.as_posix()] = Path(os.path.relpath(path)).as_posix()
         return places
 
@@ -52,6 +56,14 @@ class Staged(WorkingTree):
         """A refusal cites the file that a person can open, and not a copy that is never written."""
         file = self._originals.get(finding.position.file, finding.position.file)
         return replace(finding, position=replace(finding.position, file=file))
+
+
+def _clash(contents: dict[Path, bytes], folder: Path) -> Path | None:
+    for place, content in contents.items():
+        copy = folder / place
+        if place == Path(CONTRACT_FILE) or (copy.exists() and copy.read_bytes() != content):
+            return copy
+    return None
 
 
 def common_folder(files: list[Path]) -> Path:

@@ -1,11 +1,10 @@
 """Guesses which removed field is which added one. A wrong move is worse than none."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import groupby, product
+from itertools import chain, product
 
 from schemashim.compiler.checks.guesses import description, likely_converter, words
 from schemashim.compiler.linking.faults import Field, Unmapped
@@ -16,6 +15,8 @@ from schemashim.schema.paths import FieldPath, are_nested, through_last_star
 from schemashim.schema.shape import Shape
 
 _LIKELY = 0.75
+_LEAD = 0.15
+"""By how much a move must beat the next best."""
 _MAX_DEPTH = 3
 _MAX_RIVALS = 50
 """A word that more fields than this share tells nothing about any of them."""
@@ -124,6 +125,15 @@ def likely_wrappers(gone: list[Unmapped], added: list[Unmapped]) -> Iterator[Wra
                 break
 
 
+def may_be_one(old: Field, new: Field) -> bool:
+    """Whether their types are alike, or a converter joins them and something more speaks for it."""
+    if overlap(old.shape.kinds, new.shape.kinds):
+        return True
+    converter = likely_converter(old, new) or ""
+    names = (words(one.path.steps[-1]) for one in (old, new))
+    return "epoch" in converter or bool(converter and _by_name(*names))
+
+
 def parent_of(path: FieldPath) -> FieldPath:
     return FieldPath(path.steps[:-1], path.definition)
 
@@ -194,17 +204,20 @@ def _moved_together(pairs: set[Move]) -> set[Move]:
 
 
 def _best(scored: list[tuple[float, Move]]) -> list[Move]:
-    """Each field moves once, none inside another, and none that two places fit equally well."""
+    """Each field moves once, none inside another, and none that two places fit about as well."""
+    by_field: dict[Candidate, list[tuple[float, Move]]] = {}
+    for score, move in scored:
+        for one in move:
+            by_field.setdefault(one, []).append((score, move))
     moves: list[Move] = []
     taken: dict[Unmapped, list[Steps]] = {}
-    for _, level in groupby(scored, key=lambda one: one[0]):
-        free = [move for _, move in level if not _is_taken(move, taken)]
-        uses = Counter(one for move in free for one in move)
-        for move in free:
-            if all(uses[one] == 1 for one in move) and not _is_taken(move, taken):
-                moves.append(move)
-        for one in uses:
-            taken.setdefault(one.top, []).append(one.steps)
+    for score, move in scored:
+        if not _is_taken(move, taken):
+            close = (other for one in move for s, other in by_field[one] if s > score - _LEAD)
+            rivals = [other for other in close if other != move and not _is_taken(other, taken)]
+            moves += [move] * (not rivals)
+            for one in chain(move, *rivals):
+                taken.setdefault(one.top, []).append(one.steps)
     return moves
 
 

@@ -11,6 +11,7 @@ from schemashim.compiler.checks.moves import (
     likely_moves,
     likely_nesting,
     likely_wrappers,
+    may_be_one,
     parent_of,
 )
 from schemashim.compiler.linking.faults import Faults, Field, Retyped, Unmapped
@@ -144,11 +145,7 @@ class _UnmappedFields:
     def _is_doubtful(self, added: list[Unmapped]) -> bool:
         """Beside a removed field, it may be that one under a name that looks nothing like it."""
         beside = self._removed.get(parent_of(added[0].path), ())
-        return any(one.required for one in added) or any(
-            overlap(old.shape.kinds, added[0].shape.kinds)
-            or "epoch" in str(likely_converter(old, added[0]))
-            for old in beside
-        )
+        return any(one.required for one in added) or any(may_be_one(f, added[0]) for f in beside)
 
     def _carrying(self, side: str, fields: list[Unmapped]) -> str | None:
         """The rule that keeps the field as an undeclared key, if every branch allows that."""
