@@ -55,7 +55,7 @@ def at_size(root, scale):
     project, quote = quotes(root, scale), "quote contracts (1, 10)"
     times = {f"`generate` from nothing, {quote}": timed(project, "generate", rounds=1)}
     project.commit()
-    for command in (["generate"], ["matrix"], ["changelog"], ["report", "--into", "report.html"]):
+    for command in (["generate"], ["matrix"], ["changelog"], ["report"]):
         unchanged = " with no change" * (command == ["generate"])
         times[f"`{command[0]}`{unchanged}, {quote}"] = timed(project, *command)
     for number in range(scale):
@@ -89,7 +89,7 @@ def on_consumers(root, scale):
     unconcerned = (REPOSITORY / "tests/support/project.py").read_bytes()
     for number in range(180 * scale):
         project.write(f"app/part{number % 50}/module{number}.py", unconcerned)
-    commands = (["scan", "quote", "app"], ["migrate", "quote", "--from", "1", "--to", "3", "app"])
+    commands = (["scan", "app"], ["migrate", "quote", "--from", "1", "--to", "3", "app"])
     return {
         f"`{argv[0]}`, files (200, 2,000), a tenth of them consumers": timed(
             project, *argv, rounds=1
