@@ -97,10 +97,12 @@ def copied(value: Any) -> Any:
 
 def same(left: object, right: object) -> bool:
     """JSON equality: 1 is 1.0, but true is not 1."""
+    if left is right:
+        return True
     if isinstance(left, str):
         return left == right
     if isinstance(left, dict) and isinstance(right, dict):
-        return left.keys() == right.keys() and all(same(left[key], right[key]) for key in left)
+        return left.keys() == right.keys() and all(map(same, left.values(), map(right.get, left)))
     if isinstance(left, ARRAY) and isinstance(right, ARRAY):
         return len(left) == len(right) and all(map(same, left, right))
     if isinstance(left, bool) or isinstance(right, bool):
@@ -119,7 +121,7 @@ def identity(value: Any) -> Hashable:
     if isinstance(value, float):
         return exact(value)
     if isinstance(value, dict):
-        return frozenset((key, identity(member)) for key, member in value.items())
+        return frozenset(zip(value, map(identity, value.values()), strict=True))
     if isinstance(value, ARRAY):
         return list, *map(identity, value)
     scalar: Hashable = value

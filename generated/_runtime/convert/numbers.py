@@ -5,7 +5,7 @@ import math
 import re
 from contextlib import suppress
 from contextvars import ContextVar
-from decimal import Context, Decimal, Inexact
+from decimal import Context, Inexact
 from fractions import Fraction
 
 from ..errors import Unrepresentable
@@ -20,6 +20,8 @@ _DECIMAL = re.compile(rf"-?[0-9]{{1,{_MAX_DIGITS // 2}}}(\.[0-9]{{1,{_MAX_DIGITS
 
 
 def as_fraction(number: Number, at: str) -> Fraction:
+    if type(number) is int and abs(number) < _TOO_LARGE:
+        return Fraction(number)
     spelt = exact(number)
     # The limit keeps 1e999999999 from filling the memory.
     if spelt and max(abs(spelt.adjusted()), len(spelt.as_tuple().digits) - 1) >= _MAX_DIGITS:
@@ -28,11 +30,16 @@ def as_fraction(number: Number, at: str) -> Fraction:
 
 
 def as_whole(amount: Fraction, lossy: bool, at: str) -> int:
-    if amount.denominator != 1 and not lossy:
+    return _quotient(amount.numerator, amount.denominator, lossy, at)
+
+
+def _quotient(numerator: int, denominator: int, lossy: bool, at: str) -> int:
+    whole, rest = divmod(numerator, denominator)
+    if rest and not lossy:
         raise Unrepresentable("the target holds fewer decimal places than this needs", at)
-    if abs(amount) >= _TOO_LARGE:
+    if abs(numerator) // denominator >= _TOO_LARGE:
         raise Unrepresentable(f"expected a result of at most {_MAX_DIGITS} digits", at)
-    return math.floor(amount)
+    return whole
 
 
 def as_number(amount: Fraction, lossy: bool, at: str) -> Number:
@@ -50,7 +57,7 @@ def as_number(amount: Fraction, lossy: bool, at: str) -> Number:
     return double if spelt <= amount else math.nextafter(double, -math.inf)
 
 
-def int_to_digits(number: Number, *, lossy: bool = False, at: str = "") -> str:
+def int_to_digits(number: Number, lossy: bool = False, at: str = "") -> str:
     if type(number) is int and abs(number) < _TOO_LARGE:
         return str(number)
     return str(as_whole(as_fraction(number, at), lossy, at))
@@ -62,12 +69,14 @@ def digits_to_int(text: str, *, at: str = "") -> int:
 
 
 def int_to_decimal(number: Number, *, places: int, lossy: bool = False, at: str = "") -> str:
-    text = int_to_digits(number, lossy=lossy, at=at)
-    sign, digits = text[: text.startswith("-")], text.removeprefix("-").zfill(places + 1)
-    return f"{sign}{digits[:-places]}.{digits[-places:]}" if places else text
+    text = int_to_digits(number, lossy, at)
+    if len(text) <= places + 1:
+        text = text.zfill(places + 1 + (text[0] == "-"))
+    return f"{text[:-places]}.{text[-places:]}" if places else text
 
 
 def decimal_to_int(text: str, *, places: int, lossy: bool = False, at: str = "") -> int:
     if not _DECIMAL.fullmatch(text):
         raise Unrepresentable("expected a decimal number such as 15.00", at)
-    return as_whole(Fraction(Decimal(text)) * 10**places, lossy, at)
+    whole, _, fraction = text.partition(".")
+    return _quotient(int(whole + fraction) * 10**places, 10 ** len(fraction), lossy, at)
