@@ -7,7 +7,7 @@ from schemashim.compiler.promises import promise_of, traced
 from schemashim.contract.model import Contract, Version
 from schemashim.core.paths import EACH, join
 from schemashim.ir.adapters import Adapter, walk
-from schemashim.ir.operations import SetAside
+from schemashim.ir.operations import Move, Operation, SetAside
 from schemashim.ir.program import Control, Tests
 from schemashim.schema.kinds import NUMBERS
 from schemashim.schema.places import fields
@@ -23,8 +23,7 @@ def tests_of(contract: Contract, adapters: list[Adapter]) -> Tests:
     promises = (
         promise_of(contract, adapter, by_edge.get((adapter.target, adapter.source)), name)
         for adapter in adapters
-        for name, root in adapter.roots.items()
-        if not contract.api or (root.function and root.is_needed)
+        for name in (_changed_types(adapter) if contract.api else adapter.roots)
     )
     marked = pairwise(version for version in live if version.markers)
     neighbours = (
@@ -38,6 +37,23 @@ def tests_of(contract: Contract, adapters: list[Adapter]) -> Tests:
     )
     controls = (control for version in live if not version.api for control in _controls(version))
     return Tests(tuple(promises), tuple(controls), tuple(witnesses_of(contract)), tuple(neighbours))
+
+
+def _changed_types(adapter: Adapter) -> list[str]:
+    """An API's messages that change, and the components in them that have rules of their own."""
+    messages = [name for name, root in adapter.roots.items() if root.function and root.is_needed]
+    ruled = {
+        function.name
+        for function in adapter.reached(messages)
+        if any(one.rule and _is_own_edit(one) for one in walk(function.operations))
+    }
+    return [
+        *dict.fromkeys([*messages, *(n for n, r in adapter.roots.items() if r.function in ruled)])
+    ]
+
+
+def _is_own_edit(operation: Operation) -> bool:
+    return not isinstance(operation, Move) or operation.source != operation.target
 
 
 def changed_paths(contract: Contract, adapter: Adapter) -> tuple[str, ...]:

@@ -46,12 +46,17 @@ def promise_of(contract: Contract, adapter: Adapter, back: Adapter | None, name:
         function := adapter.roots[name].function
     ) and not adopts:  # Else a payload may bring any key.
         writes.enter(function, ())
-    converted = {path: found for path, found in traces.items() if back and _is_exact(found)}
     is_reworked = _reworks_flat_lists(adapter, name)
-    returning = (
-        join(path)
-        for path, found in (traces.items() if back and effects.losses else ())
+    returning = {
+        path: found
+        for path, found in traces.items()
         if back and _returns(path, found, back, there, is_reworked)
+    }
+    converted = (
+        join(one.target or ())
+        for found in returning.values()
+        for one in found
+        if _is_exact(one.convert) or (len(found) > 1 and not one.convert)
     )
     return Promise(
         adapter.source,
@@ -62,8 +67,8 @@ def promise_of(contract: Contract, adapter: Adapter, back: Adapter | None, name:
         defaults=dict(islice(writes.defaults.items(), limit)),
         filled=tuple(writes.filled[:limit]),
         removed=tuple(writes.removed[:limit]),
-        returning=tuple(islice(returning, limit)),
-        converted=tuple(dict.fromkeys(_targets(converted, limit).values())),
+        returning=tuple(map(join, islice(returning, limit if effects.losses else 0))),
+        converted=tuple(dict.fromkeys(islice(converted, limit))),
         lossless=not effects.losses and bool(back),
         respells=effects.respellings,
         may_reject=bool(effects.rejections),
@@ -89,12 +94,8 @@ def _is_kept_unless_unfit(found: list[Destination]) -> bool:
     return bool(found[0].target) and found == [Destination(found[0].target, may_differ=True)]
 
 
-def _is_exact(found: list[Destination]) -> bool:
-    convert = found[0].convert
-    is_plain = found == [Destination(found[0].target, convert)] and bool(found[0].target)
-    return bool(
-        is_plain and convert and not (convert.loses or convert.respells or _is_flat(convert))
-    )
+def _is_exact(convert: ir.Convert | None) -> bool:
+    return bool(convert and not (convert.respells or _is_flat(convert)))
 
 
 def _is_flat(convert: ir.Convert | None) -> bool:
