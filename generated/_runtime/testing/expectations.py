@@ -26,7 +26,7 @@ class Promise:
     returning: tuple[str, ...] = ()
     """The source paths whose values survive a round trip, although others are lost."""
     converted: tuple[str, ...] = ()
-    """The target paths of converted values, which the way back must accept."""
+    """The target paths of values that a converter or a condition handles, which must go back."""
     lossless: bool = False
     respells: tuple[str, ...] = ()
     may_reject: bool = False
