@@ -4,16 +4,17 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...api import Api
 from ...errors import ContractError
 from ...serving.producer import Producer
+from ..conditions import suffix_for
 from ..exchange import Request, Response, consumer_of
 from ..headers import Headers, version_headers
 from .plans import Plan
 from .problems import OnError, problem
-from .routing import Match, Router, may_overlap, same_url
+from .routing import Router, may_overlap, same_url
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,19 @@ class Service:
         return theirs[ours.index(base) if len(ours) == len(theirs) else 0]
 
 
+class Route(NamedTuple):
+    """Where one operation of a caller's version leads."""
+
+    plan: Plan | None
+    """None where the application serves the operation as it is."""
+    operation: str
+    base: str
+    is_moved: bool
+    may_be_hidden: bool
+    """Under `/orders/{id}`, an old caller could reach a later `/orders/export`."""
+    is_untouched: bool
+
+
 class Audience:
     """The callers of one version."""
 
@@ -54,32 +68,27 @@ class Audience:
         self.version = version
         self.is_current = version == service.source
         self.headers = version_headers(service.api.versions[version], service.api.header)
+        self.suffix = suffix_for(version)
         self.router = service.routers(version)
         self.plan = cache(self._plan)
-        self._is_untouched = cache(self._untouched)
-
-    def passes(self, method: str, path: str) -> bool:
-        """Whether the request is of an operation that the application serves as it is."""
-        found = self.router.locate(method, path)
-        return found is not None and self._is_untouched(found)
-
-    def _untouched(self, found: tuple[str, str]) -> bool:
-        (operation, base), service = found, self.service
-        if service.base(base, self.version, service.source) != base:
-            return False
-        if (plan := self.plan(operation)) is None:
-            return True
-        if not plan.request.arrives or plan.is_changed or not same_url(operation, plan.operation):
-            return False
-        added = {*service.api.operations(service.source)} - {*service.api.operations(self.version)}
-        return not any(may_overlap(operation, other) for other in added - {plan.operation})
+        self.route = cache(self._route)
 
     def _plan(self, operation: str) -> Plan | None:
-        """None where the application serves the operation as it is."""
         api = self.service.api
         if self.is_current or api.is_skipped(operation):
             return None
         return Plan(api, operation, self.version, self.service.source)
+
+    def _route(self, operation: str, base: str) -> Route:
+        service, plan = self.service, self.plan(operation)
+        target = plan.operation if plan else operation
+        target_base = service.base(base, self.version, service.source)
+        is_moved = target_base != base or not same_url(operation, target)
+        others = {*service.api.operations(service.source)} - {target}
+        others -= set() if is_moved else {*service.api.operations(self.version)}
+        may_be_hidden = bool(plan) and any(may_overlap(target, other) for other in others)
+        is_touched = is_moved or may_be_hidden or (plan and (plan.is_changed or plan.is_gone))
+        return Route(plan, target, target_base, is_moved, may_be_hidden, not is_touched)
 
     @cached_property
     def by_target(self) -> dict[str, str]:
@@ -94,31 +103,38 @@ class Audience:
         return found
 
 
-@dataclass
-class Call:
-    request: Request
+class Served(NamedTuple):
+    """One version, as one way of asking for it gets it."""
+
     audience: Audience
     headers: Headers
-    """To add to its response."""
-    path: str
-    """Without the version's prefix."""
-    prefix: tuple[str, str] = ("", "")
-    """The base path before that prefix, and the prefix."""
-    names_version: bool = False
-    match: Match | None = None
-    plan: Plan | None = None
+    """To add to each response."""
+    prefix: tuple[str, str]
+    """The version's prefix in the URL, after the base path that stands before it."""
+    is_named: bool
+    """In full, and so whatever becomes of pins and defaults."""
 
-    @cached_property
+
+class Call:
+    def __init__(self, request: Request, served: Served, path: str) -> None:
+        """`path` is without the version's prefix."""
+        self.request = request
+        self.audience, self.headers, self.prefix, self.names_version = served
+        self.path = path
+        self.plan: Plan | None = None
+
+    @property
     def params(self) -> Mapping[str, Any]:
         given = self.audience.service.params
         return given(self.request) if callable(given) else given
 
     def record(self, outcome: str, *, facts_kept: bool | None) -> None:
         service = self.audience.service
-        consumer = consumer_of(self.request)
-        service.producer.record(
-            service.source, self.audience.version, consumer, outcome, facts_kept=facts_kept
-        )
+        if service.producer.is_recording:
+            version, consumer = self.audience.version, consumer_of(self.request)
+            service.producer.record(
+                service.source, version, consumer, outcome, facts_kept=facts_kept
+            )
 
     def refusal(
         self, status: int, error: ContractError, headers: Headers | None = None, **more: Any

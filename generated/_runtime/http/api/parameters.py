@@ -4,8 +4,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 from urllib.parse import quote, unquote_to_bytes
 
 from ...decoding import decode_exact, encode
@@ -26,13 +28,14 @@ _HEADER_VALUE = re.compile(r"[\t\x20-\x7e\x80-\xff]*")
 _MAX_DEPTH = 32
 
 
-class Parameter(NamedTuple):
+@dataclass(frozen=True)
+class Parameter:
     name: str
     style: str
     explode: bool
     schema: Declared
 
-    @property
+    @cached_property
     def spelling(self) -> tuple[str, bool]:
         """What decides how its value is written. Only a list or an object has a style."""
         is_plain = self.style != "json" and not self.schema.types & {"array", "object"}
@@ -45,11 +48,13 @@ class Parameter(NamedTuple):
 
     def read(self, pairs: list[Pair]) -> Any:
         texts = [text for _, text in pairs]
+        if not self.spelling[0]:
+            return _typed(texts, self.schema)
         if self.style == "json":
             return decode_exact(texts[0]) if len(texts) == 1 else texts
         if self.is_spread or (self.style == "deepObject" and pairs[0][0] != self.name):
             return _typed(self._tree(pairs), self.schema)
-        if self.spelling[0] and not (self.explode and self.style != "simple"):
+        if not self.explode or self.style == "simple":
             parts = [part for text in texts for part in self._split(text)]
             if "array" in self.schema.types or "object" not in self.schema.types:
                 return _typed(parts, self.schema)
@@ -89,7 +94,7 @@ class Parameter(NamedTuple):
         if self.explode and self.style != "simple":
             if isinstance(value, list):
                 return [(self.name, _text(element)) for element in value]
-            return [p for k, v in value.items() for p in self._replace(name=k).write(_flat(v))]
+            return [p for k, v in value.items() for p in replace(self, name=k).write(_flat(v))]
         if isinstance(value, dict):
             entries = ([key, _text(member)] for key, member in value.items())
             value = [*map("=".join, entries)] if self.explode else [*chain(*entries)]
@@ -188,7 +193,9 @@ def _typed(texts: list[str] | Object, schema: Declared) -> Any:
 
 def _readings(text: str, schema: Declared) -> list[Any]:
     found: list[Any] = []
-    if "number" in schema.types and (number := _NUMBER.fullmatch(text)):
+    if "number" in schema.types and text.isascii() and text.isdecimal() and len(text) < 100:
+        found.append(int(text))
+    elif "number" in schema.types and (number := _NUMBER.fullmatch(text)):
         with suppress(InvalidJson):
             found.append(decode_exact((number[1] or "") + number[2]))
     if "boolean" in schema.types and text.lower() in _BOOLEANS:

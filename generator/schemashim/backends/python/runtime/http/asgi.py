@@ -15,6 +15,7 @@ from .exchange import (
     Head,
     Pass,
     Relay,
+    Rerouted,
     Response,
     quoted_path,
 )
@@ -37,12 +38,12 @@ class AsgiRequest:
     __slots__ = ("_headers", "is_conditional", "method", "path", "root", "state")
 
     def __init__(self, scope: Scope) -> None:
-        if type(scope["headers"]) is not list:  # Any iterable is allowed, and we read it too.
-            scope["headers"] = list(scope["headers"])
-        headers: dict[bytes, bytes] = {}
-        for name, value in scope["headers"]:
-            name = name.lower()
-            headers[name] = headers[name] + b", " + value if name in headers else value
+        lines = scope["headers"]
+        if type(lines) is not list:  # Any iterable is allowed, and we read it too.
+            lines = scope["headers"] = list(lines)
+        headers: dict[bytes, bytes] = dict(lines)
+        if len(headers) != len(lines) or not b"".join(headers).islower():
+            headers = _joined(lines)
         self._headers = headers
         self.is_conditional = not _CONDITIONS.isdisjoint(headers)
         self.state = scope
@@ -64,6 +65,13 @@ class AsgiRequest:
         return self._headers.get(name.lower().encode(), b"").decode("latin-1")
 
 
+def _joined(lines: list[tuple[bytes, bytes]]) -> dict[bytes, bytes]:
+    values: dict[bytes, list[bytes]] = {}
+    for name, value in lines:
+        values.setdefault(name.lower(), []).append(value)
+    return {name: b", ".join(own) for name, own in values.items()}
+
+
 class AsgiDriver:
     def __init__(self, app: App, core: Core) -> None:
         self._app = app
@@ -78,6 +86,9 @@ class AsgiDriver:
             decision = decision.resume(await decision.value)
         if isinstance(decision, Pass):
             await self._app(scope, receive, _adding(decision, request, send))
+        elif isinstance(decision, Rerouted):
+            scope = _at(request, decision.path)
+            await self._app(scope, receive, _adding(decision.added, request, send))
         elif decision is None:
             await self._app(scope, receive, send)
         elif isinstance(decision, Response):
@@ -180,21 +191,28 @@ def _replaying(body: bytes, receive: Receive) -> Receive:
     return replay
 
 
-def _rewritten(request: AsgiRequest, forward: Forward) -> Scope:
-    scope, changes = dict(request.state), dict(forward.headers)
-    if forward.method is not None:
-        scope["method"] = forward.method
-    if forward.path is not None:
-        path = scope["path"].removesuffix(request.path) + forward.path
+def _at(request: AsgiRequest, path: str | None) -> Scope:
+    """A copy of the scope, at this path if there is one."""
+    scope = dict(request.state)
+    if path is not None:
+        path = scope["path"].removesuffix(request.path) + path
         scope["path"] = path.replace(ENCODED_SLASH, "/")
         scope["raw_path"] = quoted_path(path).encode()
+    return scope
+
+
+def _rewritten(request: AsgiRequest, forward: Forward) -> Scope:
+    scope, changes = _at(request, forward.path), dict(forward.headers)
+    if forward.method is not None:
+        scope["method"] = forward.method
     if forward.query is not None:
         scope["query_string"] = forward.query.encode("latin-1")
     if forward.body is not None:
         changes |= {"content-length": str(len(forward.body)), "transfer-encoding": None}
     added = [(name, value) for name, value in changes.items() if value is not None]
-    scope["headers"] = encoded(without(decoded(scope["headers"]), changes) + added)
+    kept = [line for line in scope["headers"] if line[0].lower().decode("latin-1") not in changes]
+    scope["headers"] = kept + encoded(added)
     # A file that is sent by its name would go round the relay.
-    extensions = scope.get("extensions") or {}
-    scope["extensions"] = {k: v for k, v in extensions.items() if k not in _SENDING_FILES}
+    if extensions := scope.get("extensions"):
+        scope["extensions"] = {k: v for k, v in extensions.items() if k not in _SENDING_FILES}
     return scope

@@ -3,7 +3,6 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, MutableMapping
-from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any, NamedTuple, Protocol, TypeAlias
 from urllib.parse import quote, unquote
@@ -17,6 +16,7 @@ MAX_REQUEST_BYTES = 16 * 1024 * 1024
 CONDITIONS = ("if-match", "if-none-match", "if-modified-since")
 ENCODED_SLASH = "\udc2f"
 """Stands for `%2F` in a decoded path. It is a lone surrogate, which no decoding gives."""
+_NEEDS_NO_QUOTES = re.compile(r"[\w/.-]*", re.ASCII)
 
 
 class RequestTooLarge(ContractError):
@@ -64,14 +64,16 @@ def unquoted_path(raw: str) -> str:
 
 
 def quoted_path(path: str) -> str:
+    if _NEEDS_NO_QUOTES.fullmatch(path):
+        return path
     return "%2F".join(quote(part, safe="/:@!$&'()*+,;=") for part in path.split(ENCODED_SLASH))
 
 
 def with_encoded_slashes(request: Request, path: str) -> str:
     """`path` ends as the request's does."""
-    sent = unquoted_path(request.raw_path)
-    if ENCODED_SLASH not in sent:
+    if "%" not in request.raw_path:
         return path
+    sent = unquoted_path(request.raw_path)
     pairs = zip(reversed(path), reversed(sent.replace(ENCODED_SLASH, "/")), strict=False)
     shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
     return path[: len(path) - shared] + sent[len(sent) - shared :]
@@ -112,14 +114,20 @@ class Pass:
         return merged(head.headers, self.headers)
 
 
-@dataclass(frozen=True)
-class Forward:
+class Rerouted(NamedTuple):
+    """As `Pass`, but at another path."""
+
+    added: Pass
+    path: str
+
+
+class Forward(NamedTuple):
     """Run the application on the request with these parts replaced."""
 
     method: str | None = None
     path: str | None = None
     query: str | None = None
-    headers: Mapping[str, str | None] = field(default_factory=dict)
+    headers: Mapping[str, str | None] = {}
     """By name in lower case. None removes a header."""
     body: bytes | None = None
 
@@ -161,7 +169,7 @@ class Deferred(NamedTuple):
     resume: Callable[[Any], "Decision"]
 
 
-Decision: TypeAlias = Response | Pass | Exchange | Deferred | None
+Decision: TypeAlias = Response | Pass | Rerouted | Exchange | Deferred | None
 """None leaves the request and its response alone."""
 
 

@@ -19,9 +19,12 @@ from .exchange import (
     Head,
     Pass,
     Relay,
+    Rerouted,
     Response,
 )
 from .headers import Headers
+
+_CONDITIONS = [f"HTTP_{name.upper().replace('-', '_')}" for name in CONDITIONS]
 
 
 class WsgiRequest:
@@ -42,7 +45,7 @@ class WsgiRequest:
 
     @property
     def is_conditional(self) -> bool:
-        return not self.state.keys().isdisjoint(map(variable, CONDITIONS))
+        return not self.state.keys().isdisjoint(_CONDITIONS)
 
     def header(self, name: str) -> str:
         value: str = self.state.get(variable(name), "")
@@ -61,6 +64,9 @@ class WsgiDriver:
             return self._app(environ, start_response)
         if isinstance(decision, Pass):
             return self._app(environ, _adding(decision, request, start_response))
+        if isinstance(decision, Rerouted):
+            environ = environ | {"PATH_INFO": _native(decision.path)}
+            return self._app(environ, _adding(decision.added, request, start_response))
         if isinstance(decision, Deferred):
             raise TypeError("under WSGI nothing can be awaited, so give a plain function")
         outcome = (
@@ -141,9 +147,10 @@ class _Relaying:
 
 def _adding(added: Pass, request: WsgiRequest, start_response: StartResponse) -> StartResponse:
     def start(status: str, headers: Headers, exc_info: Any = None) -> Callable[[bytes], object]:
-        if any(name.lower().encode() in added.names for name, _ in headers):
-            headers = added.finish(request, Head(int(status[:3]), _lowered(headers)))
-            return start_response(status, headers, exc_info)
+        for name, _ in headers:
+            if name.lower().encode() in added.names:
+                headers = added.finish(request, Head(int(status[:3]), _lowered(headers)))
+                return start_response(status, headers, exc_info)
         return start_response(status, headers + added.headers, exc_info)
 
     return start
@@ -169,7 +176,7 @@ def _rewritten(original: WSGIEnvironment, forward: Forward, body: bytes | None) 
     if forward.method is not None:
         changes["REQUEST_METHOD"] = forward.method
     if forward.path is not None:
-        changes["PATH_INFO"] = forward.path.replace(ENCODED_SLASH, "/").encode().decode("latin-1")
+        changes["PATH_INFO"] = _native(forward.path)
     if forward.query is not None:
         changes["QUERY_STRING"] = forward.query
     if forward.body is not None:
@@ -189,7 +196,11 @@ def variable(header: str) -> str:
 
 def _text(native: str) -> str:
     """WSGI gives the bytes of a path as Latin-1."""
-    return native.encode("latin-1").decode(errors="replace")
+    return native if native.isascii() else native.encode("latin-1").decode(errors="replace")
+
+
+def _native(path: str) -> str:
+    return path.replace(ENCODED_SLASH, "/").encode().decode("latin-1")
 
 
 def _lowered(headers: Headers) -> Headers:

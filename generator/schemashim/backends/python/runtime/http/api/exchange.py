@@ -1,6 +1,5 @@
 """One call of an operation that has to be rewritten."""
 
-from dataclasses import replace
 from functools import partial
 
 from schemashim.core.errors import (
@@ -13,7 +12,7 @@ from schemashim.core.values import ABSENT
 
 from ...decoding import decode_exact, encode
 from .. import bodies
-from ..conditions import READS, conditions, suffix_for, with_tag_suffix
+from ..conditions import READS, conditions, with_tag_suffix
 from ..exchange import Exchange, Forward, Head, Relay, RequestTooLarge, Response
 from ..headers import (
     OF_THE_BYTES,
@@ -36,12 +35,12 @@ _STATUSES: dict[type, int] = {InvalidJson: 400, UnsupportedMediaType: 415, Missi
 _OF_A_BAD_REQUEST = (400, 422)
 
 
-class Redirected(Exchange):
+class Unadapted(Exchange):
     """Its bodies are not touched, but its method, its path or its conditions are."""
 
-    def __init__(self, call: Call, method: str | None, path: str | None) -> None:
+    def __init__(self, call: Call, forward: Forward) -> None:
         self._call = call
-        self._forward = Forward(method, path)
+        self._forward = forward
         self._suffix = ""
 
     def too_large(self) -> Response:
@@ -49,8 +48,10 @@ class Redirected(Exchange):
 
     def forward(self, body: bytes | None) -> Forward | Response:
         call = self._call
+        if not call.request.is_conditional:
+            return self._forward
         own = conditions(call.request, self._suffix, names_version=call.names_version)
-        return replace(self._forward, headers={**self._forward.headers, **own})
+        return self._forward._replace(headers={**self._forward.headers, **own})
 
     def relay(self, head: Head) -> Relay:
         self._call.record("ok", facts_kept=True)
@@ -61,14 +62,12 @@ class Redirected(Exchange):
         return Head(head.status, merged(headers, self._call.headers))
 
 
-class Adapted(Redirected):
-    def __init__(
-        self, call: Call, method: str | None, path: str | None, plan: Plan, match: Match
-    ) -> None:
-        super().__init__(call, method, path)
+class Adapted(Unadapted):
+    def __init__(self, call: Call, forward: Forward, plan: Plan, match: Match) -> None:
+        super().__init__(call, forward)
         self._plan, self._match = plan, match
         if plan.changes_responses:
-            self._suffix = suffix_for(call.audience.version)
+            self._suffix = call.audience.suffix
         if reads_body(call.request, plan.request):
             self.body_limit = call.audience.service.max_request_bytes
 
@@ -79,18 +78,16 @@ class Adapted(Redirected):
             return self._call.refusal(_STATUSES.get(type(error), 422), error)
         headers = dict(adapted.headers)
         headers |= WHOLE_AND_PLAIN if self._plan.reads_responses else {}
-        if accept := self._plan.accepted(self._call.request.header("accept")):
-            headers["accept"] = accept
-        self._forward = replace(
-            self._forward, query=adapted.query, headers=headers, body=adapted.body
-        )
+        for kind, own in self._plan.media_types.items():
+            if kind in (accept := self._call.request.header("accept")).lower():
+                headers["accept"] = f"{accept}, {own}"
+        method, path = self._forward[:2]
+        self._forward = Forward(method, path, adapted.query, headers, adapted.body)
         return super().forward(body)
 
     def relay(self, head: Head) -> Relay:
-        plan = self._plan
-        passage = plan.response(head.status)
-        if passage and not (passage.is_changed or plan.check(head.status)):
-            head, passage = Head(plan.status(head.status), head.headers), None
+        status, passage, _ = self._plan.answer(head.status)
+        head = head if passage else Head(status, head.headers)
         if not (passage or self._may_name_fields(head)) or head.status == 304:
             return super().relay(head)
         kind = media_type(value_of(head.headers, "content-type"))
@@ -129,10 +126,11 @@ class Adapted(Redirected):
             self._call.request.method != "HEAD" and head.status != 204
         )
         self._call.record("ok", facts_kept=None)
-        return Response(self._finished(Head(self._plan.status(head.status), headers)), b"")
+        return Response(self._finished(Head(self._plan.answer(head.status).status, headers)), b"")
 
     def _adapted(self, head: Head, passage: Passage | None, body: bytes) -> Response:
         call, plan = self._call, self._plan
+        status, _, check = plan.answer(head.status)
         headers, stated = head.headers, value_of(head.headers, "content-type")
         try:
             data = (
@@ -140,7 +138,6 @@ class Adapted(Redirected):
             )
             is_renamed = self._may_name_fields(head) and in_callers_names(plan.request, data)
             if passage:
-                check = plan.check(head.status)
                 headers, data = adapted_response(call, passage, check, headers, data)
                 stated = content_type(stated, passage)
             elif is_renamed:
@@ -157,7 +154,7 @@ class Adapted(Redirected):
             length = [("content-length", str(len(served)))]
             headers = [*without(headers, OF_THE_BYTES | {"content-type"}), *kind, *length]
         call.record("ok", facts_kept=None)
-        return Response(self._finished(Head(plan.status(head.status), headers)), served)
+        return Response(self._finished(Head(status, headers)), served)
 
     def _as_it_is(self, head: Head, body: bytes) -> Response:
         self._call.record("ok", facts_kept=True)

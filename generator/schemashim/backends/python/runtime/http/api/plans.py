@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property, partial
-from typing import Any
+from functools import cache, cached_property, partial
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from schemashim.core.errors import ContractError
 from schemashim.core.paths import Place, join, split
@@ -28,6 +29,7 @@ class Form:
         self.name = name
         self.http = api.message(version, name)
         self.body_key = "request" if name.count(" ") == 1 else "body"
+        self.limits_path = not all(map(_is_any_text, self.http.path.values()))
 
     @cached_property
     def judge(self) -> Version[Any]:
@@ -75,6 +77,11 @@ class Form:
         return (not theirs.media_types or {*ours.media_types} <= {*theirs.media_types}) and all(
             b.get(name, style) == style for a, b in styles for name, style in a.items()
         )
+
+
+def _is_any_text(schema: Any) -> bool:
+    keywords = schema.keys() - {"title", "description"} if isinstance(schema, dict) else None
+    return keywords == {"type"} and schema["type"] == "string"
 
 
 class Passage:
@@ -138,9 +145,12 @@ class Passage:
                     message, hop.source, hop.target, params, in_place=True
                 )
             except ContractError as error:
-                error.path = join(self.for_caller(place_of(error), index))
+                self.tell_caller(error, index)
                 raise
         return message
+
+    def tell_caller(self, error: ContractError, index: int) -> None:
+        error.path = join(self.for_caller(place_of(error), index))
 
     def for_caller(self, place: Place, index: int) -> Place:
         """A place in `forms[index]`, by the names of the caller's version."""
@@ -167,66 +177,60 @@ def _body(function: Callable[..., Any], message: Object, in_place: bool, **param
     return message | {"body": function(message["body"], in_place, **params)}
 
 
+class Answer(NamedTuple):
+    """What becomes of the application's response of one status."""
+
+    status: int
+    passage: Passage | None = None
+    """None where it passes as it is."""
+    check: Form | None = None
+    """The caller's message for the status, where the adapters aim at another, such as `default`."""
+
+
 class Plan:
-    """One operation of a caller's version. It is gone if its request does not arrive."""
+    """One operation of a caller's version."""
 
     def __init__(self, api: Api, operation: str, version: str, source: str) -> None:
         self._api = api
         self.request = Passage(api, api.hops(version, source), operation)
+        self.is_gone = not self.request.arrives
         self.operation = self.request.target.name
         """As the application's version names it."""
         self.order = [*range(operation.count("{"))]
         """For each path parameter of the application, its position in the caller's path."""
-        for old, new in zip(self.request.forms, self.request.forms[1:], strict=False):
+        for old, new in pairwise(self.request.forms):
             self.order = [self.order[index] for index in parameter_order(old.name, new.name)]
-        names = api.responses(source, self.operation) if self.request.arrives else {}
+
+        names = {} if self.is_gone else api.responses(source, self.operation)
         down = api.hops(source, version)
         self._responses = {status: Passage(api, down, name) for status, name in names.items()}
         self._promised = api.responses(version, operation)
-        self._checks: dict[int, Form | None] = {}
-        self.changes_responses = any(map(self._is_changed, self._responses))
+        self.answer = cache(self._answer)
+        listed = {int(key.replace("XX", "99")) for key in {*names, *self._promised} - {"default"}}
+        self.changes_responses = any(one.is_changed for one in self._responses.values()) or any(
+            self.answer(status) != Answer(status) for status in listed
+        )
         self.is_changed = self.request.is_changed or self.changes_responses
         self.reads_responses = self.changes_responses or self.request.converts
         """An error may name the fields of the request."""
-        kinds = (
-            (p.target.http.media_types, p.source.http.media_types) for p in self._responses.values()
-        )
-        self._accepted = {
-            kind: own[0] for old, own in kinds for kind in old if own and kind not in own
+        self.media_types = {
+            kind: own[0]
+            for one in self._responses.values()
+            for kind in one.target.http.media_types
+            if (own := one.source.http.media_types) and kind not in own
         }
+        """The application's, for each of the caller's that it does not have."""
 
-    def accepted(self, accept: str) -> str | None:
-        """The `Accept` header for the application, if its media types are not the caller's."""
-        added = [own for kind, own in self._accepted.items() if kind in accept.lower()]
-        return ", ".join([accept, *added]) if added else None
-
-    def _is_changed(self, key: str) -> bool:
-        passage = self._responses[key]
-        hidden = (
-            s for s in self._promised if s.isdecimal() and status_key(self._responses, s) == key
-        )
-        is_renumbered = key.isdecimal() and self.status(int(key)) != int(key)
-        return passage.is_changed or is_renumbered or any(self.check(int(s)) for s in hidden)
-
-    def response(self, status: int) -> Passage | None:
-        """None where the application's document does not describe the status."""
-        return self._responses.get(status_key(self._responses, str(status)))
-
-    def status(self, status: int) -> int:
-        """The status that the caller gets."""
-        passage = self.response(status)
-        last = passage.target.name.rpartition(" ")[2] if passage else ""
-        return int(last) if last.isdecimal() else status
-
-    def check(self, status: int) -> Form | None:
-        """The caller's message for a status, where the adapters aim at another one."""
-        if status not in self._checks:
-            passage, own = self.response(status), None
-            name = self._promised.get(status_key(self._promised, str(self.status(status))))
-            if passage and name and not (passage.arrives and passage.target.name == name):
-                own = Form(self._api, self.request.source.version.name, name)
-            self._checks[status] = own
-        return self._checks[status]
+    def _answer(self, status: int) -> Answer:
+        passage = self._responses.get(status_key(self._responses, str(status)))
+        if passage is None:
+            return Answer(status)
+        last = passage.target.name.rpartition(" ")[2]
+        status = int(last) if last.isdecimal() else status
+        name = self._promised.get(status_key(self._promised, str(status)))
+        if name and not (passage.arrives and passage.target.name == name):
+            return Answer(status, passage, Form(self._api, self.request.source.version.name, name))
+        return Answer(status, passage if passage.is_changed else None)
 
 
 def status_key(responses: Mapping[str, object], status: str) -> str:

@@ -37,16 +37,19 @@ def adapted_request(call: Call, plan: Plan, match: Match, body: bytes | None) ->
     """Its query, headers and body. Whatever has kept its value keeps its bytes."""
     request, passage = call.request, plan.request
     _check_path(passage.source, match)
-    query = passage.query.read([*query_pairs(request.query).values()])
-    sent = {name: request.header(name) for name in passage.header.declared}
-    if (own := call.audience.service.api.header.lower()) in passage.source.header.declared:
-        sent[own] = call.audience.version  # However the caller came by its version.
-    header = passage.header.read([pair for pair in sent.items() if pair[1]])
+    query = passage.query.read([*query_pairs(request.query).values()]) if request.query else {}
+    header = _header(call, passage) if passage.header.declared else {}
     message = {"query": copied(query), "header": copied(header)}
-    if body and (data := _decoded(request, passage, body)) is not ABSENT:
+    if (
+        body
+        and passage.source.http.media_types
+        and (data := _decoded(request, passage, body)) is not ABSENT
+    ):
         message["request"] = data
     passage.source.judge.require_decoded(message)
-    if not passage.is_changed:
+    # A body where none is documented meant nothing then, and must not be read as one now.
+    is_stray = bool(body) and not passage.source.http.media_types
+    if not (passage.is_changed or is_stray):
         return Forward()
 
     had_body = "request" in message
@@ -55,11 +58,15 @@ def adapted_request(call: Call, plan: Plan, match: Match, body: bytes | None) ->
         result = passage.convert(message, call.params)
     finally:
         PATCHING.reset(before)
-    changes = passage.target.header.changes(passage.header, header, result["header"])
+    try:
+        changes = passage.target.header.changes(passage.header, header, result["header"])
+        text = _query(request.query, passage, query, result["query"])
+    except ContractError as error:
+        passage.tell_caller(error, len(passage.forms) - 1)
+        raise
     headers = {name: pairs[0][1] if pairs else None for name, pairs in changes.items()}
-    text = _query(request.query, passage, query, result["query"])
     has_other_body = body != b"" and passage.source.http.has_other_body
-    if not had_body and (has_other_body or "request" not in result):
+    if not had_body and (has_other_body or not (body or "request" in result)):
         return Forward(query=text, headers=headers)
     headers |= dict.fromkeys(OF_THE_BYTES)
     kind = request.header("content-type") if had_body else "application/json"
@@ -83,8 +90,15 @@ def content_type(sent: str, passage: Passage) -> str:
     return in_utf_8(sent)
 
 
+def _header(call: Call, passage: Passage) -> Object:
+    sent = {name: call.request.header(name) for name in passage.header.declared}
+    if (own := call.audience.service.api.header.lower()) in passage.source.header.declared:
+        sent[own] = call.audience.version  # However the caller came by its version.
+    return passage.header.read([pair for pair in sent.items() if pair[1]])
+
+
 def _check_path(form: Form, match: Match) -> None:
-    if form.http.path:
+    if form.limits_path:
         values = (value.replace(ENCODED_SLASH, "/") for value in match.values)
         pairs = [*zip(parameter_names(match.operation), values, strict=True)]
         form.path_judge.require_decoded({"path": form.path.read(pairs)})

@@ -19,7 +19,11 @@ def adapted_response(
     sent = ((name, value_of(headers, name)) for name in passage.header.declared)
     header = passage.header.read([pair for pair in sent if pair[1]])
     message = {"header": copied(header)} | ({} if body is ABSENT else {"body": body})
-    _require_valid(passage.source, message, passage)
+    try:
+        _require_valid(passage.source, message, passage)
+    except ContractMismatch as error:
+        passage.tell_caller(error, 0)
+        raise
     result = passage.convert(message, call.params)
     if check:
         try:
