@@ -39,6 +39,12 @@ class Service:
         hidden = [one for one in self.api.skip if not {*"*?[{"}.intersection(one) and " /" in one]
         return Router({*self.api.operations(version), *hidden}, bases)
 
+    @cached_property
+    def any_version(self) -> Router:
+        api = self.api
+        bases = {base for version in api.versions for base in self.routers(version).bases}
+        return Router({one for name in api.versions for one in api.operations(name)}, [*bases])
+
     def base(self, base: str, source: str, target: str) -> str:
         """The counterpart of one version's base path in another."""
         ours, theirs = self.routers(source).bases, self.routers(target).bases

@@ -40,10 +40,16 @@ def adapted_request(call: Call, plan: Plan, match: Match, body: bytes | None) ->
     query = passage.query.read([*query_pairs(request.query).values()]) if request.query else {}
     header = _header(call, passage) if passage.header.declared else {}
     message = {"query": copied(query), "header": copied(header)}
-    if body and (data := _decoded(request, passage, body)) is not ABSENT:
+    if (
+        body
+        and passage.source.http.media_types
+        and (data := _decoded(request, passage, body)) is not ABSENT
+    ):
         message["request"] = data
     passage.source.judge.require_decoded(message)
-    if not passage.is_changed:
+    # A body where none is documented meant nothing then, and must not be read as one now.
+    is_stray = bool(body) and not passage.source.http.media_types
+    if not (passage.is_changed or is_stray):
         return Forward()
 
     had_body = "request" in message
@@ -60,7 +66,7 @@ def adapted_request(call: Call, plan: Plan, match: Match, body: bytes | None) ->
         raise
     headers = {name: pairs[0][1] if pairs else None for name, pairs in changes.items()}
     has_other_body = body != b"" and passage.source.http.has_other_body
-    if not had_body and (has_other_body or "request" not in result):
+    if not had_body and (has_other_body or not (body or "request" in result)):
         return Forward(query=text, headers=headers)
     headers |= dict.fromkeys(OF_THE_BYTES)
     kind = request.header("content-type") if had_body else "application/json"
