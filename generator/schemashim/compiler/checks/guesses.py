@@ -126,7 +126,8 @@ def _unit(among: list[str]) -> str | None:
 
 def _false_and_true(shape: Shape) -> tuple[Any, Any] | None:
     if shape.kinds - {"null"} <= NUMBERS:
-        return (0, 1) if shape.accepts(0) and shape.accepts(1) else None
+        is_measure = shape.accepts(2.5)
+        return (0, 1) if shape.accepts(0) and shape.accepts(1) and not is_measure else None
     spellings = {str(value).lower(): value for value in shape.constants or ()}
     for no, yes in (("false", "true"), ("no", "yes"), ("off", "on"), ("disabled", "enabled")):
         if {no, yes} <= spellings.keys():

@@ -19,6 +19,7 @@ from schemashim.contract.model import Contract, Mapping, Rule
 from schemashim.core.paths import EACH, join
 from schemashim.schema.kinds import describe, overlap
 from schemashim.schema.paths import FieldPath
+from schemashim.schema.places import shape_at
 from schemashim.source.findings import Code, Findings, Position
 
 _ByPath = dict[FieldPath, list[Unmapped]]
@@ -152,6 +153,8 @@ class _UnmappedFields:
         path, counterpart = fields[0].path, fields[0].counterpart
         is_allowed = all(one.can_carry and one.counterpart == counterpart for one in fields)
         is_taken = counterpart in self._paths["new" if side == "old" else "old"]
+        other = (self._mapping.new if side == "old" else self._mapping.old).schema
+        is_allowed = is_allowed and bool(shape_at(other, parent_of(counterpart)))
         if is_taken or not (is_allowed and self._takes_extra_keys(side)):
             return None
         old, new = (path, counterpart) if side == "old" else (counterpart, path)
