@@ -173,7 +173,7 @@ def test_wrong_call_exits_with_2(quote_project, arguments):
 
 
 def test_version(project):
-    assert project.run("--version").stdout == "schemashim 0.1.0\n"
+    assert project.run("--version").stdout == "schemashim 0.2.0\n"
 
 
 def test_help_imports_no_heavy_library(project):

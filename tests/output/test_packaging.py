@@ -17,7 +17,7 @@ def test_new_project_works_from_the_wheel(project):
     zipfile.ZipFile(wheel).extractall(project.root / "site")
     assert {path.name for path in (project.root / "site").iterdir()} == {
         "schemashim",
-        "schemashim-0.1.0.dist-info",
+        "schemashim-0.2.0.dist-info",
     }
 
     env = {"PYTHONPATH": str(project.root / "site")}
