@@ -59,7 +59,10 @@ def counterparts(
             or are_alike(variant, target)
             or _has_required_keys(target, variant, tasks)
         )
-        return not fits and any(are_alike(source, target) for source in sources)
+        names = _definitions(target) - _definitions(variant)
+        return not fits and any(
+            are_alike(one, target) or names & _definitions(one) for one in sources
+        )
 
     keys = discriminator(sources), discriminator(targets)
     candidates = [t for t in targets if _tags_agree(variant, t, keys, tasks + joining(t), up)]

@@ -22,6 +22,11 @@ _DROP_REASONS: dict[str, DropReason] = {"rule": "rule", "marker": "marker", "cop
 _FILL_REASONS: dict[str, FillReason] = {"marker": "marker", "optional marker": "optional marker"}
 
 
+def _decision(task: Task) -> object:
+    rule = task.rule
+    return task.role, repr(rule.default), rule.drop, rule.reject_missing
+
+
 class _Unlinked:
     """One side of an object: the paths that links name, and those that one-sided tasks do."""
 
@@ -44,7 +49,9 @@ class _Unlinked:
     def _note(self, task: Task) -> None:
         self._planner.used.add(task.rule)
         path = task.paths[0]
-        if self._tasks.setdefault(path, task).rule is not task.rule or path in self._linked:
+        # A base and a definition that extends it may both have the same rule for one field.
+        first = self._tasks.setdefault(path, task)
+        if _decision(first) != _decision(task) or path in self._linked:
             self._planner.faults.clashing_rule(task.rule)
 
     def _unlinked(self, parent: Steps, members: Members) -> list[tuple[Steps, Shape, Task | None]]:
