@@ -101,7 +101,9 @@ def _branches(schema: Schema, pointer: str) -> list[Subschemas]:
         if keyword in node:
             pointers = [f"{pointer}/{keyword}/{index}" for index in range(len(node[keyword]))]
             branches = [variant for at in pointers for variant in _branches(schema, at)]
-            if not branches or _are_alternatives(branches, exclusive=keyword == "oneOf"):
+            # Only objects can fit several branches, and have the fields of them all.
+            is_exclusive = keyword == "oneOf" or "object" not in own.kinds
+            if not branches or _are_alternatives(branches, exclusive=is_exclusive):
                 variants = _product(variants, branches)
             else:
                 variants = _product(variants, [own.joined(_as_optional(branches))])
