@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
+from flask import Flask
 from pydantic import BaseModel, Field
 from werkzeug.test import Client
 
@@ -67,6 +68,7 @@ def document(number):
         at("/shelves/{shelf}/{name}.{type}", *["/files/{type}/{name}/{shelf}"] * 2): get,
         "/typed": {"get": {"responses": {"200": body(WHOLE, kind=at("application/vnd.old+json", *["application/json"] * 2))}}},
         "/internal/dump": get,
+        "/download": {"get": {"responses": {"200": {"description": ""}, "default": failure}}},
         **at({"/fax": get}, {"/fax": get}, {"/items/export": get}),
     }  # fmt: skip
     price = at({"price": "number"}, {"cost": "number"}, {"cents": {"type": "integer", "maximum": 10**6}})  # fmt: skip
@@ -387,6 +389,21 @@ def test_conditions_head_and_compression(ask):
     assert "if-none-match" not in ask("GET /items/1", headers={"if-none-match": '"7"'}).seen.headers
     head = ask("HEAD /items/1", says=b"", adds={"content-length": "99", "etag": '"7"'})
     assert (head.headers["etag"], head.headers.get("content-length", "0")) == ('"7;schema=1"', "0")
+
+
+def test_a_download_whose_errors_change_keeps_its_ranges(ask):
+    adds = {"etag": '"7"'}
+    got = ask("GET /download", headers={"range": "bytes=0-1"}, says=b"[1", status=206, adds=adds)
+    assert (got.seen.headers["range"], got.body, got.headers["etag"]) == ("bytes=0-1", b"[1", '"7"')
+    assert "range" not in ask("GET /items/1", headers={"range": "bytes=0-1"}).seen.headers
+
+
+def test_flask_is_not_reached_by_a_doubled_slash(built):
+    app = Flask("items")
+    app.get("/items/<id>")(lambda id: {"code": id})
+    app.wsgi_app = import_module(f"{built.sample.__name__}.wsgi").VersionMiddleware(app.wsgi_app)
+    odd = {"PATH_INFO": "//items/1", "REQUEST_METHOD": "get"}
+    assert app.test_client().get("/", environ_overrides=odd).json == {"zip": "1"}
 
 
 def test_a_guarded_document_stays_guarded(ask):

@@ -12,6 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from werkzeug.test import Client
 
+from generated import user
+from generated.user.wsgi import VersionMiddleware
 from schemashim.backends.python.runtime.http import bodies
 from schemashim.backends.python.runtime.http.asgi import AsgiDriver
 from schemashim.backends.python.runtime.http.exchange import Exchange, Forward, Head, Pass, Response
@@ -206,3 +208,14 @@ def test_changed_field_in_a_recursion(project):
     parts = [{"kids": [{"kids": [{"name": "a"}]}]}, {"id": 1, "kids": [{"id": 2}]}]
     found = [module.changed_field(contract, part, "1", "2", {}) for part in parts]
     assert found == ["kids.0.kids.0.name", None]
+
+
+def test_the_application_of_a_payload_can_ask_for_its_callers_version():
+    def app(environ, start_response):
+        start_response("404 Not Found", TEXT)
+        return [user.caller_version(environ).encode()]
+
+    client = Client(VersionMiddleware(app, paths=["/users"], source="3.0.0"))
+    assert client.get("/users", headers={"Schema-Version": "2"}).text == "2.0.0"
+    with pytest.raises(LookupError, match="no version for this request"):
+        client.get("/other")

@@ -17,6 +17,7 @@ from ..exchange import Exchange, Forward, Head, Relay, RequestTooLarge, Response
 from ..headers import (
     OF_THE_BYTES,
     OF_THE_SUCCESS,
+    PLAIN,
     WHOLE_AND_PLAIN,
     in_utf_8,
     media_type,
@@ -66,7 +67,7 @@ class Adapted(Unadapted):
     def __init__(self, call: Call, forward: Forward, plan: Plan, match: Match) -> None:
         super().__init__(call, forward)
         self._plan, self._match = plan, match
-        if plan.changes_responses:
+        if plan.changes_successes:
             self._suffix = call.audience.suffix
         if reads_body(call.request, plan.request):
             self.body_limit = call.audience.service.max_request_bytes
@@ -77,7 +78,8 @@ class Adapted(Unadapted):
         except ContractError as error:
             return self._call.refusal(_STATUSES.get(type(error), 422), error)
         headers = dict(adapted.headers)
-        headers |= WHOLE_AND_PLAIN if self._plan.reads_responses else {}
+        if self._plan.reads_responses:
+            headers |= WHOLE_AND_PLAIN if self._plan.changes_successes else PLAIN
         for kind, own in self._plan.media_types.items():
             if kind in (accept := self._call.request.header("accept")).lower():
                 headers["accept"] = f"{accept}, {own}"

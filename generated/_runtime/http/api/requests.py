@@ -53,7 +53,7 @@ def adapted_request(call: Call, plan: Plan, match: Match, body: bytes | None) ->
         return Forward()
 
     had_body = "request" in message
-    before = PATCHING.set(request.method == "PATCH")
+    before = PATCHING.set(plan.is_patch)
     try:
         result = passage.convert(message, call.params)
     finally:

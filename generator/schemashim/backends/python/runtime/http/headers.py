@@ -20,7 +20,8 @@ OF_THE_SUCCESS = OF_THE_BYTES | {
     "content-encoding", "content-disposition", "etag", "last-modified", "expires",
 }  # fmt: skip
 """These no longer hold once another body takes its place."""
-WHOLE_AND_PLAIN = {"accept-encoding": "identity", "range": None, "if-range": None}
+PLAIN = {"accept-encoding": "identity"}
+WHOLE_AND_PLAIN = {**PLAIN, "range": None, "if-range": None}
 """Changes to a request, without which the answer might be bytes that cannot be adapted."""
 
 _LISTS = {"vary", "access-control-expose-headers"}

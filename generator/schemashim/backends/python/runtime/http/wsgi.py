@@ -32,7 +32,7 @@ class WsgiRequest:
 
     def __init__(self, environ: WSGIEnvironment) -> None:
         self.state = environ
-        self.method: str = environ["REQUEST_METHOD"]
+        self.method: str = environ["REQUEST_METHOD"].upper()  # As frameworks do.
         self.query: str = environ.get("QUERY_STRING", "")
         self.path = _text(environ.get("PATH_INFO", ""))
         self.root = _text(environ.get("SCRIPT_NAME", ""))

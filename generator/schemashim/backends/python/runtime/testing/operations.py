@@ -94,7 +94,7 @@ class Operations:
             statuses = [key] if key.isdecimal() else [*map(str, _STATUSES)][::-1]
             status = next((one for one in statuses if status_key(responses, one) == key), None)
             target = self._arrival(form, version)
-            if target is None or status in (None, "304") or method_of(operation) == "HEAD":
+            if target is None or status in (None, "206", "304") or method_of(operation) == "HEAD":
                 continue
             for response in islice(self._drawn(form), _SAMPLES):
                 got = self._exchange(request, response._replace(status=int(status or 0)))[1]
@@ -128,7 +128,8 @@ class Operations:
 
     def _converted(self, source: Form, sent: Wire, target: Form) -> Any:
         context, version = copy_context(), source.version.name
-        context.run(PATCHING.set, source.body_key == "request" and source.name[:6] == "PATCH ")
+        methods = method_of(source.name), method_of(target.name)
+        context.run(PATCHING.set, source.body_key == "request" and "PATCH" in methods)
         convert = self._api.of_type(source.name, version).convert_exact
         with suppress(ContractError):
             data = read(source, sent)

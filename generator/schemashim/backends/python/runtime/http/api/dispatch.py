@@ -96,6 +96,8 @@ def _find(router: Router, request: Request, method: str, path: str) -> tuple[str
     # Frameworks route by the decoded path, so `%2F` is a slash wherever it can be one.
     if not match and (whole := with_encoded_slashes(request, path)) != path:
         match = router.find(method, whole)
+    if not match and path.startswith("//"):  # Flask takes these for one.
+        match = router.find(method, f"/{path.lstrip('/')}")
     if match or not request.root:
         return "", match
     return request.root, router.find(method, request.root + path)

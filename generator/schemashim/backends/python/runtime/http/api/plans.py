@@ -18,7 +18,7 @@ from ...version import Version
 from .declared import Declared
 from .parameters import Parameter, Parameters
 from .renaming import renamed
-from .routing import parameter_order
+from .routing import method_of, parameter_order
 
 
 class Form:
@@ -207,12 +207,16 @@ class Plan:
         self._promised = api.responses(version, operation)
         self.answer = cache(self._answer)
         listed = {int(key.replace("XX", "99")) for key in {*names, *self._promised} - {"default"}}
-        self.changes_responses = any(one.is_changed for one in self._responses.values()) or any(
-            self.answer(status) != Answer(status) for status in listed
+        changed = {status for status in listed if self.answer(status) != Answer(status)}
+        has_default = "default" in names and self._responses["default"].is_changed
+        is_success_listed = any(key.startswith("2") for key in names)
+        self.changes_successes = any(status // 100 == 2 for status in changed) or (
+            has_default and not is_success_listed
         )
-        self.is_changed = self.request.is_changed or self.changes_responses
-        self.reads_responses = self.changes_responses or self.request.converts
-        """An error may name the fields of the request."""
+        self.is_changed = self.request.is_changed or has_default or bool(changed)
+        self.reads_responses = self.request.converts or has_default or bool(changed)
+        """Even with no change to them, since an error may name the fields of the request."""
+        self.is_patch = "PATCH" in (method_of(operation), method_of(self.operation))
         self.media_types = {
             kind: own[0]
             for one in self._responses.values()
@@ -223,7 +227,7 @@ class Plan:
 
     def _answer(self, status: int) -> Answer:
         passage = self._responses.get(status_key(self._responses, str(status)))
-        if passage is None:
+        if passage is None or status == 206:  # Only a body that does not change is sent in parts.
             return Answer(status)
         last = passage.target.name.rpartition(" ")[2]
         status = int(last) if last.isdecimal() else status
