@@ -337,6 +337,12 @@ def test_accept_fails_where_no_rule_would_do(project):
     assert "contract.yaml:8:13: type_mismatch: the converter does not fit" in done.stderr
 
 
+def test_refusal_gives_the_line_in_the_file_as_it_is(project):
+    project.pair(obj(a="string"), obj(), rules="").run("draft")
+    project.write(CONTRACT, project.read(CONTRACT).rstrip() + "\ncolour: red\n")
+    assert "contract.yaml:11:1: invalid_spec" in project.run("draft", "--accept").stderr
+
+
 def test_without_a_name_every_contract_is_updated_or_none(project):
     for name in ("one", "two"):
         text = "versions: {1: {schema: a.json}, 2: {schema: b.json}}"

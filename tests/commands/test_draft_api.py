@@ -33,13 +33,23 @@ def drafted(project, old, new, *options):
 def test_each_change_gets_one_rule(project):
     old = document(
         "2024",
-        {"/clients": get("Client", "pageSize"), "/orders": get("Order", "pageSize")},
+        {
+            "/clients": get("Client", "pageSize"),
+            "/orders": get("Order", "pageSize"),
+            "/basket": get("Basket"),
+        },
+        Basket=obj(),
         Client=obj(name="string"),
         Order=obj(status={"enum": ["open"]}, fax="boolean"),
     )
     new = document(
         "2025",
-        {"/clients": get("Customer", "page_size"), "/order": get("Order", "page_size")},
+        {
+            "/clients": get("Customer", "page_size"),
+            "/order": get("Order", "page_size"),
+            "/basket": get("Basket"),
+        },
+        Basket=obj(note="string"),
         Customer=obj(name="string"),
         Order=obj(status={"enum": ["open", "paid"]}, note="string"),
     )
@@ -47,11 +57,13 @@ def test_each_change_gets_one_rule(project):
     assert sorted(found["written"] + found["guessed"]) == [
         "{field: Order.fax, unfit: reject}",
         "{field: Order.status, unfit: reject}",
+        "{new: Basket.note}",
         "{new: Order.note}",
         '{old: "* query.pageSize", new: "* query.page_size"}',
         '{old: "GET /orders", new: "GET /order"}',
         "{old: Client, new: Customer}",
     ]
+    assert found["written"] == ["{new: Basket.note}"]
     [compiled] = compiled_contracts(project.root / "specs")
     assert compiled.contract.version_names == ("2024", "2025")
 

@@ -8,6 +8,7 @@ from typing import Any
 from schemashim.commands.draft.api import api_questions, changed_bodies
 from schemashim.commands.draft.trial import Outcome, Trial, rule_index
 from schemashim.compiler.checks.suggestions import Suggestion
+from schemashim.schema.paths import FieldPath
 from schemashim.source import libyaml
 from schemashim.source.findings import Finding
 from schemashim.source.layout import CONTRACT_FILE
@@ -64,6 +65,7 @@ class _Search:
         self._written = written
         self._taken: dict[Answer, Reason] = {}
         self._refused: set[Answer] = set()
+        self._certain: set[tuple[FieldPath, ...]] = set()
         self._on_trial: list[Answer | int] = []
 
     def run(self) -> Answers:
@@ -116,11 +118,12 @@ class _Search:
     def _ask(self, outcome: Outcome) -> bool:
         """Take the first answer to each question that has not failed. Whether there was any."""
         questions = outcome.compiled.suggestions
+        before = dict(self._taken)
+        # What shows only after a guessed move is no surer than that.
+        if not any(map(_is_move, before)):
+            self._certain |= {one.paths for one in questions if not one.condition}
         if self._trial.contract.api and (questions or not self._written):
             questions = api_questions(outcome)
-        before = dict(self._taken)
-        # What shows only inside a guessed move is no surer than that.
-        rests_on_guess = any(map(_is_move, before))
         # A parent comes before its fields, so that one comment tells of them all.
         for question in sorted(questions, key=lambda one: -len(one.further)):
             for choice in self._choices(question):
@@ -128,7 +131,8 @@ class _Search:
                     for one in choice:
                         self._take_back(one)
                 elif choice:
-                    reason = Reason(question, bool(question.condition) or rests_on_guess)
+                    is_guess = bool(question.condition) or question.paths not in self._certain
+                    reason = Reason(question, is_guess)
                     self._taken |= {one: reason for one in choice if one not in self._taken}
                     break
         return self._taken != before

@@ -70,23 +70,31 @@ class _Drafter:
     def run(self, references: list[str], dialect: str | None) -> "_Drafter":
         if not self._text and not references:
             raise WrongCall(f"There is no {self._path}. Name the schema files to start it from.")
-        findings = Findings()
-        try:
-            with deep_schemas_refused(self._path.parent, findings):
-                self._text = without_questions(self._text) if self._accept else self._text
-                if references:
-                    self._add_versions(references, dialect)
-                self._add_mappings()
-                while self._add_rules() and self._accept:
-                    pass
-                # What a person wrote, such as a case, can be refused for more than missing rules.
-                if self._accept and (self._original or not self._is_complete):
-                    compile_contract(self._load(), left := Findings())
-                    self.draft.refusals = [one for one in left if one.code != "warning"]
-            findings.raise_if_refusing()
-        except Refused as refused:
-            raise Refused(*map(self._files.at_original, refused.findings)) from None
+        original, findings = self._text, Findings()
+        with deep_schemas_refused(self._path.parent, findings):
+            try:
+                self._edit(references, dialect)
+            except Refused as refused:
+                findings.extend(map(self._files.at_original, refused.findings))
+                # Lines have shifted since, so a fault of the file itself is told as it stands.
+                if original and self._text != original:
+                    self._text = original
+                    self._load()
+        findings.raise_if_refusing()
         return self
+
+    def _edit(self, references: list[str], dialect: str | None) -> None:
+        if self._accept:
+            self._text = without_questions(self._text)
+        if references:
+            self._add_versions(references, dialect)
+        self._add_mappings()
+        while self._add_rules() and self._accept:
+            pass
+        # What a person wrote, such as a case, can be refused for more than missing rules.
+        if self._accept and (self._original or not self._is_complete):
+            compile_contract(self._load(), findings := Findings())
+            self.draft.refusals = [one for one in findings if one.code != "warning"]
 
     def changes(self) -> dict[Path, bytes]:
         text = self._text.replace("\n", "\r\n") if b"\r\n" in self._original else self._text
@@ -164,17 +172,15 @@ class _Drafter:
             writer.add_rules(index, answers)
         writer.add_skips(skipped)
         before, self._text = self._text, writer.editor.result()
-        self._data()
+        self._data()  # Nothing is saved that is not YAML.
         self._is_complete = all(one.is_complete for one in found)
         return self._text != before and any(one.narrows_schemas for one in found)
 
 
 def _header(intake: Intake, dialect: str | None) -> str:
-    fields = [scalar(str(field)) for field in intake.version_fields]
+    fields = ", ".join(scalar(str(field)) for field in intake.version_fields)
+    fields = f"[{fields}]" if len(intake.version_fields) > 1 else fields
     lines = ["api:", "  header: Schema-Version"] * intake.is_api
-    if fields:
-        lines.append(
-            f"version_field: {fields[0] if len(fields) == 1 else '[' + ', '.join(fields) + ']'}"
-        )
+    lines += [f"version_field: {fields}"] * bool(fields)
     lines += [f"dialect: {dialect}"] * bool(dialect)
     return "\n".join([*lines, "", "versions:\n"]).lstrip()

@@ -13,6 +13,7 @@ from schemashim.schema.shape import Schema, Shape
 
 _MAX_DEPTH = 3
 _ABOUT_VERSIONS = re.compile("version|^v$|^ver$|^[$_]?schema$", re.IGNORECASE)
+_OF_A_FORMAT = {"spec", "schema", "api", "format"}
 _NUMBERED = re.compile(r"v\d+|v?\d+(\.\d+){2}")
 _SCHEMA = FieldPath(("$schema",))
 
@@ -80,23 +81,19 @@ def name_of(values: list[Any]) -> str | None:
 
 
 def _is_marker(schemas: list[Schema], field: FieldPath) -> bool:
-    shapes = [shape for schema in schemas if (shape := schema.root.at(field.steps))]
-    constants = [_constant(shape) for shape in shapes]
+    having = [one for one in schemas if one.root.at(field.steps)]
+    constants = [_constant(one.root.at(field.steps)) for one in having]
     if not _tell_apart(schemas, field):
         return False
     if not _ABOUT_VERSIONS.search(str(field.steps[-1])):
-        return len(shapes) > 1 and all(_NUMBERED.fullmatch(str(one)) for one in constants)
-    if None not in constants:
-        return True
+        return len(having) > 1 and all(_NUMBERED.fullmatch(str(one)) for one in constants)
     if field == _SCHEMA:
         return any(constants)
-    # Examples alone also differ for the version of some product, so the schema must bear them out.
-    return all(
+    # Examples also differ for the version of some product, so a name must bear them out.
+    return (len(having) > 1 and not _OF_A_FORMAT.isdisjoint(words(field.steps[-1]))) or all(
         constant is not None or _is_named_for(schema, marker_value(schema, field))
-        for schema, constant in zip(
-            (s for s in schemas if s.root.at(field.steps)), constants, strict=True
-        )
-    ) or (len(shapes) > 1 and bool({"spec", "schema", "api", "format"} & {*words(field.steps[-1])}))
+        for schema, constant in zip(having, constants, strict=True)
+    )
 
 
 def _is_named_for(schema: Schema, value: Any) -> bool:
