@@ -39,3 +39,31 @@ def test_list_of_a_union_becomes_a_union_of_lists(project):
     assert sample.v1_to_v2([{"code": "a"}]) == [{"code": "a"}]
     mixed = [{"name": "a"}, {"code": "b"}]
     assert outcome_of(sample.v1_to_v2, mixed) == "unrepresentable at the top"
+
+
+def test_rule_of_a_definition_reaches_the_one_branch_that_gains_its_field(project):
+    def schema(**gained):
+        branches = [obj(["job"], True, job="string", optional="boolean")]
+        branches += [obj(["project"], True, project="string", **gained)]
+        job = obj(needs={"type": "array", "items": {"oneOf": branches}})
+        return obj(a=reference("Job"), b=reference("Job")) | {"$defs": {"Job": job}}
+
+    rules = "[{new: '#/$defs/Job.needs.*.optional'}]"
+    sample = project.pair(schema(), schema(optional="boolean"), rules).sample()
+    needs = [{"job": "x", "optional": True}, {"project": "y", "optional": True}]
+    assert sample.v2_to_v1({"a": {"needs": needs}}) == {
+        "a": {"needs": [needs[0], {"project": "y"}]}
+    }
+
+
+def test_new_branch_without_required_keys_is_no_other_definition(project):
+    def schema(*names, **gained):
+        definitions = {
+            "Block": obj(closed=True, block="string", **gained),
+            "Run": obj(closed=True, run="string", **gained),
+            "Nested": obj(closed=True, block=obj(key="string")),
+        }
+        return {"anyOf": [*map(reference, names)], "$defs": definitions}
+
+    project.pair(schema("Block", "Run"), schema("Block", "Run", "Nested", label="string"))
+    assert all(".label" in refusal["message"] for refusal in project.refusals())

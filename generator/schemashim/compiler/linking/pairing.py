@@ -6,6 +6,7 @@ from dataclasses import replace
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.tasks import DefinitionTask, Task
 from schemashim.contract.converters.values import Values
+from schemashim.core.paths import Steps
 from schemashim.core.values import identity
 from schemashim.schema.variant import Variant
 
@@ -54,15 +55,13 @@ def counterparts(
 
     def is_anothers(target: Variant) -> bool:
         """The target could not hold this branch, and is the counterpart of another."""
-        fits = (
-            joining(target)
-            or are_alike(variant, target)
-            or _has_required_keys(target, variant, tasks)
-        )
+        if joining(target):
+            return False
         names = _definitions(target) - _definitions(variant)
-        return not fits and any(
-            are_alike(one, target) or names & _definitions(one) for one in sources
-        )
+        is_named = any(names & _definitions(one) for one in sources)
+        if are_alike(variant, target) or _has_required_keys(target, variant, tasks):
+            return is_named and not variant.required
+        return is_named or any(are_alike(one, target) for one in sources)
 
     keys = discriminator(sources), discriminator(targets)
     candidates = [t for t in targets if _tags_agree(variant, t, keys, tasks + joining(t), up)]
@@ -161,3 +160,25 @@ def _tags_agree(
     elif rule and rule.converter:
         return True
     return not ours.isdisjoint(theirs)
+
+
+def without_moot(
+    tasks: list[Task], general: list[Task], source: Members, target: Members
+) -> list[Task]:
+    """A one-sided rule for many objects is not about one in which both versions have the field."""
+    kept = []
+    for task in tasks:
+        path = task.paths[0]
+        others = (other.targets if task.sources else other.sources for other in tasks)
+        is_general = task.role == "rule" and (task.may_be_moot or task in general)
+        is_in_both = is_general and not task.two_sided and source.at(path) and target.at(path)
+        if not is_in_both or any(path in side for side in others):
+            kept.append(task)
+        elif any(_enters_a_union(members, path) for members in (source, target)):
+            kept.append(replace(task, may_be_moot=True))
+    return kept
+
+
+def _enters_a_union(members: Members, path: Steps) -> bool:
+    parents = (members.at(path[:length]) for length in range(1, len(path)))
+    return any(parent and len(parent.of_kind("object")) > 1 for parent in parents)

@@ -11,7 +11,7 @@ from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import BOX, Node, ObjectPlan, Plan, Root, Where
 from schemashim.compiler.linking.objects import plan_object
 from schemashim.compiler.linking.ownership import PendingLink
-from schemashim.compiler.linking.pairing import counterparts, members_of, retags
+from schemashim.compiler.linking.pairing import counterparts, members_of, retags, without_moot
 from schemashim.compiler.linking.parts import parts_of
 from schemashim.compiler.linking.readings import add_readings
 from schemashim.compiler.linking.tasks import Task, Tasks
@@ -295,12 +295,7 @@ class Planner:
                 if not (task.two_sided and crossing.intersection(task.paths))
             ]
             given = list(dict.fromkeys(tasks + shared))
-            moot = [
-                task
-                for task in (given if in_union else shared)
-                if _is_moot(task, given, ours, theirs)
-            ]
-            wanted = [task for task in given if task not in moot]
+            wanted = without_moot(given, given if in_union else shared, ours, theirs)
             for rule in self.definitions.half_applying([variant], partners, wanted, whole=False):
                 if rule not in between_branches:
                     self.faults.half_applying(rule, where)
@@ -329,14 +324,3 @@ class Planner:
         tasks = tasks + self.definitions.for_members(sources, targets)
         inner = [task.below(1, 1) for task in tasks if task.paths[0][0] is EACH]
         return self.link(source, target, inner, where.child((EACH,), (EACH,)))
-
-
-def _is_moot(task: Task, tasks: list[Task], source: Members, target: Members) -> bool:
-    """A one-sided rule is not about a branch in which both versions have the field."""
-    if task.two_sided or task.role != "rule":
-        return False
-    path = task.paths[0]
-    counterparts = (other.targets if task.sources else other.sources for other in tasks)
-    return bool(source.at(path) and target.at(path)) and not any(
-        path in side for side in counterparts
-    )

@@ -4,7 +4,7 @@ import math
 import re
 from contextlib import suppress
 from contextvars import ContextVar
-from decimal import Context, Decimal, Inexact
+from decimal import Context, Inexact
 from fractions import Fraction
 from typing import Any
 
