@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from schemashim.compiler.linking.model import Plan
+from schemashim.compiler.linking.model import ObjectPlan, Plan
 from schemashim.contract import model
 from schemashim.contract.converters import base
-from schemashim.core.paths import EACH
+from schemashim.core.paths import EACH, Steps, join
 from schemashim.core.values import ABSENT
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import CALLING, inside
@@ -147,6 +147,20 @@ class Context:
             rejects=conversion.rejects,
             **fields,
         )
+
+
+def keys(path: Steps) -> ir.Keys:
+    return tuple(map(str, path))
+
+
+def names_at(plan: ObjectPlan, source: Steps) -> dict[str, Any]:
+    """Where a field of the source is, for people and for errors."""
+    place = plan.where.child(source).source
+    return {"place": str(place), "at": join(place.steps[len(plan.where.source.steps) :])}
+
+
+def new_place(plan: ObjectPlan, target: Steps) -> str:
+    return str(plan.where.child(target=target).target)
 
 
 def line(rule: model.Rule | None) -> int | None:

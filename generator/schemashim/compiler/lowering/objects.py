@@ -1,22 +1,26 @@
 """The operations for one object, in the order in which they must run."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
-from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import Fill, Link, Node, ObjectPlan
 from schemashim.compiler.lowering import proofs, values
-from schemashim.compiler.lowering.context import Context, line, meaning, noun
+from schemashim.compiler.lowering.checks import checks, requirements
+from schemashim.compiler.lowering.context import (
+    Context,
+    keys,
+    line,
+    meaning,
+    names_at,
+    new_place,
+    noun,
+)
+from schemashim.compiler.lowering.parents import dissolves, may_be_empty, owned_parents
 from schemashim.compiler.lowering.undeclared import set_aside, settle, undeclared_keys
 from schemashim.core.paths import Steps, join
 from schemashim.core.values import ABSENT
 from schemashim.ir import operations as ir
 from schemashim.schema.paths import FieldPath, starts_with
-
-
-def keys(path: Steps) -> ir.Keys:
-    return tuple(map(str, path))
 
 
 class ObjectLowering:
@@ -26,7 +30,6 @@ class ObjectLowering:
         assert plan.target
         self._context = context
         self._index = index
-        self._node = context.plan.nodes[index]
         self._plan = plan
         self._source, self._target = plan.source, plan.target
         self._policy = context.plan.mapping.unknown_keys
@@ -48,7 +51,7 @@ class ObjectLowering:
         edits = [
             *own,
             *undeclared_keys(context, plan),
-            *self._parents([*moves, *removals]),
+            *owned_parents(plan, [*moves, *removals]),
             *moves,
             *removals,
             *entering,
@@ -64,35 +67,8 @@ class ObjectLowering:
         ]
         if self._policy == "adopt":
             self._unproved += [path for one in own + entering for path in one.paths]
-        return (*self._guards, *edits, *self._checks(tuple(edits)))
-
-    def _parents(self, operations: list[ir.Operation]) -> Iterator[ir.Own]:
-        paths = [one.source for one in operations if isinstance(one, ir.Move)]
-        paths += [path for one in operations if isinstance(one, ir.Hook) for path in one.sources]
-        paths += [one.path for one in operations if isinstance(one, ir.Drop | ir.Dissolve)]
-        for parent in sorted({path[:n] for path in paths for n in range(1, len(path))}):
-            steps = [parent[:n] for n in range(1, len(parent) + 1)]
-            is_object = (
-                all(
-                    (shape := self._source.at(one))
-                    and shape.kinds == {"object"}
-                    and not self._source.may_be_anything(one)
-                    for one in steps
-                )
-                and parent[0] not in self._source.conditional
-            )
-            is_discarded = is_object and _is_only_read(parent, operations)
-            yield ir.Own(
-                parent, is_object and self._source.guarantees(parent), is_object, is_discarded
-            )
-
-    def _names(self, source: Steps) -> dict[str, Any]:
-        """Where a field of the source is, for people and for errors."""
-        place = self._plan.where.child(source).source
-        return {"place": str(place), "at": join(place.steps[len(self._plan.where.source.steps) :])}
-
-    def _new_place(self, target: Steps) -> str:
-        return str(self._plan.where.child(target=target).target)
+        last = checks(context, self._index, plan, tuple(edits), self._unproved)
+        return (*self._guards, *edits, *requirements(plan, self._uncertain), *last)
 
     def _link(self, link: Link) -> Iterator[ir.Operation]:
         context, node = self._context, self._context.plan.nodes[link.node]
@@ -123,13 +99,13 @@ class ObjectLowering:
                 skips_patch=self._index in context.patched,
                 rule=line(link.rule),
                 respells="a default that was left unsaid",
-                **self._names(source),
+                **names_at(self._plan, source),
             )
         is_optional = not self._target.requires(target) or bool(
             link.rule and link.rule.default is not ABSENT
         )
         operations = tuple(
-            values.placed(one, self._names(source)["place"], self._new_place(target))
+            values.placed(one, names_at(self._plan, source)["place"], new_place(self._plan, target))
             for one in values.for_member(context, link.node, is_optional=is_optional)
         )
         if skips_null := (source, source) in self._plan.nulls:
@@ -154,11 +130,11 @@ class ObjectLowering:
             stays=self._stays(link),
             only_if=only_if,
             skips_null=skips_null,
-            new_place=self._new_place(target),
+            new_place=new_place(self._plan, target),
             meaning=meaning(node.target),
             rule=line(link.rule),
-            respells="an empty parent" if self._enters_what_may_be_empty(target) else None,
-            **self._names(source),
+            respells="an empty parent" if self._enters_whatmay_be_empty(target) else None,
+            **names_at(self._plan, source),
         )
 
     def _hook(self, link: Link, node: Node) -> ir.Hook:
@@ -166,19 +142,19 @@ class ObjectLowering:
         self._guard(link, is_divisible=False)
         self._unproved += link.targets
         convert = self._context.convert(node.conversion, link.rule)
-        places = (self._names(path)["place"] or "the payload" for path in link.sources)
+        places = (names_at(self._plan, path)["place"] or "the payload" for path in link.sources)
         return ir.Hook(
             convert,
             tuple(map(keys, link.sources)),
             tuple(map(keys, link.targets)),
             tuple(self._hold(path, always=False) for path in link.targets),
             node.conversion.gives_tuple,
-            " and ".join(self._new_place(path) or "the payload" for path in link.targets),
+            " and ".join(new_place(self._plan, path) or "the payload" for path in link.targets),
             rule=line(link.rule),
             loses=convert.loses,
             rejects=convert.rejects,
             place=" and ".join(places),
-            at=self._names(link.sources[0])["at"],
+            at=names_at(self._plan, link.sources[0])["at"],
         )
 
     def _guard(self, link: Link, *, is_divisible: bool) -> ir.Fits | None:
@@ -204,7 +180,7 @@ class ObjectLowering:
                             unless,
                             rejects=undeclared,
                             final=True,
-                            **self._names(path[:1]),
+                            **names_at(self._plan, path[:1]),
                         )
                     )
             if self._source.may_be_anything(path) and (shape := self._source.at(path)):
@@ -215,7 +191,7 @@ class ObjectLowering:
                         path=keys(path),
                         in_source=True,
                         rejects=other,
-                        **self._names(path),
+                        **names_at(self._plan, path),
                     )
                 )
         return only_if
@@ -256,7 +232,7 @@ class ObjectLowering:
                 always,
                 parents,
                 rejects=rejects,
-                place=self._new_place(target[:-1]),
+                place=new_place(self._plan, target[:-1]),
             )
         )
         return name
@@ -273,9 +249,9 @@ class ObjectLowering:
         stays = max(link.stays, int(self._plan.where.boxed))
         return stays if kept and stays < len(source) - 1 else None
 
-    def _enters_what_may_be_empty(self, target: Steps) -> bool:
+    def _enters_whatmay_be_empty(self, target: Steps) -> bool:
         owner = self._owner(target)
-        return bool(owner and _may_be_empty(self._source, owner.sources[0]))
+        return bool(owner and may_be_empty(self._source, owner.sources[0]))
 
     def _is_plain_place(self, path: Steps) -> bool:
         """Whether the field's parents are made here, and ask no more than that their fields fit."""
@@ -291,7 +267,7 @@ class ObjectLowering:
         plan = self._plan
         rewritten = {fill.path for fill in plan.fills if fill.reason.endswith("marker")}
         for drop in plan.drops:
-            names = self._names(drop.path)
+            names = names_at(self._plan, drop.path)
             names["rule"] = line(drop.rule)
             if drop.reason == "forbidden":
                 reason = "any value, as it may not be dropped"
@@ -308,31 +284,12 @@ class ObjectLowering:
                     respells=None if is_sure else f"an absent {drop.reason}",
                     **names,
                 )
-        for dissolve in plan.dissolves:
-            parent = self._source.at(dissolve.path)
-            is_nullable = bool(parent and "null" in parent.kinds)
-            or_null = is_nullable and plan.accounts_for_null(dissolve.path)
-            leftovers = dissolve.leftovers if dissolve.may_have_leftovers else None
-            rejected = ["anything but its declared fields"] * (
-                leftovers == "reject" or bool(parent and parent.kinds - {"object", "null"})
-            )
-            rejected += ["null, unless a one-sided rule lets it be dropped"] * (
-                is_nullable and not or_null
-            )
-            self._unproved += [()] * (leftovers == "keep" and self._target.is_map)
-            yield ir.Dissolve(
-                keys(dissolve.path),
-                dissolve.leftovers if leftovers or is_nullable else "none",
-                or_null,
-                loses="undeclared keys are dropped" if leftovers == "drop" else None,
-                respells="an empty parent" if _may_be_empty(self._source, dissolve.path) else None,
-                rejects="; ".join(rejected) or None,
-                final=True,
-                **self._names(dissolve.path),
-            )
+        yield from dissolves(plan)
+        keeps = any(one.may_have_leftovers and one.leftovers == "keep" for one in plan.dissolves)
+        self._unproved += [()] * (keeps and self._target.is_map)
 
     def _fill(self, fill: Fill) -> ir.Fill:
-        value, place = self._context.value(fill.value), self._new_place(fill.path)
+        value, place = self._context.value(fill.value), new_place(self._plan, fill.path)
         is_required = self._target.requires(fill.path)
         self._unproved += [fill.path[:1]] * (not self._is_plain_place(fill.path))
         if fill.reason.endswith("marker"):
@@ -363,93 +320,3 @@ class ObjectLowering:
             loses="whether it was absent" if fill.reason == "required" else None,
             rejects=f"whatever {value.hook} rejects" if isinstance(value, ir.Computed) else None,
         )
-
-    def _checks(self, edits: ir.Operations) -> Iterator[ir.Operation]:
-        plan, node = self._plan, self._node
-        sources = {
-            link.targets[0]: link.sources[0] for link in plan.links if len(link.targets) == 1
-        }
-        for path in dict.fromkeys(self._uncertain):
-            rule = plan.rules.get(path)
-            is_decided = rule and (
-                rule.reject_missing or (rule.unfit and rule.unfit.action == "reject")
-            )
-            names = self._names(sources.get(path, path))
-            names |= {} if path in sources else {"place": self._new_place(path)}
-            yield ir.Require(
-                keys(path),
-                self._new_place(path),
-                rejects="no value, as the target requires one",
-                final=bool(is_decided),
-                rule=line(rule),
-                **names,
-            )
-        # What an enclosing object or a copy has yet to complete is checked there.
-        copies = self._context.plan.target.copies
-        if node.entered and (self._index or any(len(copy.steps) > 1 for copy in copies)):
-            return
-        for path in dict.fromkeys(self._unproved):
-            shape = self._target.at(path) if path else None
-            is_covered = any(
-                len(other) < len(path) and starts_with(path, other)
-                for other in self._unproved
-                if other
-            )
-            if shape and not is_covered:
-                place = self._new_place(path)
-                misfit = "a value that does not fit the target"
-                names = self._names(path) | {"place": place}
-                yield ir.Check(
-                    proofs.schema_of(shape),
-                    path=keys(path),
-                    new_place=place,
-                    rejects=misfit,
-                    **names,
-                )
-        if len(self._target.variants) == 1 and not node.entered:
-            [variant] = self._target.variants
-            omits = any(getattr(one, "omits", False) for one in edits)
-            left = proofs.unproved(
-                proofs.own_conditions(variant, "object") or [],
-                list(self._source.variants),
-                edits=self._context.traits_of(edits).edits or bool(node.leaving),
-                edits_members=plan.edits_keys
-                or omits
-                or bool(node.leaving)
-                or any(getattr(one, "stays", None) is not None for one in edits),
-            )
-            is_holder_of_rest = (
-                plan.where.holder and proofs.own_conditions(variant, "object") is None
-            )
-            if () in self._unproved or is_holder_of_rest:
-                left = proofs.all_of([proofs.part(variant.schema, at) for at in variant.applied])
-            if left:
-                failing = values.check(
-                    node, "an object that fails the target's conditions on it", left
-                )
-                yield replace(
-                    failing, place=str(plan.where.source), new_place=str(plan.where.target)
-                )
-
-
-def _is_only_read(parent: ir.Keys, operations: list[ir.Operation]) -> bool:
-    """Whether the parent is removed unseen, once plain moves have taken what they need of it."""
-    is_removed = False
-    for one in operations:
-        if isinstance(one, ir.Dissolve) and starts_with(one.path, parent):
-            is_removed |= one.path == parent
-            if one.leftovers != "none":
-                return False
-        elif isinstance(one, ir.Move) and starts_with(one.source, parent):
-            if one.operations or one.stays is not None or len(one.source) > len(parent) + 1:
-                return False
-        elif isinstance(one, ir.Hook) and any(starts_with(path, parent) for path in one.sources):
-            return False
-    return is_removed and len(parent) == 1
-
-
-def _may_be_empty(members: Members, path: Steps) -> bool:
-    """Whether an optional object there can have no key, and so mean no more than its absence."""
-    shape = members.at(path)
-    objects = shape.of_kind("object") if shape and not members.requires(path) else []
-    return any(not variant.required for variant in objects)
