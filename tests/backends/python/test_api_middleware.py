@@ -68,6 +68,8 @@ def document(number):
         at("/shelves/{shelf}/{name}.{type}", *["/files/{type}/{name}/{shelf}"] * 2): get,
         "/typed": {"get": {"responses": {"200": body(WHOLE, kind=at("application/vnd.old+json", *["application/json"] * 2))}}},
         "/internal/dump": get,
+        "/traced": {"get": {"responses": {"200": body(ref("Item"), headers={"X-Trace": {"schema": TEXT, "required": True}})}}},
+        "/ping": {"post": {"responses": {"200": item}} | at({}, {}, {"requestBody": body(ref("Draft"))})},
         "/download": {"get": {"responses": {"200": {"description": ""}, "default": failure}}},
         **at({"/fax": get}, {"/fax": get}, {"/items/export": get}),
     }  # fmt: skip
@@ -107,6 +109,7 @@ mappings:
       - {old: "GET /items query.max", new: "GET /items query.max_cents", convert: {scale: 100}}
       - {field: Item.kind, unfit: reject}
       - {old: Failure.error, new: Failure.message, unfit: reject}
+      - {new: "POST /ping request"}
       - {old: "GET /fax"}
       - {new: "GET /items/export"}
 """
@@ -404,6 +407,16 @@ def test_flask_is_not_reached_by_a_doubled_slash(built):
     app.wsgi_app = import_module(f"{built.sample.__name__}.wsgi").VersionMiddleware(app.wsgi_app)
     odd = {"PATH_INFO": "//items/1", "REQUEST_METHOD": "get"}
     assert app.test_client().get("/", environ_overrides=odd).json == {"zip": "1"}
+
+
+def test_a_required_header_may_be_left_to_an_outer_layer(ask):
+    assert ask("GET /traced", says={"code": "1"}).json == {"zip": "1"}
+    assert ask("GET /traced", says={"code": 1}).status == 500
+
+
+def test_a_body_that_the_callers_version_ignored_does_not_arrive(ask):
+    assert ask("POST /ping", {"cents": 1}).seen.body == b""
+    assert ask("POST /ping", {"cents": 1}, {"Version": "3"}).seen.body == b'{"cents": 1}'
 
 
 def test_a_guarded_document_stays_guarded(ask):

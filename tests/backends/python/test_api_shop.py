@@ -5,10 +5,12 @@ import runpy
 import sys
 
 import pytest
+from fastapi.testclient import TestClient
 from flask import Flask
 from flask import request as flask_request
 
-from generated import shop
+from generated import UnsupportedVersion, shop
+from generated.shop.v2024_01_15.models import Money
 from generated.shop.wsgi import VersionMiddleware
 from tests.support.servers import django_applications, serve_asgi, serve_wsgi
 
@@ -103,6 +105,24 @@ def test_schemathesis_finds_no_response_outside_the_document(service, project, v
     )
     assert done.status == 0, done.said
     assert len(service.get("/orders", headers=NEWEST).json()["data"]) > 1
+
+
+@pytest.mark.parametrize(
+    ("asked", "served"),
+    [("2024-10-31", "2024-01-15"), ("2024-11-01", "2024-11-01"), ("2099-01-01", "2025-09-01"),
+     ("2024-01-14", None), ("2024-13-01", None), ("20250101", None)],
+)  # fmt: skip
+def test_a_date_gets_the_newest_release_up_to_it(asked, served):
+    client = TestClient(runpy.run_module("examples.shop.web")["app"])
+    got = client.get("/products", headers={"Shop-Version": asked})
+    assert (got.status_code, got.headers.get("shop-version")) == (200 if served else 400, served)
+
+
+def test_parse_takes_only_a_model_of_the_source():
+    money = {"amount": "1.50", "currency": "EUR"}
+    assert shop.parse(money, "2024-01-15", type=Money).amount == "1.50"
+    with pytest.raises(UnsupportedVersion, match="no model of shop version 2025-09-01"):
+        shop.parse(money, "2025-09-01", type=Money)
 
 
 def echo(body, version):
