@@ -13,7 +13,7 @@ import json, pathlib, sys
 from datamodel_code_generator import DataModelType, InputFileType, generate
 for number, file in enumerate(sys.argv[1:]):
     generate(pathlib.Path(file), input_file_type=InputFileType.JsonSchema, output=pathlib.Path(f"m{number}.py"),
-             output_model_type=DataModelType.PydanticV2BaseModel)
+             output_model_type=DataModelType.PydanticV2BaseModel, formatters=[])
 """
 PEAK_MEMORY = """
 import resource, subprocess, sys
