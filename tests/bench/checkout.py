@@ -44,7 +44,14 @@ def python_seconds(project, *arguments, rounds):
 
 def models_seconds(project, file):
     options = ["--input-file-type", "openapi", "--output-model-type", "pydantic_v2.BaseModel"]
-    options += ["--formatters", "ruff-format", "--input", file, "--output", f"models_{file.stem[-2:]}.py"]
+    options += [
+        "--formatters",
+        "ruff-format",
+        "--input",
+        file,
+        "--output",
+        f"models_{file.stem[-2:]}.py",
+    ]
     return python_seconds(project, "-m", "datamodel_code_generator", *options, rounds=1)
 
 

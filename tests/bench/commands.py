@@ -1,6 +1,8 @@
 """The commands, each in a process of its own as users run them."""
 
+import inspect
 import json
+import shlex
 import shutil
 
 from tests.bench.inputs import QUOTE, public_data
@@ -86,7 +88,7 @@ def on_consumers(root, scale):
     project = Project(root).copy_example("quote")
     for number in range(10 * scale):
         shutil.copytree(REPOSITORY / "tests/consumers/checkout", root / f"app/shop{number}")
-    unconcerned = (REPOSITORY / "tests/support/project.py").read_bytes()
+    unconcerned = inspect.getsource(shlex).encode()
     for number in range(180 * scale):
         project.write(f"app/part{number % 50}/module{number}.py", unconcerned)
     commands = (["scan", "app"], ["migrate", "quote", "--from", "1", "--to", "3", "app"])

@@ -47,6 +47,14 @@ def _takes_only_leaves(operation: ir.Operation, parents: set[ir.Keys]) -> bool:
     return isinstance(operation, ir.Hook) and parents.isdisjoint(operation.sources)
 
 
+def _is_one_call(move: ir.Move) -> bool:
+    """Whether its value can be converted on the way, by an expression that reads it once."""
+    match move.operations:
+        case (ir.Convert(skips_null=False),):
+            return not move.omits
+    return False
+
+
 class ObjectWriter:
     def __init__(self, scope: Scope, function: Function) -> None:
         self._scope = scope
@@ -186,6 +194,9 @@ class ObjectWriter:
             return
         if via or source != move.target:
             taken = self._taken(source)
+            if _is_one_call(move):
+                adapting = []
+                taken = self._values.expression(move.operations[0], Slot(taken, move.at))
             moving = [f"{via} = {taken}" if via else self._write(move.target, taken, "new")]
         if move.stays is not None:
             emptied: list[str] = []

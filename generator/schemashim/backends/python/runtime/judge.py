@@ -49,6 +49,10 @@ class Judge(Generic[Data]):
     def _sealed(self) -> list[Callable[[Any], bool]]:
         return [compile_schema(schema).is_valid for schema in sealed_schemas(self.schema)]
 
+    @cached_property
+    def _is_valid(self) -> Callable[[Any], bool]:
+        return self.part("").is_valid
+
     def _check_first(self, payload: Any) -> Data:
         """Puts the quickest `check` in its own place: a closure, which costs less than a method."""
         if isinstance(payload, TEXT):  # Text needs no sealed schema, so none is built for it.
@@ -92,6 +96,8 @@ class Judge(Generic[Data]):
 
     def require_decoded(self, data: Any) -> Data:
         """As `require_valid`, and quicker, for what `decode_exact` gives: that is surely JSON."""
+        if not self.copies and self._is_valid(data):
+            return data  # type: ignore[no-any-return]
         return self._agreeing(data, self._fault_in_json(data))
 
     def require_valid(self, data: Any) -> Data:
@@ -100,7 +106,7 @@ class Judge(Generic[Data]):
 
     def _needs_integers(self, data: Any) -> bool:
         """If fractions can stand in their places, no long number is in an integer field."""
-        return not self.part("").is_valid(mapped(data, _with_fraction))
+        return not self._is_valid(mapped(data, _with_fraction))
 
     def with_originals(self, data: Any) -> Any:
         """The data with each lone copy read as its original; the same object if there is none."""
