@@ -127,8 +127,9 @@ class AdapterModule:
             start = "old"
             lines = ValueWriter(scope, function).statements(function.operations, Slot("next"))
         else:
-            copy = "{ ...old }" if function.edits else "old"
-            start = literal({BOX: Code("old")}) if function.form == "box" else copy
+            start = literal({BOX: Code("old")}) if function.form == "box" else "old"
+            if function.edits and function.form != "box":
+                start = scope.call("values.editable", Code("old")).text
             lines = ObjectWriter(scope, function).statements()
         is_reassigned = any(
             line.lstrip().startswith("next = ") or ") next = " in line

@@ -84,7 +84,7 @@ class ObjectWriter:
             ] in self._discarded and (len(path) > 1 or isinstance(operation, ir.Own)):
                 pass
             case ir.Own(path, always):
-                copy = f"{_slot(path)} = {{ ...{_slot(path)} }};"
+                copy = f"{_slot(path)} = {scope.call('values.editable', Code(_slot(path))).text};"
                 yield copy if always else under(self._is_object(path), [copy])
             case ir.Hook():
                 yield from self._hook(operation)

@@ -10,8 +10,11 @@ const MAX_SHALLOW = 100;
 const COLON = ":";
 const QUOTE = '"'.charCodeAt(0);
 const SPACE = " ".charCodeAt(0);
-// A double holds any 15 digits, unless the exponent is extreme.
-const LONG_NUMBER = /[0-9.]{8}[0-9.]{8}[0-9.]*(?:[,\]}\seE]|$)|[0-9][eE][-+]?[0-9]+(?:[,\]}\s]|$)/;
+// A double holds any 15 digits, unless the exponent is extreme. Spelt out, the search is far quicker.
+const LONG_NUMBER = new RegExp("[0-9.]".repeat(16));
+const TINY_NUMBER = /[eE]-[0-9][0-9][0-9]/;
+const NUMBER = /[0-9][0-9.]*(?:[eE][-+]?[0-9]+)?"?/g;
+const ESCAPED_SURROGATE = /\\u[dD]/;
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[-0-9][-+.0-9eE]*|[{}[\],]/g;
 
 /** What a text said, and its values no longer do. */
@@ -55,29 +58,32 @@ export function decode(text: string): Decoded {
   } catch {
     throw new InvalidJson("expected JSON text"); // The engine's own message quotes the text.
   }
-  const isPlain =
-    keysIn(data, 0) === mostKeys(text) &&
-    !LONG_NUMBER.test(text) &&
-    isUnicode(text) &&
-    !text.includes("\\u");
-  return isPlain ? { data, hasLarge: false } : { data, hasLarge: requireJson(data), written: scan(text) };
+  if (!isUnicode(text) || (text.includes("\\") && ESCAPED_SURROGATE.test(text))) requireJson(data);
+  if (keysIn(data, 0) === mostKeys(text) && doublesSuffice(text)) return { data, hasLarge: false };
+  return { data, hasLarge: requireJson(data), written: scan(text) };
 }
 
-/** NaN where the data needs a closer look, since it is deep or a key may be an index. */
+/** Whether each number is short, or is spelt as its double is. A wrong no only costs time. */
+function doublesSuffice(text: string): boolean {
+  if (TINY_NUMBER.test(text)) return false;
+  if (!LONG_NUMBER.test(text)) return true;
+  const isExact = (one: string) => one.length < 16 || one.endsWith('"') || String(Number(one)) === one;
+  return text.match(NUMBER)?.every(isExact) ?? true;
+}
+
+/** NaN where the data needs a closer look: it is deep, a number is large or a key is an index. */
 function keysIn(value: Value, depth: number): number {
-  if (typeof value !== "object" || value === null) return 0;
+  if (typeof value !== "object" || value === null) return isLarge(value) ? NaN : 0;
   if (depth > MAX_SHALLOW) return NaN;
   let count = 0;
   if (Array.isArray(value)) {
     for (const element of value) count += keysIn(element, depth + 1);
     return count;
   }
-  let isFirst = true;
   for (const key in value) {
-    if (isFirst && isIndex(key)) return NaN;
-    isFirst = false;
+    if (count === 0 && isIndex(key)) return NaN;
     const member = value[key];
-    count += typeof member === "object" ? 1 + keysIn(member, depth + 1) : 1;
+    count += typeof member === "object" ? 1 + keysIn(member, depth + 1) : isLarge(member) ? NaN : 1;
   }
   return count;
 }
@@ -135,8 +141,9 @@ function scan(text: string): Written {
 function noteNumber(token: string, values: Map<number, string>, written: Written): string | undefined {
   const number = Number(token);
   if (isLarge(number) && !/[.eE]/.test(token)) return "expected an integer within 2^53";
-  const value = normalised(token);
-  if (value !== normalised(String(number))) {
+  const isExact = token === String(number) || normalised(token) === normalised(String(number));
+  const value = isExact ? "" : normalised(token);
+  if (!isExact) {
     if (Number.isSafeInteger(number)) return "expected a fraction that a double does not make whole";
     written.rounded.set(number, token);
   }

@@ -27,7 +27,7 @@ export class EnvelopeReader<Parsed> {
 
   /** The parsed data of a response. */
   read(envelope: unknown): Parsed {
-    const { data: response, text, ...input } = inputOf(envelope);
+    const { data: response, ...input } = inputOf(envelope);
     if (!isObject(response)) throw new ContractMismatch("expected an envelope, which is an object");
     if (response.ok === false) {
       const code = lookup(response, "error.code");
@@ -48,7 +48,7 @@ export class EnvelopeReader<Parsed> {
     this.version = name;
     if (Array.isArray(response.warnings)) response.warnings.forEach(this.#warnOnce, this);
     try {
-      return this.#contract.parseInput({ ...input, data: response.data }, { source: name });
+      return this.#contract.parseInput({ ...input, data: response.data, key: "data" }, { source: name });
     } catch (error) {
       throw nested(error, "data");
     }

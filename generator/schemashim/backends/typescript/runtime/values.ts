@@ -26,6 +26,11 @@ export function set(fields: Fields, key: string, value: Value): Value {
   return value;
 }
 
+/** As `{ ...fields }`, to which V8 adds a key several times more slowly. */
+export function editable(fields: Value): Value {
+  return Object.hasOwn(fields, "__proto__") ? { ...fields } : Object.assign({}, fields);
+}
+
 export function mapValues(fields: Fields, change: (value: Value) => Value): Value {
   return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, change(value)]));
 }

@@ -36,6 +36,8 @@ export interface Declaration {
 /** A payload, with the text that it came as. */
 export interface Input extends Decoded {
   text?: string;
+  /** The payload is under this key of the text. */
+  key?: string;
 }
 
 export function inputOf(payload: unknown): Input {
@@ -112,7 +114,7 @@ export class Version {
   }
 
   /** The schema has passed the numbers as doubles, which may not be what was written. */
-  #requireExact({ data, hasLarge, written, text }: Input): void {
+  #requireExact({ data, hasLarge, written, text, key }: Input): void {
     const named = this.declared.namedNumbers ?? [];
     const refuse = (): never => {
       throw new InvalidJson("expected a number that a double tells from those in the contract");
@@ -125,7 +127,8 @@ export class Version {
       if (path !== undefined) throw new InvalidJson("expected an integer within 2^53", path);
     }
     if (this.declared.hasStrictIntegers && text && /[0-9](?:\.0|[eE])/.test(text)) {
-      const path = this.#schema.integerField(withWrittenFractions(text));
+      const probe = withWrittenFractions(text);
+      const path = this.#schema.integerField(key ? probe[key] : probe);
       const expected = "expected an integer written without a fraction";
       if (path !== undefined) throw this.#mismatch({ expected, path });
     }

@@ -12,9 +12,6 @@ const PAIRS = Array.from({ length: 60 }, (_, number) => String(number).padStart(
 const TIMESTAMP =
   /^\d{4}-\d\d-\d\d[Tt](?:[01]\d|2[0-3]):[0-5]\d:(?:[0-5]\d|60)(?:\.\d{1,1000})?(?:[Zz]|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
 
-// The times of one payload are mostly of one day, and a `Date` is slow.
-let lastDay = { number: 0, text: "1970-01-01T" };
-
 export function epochToText(time: number, { perSecond = 1, at = "" } = {}): string {
   let seconds = time;
   let fraction = "";
@@ -28,29 +25,29 @@ export function epochToText(time: number, { perSecond = 1, at = "" } = {}): stri
   if (seconds < FIRST_SECOND || seconds > LAST_SECOND) {
     throw new Unrepresentable("expected a time in the years 1 to 9999", at);
   }
-  const day = Math.floor(seconds / DAY);
-  if (day !== lastDay.number) {
-    lastDay = { number: day, text: new Date(day * DAY * 1000).toISOString().slice(0, 11) };
-  }
-  const rest = seconds - day * DAY;
+  const date = new Date(seconds * 1000); // Its `toISOString` is several times slower than this.
+  const year = String(date.getUTCFullYear()).padStart(4, "0");
+  const day = `${year}-${PAIRS[date.getUTCMonth() + 1]}-${PAIRS[date.getUTCDate()]}`;
+  const rest = (seconds - FIRST_SECOND) % DAY;
   const [hour, minute] = [Math.floor(rest / 3600), Math.floor(rest / 60) % 60];
-  return `${lastDay.text}${PAIRS[hour]}:${PAIRS[minute]}:${PAIRS[rest % 60]}${fraction}Z`;
+  return `${day}T${PAIRS[hour]}:${PAIRS[minute]}:${PAIRS[rest % 60]}${fraction}Z`;
 }
 
 export function textToEpoch(
   text: string,
   { perSecond = 1, fractions = false, lossy = false, minimum = -Infinity, at = "" } = {},
 ): number {
-  if (!TIMESTAMP.test(text) || !(text.startsWith(lastDay.text) || findDay(text))) {
+  const pair = (index: number) => (text.charCodeAt(index) - 48) * 10 + text.charCodeAt(index + 1) - 48;
+  const start = TIMESTAMP.test(text) ? startOfDay(pair(0) * 100 + pair(2), pair(5), pair(8)) : undefined;
+  if (start === undefined) {
     throw new Unrepresentable("expected an RFC 3339 time with an offset, in the years 1 to 9999", at);
   }
-  const pair = (index: number) => (text.charCodeAt(index) - 48) * 10 + text.charCodeAt(index + 1) - 48;
   const zone = text.length - (text.endsWith("Z") || text.endsWith("z") ? 1 : 6);
   const offset = zone === text.length - 1 ? 0 : pair(zone + 1) * 3600 + pair(zone + 4) * 60;
   const isLeap = pair(17) === 60;
   if (isLeap && !lossy) throw new Unrepresentable("Unix time has no leap seconds", at);
   const clock = pair(11) * 3600 + pair(14) * 60 + (isLeap ? 59 : pair(17));
-  const seconds = lastDay.number * DAY + clock + (text[zone] === "-" ? offset : -offset);
+  const seconds = start + clock + (text[zone] === "-" ? offset : -offset);
   const fraction = isLeap ? ".999" : text.slice(19, zone);
   let time = seconds * perSecond;
   if (fraction || !Number.isSafeInteger(time)) {
@@ -61,12 +58,9 @@ export function textToEpoch(
   return time;
 }
 
-/** Makes the time's day the last one, unless there is no such day. */
-function findDay(time: string): boolean {
-  const text = `${time.slice(0, 10)}T`;
-  const date = new Date(`${text}00:00:00Z`);
-  // A `Date` takes February 30 for a day of March.
-  if (date.getUTCDate() !== Number(text.slice(8, 10)) || text.startsWith("0000")) return false;
-  lastDay = { number: date.getTime() / 1000 / DAY, text };
-  return true;
+/** In seconds, if there is such a day. A `Date` takes February 30 for a day of March. */
+function startOfDay(year: number, month: number, day: number): number | undefined {
+  const date = new Date(0);
+  const start = date.setUTCFullYear(year, month - 1, day) / 1000;
+  return year && date.getUTCMonth() === month - 1 ? start : undefined;
 }

@@ -1,0 +1,1 @@
+"""The TypeScript package beside Ajv and zod: `python -m tests.bench.typescript`."""
