@@ -7,9 +7,11 @@ import sys
 
 import pytest
 
+from tests.support.node import link_node_modules
 from tests.support.project import REPOSITORY, Project
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+INSTALLED = shutil.ignore_patterns("node_modules")
 BLOCK = re.compile(r'^```(\w+)(?: (\w+)="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 
 
@@ -37,7 +39,11 @@ def run_console(project, block):
 )
 def test_examples(page, project):
     for folder in ("specs", "generated", "examples"):
-        shutil.copytree(REPOSITORY / folder, project.root / folder)
+        shutil.copytree(REPOSITORY / folder, project.root / folder, ignore=INSTALLED)
+    if "$ npx" in page.read_text("utf-8"):
+        link_node_modules(project)
+    if "$ schemashim generate --check" in page.read_text("utf-8"):
+        project.generate()  # The copy has no setting for TypeScript, and so no vectors.
     project.commit()
     for language, role, name, block in BLOCK.findall(page.read_text("utf-8")):
         if role == "recipe":

@@ -1,5 +1,5 @@
 version_field: schema_version
-
+integrations: [webmcp]
 versions:
   "1":
     schema: v1.schema.json

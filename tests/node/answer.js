@@ -5,7 +5,11 @@ import { readFileSync } from "node:fs";
 function outcome(run, payload, options) {
   try {
     const result = run(payload, options);
-    return { result: JSON.stringify(result, (_, one) => (typeof one === "bigint" ? { $bigint: `${one}` } : one)) };
+    return {
+      result: JSON.stringify(result, (_, one) =>
+        typeof one === "bigint" ? { $bigint: `${one}` } : one,
+      ),
+    };
   } catch (error) {
     if (!error.code || !("path" in error)) return { error: `crash: ${error.stack}`, path: "" };
     return { error: error.code, path: error.path, detail: error.detail };
@@ -19,7 +23,8 @@ export function answer(contracts) {
     // Decoded data gives the same, and is frozen to show that nothing edits it.
     if (fromText.error !== "invalid_json" && /^[[{]/.test(text)) {
       const data = JSON.parse(text, (_, value) => Object.freeze(value));
-      if (JSON.stringify(data) === text) deepStrictEqual(outcome(run, data, options), fromText, text);
+      if (JSON.stringify(data) === text)
+        deepStrictEqual(outcome(run, data, options), fromText, text);
     }
     return fromText;
   });

@@ -2,6 +2,7 @@
 
 import json
 import operator
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -11,9 +12,10 @@ from schemashim.backends.python.runtime.testing.sampler import Sampler
 from schemashim.backends.typescript.package import folder_name
 from schemashim.core.values import ABSENT, same
 from schemashim.source.layout import module_name
-from tests.support.node import FOLDER
+from tests.support.node import FOLDER, link_node_modules
 
 PROGRAMS = FOLDER / "node_modules" / ".bin"
+INEXACT = re.compile(r"2\^53|a double")
 ODD_KEYS = ["__proto__", "constructor", "toString", "", "a.b", "A", "a", "c", "m", "other", "7"]
 ODD_VALUES = [None, True, 0, -1, 1.5, "", "x", "😀😀", "15.00", [], {}, [None], {"a": 1}]
 
@@ -38,8 +40,7 @@ class Bilingual:
     def __init__(self, project):
         done = project.run("generate", "--typescript", "web")
         assert done.status == 0, done.said
-        if not (project.root / "node_modules").exists():
-            (project.root / "node_modules").symlink_to(FOLDER / "node_modules")
+        link_node_modules(project)
         self.project, self.python = project, project.package()
 
     def tool(self, name, *arguments):
@@ -108,9 +109,9 @@ class Bilingual:
         ]
 
     def assert_same(self, calls):
-        """TypeScript may differ only by rejecting an integer that it cannot hold."""
+        """TypeScript may differ only by rejecting a number that it cannot hold."""
         differences = self.differences(calls)
-        wrong = [one for one in differences if "2^53" not in one[2].get("detail", "")]
+        wrong = [one for one in differences if not INEXACT.search(one[2].get("detail", ""))]
         assert not wrong, f"{len(wrong)} differ:\n" + "\n".join(
             f"{one!s:.1500}" for one in wrong[:5]
         )
@@ -127,8 +128,24 @@ class Bilingual:
                     text = json.dumps(data, separators=(",", ":"), ensure_ascii=False)
                     yield Call(name, "parse", text, {"source": source})
                     yield Call(name, "check", text)
-                    for to in set(contract.VERSIONS) - {source}:
+                    for to in sorted(set(contract.VERSIONS) - {source}):
                         yield Call(name, "adapt", text, {"to": to, "source": source, "params": params or {}})  # fmt: skip
+
+    def drawn_calls_of_api(self, name, rng, count):
+        """The same for each component and message."""
+        contract = self.contract(name)
+        for source in contract.VERSIONS:
+            schema = contract.CONTRACT.version(source).schema
+            sampler = Sampler(schema, rng.randrange(1000), search=False)
+            for kind, node in [*schema["properties"].items()] * count:
+                valid, options = (
+                    sampler.sample(rng.random(), [node]),
+                    {"source": source, "type": kind},
+                )
+                for text in () if valid is ABSENT else map(json.dumps, (valid, spoilt(rng, valid))):
+                    yield Call(name, "parse", text, options)
+                    for to in sorted(set(contract.VERSIONS) - {source}):
+                        yield Call(name, "adapt", text, options | {"to": to})
 
 
 def spoilt(rng, data):

@@ -5,7 +5,9 @@ import Ajv2020 from "ajv/dist/2020.js";
 import { z } from "zod";
 
 export function withAjv(schema: any, convert: (data: any) => unknown) {
-  const validate = new (schema.$schema.includes("2020") ? Ajv2020 : Ajv)({ strict: false }).compile(schema);
+  const validate = new (schema.$schema.includes("2020") ? Ajv2020 : Ajv)({ strict: false }).compile(
+    schema,
+  );
   return (data: unknown) => {
     if (!validate(data)) throw new Error("invalid");
     return convert(data);
@@ -31,7 +33,9 @@ export const zodFeed = z.looseObject({
       z.looseObject({
         station_id: z.string(),
         num_bikes_available: count,
-        vehicle_types_available: z.array(z.looseObject({ vehicle_type_id: z.string(), count })).optional(),
+        vehicle_types_available: z
+          .array(z.looseObject({ vehicle_type_id: z.string(), count }))
+          .optional(),
         num_bikes_disabled: count.optional(),
         num_docks_available: count.optional(),
         num_docks_disabled: count.optional(),
@@ -39,24 +43,38 @@ export const zodFeed = z.looseObject({
         is_renting: z.boolean(),
         is_returning: z.boolean(),
         last_reported: time,
-        vehicle_docks_available: z.array(z.looseObject({ vehicle_type_ids: z.array(z.string()), count })).optional(),
+        vehicle_docks_available: z
+          .array(z.looseObject({ vehicle_type_ids: z.array(z.string()), count }))
+          .optional(),
       }),
     ),
   }),
 });
 
 export function quoteDown(quote: any) {
-  return { schema_version: 1, sku: quote.sku, price_minor: quote.amount_minor, currency: quote.currency };
+  return {
+    schema_version: 1,
+    sku: quote.sku,
+    price_minor: quote.amount_minor,
+    currency: quote.currency,
+  };
 }
 
 const asText = (seconds: number) => `${new Date(seconds * 1000).toISOString().slice(0, 19)}Z`;
 
 export function feedUp(feed: any) {
-  const stations = feed.data.stations.map(({ num_bikes_available, num_bikes_disabled, ...station }: any) => {
-    station.last_reported = asText(station.last_reported);
-    station.num_vehicles_available = num_bikes_available;
-    if (num_bikes_disabled !== undefined) station.num_vehicles_disabled = num_bikes_disabled;
-    return station;
-  });
-  return { ...feed, version: "3.0", last_updated: asText(feed.last_updated), data: { ...feed.data, stations } };
+  const stations = feed.data.stations.map(
+    ({ num_bikes_available, num_bikes_disabled, ...station }: any) => {
+      station.last_reported = asText(station.last_reported);
+      station.num_vehicles_available = num_bikes_available;
+      if (num_bikes_disabled !== undefined) station.num_vehicles_disabled = num_bikes_disabled;
+      return station;
+    },
+  );
+  return {
+    ...feed,
+    version: "3.0",
+    last_updated: asText(feed.last_updated),
+    data: { ...feed.data, stations },
+  };
 }

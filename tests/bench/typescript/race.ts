@@ -31,14 +31,29 @@ function race(work: string, payloads: unknown[], count: number, runs: Record<str
   console.log(JSON.stringify({ work, ...best }));
 }
 
-function both(work: string, payloads: unknown[], count: number, ours: Run, peers: Record<string, Run>): void {
-  const fromText = Object.entries(peers).map(([name, run]) => [name, (text: string) => run(JSON.parse(text))]);
+function both(
+  work: string,
+  payloads: unknown[],
+  count: number,
+  ours: Run,
+  peers: Record<string, Run>,
+): void {
+  const fromText = Object.entries(peers).map(([name, run]) => [
+    name,
+    (text: string) => run(JSON.parse(text)),
+  ]);
   race(`${work}, as data`, payloads, count, { ours, ...peers });
-  race(`${work}, as text`, payloads.map((one) => JSON.stringify(one)), count, { ours, ...Object.fromEntries(fromText) });
+  race(
+    `${work}, as text`,
+    payloads.map((one) => JSON.stringify(one)),
+    count,
+    { ours, ...Object.fromEntries(fromText) },
+  );
 }
 
 // Ajv cannot run where code may not be made from text.
-const ajv = (schema: unknown, convert: Run) => (process.execArgv.length ? {} : { ajv: withAjv(schema, convert) });
+const ajv = (schema: unknown, convert: Run) =>
+  process.execArgv.length ? {} : { ajv: withAjv(schema, convert) };
 
 const quotes = Array.from({ length: 16 }, (_, n) => ({ ...inputs.quote, amount_minor: 1500 + n }));
 both("one quote, v2 to v1", quotes, 50_000, v2ToV1, {

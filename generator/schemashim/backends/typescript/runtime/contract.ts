@@ -1,6 +1,12 @@
 /** A contract's versions and the adapters between them. */
 
-import { InvalidJson, MissingParameter, Unrepresentable, UnsupportedVersion, tooLarge } from "./errors.js";
+import {
+  InvalidJson,
+  MissingParameter,
+  Unrepresentable,
+  UnsupportedVersion,
+  tooLarge,
+} from "./errors.js";
 import { requireJson } from "./inputs.js";
 import { lookup } from "./paths.js";
 import { type Fields, type Value, get, isObject, same } from "./values.js";
@@ -88,7 +94,8 @@ export class Contract {
 
   #marked(data: Value): Version {
     const { versionFields: fields = [], versions } = this.#declared;
-    if (!fields.length) throw this.#unsupported(`${this.name} payloads carry no version, so give the source`);
+    if (!fields.length)
+      throw this.#unsupported(`${this.name} payloads carry no version, so give the source`);
     const parts = fields.map((field) => lookup(data, field));
     const isMarked = parts.some((part) => part !== undefined);
     const [found, other] = versions.filter(({ declared: { markers = {}, optionalMarkers = [] } }) =>
@@ -116,7 +123,8 @@ export class Contract {
     const version = this.#identify(input.data, options);
     const type = this.#declared.isApi ? options.type! : "";
     let data = version.judge(input);
-    if (type.includes(" ")) throw new UnsupportedVersion(`${type} is a message, and only components are parsed`);
+    if (type.includes(" "))
+      throw new UnsupportedVersion(`${type} is a message, and only components are parsed`);
     try {
       data = version.withValidOriginals(data);
     } catch (error) {
@@ -137,8 +145,9 @@ export class Contract {
     }
     this.version(to);
     const version = this.#identify(input.data, options);
-    let data = version.judge(input);
     const route = this.routes(version, this.#declared.isApi ? options.type! : "").get(to);
+    // A type that the target lacks is told before the payload's faults.
+    let data = route || !this.#declared.isApi ? version.judge(input) : undefined;
     if (!route) {
       throw new UnsupportedVersion(`no declared mappings lead from ${version.title} to ${to}`);
     }
@@ -161,7 +170,10 @@ export class Contract {
         const step: Step | null = Object.hasOwn(types, name) ? (types[name] ?? null) : {};
         if (source !== version || names.has(target) || !step) continue;
         names.set(target, step.renamed ?? name);
-        routes.set(target, [...routes.get(source)!, ...(step.convert ? [{ ...step, source, target }] : [])]);
+        routes.set(target, [
+          ...routes.get(source)!,
+          ...(step.convert ? [{ ...step, source, target }] : []),
+        ]);
       }
     }
     return routes;
@@ -169,10 +181,17 @@ export class Contract {
 }
 
 /** The value of a parameter, which must be JSON data. */
-export function argument(params: Fields | undefined, name: string, source: string, target: string): Value {
+export function argument(
+  params: Fields | undefined,
+  name: string,
+  source: string,
+  target: string,
+): Value {
   const value = get(params ?? {}, name);
   if (value === undefined) {
-    throw new MissingParameter(`going from version ${source} to ${target} needs the parameter ${name}`);
+    throw new MissingParameter(
+      `going from version ${source} to ${target} needs the parameter ${name}`,
+    );
   }
   try {
     if (requireJson(value)) throw tooLarge();

@@ -67,7 +67,8 @@ export function decode(text: string): Decoded {
 function doublesSuffice(text: string): boolean {
   if (TINY_NUMBER.test(text)) return false;
   if (!LONG_NUMBER.test(text)) return true;
-  const isExact = (one: string) => one.length < 16 || one.endsWith('"') || String(Number(one)) === one;
+  const isExact = (one: string) =>
+    one.length < 16 || one.endsWith('"') || String(Number(one)) === one;
   return text.match(NUMBER)?.every(isExact) ?? true;
 }
 
@@ -100,7 +101,9 @@ function mostKeys(text: string): number {
 
 /** JavaScript puts such keys first, and in their numerical order. */
 export function isIndex(key: string): boolean {
-  return key.charCodeAt(0) <= 57 && /^(?:0|[1-9][0-9]{0,9})$/.test(key) && Number(key) < 2 ** 32 - 1;
+  return (
+    key.charCodeAt(0) <= 57 && /^(?:0|[1-9][0-9]{0,9})$/.test(key) && Number(key) < 2 ** 32 - 1
+  );
 }
 
 /** Goes through sound JSON text, token by token. */
@@ -138,13 +141,18 @@ function scan(text: string): Written {
   return written;
 }
 
-function noteNumber(token: string, values: Map<number, string>, written: Written): string | undefined {
+function noteNumber(
+  token: string,
+  values: Map<number, string>,
+  written: Written,
+): string | undefined {
   const number = Number(token);
   if (isLarge(number) && !/[.eE]/.test(token)) return "expected an integer within 2^53";
   const isExact = token === String(number) || normalised(token) === normalised(String(number));
   const value = isExact ? "" : normalised(token);
   if (!isExact) {
-    if (Number.isSafeInteger(number)) return "expected a fraction that a double does not make whole";
+    if (Number.isSafeInteger(number))
+      return "expected a fraction that a double does not make whole";
     written.rounded.set(number, token);
   }
   if ((values.get(number) ?? value) !== value) return "expected numbers that a double tells apart";

@@ -67,7 +67,10 @@ export function eachEntry(
 }
 
 /** Adapts a value that may be of several branches of a union, each given with its test. */
-export function agreed(value: Value, ...branches: [fits: (value: Value) => boolean, Adapt?][]): Value {
+export function agreed(
+  value: Value,
+  ...branches: [fits: (value: Value) => boolean, Adapt?][]
+): Value {
   const fitting = branches.filter(([fits]) => fits(value));
   const results = fitting.map(([, adapt]) => (adapt ? adapt(value) : value));
   if (results.length && results.every((result) => same(results[0], result))) return results[0];

@@ -18,7 +18,8 @@ function parentOf(next: Fields, path: string): Fields {
   let parent = next;
   for (const key of keysOf(path).slice(0, -1)) {
     const child = Object.hasOwn(parent, key) ? parent[key] : {};
-    if (!isObject(child)) throw new Unrepresentable("this moves into a value that is not an object", path);
+    if (!isObject(child))
+      throw new Unrepresentable("this moves into a value that is not an object", path);
     parent = set(parent, key, { ...child });
   }
   return parent;
@@ -52,7 +53,8 @@ export function fillWith(next: Fields, path: string, compute: () => Value): void
 }
 
 export function requireField(next: Fields, path: string, { at = "", final = false } = {}): void {
-  if (lacks(next, path)) throw new Unrepresentable("the target version requires a value here", at, { final });
+  if (lacks(next, path))
+    throw new Unrepresentable("the target version requires a value here", at, { final });
 }
 
 /** Rejects a field that the target has no place for, and that may not be dropped. */
@@ -77,7 +79,11 @@ export function dissolve(
   if (parent === null || (isObject(parent) && (leftovers === "drop" || isEmpty(parent)))) {
     take(next, path);
   } else if (leftovers !== "keep" || !isObject(parent)) {
-    throw new Unrepresentable("the target version has no place for what is left of this", at, FINAL);
+    throw new Unrepresentable(
+      "the target version has no place for what is left of this",
+      at,
+      FINAL,
+    );
   }
 }
 
@@ -104,7 +110,11 @@ export function settle(next: Fields, undeclared: Aside, policy: Policy = "reject
     }
     if (policy === "adopt") write(next, path, value);
     if (policy === "reject") {
-      throw new Unrepresentable("the target would take this undeclared key for its field", path, FINAL);
+      throw new Unrepresentable(
+        "the target would take this undeclared key for its field",
+        path,
+        FINAL,
+      );
     }
   }
 }
@@ -119,7 +129,9 @@ export function overwrite(next: Fields, path: string, value: Value, policy?: Pol
 type Fits = (entry: Fields) => boolean;
 
 function misfits(next: Fields, declared: ReadonlySet<string>, fits?: Fits): string[] {
-  return Object.keys(next).filter((key) => !declared.has(key) && !fits?.({ [key]: get(next, key) }));
+  return Object.keys(next).filter(
+    (key) => !declared.has(key) && !fits?.({ [key]: get(next, key) }),
+  );
 }
 
 /** Removes the undeclared keys that the target cannot hold. */
@@ -129,6 +141,10 @@ export function dropUndeclared(next: Fields, declared: ReadonlySet<string>, fits
 
 export function rejectUndeclared(next: Fields, declared: ReadonlySet<string>, fits?: Fits): void {
   for (const key of misfits(next, declared, fits)) {
-    throw new Unrepresentable("the target version cannot hold this undeclared key", join([key]), FINAL);
+    throw new Unrepresentable(
+      "the target version cannot hold this undeclared key",
+      join([key]),
+      FINAL,
+    );
   }
 }

@@ -17,7 +17,8 @@ export function stricterFormats(standard: (format: string) => Test): Record<stri
       const local = text.slice(0, at).replace(/[^\0-\x9f]/gu, (char) => "a".repeat(bytesIn(char)));
       return !local.includes("\\ ") && standard("email")(local + inAscii(text.slice(at)));
     },
-    "strict uri-template": (text) => standard("uri-template")(text) && !/["<>\\^`|]/.test(text.replace(/{[^{}]*}/g, "")),
+    "strict uri-template": (text) =>
+      standard("uri-template")(text) && !/["<>\\^`|]/.test(text.replace(/{[^{}]*}/g, "")),
   };
 }
 
@@ -32,7 +33,9 @@ function isPunycode(label: string): boolean {
 /** A label that is no valid international one is left as it is. */
 function inAscii(hostname: string): string {
   const labels = hostname.split(".");
-  return labels.map((one) => (/[^\0-\x7f]/.test(one) && LABEL.test(one) && encoded(one)) || one).join(".");
+  return labels
+    .map((one) => (/[^\0-\x7f]/.test(one) && LABEL.test(one) && encoded(one)) || one)
+    .join(".");
 }
 
 function encoded(label: string): string | undefined {

@@ -11,12 +11,16 @@ type Hook = (...values: Value[]) => unknown;
 /** One value back or, for a list of paths, an array of `results` values. */
 export function callHook(hook: Hook, values: Value[], { at = "", results = 0 } = {}): Value {
   for (const nothing of [undefined, null]) {
-    if (values.every((value) => value === nothing)) return results ? Array(results).fill(nothing) : nothing;
+    if (values.every((value) => value === nothing))
+      return results ? Array(results).fill(nothing) : nothing;
   }
   const answers = answersOf(hook, values, at, results);
   let hasLarge;
   try {
-    hasLarge = requireJson(answers.filter((answer) => answer !== undefined), -1);
+    hasLarge = requireJson(
+      answers.filter((answer) => answer !== undefined),
+      -1,
+    );
   } catch (error) {
     const detail = `from the hook ${hook.name}, ${(error as InvalidJson).detail}`;
     throw new Unrepresentable(detail, at, { final: true });
@@ -42,7 +46,9 @@ function answersOf(hook: Hook, values: Value[], at: string, results: number): un
     // The hook's own message may quote the payload, so it stays in `cause`.
     const kind = cause instanceof Error ? cause.name : typeof cause;
     const final = cause instanceof TypeError || cause instanceof ReferenceError;
-    const error = new Unrepresentable(`the hook ${hook.name} rejected this with ${kind}`, at, { final });
+    const error = new Unrepresentable(`the hook ${hook.name} rejected this with ${kind}`, at, {
+      final,
+    });
     throw Object.defineProperty(error, "cause", { value: cause });
   } finally {
     reading.written = written; // A hook may read other payloads.

@@ -33,7 +33,8 @@ export function requireJson(value: Value, depth = 0): boolean {
 }
 
 function requireMembers(value: Value, depth: number): boolean {
-  if (depth > MAX_DEPTH) throw new InvalidJson(`expected JSON data, nested at most ${MAX_DEPTH} deep`);
+  if (depth > MAX_DEPTH)
+    throw new InvalidJson(`expected JSON data, nested at most ${MAX_DEPTH} deep`);
   const isArray = Array.isArray(value);
   if (!isArray && value.constructor !== Object && !isPlain(value)) {
     throw new InvalidJson("expected JSON data, and not an instance of a class");

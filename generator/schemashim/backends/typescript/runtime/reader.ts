@@ -1,7 +1,13 @@
 /** The consumer's side of an envelope. */
 
 import type { Contract } from "./contract.js";
-import { ContractMismatch, ToolError, UnsupportedVersion, VersionChanged, nested } from "./errors.js";
+import {
+  ContractMismatch,
+  ToolError,
+  UnsupportedVersion,
+  VersionChanged,
+  nested,
+} from "./errors.js";
 import { lookup } from "./paths.js";
 import { type Value, identity, isObject } from "./values.js";
 import { inputOf, quoted } from "./version.js";
@@ -39,7 +45,9 @@ export class EnvelopeReader<Parsed> {
       throw new UnsupportedVersion("the response does not say its version", "meta.schema_version");
     }
     if ((this.version ?? name) !== name) {
-      throw new VersionChanged(`expected version ${this.version}, as before, and got ${quoted(name)}`);
+      throw new VersionChanged(
+        `expected version ${this.version}, as before, and got ${quoted(name)}`,
+      );
     }
     this.#contract.version(name);
     if (response.ok !== true || response.data === undefined) {
@@ -48,14 +56,20 @@ export class EnvelopeReader<Parsed> {
     this.version = name;
     if (Array.isArray(response.warnings)) response.warnings.forEach(this.#warnOnce, this);
     try {
-      return this.#contract.parseInput({ ...input, data: response.data, key: "data" }, { source: name });
+      return this.#contract.parseInput(
+        { ...input, data: response.data, key: "data" },
+        { source: name },
+      );
     } catch (error) {
       throw nested(error, "data");
     }
   }
 
   #warnOnce(warning: Value): void {
-    const key = identity([lookup(warning, "code"), lookup(warning, "field") ?? lookup(warning, "message")]);
+    const key = identity([
+      lookup(warning, "code"),
+      lookup(warning, "field") ?? lookup(warning, "message"),
+    ]);
     if (this.#logged.has(key) || this.#logged.size >= MAX_REMEMBERED) return;
     this.#logged.add(key);
     this.#onWarning(warning);

@@ -1,31 +1,28 @@
-/** The one module that knows the validator. */
+/** Whether data is valid under a schema, and where and why it is not. */
 
-import { type ValidationError, Validator } from "ata-validator";
-
-import { stricterFormats } from "./formats.js";
-import { isMultiple } from "./fractions.js";
 import { join } from "./paths.js";
-import { type Fields, type Value, get, isObject, mapValues } from "./values.js";
-
-declare global {
-  // The validator's types name Node's class, which a project for the browser lacks.
-  interface Buffer {}
-}
+import {
+  SETS_FLAG,
+  UNION,
+  type ValidationError,
+  type Validator,
+  compile,
+  keysOfPointer,
+} from "./validator.js";
+import { type Fields, type Value, get } from "./values.js";
 
 export interface Fault {
   expected: string;
   path: string;
 }
 
-const ONE_SCHEMA = new Set([
-  "items", "contains", "unevaluatedItems", "additionalProperties", "unevaluatedProperties",
-  "propertyNames", "not", "if", "then", "else",
-]);
-const SCHEMA_LISTS = new Set(["allOf", "anyOf", "oneOf", "prefixItems"]);
-const SCHEMA_MAPS = new Set(["properties", "patternProperties", "dependentSchemas"]);
-const UNIONS = ["anyOf", "oneOf"];
-const BEYOND_ASCII = /(?<!\\)(?:\\\\)*\.|\[\^|\\[DSWu]|[^\0-\x7f]/;
-const SETS_FLAG = "\\p{Any}{0}";
+/** Ever closer looks at a branch: its type, its tags and its required fields. */
+const RULING_OUT: ((error: ValidationError) => boolean)[] = [
+  ({ keyword, instancePath }) => keyword === "type" && !instancePath,
+  (error) =>
+    isTag(error) && unionOf(error) === undefined && error.instancePath.lastIndexOf("/") <= 0,
+  ({ keyword, instancePath }) => keyword === "required" && !instancePath,
+];
 const PLAINER: Fields = {
   required: "this required field is missing",
   additionalProperties: "this key is not declared, and is not allowed as an extra one",
@@ -35,110 +32,73 @@ const PLAINER: Fields = {
   exactMultipleOf: "the number is not a multiple of the schema's step",
 };
 
-const standardFormats: Record<string, Validator> = {};
-const FORMATS = stricterFormats(
-  (format) => (text) => (standardFormats[format] ??= new Validator({ format })).isValidObject(text),
-);
-
 /** A schema whose references lead into a document. It is compiled on first use. */
 export class Schema {
   readonly #document: Value;
   readonly #schema: Value;
-  #compiled: Validator | undefined;
+  readonly #unions: { keyword: string; branches: Schema[] }[] = [];
+  #judge: Validator | undefined;
+  #explainer: Validator | undefined;
 
   constructor(document: Value, schema: Value = document) {
     this.#document = document;
     this.#schema = schema;
   }
 
-  get #validator(): Validator {
-    return (this.#compiled ??= compile(this.#document, this.#schema));
-  }
-
   accepts(data: Value): boolean {
-    return this.#validator.isValidObject(data);
+    return (this.#judge ??= compile(this.#document, this.#schema)).isValidObject(data);
   }
 
-  /** Why data that it does not accept is invalid. */
+  /** Why data that it does not accept is invalid. In a union, that is its plain branch's reason. */
   fault(data: Value): Fault {
-    const [first] = this.#validator.validate(data).errors;
-    return first ? explained(first) : { expected: "the schema rejects this", path: "" };
+    const [first] = this.#errors(data);
+    if (!first) return { expected: "the schema rejects this", path: "" };
+    const union = this.#unions[unionOf(first) ?? -1];
+    if (!union) return explained(first);
+    const place = keysOfPointer(first.instancePath);
+    const value = place.reduce((owner, key) => owner[key], data);
+    let meant = union.branches.map((branch) => ({ branch, errors: branch.#errors(value) }));
+    for (const rulesOut of RULING_OUT) {
+      if (meant.length > 1) meant = meant.filter(({ errors }) => !errors.some(rulesOut));
+    }
+    const inner =
+      meant.length === 1 && meant[0]!.errors.length ? meant[0]!.branch.fault(value) : undefined;
+    const path = [join(place), inner?.path].filter(Boolean).join(".");
+    return { expected: inner?.expected ?? PLAINER[union.keyword], path };
   }
 
   /** The path of an integer field, given valid data in which some numbers were made fractions. */
   integerField(data: Value): string | undefined {
-    const { errors } = this.#validator.validate(data);
-    const found = errors.find(({ keyword }) => keyword === "type" || UNIONS.includes(keyword));
+    const found = this.#errors(data).find(
+      (one) => one.keyword === "type" || unionOf(one) !== undefined,
+    );
     return found && explained(found).path;
   }
-}
 
-function compile(document: Value, schema: Value): Validator {
-  const names = new Map<string, string>();
-  const named = (reference: string) => {
-    if (!names.has(reference)) names.set(reference, `d${names.size}`);
-    return `#/$defs/${names.get(reference)}`;
-  };
-  const root = respelt(schema, named);
-  const $defs: Fields = {};
-  // The map grows. Only the definitions that are reached are compiled.
-  for (const [reference, name] of names) $defs[name] = respelt(resolve(document, reference), named);
-  const whole = isObject(root) ? root : { allOf: [root] };
-  const hasStep = JSON.stringify([root, $defs]).includes('"exactMultipleOf":');
-  const exactMultipleOf = {
-    type: "number",
-    validate: (step: Value, number: Value) => isMultiple(number, step),
-  };
-  return new Validator(names.size ? { ...whole, $defs } : whole, {
-    useDefaults: false,
-    richErrors: false,
-    formats: FORMATS,
-    ...(hasStep && { keywords: { exactMultipleOf } }),
-  });
-}
-
-/** A copy in the terms in which the validator gives the standard's verdict. */
-function respelt(node: Value, named: (reference: string) => string): Value {
-  if (!isObject(node)) return node;
-  const { $defs, $schema, $id, multipleOf, ...copy } = node;
-  const inner = (member: Value) => respelt(member, named);
-  for (const [keyword, value] of Object.entries<Value>(copy)) {
-    if (ONE_SCHEMA.has(keyword)) copy[keyword] = inner(value);
-    else if (SCHEMA_LISTS.has(keyword)) copy[keyword] = value.map(inner);
-    else if (SCHEMA_MAPS.has(keyword)) copy[keyword] = mapValues(value, inner);
+  /** A union gives only its number. The faults of all branches, and of theirs, would be too many. */
+  #errors(data: Value): readonly ValidationError[] {
+    this.#explainer ??= compile(this.#document, this.#schema, (keyword, branches) => {
+      const schemas = branches.map((branch) => new Schema(this.#document, branch));
+      return this.#unions.push({ keyword, branches: schemas }) - 1;
+    });
+    return this.#explainer.validate(data).errors;
   }
-  if (copy.$ref) copy.$ref = named(copy.$ref);
-  if (multipleOf) copy.exactMultipleOf = multipleOf; // Its own check allows for a small error.
-  if (`strict ${copy.format}` in FORMATS) copy.format = `strict ${copy.format}`;
-  if (copy.pattern) copy.pattern = byCodePoint(copy.pattern);
-  if (copy.patternProperties) {
-    const entries = Object.entries(copy.patternProperties);
-    copy.patternProperties = Object.fromEntries(entries.map(([key, one]) => [byCodePoint(key), one]));
-  }
-  return copy;
 }
 
-/** The validator sets the `u` flag only for a pattern with `\p`, and else takes an emoji for two. */
-function byCodePoint(pattern: string): string {
-  return BEYOND_ASCII.test(pattern) ? pattern + SETS_FLAG : pattern;
+function isTag({ keyword, params }: ValidationError): boolean {
+  return keyword === "const" || (params.allowedValues as Value)?.length === 1;
 }
 
-function keysOfPointer(pointer: string): string[] {
-  return pointer.split("/").slice(1).map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-}
-
-function resolve(document: Value, reference: string): Value {
-  const keys = keysOfPointer(decodeURIComponent(reference));
-  const found = keys.reduce((node, key) => node && get(node, key), document);
-  if (!reference.startsWith("#") || found === undefined) {
-    throw new TypeError(`the schema's reference ${reference} is no pointer into it`);
-  }
-  return found;
+function unionOf({ params }: ValidationError): number | undefined {
+  return (params.allowedValue as Value)?.[UNION];
 }
 
 function explained({ keyword, instancePath, params, message }: ValidationError): Fault {
   const key = params.missingProperty ?? params.additionalProperty ?? params.unevaluatedProperty;
-  const place = [...keysOfPointer(instancePath), ...(key === undefined ? [] : [`${key}`.slice(0, 80)])];
+  const place = [
+    ...keysOfPointer(instancePath),
+    ...(key === undefined ? [] : [`${key}`.slice(0, 80)]),
+  ];
   const expected =
     keyword === "format"
       ? expectedFormat(String(params.format).replace("strict ", ""))

@@ -22,7 +22,12 @@ export function get(fields: Fields, key: string): Value {
 /** An assignment to `__proto__` would change the object's prototype. */
 export function set(fields: Fields, key: string, value: Value): Value {
   if (key !== "__proto__") return (fields[key] = value);
-  Object.defineProperty(fields, key, { value, writable: true, enumerable: true, configurable: true });
+  Object.defineProperty(fields, key, {
+    value,
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  });
   return value;
 }
 

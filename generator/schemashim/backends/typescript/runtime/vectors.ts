@@ -34,7 +34,9 @@ export function answered(contract: Value, stubs: Value, vector: Vector, asked: C
     const given = call.consumer
       ? contract.consumers[stubs[call.consumer].typescript](text)
       : contract.adapt(text, { source, type, params, to: call.to });
-    const json = JSON.stringify(given, (_, value) => (typeof value === "bigint" ? Number(value) : value));
+    const json = JSON.stringify(given, (_, value) =>
+      typeof value === "bigint" ? Number(value) : value,
+    );
     return { ...call, result: JSON.parse(json) };
   } catch (thrown) {
     if (thrown instanceof ContractError) return { ...call, error: thrown.code };

@@ -92,7 +92,8 @@ export class Version {
     if (this.declared.retired) throw new UnsupportedVersion(`${this.title} is retired`);
     reading.written = input.written;
     if (!this.#schema.accepts(data)) throw this.#mismatch(this.#fault(data));
-    if (input.hasLarge || input.written || this.declared.hasStrictIntegers) this.#requireExact(input);
+    if (input.hasLarge || input.written || this.declared.hasStrictIntegers)
+      this.#requireExact(input);
     for (const copy of this.#copies) requireAgreement(copy, data);
     return data;
   }
@@ -122,7 +123,9 @@ export class Version {
     if (named.some((number) => written?.rounded.has(number))) refuse();
     if (hasLarge) {
       const fraction = (large: number) => Math.sign(large) * (2 ** 51 + 0.5);
-      const probe = mapped(data, (one) => (!isLarge(one) ? one : named.includes(one) ? refuse() : fraction(one)));
+      const probe = mapped(data, (one) =>
+        !isLarge(one) ? one : named.includes(one) ? refuse() : fraction(one),
+      );
       const path = this.#schema.integerField(probe);
       if (path !== undefined) throw new InvalidJson("expected an integer within 2^53", path);
     }
@@ -144,7 +147,10 @@ export class Version {
     const restored = this.withOriginals(data);
     if (restored === data || this.#schema.accepts(restored)) return restored;
     const { expected, path } = this.#schema.fault(restored);
-    throw new Unrepresentable(`a lone copy does not fit in the place of its original: ${expected}`, path);
+    throw new Unrepresentable(
+      `a lone copy does not fit in the place of its original: ${expected}`,
+      path,
+    );
   }
 
   /** The data with each copy made from its original. */

@@ -41,7 +41,8 @@ export async function register<Input>(
 ): Promise<Registration> {
   const reachable = contract.routes(contract.version(tool.source));
   const versions = contract.supported.filter((name) => reachable.has(name));
-  const context = (globalThis as { document?: { modelContext?: ModelContext } }).document?.modelContext;
+  const context = (globalThis as { document?: { modelContext?: ModelContext } }).document
+    ?.modelContext;
   if (!context) return { supported: false, names: [] };
   const { inputSchema = { type: "object" }, annotations } = tool;
   const schema = new Schema(inputSchema);
@@ -57,15 +58,25 @@ export async function register<Input>(
         try {
           requireInput(schema, input);
           const payload = await tool.execute(input, options);
-          const data = contract.adapt(payload, { to: version.name, source: tool.source, params: tool.params });
+          const data = contract.adapt(payload, {
+            to: version.name,
+            source: tool.source,
+            params: tool.params,
+          });
           return envelope ? enveloped(version, data, tool.toolVersion) : data;
         } catch (error) {
           // The browser tells the caller of a rejection, but not why.
           if (!(error instanceof ContractError)) throw error;
-          return { ok: false, error: { code: error.code, message: error.message, supported: contract.supported } };
+          return {
+            ok: false,
+            error: { code: error.code, message: error.message, supported: contract.supported },
+          };
         }
       };
-      await context.registerTool({ name, description, inputSchema, annotations, execute }, { signal });
+      await context.registerTool(
+        { name, description, inputSchema, annotations, execute },
+        { signal },
+      );
       names.push(name);
     }
   } catch (error) {
@@ -94,7 +105,16 @@ function enveloped(version: Version, data: Value, toolVersion?: string): Fields 
     });
   if (deprecated) {
     const ending = sunset ? ` and will not be served after ${sunset}` : "";
-    warnings.push({ code: "VERSION_DEPRECATED", message: `version ${version.name} is deprecated${ending}`, sunset });
+    warnings.push({
+      code: "VERSION_DEPRECATED",
+      message: `version ${version.name} is deprecated${ending}`,
+      sunset,
+    });
   }
-  return { ok: true, meta: { schema_version: version.name, tool_version: toolVersion }, data, warnings };
+  return {
+    ok: true,
+    meta: { schema_version: version.name, tool_version: toolVersion },
+    data,
+    warnings,
+  };
 }

@@ -55,14 +55,21 @@ export function textToDuration(text: string, options: Options): number {
 export function durationToText(number: number, { unit, style, at = "" }: Options): string {
   const total = asBigInt(times(asFraction(number, at), [NANOSECONDS[unit], 1n]), false, at);
   const length = total < 0n ? -total : total;
-  if (length >= 10n ** 100n) throw new Unrepresentable("expected a duration of at most 100 digits", at);
+  if (length >= 10n ** 100n)
+    throw new Unrepresentable("expected a duration of at most 100 digits", at);
   const spellings = style === "go" ? inGo(length) : inIso(length);
-  return (total < 0n ? "-" : "") + spellings.reduce((best, one) => (one.length < best.length ? one : best));
+  return (
+    (total < 0n ? "-" : "") +
+    spellings.reduce((best, one) => (one.length < best.length ? one : best))
+  );
 }
 
 function inGo(total: bigint): string[] {
   const mixed = ["hms", "ms", "s"].map(
-    (units) => partsOf(total, units, GO).filter((part) => !/^0[hms]/.test(part)).join("") || "0s",
+    (units) =>
+      partsOf(total, units, GO)
+        .filter((part) => !/^0[hms]/.test(part))
+        .join("") || "0s",
   );
   const small = ["ms", "us", "ns"].filter((name) => total % GO[name]! === 0n);
   return [...mixed, ...small.map((name) => `${total / GO[name]!}${name}`)];

@@ -50,7 +50,9 @@ function below(double: number): number {
 }
 
 export function intToDigits(number: number, { lossy = false, at = "" } = {}): string {
-  return String(Number.isSafeInteger(number) ? number : asBigInt(asFraction(number, at), lossy, at));
+  return String(
+    Number.isSafeInteger(number) ? number : asBigInt(asFraction(number, at), lossy, at),
+  );
 }
 
 /** The source's schema has checked the digits. */
@@ -60,7 +62,12 @@ export function digitsToInt(text: string, { at = "" } = {}): number {
 
 export function scale(
   number: number,
-  { by, fractions = false, lossy = false, at = "" }: { by: Fraction; fractions?: boolean; lossy?: boolean; at?: string },
+  {
+    by,
+    fractions = false,
+    lossy = false,
+    at = "",
+  }: { by: Fraction; fractions?: boolean; lossy?: boolean; at?: string },
 ): number {
   return (fractions ? asNumber : asWhole)(times(asFraction(number, at), by), lossy, at);
 }

@@ -9,14 +9,20 @@ export class ValueTable {
   readonly taken: Set<string>;
 
   constructor(pairs: [Value, Value][]) {
-    this.targets = new Map([...pairs].reverse().map(([source, target]) => [identity(source), target]));
+    this.targets = new Map(
+      [...pairs].reverse().map(([source, target]) => [identity(source), target]),
+    );
     this.taken = new Set(pairs.map(([, target]) => identity(target)));
   }
 }
 
-export function translate(value: Value, { table, at = "" }: { table: ValueTable; at?: string }): Value {
+export function translate(
+  value: Value,
+  { table, at = "" }: { table: ValueTable; at?: string },
+): Value {
   const key = identity(value);
   if (table.targets.has(key)) return copied(table.targets.get(key));
-  if (table.taken.has(key)) throw new Unrepresentable("in the target version this value stands for another", at);
+  if (table.taken.has(key))
+    throw new Unrepresentable("in the target version this value stands for another", at);
   return value;
 }

@@ -6,14 +6,23 @@ import { digitsToInt, intToDigits } from "./numbers.js";
 
 const INTEGER = /^(?:0|-?[1-9][0-9]{0,3999})$/;
 
-export function intoTemplate(value: string | number, { prefix = "", suffix = "", at = "" } = {}): string {
+export function intoTemplate(
+  value: string | number,
+  { prefix = "", suffix = "", at = "" } = {},
+): string {
   return prefix + (typeof value === "string" ? value : intToDigits(value, { at })) + suffix;
 }
 
-export function fromTemplate(text: string, { prefix = "", suffix = "", integer = false, at = "" } = {}): Value {
+export function fromTemplate(
+  text: string,
+  { prefix = "", suffix = "", integer = false, at = "" } = {},
+): Value {
   const inner = text.slice(prefix.length, text.length - suffix.length);
   if (prefix + inner + suffix !== text || (integer && !INTEGER.test(inner))) {
-    throw new Unrepresentable(`expected text of the form ${prefix}${integer ? "INTEGER" : "TEXT"}${suffix}`, at);
+    throw new Unrepresentable(
+      `expected text of the form ${prefix}${integer ? "INTEGER" : "TEXT"}${suffix}`,
+      at,
+    );
   }
   return integer ? digitsToInt(inner, { at }) : inner;
 }
@@ -26,6 +35,9 @@ export function joinTexts(texts: Value[], { separator = "", at = "" }): string {
   throw new Unrepresentable("an element would not come back from the joined text", at);
 }
 
-export function splitText(text: string, { separator }: { separator: string; at?: string }): string[] {
+export function splitText(
+  text: string,
+  { separator }: { separator: string; at?: string },
+): string[] {
   return text ? text.split(separator) : [];
 }

@@ -37,10 +37,16 @@ export function textToEpoch(
   text: string,
   { perSecond = 1, fractions = false, lossy = false, minimum = -Infinity, at = "" } = {},
 ): number {
-  const pair = (index: number) => (text.charCodeAt(index) - 48) * 10 + text.charCodeAt(index + 1) - 48;
-  const start = TIMESTAMP.test(text) ? startOfDay(pair(0) * 100 + pair(2), pair(5), pair(8)) : undefined;
+  const pair = (index: number) =>
+    (text.charCodeAt(index) - 48) * 10 + text.charCodeAt(index + 1) - 48;
+  const start = TIMESTAMP.test(text)
+    ? startOfDay(pair(0) * 100 + pair(2), pair(5), pair(8))
+    : undefined;
   if (start === undefined) {
-    throw new Unrepresentable("expected an RFC 3339 time with an offset, in the years 1 to 9999", at);
+    throw new Unrepresentable(
+      "expected an RFC 3339 time with an offset, in the years 1 to 9999",
+      at,
+    );
   }
   const zone = text.length - (text.endsWith("Z") || text.endsWith("z") ? 1 : 6);
   const offset = zone === text.length - 1 ? 0 : pair(zone + 1) * 3600 + pair(zone + 4) * 60;
