@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Iterable
 from datetime import UTC, date, datetime
 from email.utils import format_datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 from urllib.parse import quote
 
@@ -44,7 +44,7 @@ def without(headers: Headers, names: Container[str]) -> Headers:
 def merged(headers: Headers, added: Headers) -> Headers:
     """Each added header replaces its namesakes, or extends them where it is a list."""
     names = dict(added)
-    for name in _LISTS.intersection(names):
+    for name in _LISTS.intersection(names, dict(headers)):
         # On one line, since other middleware often reads only the first.
         names[name] = ", ".join(filter(None, [value_of(headers, name), names[name]]))
     return [*without(headers, names), *names.items()]
@@ -58,15 +58,18 @@ def encoded(headers: Headers) -> list[tuple[bytes, bytes]]:
     return [(name.encode("latin-1"), value.encode("latin-1")) for name, value in headers]
 
 
+@lru_cache(64)
 def media_type(content_type: str) -> str:
     return content_type.partition(";")[0].strip().lower()
 
 
+@lru_cache(64)
 def charset(content_type: str) -> str:
     found = _CHARSET.search(content_type)
     return found[1].lower() if found else "utf-8"
 
 
+@lru_cache(64)
 def in_utf_8(content_type: str) -> str:
     return _CHARSET.sub("; charset=utf-8", content_type)
 

@@ -26,7 +26,7 @@ from ..headers import (
     without,
 )
 from .callers import Call
-from .links import with_links
+from .links import LINKS, with_links
 from .plans import Passage, Plan
 from .requests import UnsupportedMediaType, adapted_request, content_type, is_json, reads_body
 from .responses import adapted_response, in_callers_names
@@ -34,6 +34,8 @@ from .routing import Match
 
 _STATUSES: dict[type, int] = {InvalidJson: 400, UnsupportedMediaType: 415, MissingParameter: 500}
 _OF_A_BAD_REQUEST = (400, 422)
+_OF_THE_VERSION = {*LINKS, "etag"}
+_OF_THE_BODY = OF_THE_BYTES | {"content-type"}
 
 
 class Unadapted(Exchange):
@@ -59,7 +61,9 @@ class Unadapted(Exchange):
         return Relay(self._finished(head))
 
     def _finished(self, head: Head) -> Head:
-        headers = with_tag_suffix(with_links(self._call, self._forward, head), self._suffix)
+        headers = head.headers
+        if not _OF_THE_VERSION.isdisjoint(dict(headers)):
+            headers = with_tag_suffix(with_links(self._call, self._forward, head), self._suffix)
         return Head(head.status, merged(headers, self._call.headers))
 
 
@@ -154,7 +158,7 @@ class Adapted(Unadapted):
         if body or served:
             kind = [("content-type", stated or "application/json")] if served else []
             length = [("content-length", str(len(served)))]
-            headers = [*without(headers, OF_THE_BYTES | {"content-type"}), *kind, *length]
+            headers = [*without(headers, _OF_THE_BODY), *kind, *length]
         call.record("ok", facts_kept=None)
         return Response(self._finished(Head(status, headers)), served)
 

@@ -52,6 +52,8 @@ class Parameter:
             return _typed(texts, self.schema)
         if self.style == "json":
             return decode_exact(texts[0]) if len(texts) == 1 else texts
+        if not self.spelling[0] and self.style != "deepObject":
+            return _typed(texts, self.schema)
         if self.is_spread or (self.style == "deepObject" and pairs[0][0] != self.name):
             return _typed(self._tree(pairs), self.schema)
         if not self.explode or self.style == "simple":
@@ -151,6 +153,8 @@ class Parameters:
 
     def changes(self, source: "Parameters", before: Object, after: Object) -> dict[str, list[Pair]]:
         """What to write in place of each parameter that cannot stay as it was sent."""
+        if not (before or after):
+            return {}
         changed: dict[str, list[Pair]] = {name: [] for name in before if name not in after}
         for name, value in after.items():
             is_kept = name in before and same(before[name], value)
@@ -188,7 +192,7 @@ def _typed(texts: list[str] | Object, schema: Declared) -> Any:
     if len(texts) != 1:
         return [_typed([text], schema.members) for text in texts]
     *others, last = _readings(texts[0], schema) or texts
-    return next((one for one in others if schema.accepts(one)), last)
+    return next(filter(schema.accepts, others), last)
 
 
 def _readings(text: str, schema: Declared) -> list[Any]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...api import Api, ApiAdapter
-from ...contract import Contract
+from ...convert.numbers import EXACT_RESULTS
 from ...errors import ContractError
 from ...judge import Judge
 from ...paths import Place, join, split
@@ -102,7 +102,6 @@ class Passage:
             self._follow_body(hops[len(self._hops) :])
         self.converts = any(hop.function for hop in self._hops)
         self.is_changed = self.converts or not self.source.is_written_as(self.target)
-        self._contract = Contract(api.name, [], [*self._hops])
 
     def _follow_body(self, hops: list[ApiAdapter]) -> None:
         """A status that older versions do not list may still hold a component that they have."""
@@ -139,14 +138,17 @@ class Passage:
 
     def convert(self, message: Object, params: Mapping[str, Any]) -> Object:
         """In place. A fault is told in the caller's names."""
-        for index, hop in enumerate(self._hops):
-            try:
-                message = self._contract.convert_exact(
-                    message, hop.source, hop.target, params, in_place=True
-                )
-            except ContractError as error:
-                self.tell_caller(error, index)
-                raise
+        before = EXACT_RESULTS.set(True)
+        try:
+            for index, hop in enumerate(self._hops):  # noqa: B007 - The handler reads it.
+                if hop.function:
+                    arguments = hop.arguments(params) if hop.params else {}
+                    message = hop.function(message, True, **arguments)
+        except ContractError as error:
+            self.tell_caller(error, index)
+            raise
+        finally:
+            EXACT_RESULTS.reset(before)
         return message
 
     def tell_caller(self, error: ContractError, index: int) -> None:

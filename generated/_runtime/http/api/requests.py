@@ -23,8 +23,9 @@ class UnsupportedMediaType(ContractError):
 
 def reads_body(request: Request, passage: Passage) -> bool:
     """Where only JSON is documented, any body is taken for it, as many applications do."""
-    source, kind = passage.source.http, media_type(request.header("content-type"))
+    source = passage.source.http
     if source.has_other_body:
+        kind = media_type(request.header("content-type"))
         return bool(source.media_types) and (not kind or is_json(kind, passage.source))
     return bool(source.media_types or passage.target.http.media_types)
 
@@ -39,7 +40,7 @@ def adapted_request(call: Call, plan: Plan, match: Match, body: bytes | None) ->
     _check_path(passage.source, match)
     query = passage.query.read([*query_pairs(request.query).values()]) if request.query else {}
     header = _header(call, passage) if passage.header.declared else {}
-    message = {"query": copied(query), "header": copied(header)}
+    message = {"query": copied(query) if query else {}, "header": copied(header) if header else {}}
     if (
         body
         and passage.source.http.media_types

@@ -16,9 +16,10 @@ def adapted_response(
     call: Call, passage: Passage, check: Form | None, headers: Headers, body: Any
 ) -> tuple[Headers, Any]:
     """`ContractMismatch` means that the application's own document does not allow it."""
-    sent = ((name, value_of(headers, name)) for name in passage.header.declared)
-    header = passage.header.read([pair for pair in sent if pair[1]])
-    message = {"header": copied(header)} | ({} if body is ABSENT else {"body": body})
+    header = _header(passage, headers) if passage.header.declared else {}
+    message = {"header": copied(header) if header else {}}
+    if body is not ABSENT:
+        message["body"] = body
     try:
         _require_valid(passage.source, message, passage)
     except ContractMismatch as error:
@@ -30,9 +31,14 @@ def adapted_response(
             _require_valid(check, result, passage)
         except ContractMismatch as error:
             raise Unrepresentable(error.detail, error.path) from None
-    changes = passage.target.header.changes(passage.header, header, result["header"])
-    written = [pair for pairs in changes.values() for pair in pairs]
-    return without(headers, changes) + written, result.get("body", ABSENT)
+    if changes := passage.target.header.changes(passage.header, header, result["header"]):
+        headers = without(headers, changes) + [pair for own in changes.values() for pair in own]
+    return headers, result.get("body", ABSENT)
+
+
+def _header(passage: Passage, headers: Headers) -> Object:
+    sent = ((name, value_of(headers, name)) for name in passage.header.declared)
+    return passage.header.read([pair for pair in sent if pair[1]])
 
 
 def _require_valid(form: Form, message: Object, passage: Passage) -> None:

@@ -102,8 +102,9 @@ def filled(template: str, values: Iterable[str]) -> str:
     return _PARAMETER.sub(lambda _: next(remaining), template)
 
 
-def parameter_names(operation: str) -> list[str]:
-    return _PARAMETER.findall(operation)
+@cache
+def parameter_names(operation: str) -> tuple[str, ...]:
+    return tuple(_PARAMETER.findall(operation))
 
 
 def parameter_order(old: str, new: str) -> list[int]:
