@@ -2,10 +2,12 @@
 
 import difflib
 import json
+import shutil
 
 from tests.bench.commands import timed
 from tests.bench.inputs import public_data
 from tests.bench.timing import child_seconds, header, row, versus
+from tests.support.project import Project
 
 PEER = "datamodel-code-generator"
 FIRST_REQUEST = """
@@ -63,20 +65,23 @@ def python_lines(project, pattern):
     return {path: path.read_bytes().splitlines() for path in project.root.glob(pattern)}
 
 
-def with_one_more_field(project):
-    """The seconds of `generate`, and the lines of Python that change."""
+def with_one_more_field(original, component):
+    """The lines of Python that are added or removed."""
+    project = Project(original.root / "edits" / component)
+    for folder in ("specs", "generated"):
+        shutil.copytree(original.root / folder, project.root / folder)
     before = python_lines(project, "generated/**/*.py")
     [file] = project.root.glob("specs/checkout/*v72.json")
     document = json.loads(file.read_bytes())
-    document["components"]["schemas"]["Amount"]["properties"]["note"] = {"type": "string"}
+    document["components"]["schemas"][component]["properties"]["note"] = {"type": "string"}
     project.write(file, json.dumps(document).encode())
     assert project.run("draft", "checkout", "--accept").status == 0
-    seconds = timed(project, "generate", rounds=1)
+    project.generate()
     diffs = (
         difflib.diff_bytes(difflib.unified_diff, before.get(path, []), lines, n=0)
         for path, lines in python_lines(project, "generated/**/*.py").items()
     )
-    return seconds, sum(line[:1] in b"+-" for diff in diffs for line in [*diff][2:])
+    return sum(line[:1] in b"+-" for diff in diffs for line in [*diff][2:])
 
 
 def run(project):
@@ -104,5 +109,6 @@ def run(project):
     ]
     ratio = f"{lines[1] / lines[0]:.2f}x"
     row("lines of Python", f"{PEER}, five documents", *(f"{count:,}" for count in lines), ratio)
-    seconds, changed = with_one_more_field(project)
-    print(f"\nOne more optional field in `Amount` changes {changed} lines, in {seconds:.1f} s.")
+    header("One more optional field in v72", "component", "lines of Python added or removed")
+    for component in ("FraudResult", "Address", "Amount"):
+        row(f"`{component}`", f"{with_one_more_field(project, component):,}")
