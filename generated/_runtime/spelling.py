@@ -39,7 +39,7 @@ def plain_duration(text: str) -> str:
 
 def lacking(whole: Any, part: Any) -> Place | None:
     """The first place where `part` says what `whole` does not. An empty object says nothing."""
-    if part is ABSENT:
+    if part is ABSENT or part is whole:
         return None
     if isinstance(part, dict) and (whole is ABSENT or isinstance(whole, dict)):
         members = whole if isinstance(whole, dict) else {}
