@@ -248,6 +248,16 @@ LINK = {"$ref": "#/$defs/Link"}
     ("old", "new", "rules"),
     [
         (obj(a="string"), obj(a="boolean"), ["{field: a, unfit: reject}"]),
+        (
+            obj(a={"enum": ["ON_HOLD", "sent", "lost"]}),
+            obj(a={"enum": ["onHold", "sent", "found"]}),
+            ['{field: a, convert: {values: [["ON_HOLD", "onHold"]]}}'],
+        ),
+        (
+            obj(a={"type": "array", "items": {"enum": ["RED"]}}),
+            obj(a={"type": "array", "items": {"enum": ["red"]}}),
+            ['{field: a.*, convert: {values: [["RED", "red"]]}}'],
+        ),
         (obj(closed=True), obj(a="string"), ["{new: a}"]),
         (obj(a=text(default="x")), obj(a=text(default="y")), ["{field: a, defaults: write}"]),
         (obj(userName="string"), obj(user_name="string"), ["{old: userName, new: user_name}"]),
@@ -328,6 +338,12 @@ def test_accept_completes_a_rule_and_replaces_the_questions(project, rules):
     drafted = project.read(CONTRACT)
     assert (drafted.count("Decide:"), drafted.count("# guessed\n")) == (0, 2)
     assert project.sample().v1_to_v2({"a": 0}) == {"b": "1970-01-01T00:00:00Z"}
+
+
+def test_accept_also_takes_a_suggestion_that_generate_would_not_ask_for(project):
+    project.pair(obj(a={"enum": ["ON"]}), obj(a={"enum": ["on"]}, b="string")).run("draft")
+    project.run("draft", "--accept")
+    assert project.sample().v1_to_v2({"a": "ON"}) == {"a": "on"}
 
 
 def test_accept_fails_where_no_rule_would_do(project):

@@ -68,6 +68,16 @@ def test_each_change_gets_one_rule(project):
     assert compiled.contract.version_names == ("2024", "2025")
 
 
+def test_enum_that_is_spelt_anew_is_converted_and_not_rejected(project):
+    old, new = (
+        document(name, {"/order": get("Order")}, Order=obj(status={"enum": values}))
+        for name, values in (("1", ["OPEN"]), ("2", ["open"]))
+    )
+    assert drafted(project, old, new, "--accept")["guessed"] == [
+        '{field: Order.status, convert: {values: [["OPEN", "open"]]}}'
+    ]
+
+
 def test_documents_of_one_version_are_named_by_file(project):
     drafted(project, document("0.1.0", {}), document("0.1.0", {}))
     assert compiled_contracts(project.root / "specs")[0].contract.version_names == ("a", "b")

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from schemashim.commands.draft.api import api_questions, changed_bodies
+from schemashim.commands.draft.enums import respelt_enums
 from schemashim.commands.draft.trial import Outcome, Trial, rule_index
 from schemashim.compiler.checks.suggestions import Suggestion
 from schemashim.schema.paths import FieldPath
@@ -43,9 +44,9 @@ class Answers:
     """A `digits` rule says what its text can be, in the neighbouring mappings too."""
 
 
-def answer(trial: Trial, written: list[Any]) -> Answers:
-    """`written` has the mapping's own rules, as they were read."""
-    return _Search(trial, written).run()
+def answer(trial: Trial, written: list[Any], *, is_undecided: bool) -> Answers:
+    """`written` has the mapping's own rules. `is_undecided` if a draft left questions."""
+    return _Search(trial, written, is_undecided or not written).run()
 
 
 @cache
@@ -60,9 +61,10 @@ def _is_move(answer: Answer) -> bool:
 
 
 class _Search:
-    def __init__(self, trial: Trial, written: list[Any]) -> None:
+    def __init__(self, trial: Trial, written: list[Any], is_unfinished: bool) -> None:
         self._trial = trial
         self._written = written
+        self._is_unfinished = is_unfinished
         self._taken: dict[Answer, Reason] = {}
         self._refused: set[Answer] = set()
         self._certain: set[tuple[FieldPath, ...]] = set()
@@ -122,8 +124,10 @@ class _Search:
         # What shows only after a guessed move is no surer than that.
         if not any(map(_is_move, before)):
             self._certain |= {one.paths for one in questions if not one.condition}
-        if self._trial.contract.api and (questions or not self._written):
-            questions = api_questions(outcome)
+        # A mapping that a person has completed gets no further advice.
+        if questions or self._is_unfinished:
+            questions = api_questions(outcome) if self._trial.contract.api else questions
+            questions = respelt_enums(outcome.compiled.plans) + questions
         # A parent comes before its fields, so that one comment tells of them all.
         for question in sorted(questions, key=lambda one: -len(one.further)):
             for choice in self._choices(question):

@@ -64,6 +64,7 @@ class _Drafter:
         self._text = (
             read_text(self._files, path, "invalid_spec", self._position) if self._original else ""
         )
+        self._is_undecided = without_questions(self._text) != self._text
         self._is_complete = False
         self.draft = Draft(path=path)
 
@@ -158,7 +159,7 @@ class _Drafter:
         skipped: dict[str, str] = {}
         while True:
             found = [
-                answer(Trial(contract, mapping, outlines), rules)
+                answer(Trial(contract, mapping, outlines), rules, is_undecided=self._is_undecided)
                 for mapping, rules in zip(contract.mappings, written, strict=True)
             ]
             more = {name: why for one in found for name, why in one.skipped.items()}
