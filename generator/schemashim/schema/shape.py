@@ -19,7 +19,7 @@ from schemashim.schema.graph import closures, digest, digests
 from schemashim.schema.kinds import DIGITS, FACT, MEANS, Kinds
 from schemashim.schema.proofs import essence
 from schemashim.schema.resources import Location
-from schemashim.schema.unions import expand
+from schemashim.schema.unions import Subschemas, expand
 from schemashim.schema.variant import Variant
 from schemashim.schema.walk import body_of, definition_name, definitions_used, nodes, references
 
@@ -39,6 +39,8 @@ class Schema:
         self.definitions: Object = document.get("$defs", {})
         self.pointers: dict[str, list[str]] = {}
         """What `places.definition_pointers` has found."""
+        self.branches: dict[str, list[Subschemas]] = {}
+        """What `unions.expand` has found."""
         self._nodes: dict[str, Any] = {"": body_of(document)}
         self._shapes: dict[tuple[tuple[str, ...], ...], Shape] = {}
 

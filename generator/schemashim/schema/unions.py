@@ -86,6 +86,12 @@ def _as_optional(variants: list[Subschemas]) -> Subschemas:
 
 
 def _branches(schema: Schema, pointer: str) -> list[Subschemas]:
+    if pointer not in schema.branches:
+        schema.branches[pointer] = _expanded(schema, pointer)
+    return schema.branches[pointer]
+
+
+def _expanded(schema: Schema, pointer: str) -> list[Subschemas]:
     node = schema.node(pointer)
     own = Subschemas(schema, (pointer,), (), (pointer,))
     variants = [
