@@ -9,6 +9,9 @@ import shutil
 import pytest
 import yaml
 
+from schemashim.compiler.project import compile_folder
+from schemashim.source.files import WorkingTree
+from schemashim.source.findings import Findings
 from tests.corpus.data import DATA, FORMATS, SPECS, with_formats
 from tests.support.node import needs_node
 from tests.support.project import exactly
@@ -17,6 +20,7 @@ from tests.support.typescript import Bilingual, Call
 pytestmark = needs_node
 
 ACCEPTANCE = DATA.parent / "acceptance"
+PYTHON_ONLY = ("adapt_json", "respond", "restore")
 PARAMS = {
     "station_information": {"language": "nb"},
     "system_information": {"opening_hours": "24/7", "contact": "feed@example.com"},
@@ -41,10 +45,12 @@ def assert_passes_tsc(both):
 
 
 def without_refused(project):
-    findings = project.run("generate", "--output", "json").json["findings"]
-    refused = {one["file"].split("/")[1] for one in findings if one["code"] != "warning"}
-    for name in refused:
-        shutil.rmtree(project.root / "specs" / name)
+    refused = set()
+    for folder in sorted((project.root / "specs").iterdir()):
+        compile_folder(WorkingTree(), folder, findings := Findings())
+        if findings.refuses:
+            refused.add(folder.name)
+            shutil.rmtree(folder)
     return refused
 
 
@@ -117,7 +123,7 @@ def test_acceptance_calls_that_need_no_hook(project, tmp_path_factory):
         if "calls" in case and "contract" in case and "hooks.py" not in case["files"]:
             lay_out(case, scratch := tmp_path_factory.mktemp("case"))
             shutil.copytree(scratch / "specs/sample", project.root / f"specs/c{index}")
-            for call in (call for call in case["calls"] if call["call"] != "adapt_json"):
+            for call in (call for call in case["calls"] if call["call"] not in PYTHON_ONLY):
                 given = [(DATA / call["from"]["data"]).read_text()] if "from" in call else None
                 payloads = given or (call["each"] if "each" in call else [call["in"]])
                 asked += [(case["name"], call, as_call(f"c{index}", call, one)) for one in payloads]

@@ -153,6 +153,7 @@ def test_same_verdicts(both):
     texts = [f'{{"{key}":{value}}}' for key, own in values.items() for value in own]
     whole = ['{"whole":1,"ratio":1.0}', '{"whole":1.0,"ratio":1}', '{"whole":1e0}', '{"ratio":0.0}']
     calls = checks(*texts, "{}", "\ufeff{}", "", "{} {}") + checks(*whole, contract="draft4")
+    calls += checks(json.dumps({"7": "a\n" * 6_000_000}))
     calls.append(Call("converted", "adapt", '{"cents":19.990000000000000001}', UP))
     calls.append(Call("converted", "adapt", '{"instants":1700000000.123456789}', UP))
     calls.append(Call("converted", "adapt", '{"entries":{"80":1,"443":2,"a":3}}', UP))
