@@ -2,7 +2,7 @@
 /** From JSON text to values. `JSON.parse` does it, and what that would hide is looked for here. */
 
 import { InvalidJson } from "./errors.js";
-import { isLarge, isUnicode, requireJson } from "./inputs.js";
+import { isLarge, requireJson } from "./inputs.js";
 import { join } from "./paths.js";
 import type { Value } from "./values.js";
 
@@ -12,11 +12,11 @@ const COLON = ":";
 const QUOTE = '"'.charCodeAt(0);
 const SPACE = " ".charCodeAt(0);
 // A double holds any 15 digits, unless the exponent is extreme. Spelt out, the search is far quicker.
-const LONG_NUMBER = new RegExp("[0-9.]".repeat(16));
-const TINY_NUMBER = /[eE]-[0-9][0-9][0-9]/;
+const LONG_NUMBER = "[0-9.]".repeat(16);
+const TINY_NUMBER = "[eE]-[0-9][0-9][0-9]";
+const SURROGATE = "\\\\u[dD]|[\\ud800-\\udfff]";
+const UNUSUAL = new RegExp(`${LONG_NUMBER}|${TINY_NUMBER}|${SURROGATE}`);
 const NUMBER = /[0-9][0-9.]*(?:[eE][-+]?[0-9]+)?"?/g;
-const ESCAPED_SURROGATE = /\\u[dD]/;
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[-0-9][-+.0-9eE]*|[{}[\],]/g;
 
 /** What a text said, and its values no longer do. */
 export interface Written {
@@ -59,18 +59,19 @@ export function decode(text: string): Decoded {
   } catch {
     throw new InvalidJson("expected JSON text"); // The engine's own message quotes the text.
   }
-  if (!isUnicode(text) || (text.includes("\\") && ESCAPED_SURROGATE.test(text))) requireJson(data);
-  if (keysIn(data, 0) === mostKeys(text) && doublesSuffice(text)) return { data, hasLarge: false };
+  const isUsual = !UNUSUAL.test(text);
+  if (!isUsual) requireJson(data);
+  const isPlain = keysIn(data, 0) === mostKeys(text) && (isUsual || doublesSuffice(text));
+  if (isPlain) return { data, hasLarge: false };
   return { data, hasLarge: requireJson(data), written: scan(text) };
 }
 
 /** Whether each number is short, or is spelt as its double is. A wrong no only costs time. */
 function doublesSuffice(text: string): boolean {
-  if (TINY_NUMBER.test(text)) return false;
-  if (!LONG_NUMBER.test(text)) return true;
-  const isExact = (one: string) =>
-    one.length < 16 || one.endsWith('"') || String(Number(one)) === one;
-  return text.match(NUMBER)?.every(isExact) ?? true;
+  const isShort = (spelt: string) => spelt.length < 16 && !/-[0-9]{3}/.test(spelt);
+  const isExact = (spelt: string) => isShort(spelt) || String(Number(spelt)) === spelt;
+  // What a quote follows is inside a string.
+  return text.match(NUMBER)?.every((one) => one.endsWith('"') || isExact(one)) ?? true;
 }
 
 /** NaN where the data needs a closer look: it is deep, a number is large or a key is an index. */
@@ -107,14 +108,31 @@ export function isIndex(key: string): boolean {
   );
 }
 
-/** Goes through sound JSON text, token by token. */
+/** Those of sound JSON text. A pattern for a whole string would overflow the stack on a long one. */
+function* tokensOf(text: string): Generator<string> {
+  const start = /[-+.\w]+|\S/g;
+  const end = /\\.|"/g;
+  for (let found; (found = start.exec(text));) {
+    if (found[0] === '"') {
+      end.lastIndex = start.lastIndex;
+      while (end.exec(text)![0] !== '"');
+      start.lastIndex = end.lastIndex;
+    }
+    yield text.slice(found.index, start.lastIndex);
+  }
+}
+
+function isNumber(token: string): boolean {
+  return /^[-0-9]/.test(token);
+}
+
 function scan(text: string): Written {
   const written: Written = { rounded: new Map(), isReordered: false };
   const values = new Map<number, string>();
   const place: (string | number)[] = [];
   const open: (Set<string> | undefined)[] = [];
   let isKey = false;
-  for (const [token] of text.matchAll(TOKEN)) {
+  for (const token of tokensOf(text)) {
     const keys = open.at(-1);
     if (token === "{" || token === "[") {
       open.push(token === "{" ? new Set() : undefined);
@@ -133,7 +151,7 @@ function scan(text: string): Written {
         written.isReordered = true;
       }
       keys.add(key);
-    } else if (token[0] !== '"') {
+    } else if (isNumber(token)) {
       const fault = noteNumber(token, values, written);
       if (fault) throw new InvalidJson(fault, join(place));
     }
@@ -184,5 +202,5 @@ export function withWrittenFractions(text: string): Value {
     if (!Number.isInteger(number) || !/[.eE]/.test(token)) return token;
     return String(Math.abs(number) > 2 ** 52 ? 0.5 : number * (1 - 2 ** -53) || Number.MIN_VALUE);
   };
-  return JSON.parse(text.replace(TOKEN, nudged));
+  return JSON.parse(Array.from(tokensOf(text), nudged).join(""));
 }

@@ -8,7 +8,7 @@ import type { Value } from "./values.js";
 const MAX_DEPTH = 200;
 
 /** Whether a text has no lone surrogate. */
-export function isUnicode(text: string): boolean {
+function isUnicode(text: string): boolean {
   return (text as string & { isWellFormed(): boolean }).isWellFormed();
 }
 
@@ -37,7 +37,7 @@ function requireMembers(value: Value, depth: number): boolean {
   if (depth > MAX_DEPTH)
     throw new InvalidJson(`expected JSON data, nested at most ${MAX_DEPTH} deep`);
   const isArray = Array.isArray(value);
-  if (!isArray && value.constructor !== Object && !isPlain(value)) {
+  if (!isArray && !isPlain(value)) {
     throw new InvalidJson("expected JSON data, and not an instance of a class");
   }
   let hasLarge = false;
@@ -60,5 +60,6 @@ function requireMembers(value: Value, depth: number): boolean {
 /** It may have no prototype, or that of another realm. */
 function isPlain(value: object): boolean {
   const prototype = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
+  if (prototype === Object.prototype || prototype === null) return true;
+  return Object.getPrototypeOf(prototype) === null && Object.hasOwn(prototype, "hasOwnProperty");
 }

@@ -97,6 +97,8 @@ export function compile(
     richErrors: false,
     formats: FORMATS,
     ...keywords,
+    // The code that it generates to list faults can itself fail, as on CycloneDX's schema.
+    engine: numbered ? "interpreter" : "auto",
   });
 }
 
