@@ -30,9 +30,9 @@ def respelt_enums(plans: list[Plan]) -> list[Suggestion]:
 
 
 def _places(plan: Plan) -> Iterator[tuple[int, Where, Rule | None]]:
-    """The node of each linked field, and of its elements."""
+    """The node of each linked field that differs, and of its elements."""
     for inner in (one for node in plan.nodes[: plan.needed] for one in node.objects):
-        for link in inner.links:
+        for link in (one for one in inner.links if not plan.nodes[one.node].identical):
             where = inner.where.child(link.sources[0], link.targets[0])
             yield link.node, where, link.rule
             if (items := plan.nodes[link.node].items) is not None:
