@@ -101,7 +101,7 @@ def test_suites_verdicts(project, draft, dialect):
     assert all(
         error == "invalid_json" and re.search(r"\d{16}|e\+", text) for _, text, error in wrong
     )
-    assert len(wrong) < 15
+    assert len(wrong) <= 2
     assert_passes_tsc(both)
 
 

@@ -30,9 +30,11 @@ def test_new_project_works_from_the_wheel(project):
         ["nox", "-s", "generate"],
         ["schemashim", "matrix"],
         ["nox"],
+        ["schemashim", "generate", "--typescript", "web"],
     ):
         done = project.python("-m", *command, env=env)
         assert done.status == 0, done.said
+    assert "epochToText" in project.read("web/_runtime/convert/times.ts")
 
 
 def test_generated_package_needs_only_its_three_libraries(project):

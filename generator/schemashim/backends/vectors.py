@@ -14,22 +14,21 @@ from typing import Any
 
 from schemashim import core
 from schemashim.backends.python import runtime
+from schemashim.backends.python.runtime.testing.damage import damaged
 from schemashim.backends.python.runtime.testing.sampler import Sampler
 from schemashim.backends.python.runtime.testing.vectors import Answers
 from schemashim.backends.python.stubs import stubs_of
 from schemashim.backends.python.syntax import RUNTIME
 from schemashim.backends.typescript.stubs import Stubs
 from schemashim.backends.typescript.syntax import MAX_SAFE_INTEGER
-from schemashim.core.paths import find, split
-from schemashim.core.values import ABSENT, Object, copied, mapped
-from schemashim.ir.program import Control, Program, Version
+from schemashim.core.values import ABSENT, Object, mapped
+from schemashim.ir.program import Program, Version
 
 _SEEDED = 4
 _MAX_TYPES = 12
 """Of an API, for each version."""
 _MAX_STEPS = 2000
 _MAX_LENGTH = 20_000
-_SPOILT = {"missing": ABSENT, "boolean": True, "decimal": "15.00"}
 _NO_HOOKS = "def __getattr__(name):\n    return _needs_hook if name[:2] != '__' else None"
 
 
@@ -151,13 +150,8 @@ def _payloads(program: Program) -> Iterator[tuple[str, str, str, Any, Object]]:
         for index, (kind, payload) in enumerate(found, 1):
             yield f"seeded {version} {index}", version, kind, payload, {}
     for control in program.tests.controls:
-        spoilt = (
-            one
-            for kind, data in seeded[control.version]
-            if not kind
-            for one in _spoilt(data, control)
-        )
-        if (payload := next(spoilt, ABSENT)) is not ABSENT:
+        whole = (data for kind, data in seeded[control.version] if not kind)
+        if (payload := damaged(whole, control.damage, control.path)) is not ABSENT:
             name = f"control {control.version} {control.damage} {control.path}"
             yield name, control.version, "", payload, {}
     for version, other in program.tests.neighbours:
@@ -181,14 +175,3 @@ def _seeded(program: Program, version: Version) -> Iterator[tuple[str, Any]]:
     for name in [*dict.fromkeys([*changed, *types])][:_MAX_TYPES]:
         if (payload := sampler.sample(0.7, [types[name]])) is not ABSENT:
             yield name, payload
-
-
-def _spoilt(data: Any, control: Control) -> Iterator[Any]:
-    for (*parents, key), _ in find(data, split(control.path)):
-        holder = result = copied(data)
-        for parent in parents:
-            holder = holder[parent]
-        holder[key] = _SPOILT[control.damage]
-        if holder[key] is ABSENT:
-            del holder[key]
-        yield result

@@ -8,7 +8,6 @@ from typing import Any
 import pytest
 
 from schemashim.core.errors import ContractError
-from schemashim.core.paths import find, split
 from schemashim.core.routes import shortest_routes
 from schemashim.core.values import ABSENT, Object, same
 
@@ -16,6 +15,7 @@ from ..decoding import decode, encode
 from ..spelling import plain_number, plain_time
 from ..version import Version
 from .comparing import is_declared, respelt, values_at
+from .damage import damaged
 from .evaluator import Failed, evaluate, shown
 from .expectations import Control, Promise, Witness
 from .matrix import Matrix
@@ -24,7 +24,6 @@ from .properties import Properties, acceptances
 from .public import Public, as_payload
 
 _PARSED_TYPES = 30
-_DAMAGE = {"missing": ABSENT, "boolean": True, "decimal": "15.00"}
 
 
 class Suite:
@@ -136,16 +135,10 @@ class Suite:
         return faults
 
     def control_faults(self, control: Control) -> list[str]:
-        for data in self._payloads.of(self._contract.versions[control.version]):
-            for (*parents, key), _ in find(data, split(control.path)):
-                holder = damaged = deepcopy(data)
-                for parent in parents:
-                    holder = holder[parent]
-                holder[key] = _DAMAGE[control.damage]
-                if holder[key] is ABSENT:
-                    del holder[key]
-                return self._acceptances(control.version, damaged)
-        pytest.skip(f"no drawn payload has {control.path}")
+        payloads = self._payloads.of(self._contract.versions[control.version])
+        if (data := damaged(payloads, control.damage, control.path)) is ABSENT:
+            pytest.skip(f"no drawn payload has {control.path}")
+        return self._acceptances(control.version, data)
 
     def neighbour_faults(self, version: str, name: str) -> list[str]:
         other = self._contract.versions[name]
