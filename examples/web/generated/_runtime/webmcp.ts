@@ -47,8 +47,10 @@ export async function register<Input>(
   if (!context) return { supported: false, names: [] };
   const { inputSchema = { type: "object" }, annotations } = tool;
   const schema = new Schema(inputSchema);
-  const failed = new AbortController();
-  const signal = tool.signal ? AbortSignal.any([tool.signal, failed.signal]) : failed.signal;
+  const registration = new AbortController();
+  const { signal } = registration;
+  tool.signal?.throwIfAborted();
+  tool.signal?.addEventListener("abort", () => registration.abort(tool.signal?.reason));
   const names = [];
   try {
     for (const version of versions.map((name) => contract.version(name))) {
@@ -81,7 +83,7 @@ export async function register<Input>(
       names.push(name);
     }
   } catch (error) {
-    failed.abort(); // All of them, or none.
+    registration.abort(); // All of them, or none.
     throw error;
   }
   return { supported: true, names };
