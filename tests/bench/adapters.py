@@ -2,10 +2,10 @@
 
 from generated import quote
 from tests.bench import peers
-from tests.bench.inputs import QUOTE, corpus_package, feed, feed_schema
+from tests.bench.inputs import QUOTE, corpus_package, feed, feed_schema, generated
 from tests.bench.peers import HAND, PYDANTIC
 from tests.bench.timing import header, race
-from tests.support.project import REPOSITORY
+from tests.support.project import REPOSITORY, Project, obj
 
 
 def all_peers(files, convert, folder):
@@ -15,6 +15,30 @@ def all_peers(files, convert, folder):
         PYDANTIC: peers.with_pydantic(models[0], convert),
         "pyrmute": peers.with_pyrmute(models, [convert]),
     }
+
+
+def tree(depth):
+    children = [tree(depth - 1) for _ in range(5)] if depth else []
+    return {"name": f"level {depth}", "size": depth, "children": children}
+
+
+def tree_up(node):
+    new = {**node, "children": [*map(tree_up, node["children"])]}
+    new["title"] = new.pop("name")
+    return new
+
+
+def recursive(project):
+    """A schema that sets no bound to the depth of data, which then takes passes of its own."""
+
+    def schema(key):
+        children = {"type": "array", "items": {"$ref": "#"}}
+        return obj([key, "children"], **{key: "string"}, size="integer", children=children)
+
+    rules = '[{old: "#.name", new: "#.title"}]'
+    ours = generated(project.pair(schema("name"), schema("title"), rules))
+    by_hand = peers.with_jsonschema(project.root / "specs/sample/a.json", tree_up)
+    race("a recursive tree of 3,906 nodes", tree(5), ours.sample.v1_to_v2, {HAND: by_hand})
 
 
 def run(project):
@@ -31,3 +55,4 @@ def run(project):
     down = {HAND: peers.with_jsonschema(files[1], peers.feed_down)}
     for count in (3000, 30_000):
         race(f"{count:,} stations, down", peers.feed_up(feed(count)), ours.v3_0_to_v2_3, down)
+    recursive(Project(project.root / "tree"))
