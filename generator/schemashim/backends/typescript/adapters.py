@@ -1,5 +1,6 @@
 """One adapter's module: a function for each type that changes, and the way in."""
 
+import re
 from collections.abc import Iterator
 
 from schemashim.backends.templates import fill
@@ -124,18 +125,14 @@ class AdapterModule:
             yield f"return {as_literal(scope, function, 'given')} as any;"
             return
         if function.form == "value":
-            start = "old"
+            names, start = "next", "old"
             lines = ValueWriter(scope, function).statements(function.operations, Slot("next"))
         else:
-            start = literal({BOX: Code("old")}) if function.form == "box" else "old"
-            if function.edits and function.form != "box":
-                start = scope.call("values.editable", Code("old")).text
-            lines = ObjectWriter(scope, function).statements()
-        is_reassigned = any(
-            line.lstrip().startswith("next = ") or ") next = " in line
-            for line in "\n".join(lines).split("\n")
-        )
-        yield f"{'let' if is_reassigned else 'const'} next: any = {start};"
+            writer = ObjectWriter(scope, function)
+            (names, start), lines = writer.start(), writer.statements()
+        assigned = set(re.findall(r"(?<![.\w])(\w+) = ", "\n".join(lines)))
+        keyword = "const" if assigned.isdisjoint(re.findall(r"\w+", names)) else "let"
+        yield f"{keyword} {names}: any = {start};"
         yield from lines
         yield f"return next{f'.{BOX}' * (function.form == 'box')};"
 

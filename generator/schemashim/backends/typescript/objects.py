@@ -7,8 +7,10 @@ from schemashim.backends.typescript.scope import Scope
 from schemashim.backends.typescript.syntax import (
     Code,
     is_inherited,
+    listed,
     literal,
     member,
+    property_name,
     under,
 )
 from schemashim.backends.typescript.values import Slot, ValueWriter
@@ -42,6 +44,26 @@ def as_literal(scope: Scope, function: Function, source: str) -> str:
     return literal(root)
 
 
+def _leaving(operations: ir.Operations) -> Iterator[ir.Move | ir.Drop]:
+    """The moves and drops that surely take a field out before anything else looks at it."""
+    seen: set[str] = set()
+    for one in operations:
+        paths: tuple[ir.Keys, ...]
+        match one:
+            case ir.Move(source, target, only_if=None, skips_null=False, omits=False):
+                paths, leaves = (source, target), bool(one.via) or source != target
+            case ir.Drop(path) | ir.Own(path):
+                paths, leaves = (path,), isinstance(one, ir.Drop)
+            case ir.SetAside(paths):
+                leaves = False
+            case _:
+                return
+        is_first = len(paths[0]) == 1 and not (paths[0][0] in seen or is_inherited(paths[0][0]))
+        if leaves and is_first and isinstance(one, ir.Move | ir.Drop):
+            yield one
+        seen.update(key for path in paths for key in path[:1])
+
+
 class ObjectWriter:
     def __init__(self, scope: Scope, function: Function) -> None:
         self._scope = scope
@@ -51,6 +73,24 @@ class ObjectWriter:
         owned = [one for one in function.operations if isinstance(one, ir.Own)]
         self._objects = {(), *(one.path for one in owned if one.is_object)}
         self._discarded = [one.path for one in owned if one.is_discarded]
+        leaving = _leaving(function.operations) if function.form == "object" else ()
+        self._taken = {id(one): _field_of(one) for one in leaving}
+        """By operation, the fields that the copy leaves out, since `delete` is slow."""
+
+    def start(self) -> tuple[str, str]:
+        """The two sides of the statement that declares `next`."""
+        if self._function.form == "box":
+            return _NEXT, self._old
+        if self._taken:
+            taken = (f"{property_name(key)}: {self._local(key)}" for key in self._taken.values())
+            return listed("{", [*taken, f"...{_NEXT}"], "}").replace(
+                f"...{_NEXT},", f"...{_NEXT}"
+            ), "old"
+        copy = self._function.edits and self._scope.call("values.editable", Code("old")).text
+        return _NEXT, copy or "old"
+
+    def _local(self, key: str) -> str:
+        return self._scope.local(f"old {key}")
 
     def statements(self) -> list[str]:
         return [line for one in self._function.operations for line in self._statements(one)]
@@ -77,6 +117,10 @@ class ObjectWriter:
     def _statements(self, operation: ir.Operation) -> Iterator[str]:
         scope = self._scope
         match operation:
+            case ir.Move() if id(operation) in self._taken:
+                yield from self._move_taken(operation)
+            case ir.Drop() if id(operation) in self._taken:
+                pass
             case ir.Move():
                 yield from self._move(operation)
             case ir.Own(path) | ir.Drop(path) | ir.Dissolve(path) if path[
@@ -117,6 +161,15 @@ class ObjectWriter:
                 yield f"{scope.call('fields.keepNull', *objects, join(source), join(target)).text};"
             case _:
                 yield self._for_undeclared_keys(operation)
+
+    def _move_taken(self, move: ir.Move) -> list[str]:
+        value = self._local(move.source[0])
+        body = self._values.statements(move.operations, Slot(value, move.at))
+        if move.via:
+            body.append(f"{self._scope.local(move.via)} = {value};")
+        else:
+            body.append(self._write(move.target, value, is_plain=True))
+        return body if move.always else [under(f"{value} !== undefined", body)]
 
     def _move(self, move: ir.Move) -> Iterator[str]:
         source = move.source
@@ -208,6 +261,10 @@ class ObjectWriter:
                     arguments.append(Code(f"{scope.constraint(f'{stem} entry', schema)}.fits"))
                 return f"{self._call(f'fields.{action}Undeclared', *arguments)};"
         raise TypeError(f"{type(operation).__name__} is no operation on an object")
+
+
+def _field_of(operation: ir.Move | ir.Drop) -> str:
+    return (operation.source if isinstance(operation, ir.Move) else operation.path)[0]
 
 
 def _slot(path: ir.Keys) -> str:

@@ -44,10 +44,9 @@ function convertPutClientsId(old: v2024_01_15.PutClientsId): v2024_11_01.PutCust
 /** Rename Address.zip to Address.postal_code. */
 function convertAddress(old: v2024_01_15.Address): v2024_11_01.Address {
   let undeclared: any;
-  const next: any = editable(old);
+  const { zip: oldZip, ...next }: any = old;
   if (next.postal_code !== undefined) undeclared = setAside(next, ["postal_code"]);
-  next.postal_code = next.zip;
-  delete next.zip;
+  next.postal_code = oldZip;
   if (undeclared) settle(next, undeclared);
   return next;
 }
@@ -61,10 +60,9 @@ function convertCustomer(old: v2024_01_15.Customer): v2024_11_01.Customer {
 /** Rename Failure.error to Failure.message. */
 function convertFailure(old: v2024_01_15.Failure): v2024_11_01.Failure {
   let undeclared: any;
-  const next: any = editable(old);
+  const { error: oldError, ...next }: any = old;
   if (next.message !== undefined) undeclared = setAside(next, ["message"]);
-  next.message = next.error;
-  delete next.error;
+  next.message = oldError;
   if (undeclared) settle(next, undeclared);
   return next;
 }
@@ -104,12 +102,9 @@ function convertOrderPage(old: v2024_01_15.OrderPage): v2024_11_01.OrderPage {
 /** Rename GET /orders query.after to GET /orders query.cursor. */
 function convertGetOrdersQuery(old: v2024_01_15.GetOrdersQuery): v2024_11_01.GetOrdersQuery {
   let undeclared: any;
-  const next: any = editable(old);
+  const { after: oldAfter, ...next }: any = old;
   if (next.cursor !== undefined) undeclared = setAside(next, ["cursor"]);
-  if (next.after !== undefined) {
-    next.cursor = next.after;
-    delete next.after;
-  }
+  if (oldAfter !== undefined) next.cursor = oldAfter;
   if (undeclared) settle(next, undeclared);
   return next;
 }

@@ -98,10 +98,9 @@ function convertWebhookOrderPaid(old: v2024_11_01.WebhookOrderPaid): v2024_01_15
 /** Rename Address.postal_code to Address.zip. */
 function convertAddress(old: v2024_11_01.Address): v2024_01_15.Address {
   let undeclared: any;
-  const next: any = editable(old);
+  const { postal_code: oldPostalCode, ...next }: any = old;
   if (next.zip !== undefined) undeclared = setAside(next, ["zip"]);
-  next.zip = next.postal_code;
-  delete next.postal_code;
+  next.zip = oldPostalCode;
   if (undeclared) settle(next, undeclared);
   return next;
 }
@@ -115,10 +114,9 @@ function convertCustomer(old: v2024_11_01.Customer): v2024_01_15.Customer {
 /** Rename Failure.message to Failure.error. */
 function convertFailure(old: v2024_11_01.Failure): v2024_01_15.Failure {
   let undeclared: any;
-  const next: any = editable(old);
+  const { message: oldMessage, ...next }: any = old;
   if (next.error !== undefined) undeclared = setAside(next, ["error"]);
-  next.error = next.message;
-  delete next.message;
+  next.error = oldMessage;
   if (undeclared) settle(next, undeclared);
   return next;
 }

@@ -58,11 +58,10 @@ function convertCustomer(old: v2024_11_01.Customer): v2025_09_01.Customer {
 /** Rename Money.amount to Money.amount_minor. */
 function convertMoney(old: v2024_11_01.Money): v2025_09_01.Money {
   let undeclared: any;
-  const next: any = editable(old);
+  let { amount: oldAmount, ...next }: any = old;
   if (next.amount_minor !== undefined) undeclared = setAside(next, ["amount_minor"]);
-  next.amount = insist(convertAmount, next.amount, "amount");
-  next.amount_minor = next.amount;
-  delete next.amount;
+  oldAmount = insist(convertAmount, oldAmount, "amount");
+  next.amount_minor = oldAmount;
   if (undeclared) settle(next, undeclared);
   return next;
 }

@@ -60,8 +60,7 @@ function convertWebhookOrderPaid(old: v2025_09_01.WebhookOrderPaid): v2024_11_01
 
 /** Drop Address.instructions. */
 function convertAddress(old: v2025_09_01.Address): v2024_11_01.Address {
-  const next: any = editable(old);
-  delete next.instructions;
+  const { instructions: oldInstructions, ...next }: any = old;
   return next;
 }
 
@@ -74,23 +73,21 @@ function convertCustomer(old: v2025_09_01.Customer): v2024_11_01.Customer {
 /** Rename Money.amount_minor to Money.amount. */
 function convertMoney(old: v2025_09_01.Money): v2024_11_01.Money {
   let undeclared: any;
-  const next: any = editable(old);
+  let { amount_minor: oldAmountMinor, ...next }: any = old;
   if (next.amount !== undefined) undeclared = setAside(next, ["amount"]);
-  next.amount_minor = insist(convertAmountMinor, next.amount_minor, "amount_minor");
-  next.amount = next.amount_minor;
-  delete next.amount_minor;
+  oldAmountMinor = insist(convertAmountMinor, oldAmountMinor, "amount_minor");
+  next.amount = oldAmountMinor;
   if (undeclared) settle(next, undeclared);
   return next;
 }
 
 /** Drop NewOrder.locale. */
 function convertNewOrder(old: v2025_09_01.NewOrder): v2024_11_01.NewOrder {
-  const next: any = editable(old);
+  const { locale: oldLocale, ...next }: any = old;
   next.ship = convertAddress(next.ship);
   if (next.tip !== undefined) {
     if (isObject(next.tip)) next.tip = within(convertMoney, next.tip, "tip");
   }
-  delete next.locale;
   return next;
 }
 
@@ -99,14 +96,13 @@ function convertNewOrder(old: v2025_09_01.NewOrder): v2024_11_01.NewOrder {
  * Drop Order.locale.
  */
 function convertOrder(old: v2025_09_01.Order): v2024_11_01.Order {
-  const next: any = editable(old);
+  const { locale: oldLocale, ...next }: any = old;
   next.ship = convertAddress(next.ship);
   if (next.tip !== undefined) {
     if (isObject(next.tip)) next.tip = within(convertMoney, next.tip, "tip");
   }
   next.total = within(convertMoney, next.total, "total");
   if (next.status === "disputed") next.status = "paid";
-  delete next.locale;
   return next;
 }
 

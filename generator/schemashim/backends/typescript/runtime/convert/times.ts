@@ -8,7 +8,7 @@ import { asFraction, asNumber, asWhole } from "./numbers.js";
 const FIRST_SECOND = -62_135_596_800;
 const LAST_SECOND = 253_402_300_799;
 const DAY = 86_400;
-const PAIRS = Array.from({ length: 60 }, (_, number) => String(number).padStart(2, "0"));
+const [ZERO, DASH, T, COLON] = [48, 45, 84, 58];
 const TIMESTAMP =
   /^\d{4}-\d\d-\d\d[Tt](?:[01]\d|2[0-3]):[0-5]\d:(?:[0-5]\d|60)(?:\.\d{1,1000})?(?:[Zz]|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
 
@@ -25,12 +25,27 @@ export function epochToText(time: number, { perSecond = 1, at = "" } = {}): stri
   if (seconds < FIRST_SECOND || seconds > LAST_SECOND) {
     throw new Unrepresentable("expected a time in the years 1 to 9999", at);
   }
-  const date = new Date(seconds * 1000); // Its `toISOString` is several times slower than this.
-  const year = String(date.getUTCFullYear()).padStart(4, "0");
-  const day = `${year}-${PAIRS[date.getUTCMonth() + 1]}-${PAIRS[date.getUTCDate()]}`;
+  return `${withoutZone(seconds)}${fraction}Z`;
+}
+
+/** By character codes, since `toISOString` and joined parts are both several times slower. */
+function withoutZone(seconds: number): string {
+  const date = new Date(seconds * 1000);
+  const [year, month, day] = [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()];
   const rest = (seconds - FIRST_SECOND) % DAY;
-  const [hour, minute] = [Math.floor(rest / 3600), Math.floor(rest / 60) % 60];
-  return `${day}T${PAIRS[hour]}:${PAIRS[minute]}:${PAIRS[rest % 60]}${fraction}Z`;
+  const [hour, minute, second] = [rest / 3600, (rest / 60) % 60, rest % 60];
+  // prettier-ignore
+  return String.fromCharCode(
+    digit(year / 1000), digit(year / 100), digit(year / 10), digit(year), DASH,
+    digit(month / 10), digit(month), DASH, digit(day / 10), digit(day), T,
+    digit(hour / 10), digit(hour), COLON, digit(minute / 10), digit(minute), COLON,
+    digit(second / 10), digit(second),
+  );
+}
+
+/** The code of the last digit before the point. */
+function digit(number: number): number {
+  return ZERO + ((number | 0) % 10);
 }
 
 export function textToEpoch(
