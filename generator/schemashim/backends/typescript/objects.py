@@ -83,9 +83,8 @@ class ObjectWriter:
             return _NEXT, self._old
         if self._taken:
             taken = (f"{property_name(key)}: {self._local(key)}" for key in self._taken.values())
-            return listed("{", [*taken, f"...{_NEXT}"], "}").replace(
-                f"...{_NEXT},", f"...{_NEXT}"
-            ), "old"
+            pattern = listed("{", [*taken, f"...{_NEXT}"], "}")
+            return pattern.replace(",\n}", "\n}"), "old"  # No comma may follow the rest.
         copy = self._function.edits and self._scope.call("values.editable", Code("old")).text
         return _NEXT, copy or "old"
 

@@ -89,7 +89,7 @@ class Parsers:
             return f"{self._functions[version.types[outline['$ref']]]}({value})"
         if "anyOf" in outline:
             return self._union(outline["anyOf"], value, version)
-        inner = outline.get("items", outline.get("additionalProperties", {}))
+        inner = outline["items" if outline["type"] == "array" else "additionalProperties"]
         change = f"(value: any) => {self._parsed(inner, 'value', version)}"
         if outline["type"] == "array":
             return f"{value}.map({change})"
