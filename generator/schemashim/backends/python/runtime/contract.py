@@ -113,12 +113,12 @@ class Contract:
 
     def read(self, payload: Any, source: str | None = None) -> tuple[Version[Any], Any]:
         """The payload's version, by `source` or else by its marker, and its valid data."""
-        if isinstance(payload, TEXT):
+        if type(payload) is not dict and isinstance(payload, TEXT):  # The first test is quicker.
             data, has_decimals = decode_noting_decimals(payload)
             version = self.identify(data, source)
             return version, version.check_decoded(data, has_decimals)
         try:
-            version = self.identify(payload, source)
+            version = self.identify(payload) if source is None else self.version(source)
         except UnsupportedVersion:  # The marker may be in a model, or be an `Enum` member.
             version = self.identify(as_json(payload), source)
         return version, version.check(payload)
@@ -195,7 +195,8 @@ class Contract:
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
         target = self.target(to, params)
         version, data = self.read(payload, source)
-        return self.convert(data, version.name, target, params, isinstance(payload, TEXT))
+        is_decoded = data is not payload and isinstance(payload, TEXT)
+        return self.convert(data, version.name, target, params, is_decoded)
 
     def adapt_json(
         self,
