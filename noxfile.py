@@ -32,7 +32,7 @@ def generate(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """The project's tests, the generated ones, and the examples in the docs."""
-    python(session, "-m", "pytest", "-q", *IN_PARALLEL, *session.posargs)
+    python(session, "-m", "pytest", "-q", "-rfEs", *IN_PARALLEL, *session.posargs)
 
 
 @nox.session
@@ -54,7 +54,7 @@ def corpus(session: nox.Session) -> None:
     """The toolkit on the real schemas in ../shared/data."""
     if not (SHARED / "data").is_dir():
         session.skip("../shared/data is not there")
-    python(session, "-m", "pytest", "-q", "-rP", *IN_PARALLEL, "tests/corpus", *session.posargs)
+    python(session, "-m", "pytest", "-q", "-rfEsP", *IN_PARALLEL, "tests/corpus", *session.posargs)
 
 
 @nox.session(default=False)
