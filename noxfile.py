@@ -70,6 +70,6 @@ def acceptance(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def bench(session: nox.Session) -> None:
-    """Time the toolkit beside its peers. `-- payloads` or `-- commands` runs one half."""
+    """Time the toolkit beside its peers. `-- PART` runs one part."""
     python(session, "-m", "pip", "install", "--quiet", "--editable", ".[test,bench]")
     python(session, "-m", "tests.bench", *session.posargs)
