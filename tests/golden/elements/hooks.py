@@ -5,4 +5,6 @@ def shout(code: str) -> str:
 
 
 def whisper(code: str) -> str:
+    if code != code.upper():
+        raise ValueError(code)
     return code.lower()
