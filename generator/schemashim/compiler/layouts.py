@@ -182,8 +182,8 @@ class _Layout:
             there = _followed(route(self._adapters, source, version), root, path)
             other = there and self._shape(version, *there)
             if there and other and (key := other.annotation(KEY)):
-                way = route(self._adapters, version, source)
-                back = _followed(way, there[0], (*there[1], EACH, key))
+                chain = route(self._adapters, version, source)
+                back = _followed(chain, there[0], (*there[1], EACH, key))
                 is_inside = back and back[1][: len(path) + 1] == (*path, EACH)
                 own = back[1][len(path) + 1 :] if back and is_inside else (key,)
                 if own and shape.at((EACH, *own)):

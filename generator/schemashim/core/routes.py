@@ -15,10 +15,10 @@ def shortest_routes(
     frontier = dict(routes)
     while frontier:
         reached: dict[str, list[tuple[str, ...]]] = defaultdict(list)
-        for version, ways in frontier.items():
+        for version, chains in frontier.items():
             for target in neighbours[version]:
                 if target not in routes:
-                    reached[target] += [(*way, target) for way in ways]
-        frontier = {target: ways[:2] for target, ways in reached.items()}
+                    reached[target] += [(*chain, target) for chain in chains]
+        frontier = {target: chains[:2] for target, chains in reached.items()}
         routes |= frontier
     return routes

@@ -107,5 +107,5 @@ def walk(operations: Operations) -> Iterator[Operation]:
 def route(adapters: Iterable[Adapter], source: str, target: str) -> list[Adapter] | None:
     """The shortest chain, or None where there is none."""
     by_edge = {(adapter.source, adapter.target): adapter for adapter in adapters}
-    ways = shortest_routes(by_edge, source).get(target)
-    return [by_edge[edge] for edge in pairwise(ways[0])] if ways else None
+    chains = shortest_routes(by_edge, source).get(target)
+    return [by_edge[edge] for edge in pairwise(chains[0])] if chains else None

@@ -145,8 +145,8 @@ class Shape:
 
     def annotation(self, keyword: str) -> Any:
         """The outermost value of a keyword, or None."""
-        trail = (self.schema.node(at) for variant in self.variants for at in variant.visited)
-        return next((node[keyword] for node in trail if keyword in node), None)
+        visited = (self.schema.node(at) for variant in self.variants for at in variant.visited)
+        return next((node[keyword] for node in visited if keyword in node), None)
 
     @cached_property
     def digits(self) -> Object | None:

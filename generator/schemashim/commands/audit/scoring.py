@@ -92,12 +92,12 @@ def _version_option(tool: Tool, served: Any, changelog: Any) -> tuple[Check, lis
         for v, answer in answers.items()
         if lookup(answer, "ok") is not False and not isinstance(answer, Failed)
     }
-    stranger = tool.in_version(_NO_SUCH_VERSION)
+    unknown = tool.in_version(_NO_SUCH_VERSION)
     if failing := [v for v in answers if v not in given and v in offered]:
         advice = f"asking for {failing[0]} fails"
     elif wrong := [v for v, answer in given.items() if lookup(answer, "meta.schema_version") != v]:
         advice = f"asking for {wrong[0]} gives another version"
-    elif not isinstance(stranger, Failed) and lookup(stranger, "ok") is not False:
+    elif not isinstance(unknown, Failed) and lookup(unknown, "ok") is not False:
         advice = "asking for a version that does not exist is not an error"
     else:
         advice = ""

@@ -13,11 +13,19 @@ from schemashim.schema.variant import Variant
 
 def branches_of(shape: Shape, kind: str) -> list[Variant]:
     """As `Shape.variants`, but two that differ only in the unions on their way stay apart."""
-    ways = (way for option in shape.options for way in expand(shape.schema, option))
+    expansions = (
+        expansion for option in shape.options for expansion in expand(shape.schema, option)
+    )
     return [
-        Variant(shape.schema, way.applied, way.maybe_applied, way.visited, way.maybe_visited)
-        for way in ways
-        if kind in way.kinds
+        Variant(
+            shape.schema,
+            expansion.applied,
+            expansion.maybe_applied,
+            expansion.visited,
+            expansion.maybe_visited,
+        )
+        for expansion in expansions
+        if kind in expansion.kinds
     ]
 
 

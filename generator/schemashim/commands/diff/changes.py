@@ -8,13 +8,13 @@ from typing import Any
 
 from schemashim.commands.diff.pairs import (
     SILENT,
+    Descent,
     Difference,
     Kind,
     Pair,
     Place,
-    Trail,
-    first_trail,
-    trails_to,
+    descents_to,
+    first_descent,
 )
 from schemashim.commands.diff.parts import holding, small_part
 from schemashim.commands.diff.payloads import Builder
@@ -87,24 +87,24 @@ class _Settler:
     def settled(self, difference: Difference) -> Change | None:
         if difference.kind in SILENT:
             return self._silent(difference)
-        while trails := self._trails(difference.pair, lambda pair: not self._proofs.get(pair)):
-            trail = next(iter(trails.values()))
-            root = trail[0][0] if trail else difference.pair
-            built = self._sender.payloads(difference, trail, self._reader)
+        while descents := self._descents(difference.pair, lambda pair: not self._proofs.get(pair)):
+            descent = next(iter(descents.values()))
+            root = descent[0][0] if descent else difference.pair
+            built = self._sender.payloads(difference, descent, self._reader)
             payload = next((one for one in built if self._is_rejected(root, one)), ABSENT)
-            outward = [difference.pair, *(pair for pair, _ in reversed(trail))]
+            outward = [difference.pair, *(pair for pair, _ in reversed(descent))]
             proofs = takewhile(lambda proof: proof is not None, map(self._proof, outward))
             if payload is ABSENT and any(proofs):
                 continue
-            return self._change(difference, trails, payload)
+            return self._change(difference, descents, payload)
         return None
 
-    def _trails(self, pair: Pair, is_open: Callable[[Pair], bool]) -> dict[str, Trail]:
+    def _descents(self, pair: Pair, is_open: Callable[[Pair], bool]) -> dict[str, Descent]:
         """With one root, the known way spares a search of the graph for each difference."""
-        trail = first_trail(pair)
-        if len(self._roots) == 1 and is_open(pair) and all(is_open(one) for one, _ in trail):
-            return {self._roots[0]: trail}
-        return trails_to(pair, is_open)
+        descent = first_descent(pair)
+        if len(self._roots) == 1 and is_open(pair) and all(is_open(one) for one, _ in descent):
+            return {self._roots[0]: descent}
+        return descents_to(pair, is_open)
 
     def _silent(self, difference: Difference) -> Change | None:
         """Shown by a payload of the old schema, which has the field or leaves it to its default."""
@@ -119,20 +119,20 @@ class _Settler:
             tier = shape and shape.annotation(STABILITY)
             return not is_unsent and tier not in ("experimental", "private")
 
-        trails = self._trails(difference.pair, lambda pair: counts(old(pair)))
-        if not trails or not counts(old(difference.pair).child(difference.key or "")):
+        descents = self._descents(difference.pair, lambda pair: counts(old(pair)))
+        if not descents or not counts(old(difference.pair).child(difference.key or "")):
             return None
         builder = self._sender if is_request else self._reader
-        built = builder.payloads(difference, next(iter(trails.values())), self._reader)
-        return self._change(difference, trails, next(built, ABSENT))
+        built = builder.payloads(difference, next(iter(descents.values())), self._reader)
+        return self._change(difference, descents, next(built, ABSENT))
 
-    def _change(self, difference: Difference, trails: dict[str, Trail], payload: Any) -> Change:
+    def _change(self, difference: Difference, descents: dict[str, Descent], payload: Any) -> Change:
         path = Place("")
-        for _, edge in [*next(iter(trails.values())), (None, difference.key)]:
+        for _, edge in [*next(iter(descents.values())), (None, difference.key)]:
             path = path.child(edge)
         kind, detail = difference.kind, difference.detail
         what = in_words(difference, self._sides.is_request)
-        return Change(difference.place, kind, detail, tuple(trails), path.steps, payload, what)
+        return Change(difference.place, kind, detail, tuple(descents), path.steps, payload, what)
 
     def _is_rejected(self, root: Pair, payload: Any) -> bool:
         if not self._reader.accepts(root.read, payload):

@@ -180,8 +180,8 @@ def _branches_without(version: Version, path: FieldPath) -> int:
 def mend_for(contract: Contract, name: str) -> str:
     names = list(contract.versions)
     for newer in reversed(names[names.index(name) + 1 :] if name in names else []):
-        if ways := shortest_routes(contract.edges, newer).get(name):
-            versions = [contract.versions[one].identifier for one in ways[0]]
+        if chains := shortest_routes(contract.edges, newer).get(name):
+            versions = [contract.versions[one].identifier for one in chains[0]]
             adapters = " then ".join(f"{a}_to_{b}" for a, b in pairwise(versions))
             return (
                 f"Keep version {name} as it was, and make the change in a new version with a "

@@ -112,28 +112,32 @@ def _operation_verdicts(subject: Subject, before: Operation, now: Operation) -> 
 def _security(
     subject: Subject, old: Api, new: Api, before: Operation, now: Operation
 ) -> Iterator[Verdict]:
-    def ways(api: Api, operation: Operation) -> list[set[str]]:
+    def requirements(api: Api, operation: Operation) -> list[set[str]]:
         """Each set of schemes and scopes that admits a caller."""
         written = operation.location.value.get("security", api.document.get("security"))
         listed = (
-            [way for way in written if isinstance(way, dict)] if isinstance(written, list) else []
+            [requirement for requirement in written if isinstance(requirement, dict)]
+            if isinstance(written, list)
+            else []
         )
         return [
             {
-                *map(str, way),
+                *map(str, requirement),
                 *(
                     f"{name}:{one}"
-                    for name in way
-                    if isinstance(way[name], list)
-                    for one in way[name]
+                    for name in requirement
+                    if isinstance(requirement[name], list)
+                    for one in requirement[name]
                 ),
             }
-            for way in listed or [{}]
+            for requirement in listed or [{}]
         ]
 
-    asked = ways(new, now)
-    if before.path and not all(any(way <= had for way in asked) for had in ways(old, before)):
-        wanted = " or ".join(" and ".join(sorted(way)) for way in asked)
+    asked = requirements(new, now)
+    if before.path and not all(
+        any(requirement <= had for requirement in asked) for had in requirements(old, before)
+    ):
+        wanted = " or ".join(" and ".join(sorted(requirement)) for requirement in asked)
         yield subject.unsafe("unknown", "security", f"{before.name} now needs {wanted}.")
 
 

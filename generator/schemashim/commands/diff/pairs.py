@@ -84,34 +84,34 @@ class Difference:
         return self.pair.place.child(self.key)
 
 
-Trail = list[tuple[Pair, Edge]]
+Descent = list[tuple[Pair, Edge]]
 """From a root down: each pair, and the edge to the next."""
 
 
-def first_trail(pair: Pair) -> Trail:
+def first_descent(pair: Pair) -> Descent:
     """The way by which the comparison came to the pair, which is a shortest one."""
-    trail = []
+    descent = []
     while not pair.roots:
-        trail.append(pair.parents[0])
+        descent.append(pair.parents[0])
         pair = pair.parents[0][0]
-    return trail[::-1]
+    return descent[::-1]
 
 
-def trails_to(pair: Pair, is_open: Callable[[Pair], bool]) -> dict[str, Trail]:
+def descents_to(pair: Pair, is_open: Callable[[Pair], bool]) -> dict[str, Descent]:
     """From each root that reaches the pair through open pairs alone, the shortest way."""
     onward: dict[Pair, tuple[Edge, Pair] | None] = {pair: None}
     waiting = deque([pair] if is_open(pair) else [])
-    trails: dict[str, Trail] = {}
+    descents: dict[str, Descent] = {}
     while waiting:
         child = waiting.popleft()
         if child.roots:
-            trail, at = [], child
+            descent, at = [], child
             while step := onward[at]:
-                trail.append((at, step[0]))
+                descent.append((at, step[0]))
                 at = step[1]
-            trails |= dict.fromkeys(child.roots, trail)
+            descents |= dict.fromkeys(child.roots, descent)
         for parent, edge in child.parents:
             if parent not in onward and is_open(parent):
                 onward[parent] = edge, child
                 waiting.append(parent)
-    return trails
+    return descents

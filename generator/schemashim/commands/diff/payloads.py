@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from schemashim.commands.diff.counterexamples import BriefSampler, counterexamples, places, shrunk
-from schemashim.commands.diff.pairs import Difference, Edge, Entry, Pair, Trail
+from schemashim.commands.diff.pairs import Descent, Difference, Edge, Entry, Pair
 from schemashim.commands.diff.parts import for_scalars, holding, small_part
 from schemashim.core.values import ABSENT, Object
 from schemashim.schema.readers import declared_only
@@ -47,28 +47,30 @@ class Builder:
             for option in shape.options
         )
 
-    def payloads(self, difference: Difference, trail: Trail, reader: "Builder") -> Iterator[Any]:
-        """Valid payloads that have the difference at the end of the trail."""
-        if sum(edge is not None for _, edge in trail) < MAX_DEPTH:
-            for value in islice(self._values(difference, trail, reader), _TRIES):
-                if (payload := self.around(value, trail)) is not ABSENT:
+    def payloads(
+        self, difference: Difference, descent: Descent, reader: "Builder"
+    ) -> Iterator[Any]:
+        """Valid payloads that have the difference at the end of the descent."""
+        if sum(edge is not None for _, edge in descent) < MAX_DEPTH:
+            for value in islice(self._values(difference, descent, reader), _TRIES):
+                if (payload := self.around(value, descent)) is not ABSENT:
                     yield payload
 
-    def _values(self, difference: Difference, trail: Trail, reader: "Builder") -> Iterator[Any]:
+    def _values(self, difference: Difference, descent: Descent, reader: "Builder") -> Iterator[Any]:
         pair, key = difference.pair, difference.key
         if key is not None:
             is_absent = difference.kind in ("required", "default")
             wish = {"properties": {key: False}} if is_absent else {"required": [key]}
-            return self._containers(pair, trail, wish | {"type": "object"})
+            return self._containers(pair, descent, wish | {"type": "object"})
         assert difference.condition is not None
         if difference.branch is None:
             types = {"type": ["string", "number", "boolean", "null"]}
             sent = for_scalars(self._schema, holding(pair.sent))
             return counterexamples({"allOf": [sent], **types}, difference.condition)
-        return self._misfits(difference, difference.branch, trail, reader)
+        return self._misfits(difference, difference.branch, descent, reader)
 
     def _misfits(
-        self, difference: Difference, branch: Variant, trail: Trail, reader: "Builder"
+        self, difference: Difference, branch: Variant, descent: Descent, reader: "Builder"
     ) -> Iterator[Any]:
         """Values of one branch that fail a condition of the reader."""
         pair, condition = difference.pair, difference.condition
@@ -96,14 +98,14 @@ class Builder:
             found = counterexamples(declared_only(sent, or_demanded=True), accepted)
             yield from (one for one in islice(found, 10 * _TRIES) if self.accepts(pair.sent, one))
 
-    def around(self, value: Any, trail: Trail) -> Any:
-        """The payload that has the value at the end of the trail, or `ABSENT`."""
-        for depth, (pair, edge) in reversed([*enumerate(trail)]):
+    def around(self, value: Any, descent: Descent) -> Any:
+        """The payload that has the value at the end of the descent, or `ABSENT`."""
+        for depth, (pair, edge) in reversed([*enumerate(descent)]):
             if edge is None:
                 value = value if self.accepts(self._shape(pair), value) else ABSENT
             else:
                 wishes = self._wishes(pair, edge, value)
-                found = (one for w in wishes for one in self._containers(pair, trail[:depth], w))
+                found = (one for w in wishes for one in self._containers(pair, descent[:depth], w))
                 value = next(found, ABSENT)
             if value is ABSENT or next(islice(places(value), _MAX_VALUES, None), None):
                 return ABSENT
@@ -126,10 +128,10 @@ class Builder:
         if isinstance(key, str):
             yield {"type": "object", "properties": {key: {"const": value}}, "required": [key]}
 
-    def _containers(self, pair: Pair, trail: Trail, wish: Object) -> Iterator[Any]:
+    def _containers(self, pair: Pair, descent: Descent, wish: Object) -> Iterator[Any]:
         """Optional fields are added only where a union around the value needs them."""
         unions = []
-        for parent, edge in reversed(trail):
+        for parent, edge in reversed(descent):
             if edge is not None:
                 break
             unions.append(self._shape(parent))

@@ -281,5 +281,5 @@ def _counts(sent: Variant, kind: str) -> Object:
 
 
 def _default(shape: Shape) -> Any:
-    trail = (shape.schema.node(at) for variant in shape.variants for at in variant.visited)
-    return next((node["default"] for node in trail if "default" in node), ABSENT)
+    visited = (shape.schema.node(at) for variant in shape.variants for at in variant.visited)
+    return next((node["default"] for node in visited if "default" in node), ABSENT)

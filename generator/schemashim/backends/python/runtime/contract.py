@@ -143,12 +143,12 @@ class Contract:
 
     def route(self, source: str, target: str) -> list[Adapter]:
         if (source, target) not in self._routes:
-            ways = shortest_routes(self.adapters, source).get(target)
-            if not ways:
+            chains = shortest_routes(self.adapters, source).get(target)
+            if not chains:
                 raise UnsupportedVersion(
                     f"no declared mappings lead from {self.name} version {source} to {target}"
                 )
-            self._routes[source, target] = [self.adapters[hop] for hop in pairwise(ways[0])]
+            self._routes[source, target] = [self.adapters[hop] for hop in pairwise(chains[0])]
         return self._routes[source, target]
 
     def convert(
