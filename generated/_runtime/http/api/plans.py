@@ -140,13 +140,14 @@ class Passage:
         """In place. A fault is told in the caller's names."""
         before = EXACT_RESULTS.set(True)
         try:
-            for index, hop in enumerate(self._hops):  # noqa: B007 - The handler reads it.
-                if hop.function:
-                    arguments = hop.arguments(params) if hop.params else {}
-                    message = hop.function(message, True, **arguments)
-        except ContractError as error:
-            self.tell_caller(error, index)
-            raise
+            for index, hop in enumerate(self._hops):
+                try:
+                    if hop.function:
+                        arguments = hop.arguments(params) if hop.params else {}
+                        message = hop.function(message, True, **arguments)
+                except ContractError as error:
+                    self.tell_caller(error, index)
+                    raise
         finally:
             EXACT_RESULTS.reset(before)
         return message
