@@ -173,8 +173,12 @@ def test_kill_damages_nothing_and_leaves_no_worker(shared, tmp_path, death):
         "--workers",
         "2",
     ]
+    # A signal that the test run ignores, as under nohup, would be ignored by the command too.
     with subprocess.Popen(
-        argv, cwd=shared.root, stdin=subprocess.PIPE, stderr=subprocess.PIPE
+        ["env", "--default-signal", *argv],
+        cwd=shared.root,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
     ) as process:
         process.stdin.write(MIXED.encode() * 2)
         process.stdin.flush()

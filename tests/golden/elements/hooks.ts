@@ -3,4 +3,7 @@ export function shout(code: string): string {
   return code.toUpperCase();
 }
 
-export const whisper = (code: string): string => code.toLowerCase();
+export const whisper = (code: string): string => {
+  if (code !== code.toUpperCase()) throw new RangeError(code);
+  return code.toLowerCase();
+};

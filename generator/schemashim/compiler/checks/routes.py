@@ -10,18 +10,18 @@ def check_routes(contract: Contract, findings: Findings) -> None:
     positions = {frozenset((one.old.name, one.new.name)): one.position for one in contract.mappings}
     reported = set()
     for start in contract.versions:
-        for end, chains in shortest_routes(edges, start).items():
+        for end, routes in shortest_routes(edges, start).items():
             # A fork that has met again further back is that earlier pair's fault.
             if (
-                len(chains) < 2
-                or set(chains[0][1:-1]) & set(chains[1][1:-1])
+                len(routes) < 2
+                or set(routes[0][1:-1]) & set(routes[1][1:-1])
                 or (end, start) in reported
             ):
                 continue
             reported.add((start, end))
-            chains = ", and ".join(" to ".join(way) for way in chains)
+            chains = ", and ".join(" to ".join(route) for route in routes)
             findings.add(
-                positions[frozenset((chains[1][-2], end))],
+                positions[frozenset((routes[1][-2], end))],
                 "ambiguous_route",
                 f"two equally short chains lead from version {start} to {end}: {chains}",
                 "Remove one of the mappings, or declare one directly between these versions.",
