@@ -7,7 +7,8 @@ from schemashim.backends.python.objects import ObjectWriter, as_literal
 from schemashim.backends.python.runtime.contract import argument
 from schemashim.backends.python.scope import Scope
 from schemashim.backends.python.syntax import Code, block, call, docstring, literal
-from schemashim.backends.python.values import Slot, ValueWriter
+from schemashim.backends.python.values import ValueWriter
+from schemashim.backends.slots import Slot
 from schemashim.backends.templates import fill
 from schemashim.core.values import Object
 from schemashim.ir.adapters import BOX, Adapter, Function, walk

@@ -1,12 +1,12 @@
 """The statements for the operations on the fields of one object."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from schemashim.backends.python.runtime import descent, fields, hooks
 from schemashim.backends.python.scope import Scope
 from schemashim.backends.python.syntax import Code, literal, under
-from schemashim.backends.python.values import Slot, ValueWriter
+from schemashim.backends.python.values import ValueWriter
+from schemashim.backends.slots import Slot, laid_out
 from schemashim.core.paths import join, lookup
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import BOX, Function
@@ -20,25 +20,13 @@ def subscripts(start: str, path: ir.Keys) -> str:
 
 def as_literal(scope: Scope, function: Function, source: str) -> str:
     """The expression for a function whose form is `literal`."""
-    values, root = ValueWriter(scope, function), dict[str, Any]()
-    for one in function.operations:
-        if isinstance(one, ir.Move):
-            slot = Slot(subscripts(source, one.source), one.at)
-            path, code = (
-                one.target,
-                Code(values.expression(one.operations[0], slot) if one.operations else slot.code),
-            )
-        elif isinstance(one, ir.Fill):
-            path, code = one.path, scope.value(one.value)
-        else:
-            continue
-        if not path:
-            return code.text
-        parent = root
-        for key in path[:-1]:
-            parent = parent.setdefault(key, {})
-        parent[path[-1]] = code
-    return literal(root)
+    values = ValueWriter(scope, function)
+
+    def moved(move: ir.Move) -> Code:
+        slot = Slot(subscripts(source, move.source), move.at)
+        return Code(values.expression(move.operations[0], slot) if move.operations else slot.code)
+
+    return literal(laid_out(function.operations, moved, scope.value))
 
 
 def _takes_only_leaves(operation: ir.Operation, parents: set[ir.Keys]) -> bool:

@@ -1,26 +1,17 @@
 """The statements for the operations on one value, which stands in a variable or under a key."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from schemashim.backends.python.runtime import descent, hooks
 from schemashim.backends.python.runtime.constraints import exact_integer
 from schemashim.backends.python.scope import Scope
 from schemashim.backends.python.syntax import Code, block, call, literal, under
+from schemashim.backends.slots import Slot
 from schemashim.core.errors import Unrepresentable
 from schemashim.core.paths import join, lookup, split
 from schemashim.core.values import ABSENT, copied, same
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Function
-
-
-@dataclass(frozen=True)
-class Slot:
-    code: str
-    at: str = ""
-    """Its path from the function's own value."""
-    removal: str | None = None
-    """The statement that leaves it out. Without one, it becomes `ABSENT`."""
 
 
 class ValueWriter:

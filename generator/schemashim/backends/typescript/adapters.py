@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from schemashim.backends.slots import Slot
 from schemashim.backends.templates import fill
 from schemashim.backends.typescript.objects import ObjectWriter, as_literal
 from schemashim.backends.typescript.scope import Scope
@@ -17,7 +18,7 @@ from schemashim.backends.typescript.syntax import (
     property_name,
 )
 from schemashim.backends.typescript.types import annotation
-from schemashim.backends.typescript.values import Slot, ValueWriter
+from schemashim.backends.typescript.values import ValueWriter
 from schemashim.core.values import Object
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import BOX, Adapter, Function, Root, walk

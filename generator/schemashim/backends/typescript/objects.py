@@ -1,8 +1,8 @@
 """The statements for the operations on the fields of one object."""
 
 from collections.abc import Iterator
-from typing import Any
 
+from schemashim.backends.slots import Slot, laid_out
 from schemashim.backends.typescript.scope import Scope
 from schemashim.backends.typescript.syntax import (
     Code,
@@ -13,7 +13,7 @@ from schemashim.backends.typescript.syntax import (
     property_name,
     under,
 )
-from schemashim.backends.typescript.values import Slot, ValueWriter
+from schemashim.backends.typescript.values import ValueWriter
 from schemashim.core.paths import join
 from schemashim.core.values import ABSENT
 from schemashim.ir import operations as ir
@@ -25,23 +25,13 @@ _MAX_KEYS_TESTED = 2
 
 def as_literal(scope: Scope, function: Function, source: str) -> str:
     """The expression for a function whose form is `literal`."""
-    values, root = ValueWriter(scope, function), dict[str, Any]()
-    for one in function.operations:
-        if isinstance(one, ir.Move):
-            slot = Slot(member(source, *one.source), one.at)
-            adapted = values.expression(one.operations[0], slot) if one.operations else slot.code
-            path, code = one.target, Code(adapted)
-        elif isinstance(one, ir.Fill):
-            path, code = one.path, scope.written(one.value)
-        else:
-            continue
-        if not path:
-            return code.text
-        parent = root
-        for key in path[:-1]:
-            parent = parent.setdefault(key, {})
-        parent[path[-1]] = code
-    return literal(root)
+    values = ValueWriter(scope, function)
+
+    def moved(move: ir.Move) -> Code:
+        slot = Slot(member(source, *move.source), move.at)
+        return Code(values.expression(move.operations[0], slot) if move.operations else slot.code)
+
+    return literal(laid_out(function.operations, moved, scope.written))
 
 
 def _leaving(operations: ir.Operations) -> Iterator[ir.Move | ir.Drop]:

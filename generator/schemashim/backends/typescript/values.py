@@ -1,23 +1,14 @@
 """The statements for the operations on one value, which stands in a variable or under a key."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from schemashim.backends.slots import Slot
 from schemashim.backends.typescript.scope import Scope
 from schemashim.backends.typescript.syntax import Code, block, call, literal, member, under
 from schemashim.core.paths import join, split
 from schemashim.core.values import ABSENT
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Function
-
-
-@dataclass(frozen=True)
-class Slot:
-    code: str
-    at: str = ""
-    """Its path from the function's own value."""
-    removal: str | None = None
-    """The statement that leaves it out. Without one, it becomes `undefined`."""
 
 
 class ValueWriter:
