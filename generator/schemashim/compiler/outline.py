@@ -1,8 +1,9 @@
 """The outline of a schema: its types alone, with a meaningful name for each kind of object."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, cached_property, partial
 
 from schemashim.compiler.linking.pairing import discriminator
 from schemashim.core.values import Object
@@ -11,6 +12,7 @@ from schemashim.schema.kinds import ALL_KINDS, DIGITS, kind_of, type_names
 from schemashim.schema.shape import Schema, Shape, union
 from schemashim.schema.variant import Variant
 from schemashim.schema.walk import nodes
+from schemashim.source.limits import MAX_FORKS
 from schemashim.source.names import RESERVED_TYPE_NAMES, Namespace, pascal_case, singular
 
 
@@ -63,6 +65,7 @@ class Outline:
                     self.roots |= {} if are_messages else {name: found}
             self._complete()
         self._is_growing = False
+        self.of = cache(lambda shape: self._outline(shape, "", "", ()))
 
     def _root(self, shape: Shape, claim: Callable[[], str], pointer: str) -> str:
         if not is_one_object(shape):
@@ -109,34 +112,33 @@ class Outline:
     def name_of(self, variant: Variant) -> str | None:
         return self._names.get(variant)
 
-    def of(self, shape: Shape) -> Object:
-        return self._outline(shape, "", "", ())
-
     def of_objects(self, variants: Iterable[Variant]) -> Object:
         names = dict.fromkeys(self._names.get(variant) for variant in variants) or {None: None}
         return _either([{"$ref": name} if name else {"type": "object"} for name in names])
 
     def _outline(
-        self, shape: Shape | None, key: str, parent: str, passed: tuple[object, ...]
+        self, shape: Shape | None, key: str, parent: str, passed: tuple[object, ...], forks: int = 0
     ) -> Object:
-        if shape is None or not shape.variants or shape.variants in passed:
+        if shape is None or not shape.variants or shape.variants in passed or forks > MAX_FORKS:
             return {}
         if any(v.kinds == ALL_KINDS and not v.properties for v in shape.variants):
             return {}
         passed = (*passed, shape.variants)
         models = [variant for variant in shape.variants if has_model(variant)]
-        choices = [self._reference(variant, models, key, parent) for variant in models]
-        if maps := [variant for variant in shape.of_kind("object") if variant not in models]:
-            values = self._outline(union(v.values for v in maps), singular(key), parent, passed)
+        labels = _Labels(models)
+        choices = [self._reference(variant, labels, key, parent) for variant in models]
+        maps = [variant for variant in shape.of_kind("object") if not has_model(variant)]
+        arrays = shape.of_kind("array")
+        around = singular(key), parent, passed, forks + bool(maps and arrays)
+        if maps:
+            values = self._outline(union(one.values for one in maps), *around)
             choices.append({"type": "object", "additionalProperties": values or True})
-        if arrays := shape.of_kind("array"):
-            items = self._outline(union(v.items for v in arrays), singular(key), parent, passed)
+        if arrays:
+            items = self._outline(union(one.items for one in arrays), *around)
             choices.append({"type": "array", "items": items})
         return _either(choices + _scalars(shape))
 
-    def _reference(
-        self, variant: Variant, siblings: list[Variant], key: str, parent: str
-    ) -> Object:
+    def _reference(self, variant: Variant, labels: "_Labels", key: str, parent: str) -> Object:
         if variant not in self._names:
             if not self._is_growing:
                 return {"type": "object"}
@@ -144,8 +146,8 @@ class Outline:
             candidates = [own, parent.replace(self.root_name, "") + own, parent + own]
             # In an API a bare name would go to whichever type came first, and so not last.
             candidates = candidates[2:] if self._schema.is_api else candidates
-            if label := _label(variant, siblings):
-                is_branch = len(siblings) > 1 and not _definition(variant)
+            if label := labels.of(variant):
+                is_branch = len(labels.siblings) > 1 and not _definition(variant)
                 candidates = [label + own * is_branch, parent + label, parent + label + own]
             name = self.namespace.claim_numbered(*candidates, _keyed(variant, candidates[-1]))
             self._names[variant] = name
@@ -164,21 +166,34 @@ def _definition(variant: Variant) -> str | None:
     return own[0].removeprefix("/$defs/") if own else None
 
 
-def _label(variant: Variant, siblings: list[Variant]) -> str | None:
-    if len(siblings) == 1:
+class _Labels:
+    """Words that tell the objects of one union apart."""
+
+    def __init__(self, siblings: list[Variant]) -> None:
+        self.siblings = siblings
+
+    @cached_property
+    def _names(self) -> Counter[str | None]:
+        return Counter(map(_definition, self.siblings))
+
+    @cached_property
+    def _tag(self) -> str | None:
+        return discriminator(self.siblings)
+
+    @cached_property
+    def _shared(self) -> set[str]:
+        return set.intersection(*(set(sibling.properties) for sibling in self.siblings))
+
+    def of(self, variant: Variant) -> str | None:
         name = _definition(variant)
-    elif (name := _definition(variant)) is None or sum(
-        _definition(v) == name for v in siblings
-    ) > 1:
-        tag = discriminator(siblings)
-        shared = set.intersection(*(set(sibling.properties) for sibling in siblings))
-        distinct = [key for key in (*variant.required, *variant.properties) if key not in shared]
-        name = (
-            str((variant.properties[tag].constants or [""])[0])
-            if tag
-            else next(iter(distinct), None)
-        )
-    return pascal_case(name) if name else None
+        if len(self.siblings) > 1 and (name is None or self._names[name] > 1):
+            keys = (*variant.required, *variant.properties)
+            name = (
+                str((variant.properties[self._tag].constants or [""])[0])
+                if self._tag
+                else next((key for key in keys if key not in self._shared), None)
+            )
+        return pascal_case(name) if name else None
 
 
 def _keyed(variant: Variant, stem: str) -> str:

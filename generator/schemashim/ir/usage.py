@@ -1,4 +1,4 @@
-"""Which operations of an API use a type."""
+"""Which operations of an API use a type, and in which direction."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar
@@ -23,6 +23,11 @@ def users(
                     grown[child] = None
         waiting = grown
     return lambda key: [name for i, (name, _) in enumerate(starts) if reached[key] >> i & 1]
+
+
+def travels_up(message: str) -> bool:
+    """Requests go up. Responses and webhooks go down."""
+    return message.count(" ") == 1 and not message.startswith("webhook ")
 
 
 def by_path(operation: str) -> list[str]:

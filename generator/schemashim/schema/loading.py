@@ -16,6 +16,7 @@ from schemashim.schema.roles import Roles
 from schemashim.schema.shape import Schema
 from schemashim.schema.walk import body_of, definition_name, pointer_to
 from schemashim.source.findings import Findings, refusal
+from schemashim.source.limits import MAX_REPEATED_REFERENCES
 
 _SIGNS = (ALL_KEYWORDS | INERT) - {"id"}
 _NOT_A_SCHEMA = "Name a JSON Schema here, and not a payload."
@@ -51,13 +52,24 @@ def require_usable(schema: Schema, locate: Callable[[str], Location]) -> None:
         )
         message = f"{keyword} cannot be used: {error.message:.200}"
         raise refusal(position, "invalid_schema", message, "Correct the schema.") from None
-    _refuse_empty_cycles(schema)
-
-
-def _refuse_empty_cycles(schema: Schema) -> None:
     graph = {name: _same_value_references(body) for name, body in schema.definitions.items()}
+    most = MAX_REPEATED_REFERENCES + sum(map(len, graph.values()))
+    followed: dict[str, int] = {}
+    for name in _innermost_first(schema, graph):
+        followed[name] = sum(1 + followed[inner] for inner in graph[name])
+        if followed[name] > most:
+            raise refusal(
+                schema.origins[name].position,
+                "invalid_schema",
+                f"to judge one value of {name}, a validator would follow the same references "
+                f"over {MAX_REPEATED_REFERENCES:,} times",
+                "Where several parts refer to one definition, refer to it once, beside them.",
+            )
+
+
+def _innermost_first(schema: Schema, graph: dict[str, list[str]]) -> list[str]:
     try:
-        TopologicalSorter(graph).prepare()
+        return [*TopologicalSorter(graph).static_order()]
     except CycleError as error:
         name = error.args[1][0]
         raise refusal(

@@ -2,6 +2,7 @@
 
 from schemashim.contract.api_paths import is_skipped, operation_of, paired_types
 from schemashim.contract.model import Mapping
+from schemashim.ir.usage import travels_up
 
 Pairs = list[tuple[str, str]]
 
@@ -24,8 +25,3 @@ def api_roots(mapping: Mapping, up: bool, skip: list[str]) -> tuple[Pairs, Pairs
             if found and not any(is_skipped(one, skip) for one in (operation, pairs[operation])):
                 messages.append((name, found))
     return messages, components
-
-
-def travels_up(message: str) -> bool:
-    """Requests go up. Responses and webhooks go down."""
-    return message == operation_of(message) and not message.startswith("webhook ")

@@ -46,19 +46,16 @@ class Definitions:
 
     def for_members(self, sources: list[Variant], targets: list[Variant]) -> list[Task]:
         """The tasks about the fields or elements of these variants."""
-        found = (
-            d.task
-            for d in self.at(sources, targets)
-            if d.applies(_visited(sources), _visited(targets))
-        )
+        visited = _visited(sources), _visited(targets)
+        found = (one.task for one in self.at(sources, targets) if one.applies(*visited))
         return [task for task in found if not task.is_about_whole]
 
     def for_whole(self, source: Shape, target: Shape) -> Iterator[Task]:
         """The tasks about the value itself, which must be of the definition in every branch."""
-        pairs = [(one, other) for one in source.not_null for other in target.not_null]
         for definition in (
             d for d in self.at(source.variants, target.variants) if d.task.is_about_whole
         ):
+            pairs = product(source.not_null, target.not_null)
             fits = [definition.applies(one.visited, other.visited) for one, other in pairs]
             if any(fits) and (all(fits) or definition.task.reading):
                 yield definition.task

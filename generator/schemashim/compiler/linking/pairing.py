@@ -3,8 +3,9 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 
+from schemashim.compiler.linking.definitions import Definitions
 from schemashim.compiler.linking.members import Members
-from schemashim.compiler.linking.tasks import DefinitionTask, Task
+from schemashim.compiler.linking.tasks import Task
 from schemashim.contract.converters.values import Values
 from schemashim.core.paths import Steps
 from schemashim.core.values import identity
@@ -32,23 +33,43 @@ def text_discriminator(variants: list[Variant]) -> str | None:
     return key if all(isinstance(tag, str) for tag in found) else None
 
 
+class Branches:
+    """The objects of one version's union, with what is asked about them for each of the other's."""
+
+    def __init__(self, variants: list[Variant]) -> None:
+        self.variants = variants
+        self.key = discriminator(variants)
+        self._places = {
+            tag: index
+            for index, variant in enumerate(variants)
+            for tag in (self.key and tags(variant, self.key)) or ()
+        }
+
+    def tagged(self, wanted: set[Hashable]) -> list[Variant]:
+        places = {self._places[tag] for tag in wanted if tag in self._places}
+        return [self.variants[index] for index in sorted(places)]
+
+
 def counterparts(
     variant: Variant,
-    sources: list[Variant],
-    targets: list[Variant],
+    ours: Branches,
+    theirs: Branches,
     tasks: list[Task],
-    definitions: list[DefinitionTask],
+    definitions: Definitions,
     up: bool,
 ) -> list[Variant]:
     """Several where the choice is open, which are then merged; none where the target lacks it."""
+    sources, targets, keys = ours.variants, theirs.variants, (ours.key, theirs.key)
     if len(sources) == len(targets) == 1:
         return targets
+    joins = [one for one in definitions.at([variant], []) if one.task.two_sided]
 
     def ruled(source: Variant, target: Variant) -> list[Task]:
-        return [one.task for one in definitions if one.applies(source.visited, target.visited)]
+        found = definitions.at([source], [target])
+        return [one.task for one in found if one.applies(source.visited, target.visited)]
 
     def joining(target: Variant) -> list[Task]:
-        return [task for task in ruled(variant, target) if task.two_sided]
+        return [one.task for one in joins if one.applies(variant.visited, target.visited)]
 
     def are_alike(source: Variant, target: Variant) -> bool:
         return _keys_agree(source, target, tasks + ruled(source, target))
@@ -63,10 +84,12 @@ def counterparts(
             return is_named and not variant.required
         return is_named or any(are_alike(one, target) for one in sources)
 
-    keys = discriminator(sources), discriminator(targets)
-    candidates = [t for t in targets if _tags_agree(variant, t, keys, tasks + joining(t), up)]
+    named = {path for task in tasks + [one.task for one in joins] for path in task.paths}
+    is_plain = ours.key and ours.key == theirs.key and (ours.key,) not in named
+    near = theirs.tagged(tags(variant, str(ours.key)) or set()) if is_plain else targets
+    candidates = [t for t in near if _tags_agree(variant, t, keys, tasks + joining(t), up)]
     # A hook that writes the tag may lead to its own definition, or leave the branch as it is.
-    if hooked := [t for t in targets if any(retags(task, targets) for task in joining(t))]:
+    if hooked := [t for t in near if any(retags(task, theirs) for task in joining(t))]:
         return list(dict.fromkeys(hooked + candidates))
     candidates = [target for target in candidates if all(keys) or not is_anothers(target)]
     own_definitions = _definitions(variant) - _shared(targets) if len(candidates) > 1 else set()
@@ -82,22 +105,22 @@ def counterparts(
     return candidates
 
 
-def retags(task: Task, targets: list[Variant]) -> bool:
+def retags(task: Task, targets: Branches) -> bool:
     """Whether it is a hook that writes the tag of these branches, among other fields."""
-    return len(task.paths) > 2 and (discriminator(targets),) in task.targets
+    return len(task.paths) > 2 and (targets.key,) in task.targets
 
 
-def members_of(variants: list[Variant], branches: list[Variant], others: list[Variant]) -> Members:
+def members_of(variants: list[Variant], branches: Branches, others: Branches) -> Members:
     """Of some of one version's branches, where the other version has `others`."""
     members = Members.of(variants)
     # Between tagged branches, a field that one of them lacks has been removed or added.
-    if len(others) == 1 or discriminator(others):
+    if len(others.variants) == 1 or others.key:
         return members
     common = (
         (key,)
         for key in members.properties.keys() - members.required
-        if all(key in one.properties for one in branches)
-        and any(key in one.properties for one in others)
+        if all(key in one.properties for one in branches.variants)
+        and any(key in one.properties for one in others.variants)
     )
     return replace(members, common=frozenset(common))
 

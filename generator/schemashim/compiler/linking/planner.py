@@ -11,7 +11,13 @@ from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import BOX, Node, ObjectPlan, Plan, Root, Where
 from schemashim.compiler.linking.objects import plan_object
 from schemashim.compiler.linking.ownership import PendingLink
-from schemashim.compiler.linking.pairing import counterparts, members_of, retags, without_moot
+from schemashim.compiler.linking.pairing import (
+    Branches,
+    counterparts,
+    members_of,
+    retags,
+    without_moot,
+)
 from schemashim.compiler.linking.parts import parts_of
 from schemashim.compiler.linking.readings import add_readings
 from schemashim.compiler.linking.tasks import Task, Tasks
@@ -277,17 +283,16 @@ class Planner:
         in_union = len(sources) > 1 or len(targets) > 1
         paired: set[Variant] = set()
         joining = self.definitions.for_members(sources, targets) if in_union else ()
-        between_branches = {task.rule for task in joining if retags(task, targets)}
+        here, there = Branches(sources), Branches(targets)
+        between_branches = {task.rule for task in joining if retags(task, there)}
         for variant in sources if targets else ():
-            ours = members_of([variant], sources, targets)
-            partners = counterparts(
-                variant, sources, targets, tasks, self.definitions.at(sources, targets), self._up
-            )
+            ours = members_of([variant], here, there)
+            partners = counterparts(variant, here, there, tasks, self.definitions, self._up)
             if not partners:
                 plans.append(ObjectPlan(ours, None, where))
                 continue
             paired.update([variant, *partners])
-            theirs = members_of(partners, targets, sources)
+            theirs = members_of(partners, there, here)
             crossing = {path for task in tasks if task.role == "outer" for path in task.paths}
             shared = [
                 task

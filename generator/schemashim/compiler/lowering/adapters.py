@@ -27,12 +27,14 @@ def lower(plan: Plan, reverse: Plan | None, outlines: dict[str, Outline], subjec
         context.need(unit)
     bodies: dict[str, ir.Operations] = {}
     while context.waiting:
-        unit = context.current = context.waiting.pop()
+        unit = context.current = context.waiting.popitem()[0]
         bodies[unit.label] = _body(context, unit)
         before = context.traits[unit.label]
         context.traits[unit.label] = before | context.traits_of(bodies[unit.label])
         if context.traits[unit.label] != before:
-            context.waiting.extendleft(context.callers.pop(unit.label, ()))
+            for caller in context.callers.pop(unit.label, ()):
+                context.waiting[caller] = None
+                context.waiting.move_to_end(caller, last=False)
     return Finisher(context, bodies, outlines, subject).adapter(entries)
 
 

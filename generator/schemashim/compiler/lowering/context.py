@@ -1,6 +1,6 @@
 """What the operations of one adapter share: its functions so far, its variables and its names."""
 
-from collections import deque
+from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
@@ -62,7 +62,8 @@ class Context:
         """The nodes that the body of a PATCH request can reach."""
         self.units: dict[str, Unit] = {}
         self.traits: dict[str, Traits] = {}
-        self.waiting: deque[Unit] = deque()
+        self.waiting = OrderedDict[Unit, None]()
+        """The units to lower, each once, from the end."""
         self.current: Unit | None = None
         self.callers: dict[str, dict[Unit, None]] = {}
         self._reverse = reverse
@@ -76,7 +77,7 @@ class Context:
         """The unit's label, unless it has nothing to do as far as is known."""
         if unit.label not in self.units:
             self.units[unit.label], self.traits[unit.label] = unit, Traits()
-            self.waiting.append(unit)
+            self.waiting[unit] = None
         if self.current:
             self.callers.setdefault(unit.label, {})[self.current] = None
         return unit.label if self.traits[unit.label].acts else None

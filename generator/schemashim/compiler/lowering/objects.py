@@ -20,7 +20,7 @@ from schemashim.compiler.lowering.undeclared import set_aside, settle, undeclare
 from schemashim.core.paths import Steps, join
 from schemashim.core.values import ABSENT
 from schemashim.ir import operations as ir
-from schemashim.schema.paths import FieldPath, starts_with
+from schemashim.schema.paths import FieldPath
 
 
 class ObjectLowering:
@@ -33,6 +33,9 @@ class ObjectLowering:
         self._plan = plan
         self._source, self._target = plan.source, plan.target
         self._policy = context.plan.mapping.unknown_keys
+        links = [*enumerate(plan.links)]
+        self._by_target = {path: n for n, link in reversed(links) for path in link.targets}
+        self._sources = {path for link in plan.links for path in link.sources}
         self._guards: list[ir.Operation] = []
         self._puts: list[ir.Put] = []
         self._unproved: list[Steps] = []
@@ -133,7 +136,7 @@ class ObjectLowering:
             new_place=new_place(self._plan, target),
             meaning=meaning(node.target),
             rule=line(link.rule),
-            respells="an empty parent" if self._enters_whatmay_be_empty(target) else None,
+            respells="an empty parent" if self._enters_what_may_be_empty(target) else None,
             **names_at(self._plan, source),
         )
 
@@ -198,13 +201,9 @@ class ObjectLowering:
 
     def _owner(self, target: Steps) -> Link | None:
         """The link that brings a parent of the target's field."""
-        over = (
-            one
-            for one in self._plan.links
-            for path in one.targets
-            if len(path) < len(target) and starts_with(target, path)
-        )
-        return next(over, None)
+        parents = (target[:length] for length in range(len(target)))
+        found = [self._by_target[path] for path in parents if path in self._by_target]
+        return self._plan.links[min(found)] if found else None
 
     def _is_direct(self, link: Link) -> bool:
         """Whether the value can stay where it is, or go straight to a place that is free."""
@@ -240,16 +239,11 @@ class ObjectLowering:
     def _stays(self, link: Link) -> int | None:
         """Parents that no link keeps are dissolved anyway."""
         source = link.sources[0]
-        kept = [
-            path
-            for one in self._plan.links
-            for path in one.sources
-            if len(path) < len(source) and starts_with(source, path)
-        ]
+        kept = any(source[:length] in self._sources for length in range(len(source)))
         stays = max(link.stays, int(self._plan.where.boxed))
         return stays if kept and stays < len(source) - 1 else None
 
-    def _enters_whatmay_be_empty(self, target: Steps) -> bool:
+    def _enters_what_may_be_empty(self, target: Steps) -> bool:
         owner = self._owner(target)
         return bool(owner and may_be_empty(self._source, owner.sources[0]))
 

@@ -1,7 +1,7 @@
 """The operations for one value: its converter, its elements, its branches and its checks."""
 
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, islice, takewhile
 from typing import cast
 
 from schemashim.compiler.linking.model import Node, ObjectPlan, Reading
@@ -299,11 +299,8 @@ def for_branch(context: Context, index: int, first: int) -> ir.Operations:
     if own.target is None:
         lacking = check(node, "a branch of the union that the target lacks")
         return (lacking,)
-    plans = [
-        (i, plan)
-        for i, plan in enumerate(node.objects)
-        if plan.source.variants == own.source.variants
-    ]
+    following = islice(enumerate(node.objects), first, None)
+    plans = takewhile(lambda one: one[1].source.variants == own.source.variants, following)
     cases = [
         ir.Case(_conditions(context, plan), as_call(context, Unit(index, "object", i)))
         for i, plan in plans
