@@ -5,41 +5,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ._runtime.errors import (
-    ConflictingFields,
-    ContractError,
-    ContractMismatch,
-    InvalidJson,
-    MissingParameter,
-    ToolError,
-    Unrepresentable,
-    UnsupportedVersion,
-    VersionChanged,
+    ConflictingFields as ConflictingFields,
+    ContractError as ContractError,
+    ContractMismatch as ContractMismatch,
+    InvalidJson as InvalidJson,
+    MissingParameter as MissingParameter,
+    ToolError as ToolError,
+    Unrepresentable as Unrepresentable,
+    UnsupportedVersion as UnsupportedVersion,
+    VersionChanged as VersionChanged,
 )
-from ._runtime.serving.usage import JsonLinesSink, Usage
-from ._runtime.values import ABSENT, Payload
+from ._runtime.serving.usage import JsonLinesSink as JsonLinesSink, Usage as Usage
+from ._runtime.values import ABSENT as ABSENT, Payload as Payload
 
-__all__ = [
-    "ABSENT",
-    "CONTRACTS",
-    "ConflictingFields",
-    "ContractError",
-    "ContractMismatch",
-    "InvalidJson",
-    "JsonLinesSink",
-    "MissingParameter",
-    "Payload",
-    "ToolError",
-    "Unrepresentable",
-    "UnsupportedVersion",
-    "Usage",
-    "VersionChanged",
-]
-
-CONTRACTS = (
-    "quote",
-    "shop",
-    "user",
-)
+CONTRACTS = ("quote", "shop", "user")
 
 if TYPE_CHECKING:
     from . import quote as quote, shop as shop, user as user

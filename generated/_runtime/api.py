@@ -6,26 +6,14 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from importlib import import_module
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from .contract import Adapter, Contract
+from .descriptions import Message
 from .documents import document
 from .errors import UnsupportedVersion
 from .values import Object
 from .version import Version
-
-
-class Message(NamedTuple):
-    """How a request or a response is written in HTTP."""
-
-    media_types: tuple[str, ...] = ()
-    """Those of its JSON body."""
-    has_other_body: bool = False
-    query: Mapping[str, tuple[str, bool]] = {}
-    """Each parameter's `style` and `explode`."""
-    header: Mapping[str, tuple[str, bool]] = {}
-    path: Mapping[str, Any] = {}
-    """Each parameter's schema."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +65,7 @@ class Api(Contract):
         self._types: dict[tuple[str, str], Contract] = {}
 
     def openapi(self, version: str) -> Object:
-        return self.version(version).openapi
+        return document(f"{self._package}.documents", self.version(version).identifier)
 
     def hops(self, source: str, target: str) -> list[ApiAdapter]:
         return cast("list[ApiAdapter]", self.route(source, target))

@@ -7,6 +7,7 @@ fails where some hundred types refer to each other.
 
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, partial
 from inspect import get_annotations
@@ -31,21 +32,20 @@ class ParsedDigits:
     """Marks an `int` that is a string on the wire."""
 
 
+@dataclass(eq=False)
 class Blueprint:
     """How one model is judged, built and written."""
 
-    def __init__(
-        self, model: type[BaseModel], judge: Judge[Any], pointers: tuple[str, ...]
-    ) -> None:
-        self.model = model
-        self.judge = judge
-        self.pointers = pointers
+    model: type[BaseModel]
+    judge: Judge[Any]
+    pointers: tuple[str, ...]
 
     @cached_property
     def build(self) -> Any:
         """The function from valid data to the model."""
-        has_copies = self.judge.copies and self.pointers == ("",)
-        return self._build_with_originals if has_copies else self._build_as_given
+        if self.judge.copies and self.pointers == ("",):
+            return self._build_with_originals
+        return self._build_as_given
 
     def _build_with_originals(self, data: Any) -> Any:
         restored = data
@@ -59,8 +59,7 @@ class Blueprint:
 
     @cached_property
     def _build_as_given(self) -> Any:
-        reached, definitions = {self.model}, []
-        waiting = [self]
+        reached, definitions, waiting = {self.model}, [], [self]
         while waiting:
             definition, used = waiting.pop()._definition
             definitions.append(definition)
@@ -71,8 +70,6 @@ class Blueprint:
 
     @cached_property
     def _hints(self) -> dict[str, Any]:
-        if self.model.__pydantic_root_model__:
-            return {"root": self.model.model_fields["root"].rebuild_annotation()}
         # Only the class's own and its base's: those of pydantic's bases are slow to evaluate.
         hints: dict[str, Any] = {}
         for owner in (self.model.__mro__[1], self.model):
@@ -94,18 +91,13 @@ class Blueprint:
 
     def _model_schema(self, schemas: dict[str, CoreSchema]) -> CoreSchema:
         model, ref = self.model, str(id(self.model))
-        if model.__pydantic_root_model__:
-            return core.model_schema(model, schemas["root"], root_model=True, ref=ref)
         fields = {}
         for name, field in model.model_fields.items():
-            is_optional = ABSENT in get_args(self._hints[name])
-            schema = schemas[name]
-            fields[name] = core.model_field(
-                core.with_default_schema(schema, default=ABSENT) if is_optional else schema,
-                validation_alias=field.alias,
-                serialization_alias=field.alias,
-                serialization_exclude_if=is_absent if is_optional else None,
-            )
+            aliases: Any = {"validation_alias": field.alias, "serialization_alias": field.alias}
+            fields[name] = core.model_field(schemas[name], **aliases)
+            if ABSENT in get_args(self._hints[name]):
+                fields[name]["schema"] = core.with_default_schema(schemas[name], default=ABSENT)
+                fields[name]["serialization_exclude_if"] = is_absent
         body = core.model_fields_schema(fields, extra_behavior="allow")
         config = core.CoreConfig(serialize_by_alias=True, extra_fields_behavior="allow")
         return core.model_schema(model, body, ref=ref, config=config)
@@ -113,9 +105,8 @@ class Blueprint:
     def judge_and_build(self, value: Any) -> Any:
         if self.pointers == ("",):
             return self.build(self.judge.check_data(value))
-        data = as_json(value)
-        if fault := self.judge.fault_in_part(data, *self.pointers):
-            raise ContractMismatch(*fault)
+        if not self.judge.part(*self.pointers).is_valid(data := as_json(value)):
+            raise ContractMismatch(*self.judge.find_fault(*self.pointers)(data))
         return self.build(data)
 
 
@@ -204,10 +195,10 @@ def _is_model(hint: Any) -> bool:
 
 
 def _writer_of(hint: Any) -> CoreSchema:
-    if not _has_digits(hint):
-        return core.any_schema()
-    respelt = core.plain_serializer_function_ser_schema(partial(_with_digits, hint))
-    return core.any_schema(serialization=respelt)
+    if _has_digits(hint):
+        respelt = core.plain_serializer_function_ser_schema(partial(_with_digits, hint))
+        return core.any_schema(serialization=respelt)
+    return core.any_schema()
 
 
 def _has_digits(hint: Any) -> bool:

@@ -2,16 +2,15 @@
 """The checks that an adapter makes where its result cannot be proved valid."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import unquote
 
 from .errors import Unrepresentable
 from .faults import Fault, fault_finder
-from .fields import PARTIAL
 from .judge import Judge
 from .validation import all_of, compile_schema, resolve, rewritten
-from .values import ABSENT, WRITTEN, Object, mapped
+from .values import ABSENT, PARTIAL, WRITTEN, Object, mapped
 
 
 class Constraint:
@@ -23,29 +22,16 @@ class Constraint:
 
     @cached_property
     def _document(self) -> Object:
-        whole = self._version.schema
-
-        def spelt_out(node: Object, _: Object) -> Object:
-            pointer = unquote(node.get("$ref", "#/$defs/name"))[1:]
-            if pointer.rpartition("/")[0] != "/$defs":
-                del node["$ref"]
-                part = resolve(whole, pointer)
-                own = (
-                    {k: v for k, v in part.items() if k not in ("$schema", "$defs")}
-                    if part is whole
-                    else part
-                )
-                node["allOf"] = [*node.get("allOf", ()), own]
-            return node
-
-        return all_of(whole, [rewritten(self._schema, spelt_out)])
+        whole, own = self._version.schema, self._schema
+        own = rewritten(own, partial(_spelt_out, whole))
+        return all_of(whole, [own])
 
     @cached_property
     def _is_valid(self) -> Callable[[Any], bool]:
         return compile_schema(self._document).is_valid
 
     @cached_property
-    def _find_fault(self) -> Callable[[Any], Fault | None]:
+    def _find_fault(self) -> Callable[[Any], Fault]:
         return fault_finder(self._document)
 
     def fits(self, value: Any) -> bool:
@@ -53,21 +39,26 @@ class Constraint:
 
     def require(self, value: Any, *, at: str = "", final: bool = False) -> None:
         if not self.fits(value) and not PARTIAL.get():
-            fault = (value is not ABSENT and self._find_fault(_as_written(value))) or Fault(
-                "it needs a value", ""
-            )
-            error = Unrepresentable(
-                f"{self._version.title} cannot hold this: {fault.expected}", fault.path, final=final
-            )
+            absence = Fault("it needs a value", "")
+            expected, path = absence if value is ABSENT else self._find_fault(_as_written(value))
+            detail = f"{self._version.title} cannot hold this: {expected}"
+            error = Unrepresentable(detail, path, final=final)
             error.nest_under(at)
             raise error
 
 
+def _spelt_out(whole: Object, node: Object, _: Object) -> Object:
+    """A reference to anything but a definition gives way to the part that it names."""
+    pointer = unquote(node.get("$ref", "#/$defs/name"))[1:]
+    if pointer.rpartition("/")[0] != "/$defs":
+        del node["$ref"]
+        root = {key: value for key, value in whole.items() if key not in ("$schema", "$defs")}
+        node["allOf"] = [*node.get("allOf", ()), resolve(whole, pointer) if pointer else root]
+    return node
+
+
 def _as_written(value: Any) -> Any:
     """A float that was rounded from the text is judged as the number that stood there."""
-    written = WRITTEN.get(None)
-    return (
-        mapped(value, lambda one: written[id(one)][1] if id(one) in written else one)
-        if written
-        else value
-    )
+    if written := WRITTEN.get(None):
+        return mapped(value, lambda one: written[id(one)][1] if id(one) in written else one)
+    return value

@@ -4,18 +4,14 @@
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import pairwise, product
+from functools import cache
+from itertools import pairwise
 from types import NoneType
-from typing import Any, TypeAlias
+from typing import Any
 
 from .convert.numbers import EXACT_RESULTS
 from .decoding import TEXT, decode_exact, decode_noting_decimals, encode
-from .errors import (
-    InvalidJson,
-    MissingParameter,
-    Unrepresentable,
-    UnsupportedVersion,
-)
+from .errors import InvalidJson, MissingParameter, Unrepresentable, UnsupportedVersion
 from .inputs import as_json, is_json
 from .paths import lookup
 from .routes import shortest_routes
@@ -53,8 +49,18 @@ def argument(value: Any) -> Any:
         raise Unrepresentable(f"in a parameter, {error.detail}", final=True) from None
 
 
-_Step: TypeAlias = tuple[Callable[..., Any], bool, Adapter | None]
-"""A function, whether its input is the route's own, and its adapter if that takes parameters."""
+def _chained(route: list[Adapter]) -> Any:
+    """The route as one function. Python tunes a call to its callee, but cannot in a loop."""
+    names: dict[str, Any] = {"route": route}
+    lines = ["def convert(data, params, in_place):"]
+    for n, adapter in enumerate(route):
+        if adapter.function:
+            names[f"step{n}"] = adapter.function
+            is_copy = n and route[n - 1].source in adapter.in_place_after
+            arguments = f", **route[{n}].arguments(params)" * bool(adapter.params)
+            lines += [f"data = step{n}(data, {'True' if is_copy else 'in_place'}{arguments})"]
+    exec("\n    ".join([*lines, "return data"]), names)  # noqa: S102 - It holds only indices.
+    return names["convert"]
 
 
 class Contract:
@@ -75,22 +81,19 @@ class Contract:
         self._live = {version.name: version for version in versions if not version.retired}
         self.supported = list(self._live)
         self._by_marker = self._markers()
-        self._routes: dict[tuple[str, str], list[Adapter]] = {}
-        self._steps: dict[tuple[str, str], list[_Step]] = {}
+        self._ways: dict[tuple[str | None, str], tuple[Version[Any], Any]] = {}
+        """The source and the converter of each route that `adapt` has taken."""
+        self.route = cache(self._route)
+        self._converter = cache(lambda source, target: _chained(self.route(source, target)))
 
     def _markers(self) -> dict[Hashable, Version[Any] | None]:
         """By each set of parts that a payload may have. None where several versions have it."""
         found: dict[Hashable, Version[Any] | None] = {}
         for version in self.versions.values():
-            markers = ((path, version.markers.get(path, ABSENT)) for path in self.version_fields)
-            choices = [
-                {identity(value), *[ABSENT] * (path in version.optional_markers)}
-                for path, value in markers
-            ]
-            is_marked = any(value is not ABSENT for value in version.markers.values())
-            for parts in product(*choices):
-                if not is_marked or any(part is not ABSENT for part in parts):
-                    found[parts] = None if parts in found else version
+            whole = [identity(version.markers.get(path, ABSENT)) for path in self.version_fields]
+            forms = [tuple(whole)]
+            for parts in forms:
+                found[parts] = None if parts in found else version
         return found
 
     def of_type(self, name: str, version: str) -> "Contract":
@@ -103,8 +106,6 @@ class Contract:
             return self._live[name]
         except (KeyError, TypeError):
             pass
-        if isinstance(name, str) and name in self.versions:
-            raise self.unsupported(f"{self.versions[name].title} is retired")
         hint = "" if isinstance(name, str) else ", since names are text"
         raise self.unsupported(f"{self.name} has no version {name!r:.40}{hint}")
 
@@ -122,6 +123,13 @@ class Contract:
         except UnsupportedVersion:  # The marker may be in a model, or be an `Enum` member.
             version = self.identify(as_json(payload), source)
         return version, version.check(payload)
+
+    def read_exact(self, payload: Any, source: str | None) -> tuple[Version[Any], Any]:
+        """As `read`, with a `Decimal` for each number of a text that a float would change."""
+        if not isinstance(payload, TEXT):
+            return self.read(payload, source)
+        version = self.identify(data := decode_exact(payload), source)
+        return version, version.require_decoded(data)
 
     def identify(self, data: Any, source: str | None = None) -> Version[Any]:
         if source is not None:
@@ -141,46 +149,17 @@ class Contract:
             raise self.unsupported(f"the version marker is missing{whole}", fields[0])
         raise self.unsupported(f"this marks no version of {self.name}", fields[0])
 
-    def route(self, source: str, target: str) -> list[Adapter]:
-        if (source, target) not in self._routes:
-            chains = shortest_routes(self.adapters, source).get(target)
-            if not chains:
-                raise UnsupportedVersion(
-                    f"no declared mappings lead from {self.name} version {source} to {target}"
-                )
-            self._routes[source, target] = [self.adapters[hop] for hop in pairwise(chains[0])]
-        return self._routes[source, target]
+    def _route(self, source: str, target: str) -> list[Adapter]:
+        if not (chains := shortest_routes(self.adapters, source).get(target)):
+            ends = f"from {self.name} version {source} to {target}"
+            raise UnsupportedVersion(f"no declared mappings lead {ends}")
+        return [self.adapters[hop] for hop in pairwise(chains[0])]
 
     def convert(
         self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
     ) -> Any:
-        """Take data that is known to be valid along the shortest route.
-
-        With `in_place` the data is the caller's to give up, as when it was just decoded.
-        """
-        steps = self._steps.get((source, target))
-        for function, is_copy, adapter in (
-            self._steps_of(source, target) if steps is None else steps
-        ):
-            if adapter is None:
-                data = function(data, in_place or is_copy)
-            else:
-                data = function(data, in_place or is_copy, **adapter.arguments(params))
-        return data
-
-    def _steps_of(self, source: str, target: str) -> list[_Step]:
-        route = self.route(source, target)
-        before = [None, *(adapter.source for adapter in route)]
-        self._steps[source, target] = [
-            (
-                adapter.function,
-                earlier in adapter.in_place_after,
-                adapter if adapter.params else None,
-            )
-            for earlier, adapter in zip(before, route, strict=False)
-            if adapter.function
-        ]
-        return self._steps[source, target]
+        """Take valid data along the shortest route. With `in_place` the caller gives it up."""
+        return self._converter(source, target)(data, params, in_place)
 
     def convert_exact(
         self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
@@ -193,31 +172,22 @@ class Contract:
             EXACT_RESULTS.reset(before)
 
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
-        target = self.target(to, params)
-        version, data = self.read(payload, source)
-        is_decoded = data is not payload and isinstance(payload, TEXT)
-        return self.convert(data, version.name, target, params, is_decoded)
+        if not params and type(to) is type(source) is str and (way := self._ways.get((source, to))):
+            data = way[0].check(payload)
+        else:
+            target = self.target(to, params)
+            version, data = self.read(payload, source)
+            way = self._ways[version.name, target] = version, self._converter(version.name, target)
+        return way[1](data, params, data is not payload and isinstance(payload, TEXT))
 
     def adapt_json(
-        self,
-        payload: Any,
-        to: str,
-        source: str | None,
-        params: Mapping[str, Any],
-        *,
-        unique_keys: bool = True,
+        self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]
     ) -> bytes:
         """As `adapt`, but to JSON text, in which each number has its exact value."""
         target = self.target(to, params)
-        if isinstance(payload, TEXT):
-            data = decode_exact(payload, unique_keys=unique_keys)
-            version = self.identify(data, source)
-            version.require_decoded(data)
-        else:
-            version, data = self.read(payload, source)
-        return encode(
-            self.convert_exact(data, version.name, target, params, isinstance(payload, TEXT))
-        )
+        version, data = self.read_exact(payload, source)
+        is_decoded = isinstance(payload, TEXT)
+        return encode(self.convert_exact(data, version.name, target, params, is_decoded))
 
     def target(self, to: str, params: Mapping[str, Any]) -> str:
         if params and (unknown := sorted(params.keys() - self.params)):

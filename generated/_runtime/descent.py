@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from .errors import ContractError, Unrepresentable
 from .paths import Place
+from .values import Object
 
 Adapt: TypeAlias = Callable[..., Any]
 """It takes a value, and whether it may edit that value in place."""
@@ -19,6 +20,21 @@ def within(adapt: Adapt, value: Any, in_place: bool, *, at: str) -> Any:
     except ContractError as error:
         error.nest_under(at)
         raise
+
+
+def in_part(key: str, adapt: Adapt) -> Adapt:
+    """The function for a message of an API in which just one part changes, such as its body."""
+
+    def convert(message: Object, in_place: bool = False, **params: Any) -> Object:
+        if key not in message:
+            return message
+        try:
+            return {**message, key: adapt(message[key], in_place, **params)}
+        except ContractError as error:
+            error.nest_under(key)
+            raise
+
+    return convert
 
 
 def insist(adapt: Adapt, value: Any, in_place: bool, *, at: str = "") -> Any:

@@ -12,8 +12,6 @@ from .errors import ConflictingFields, Unrepresentable
 from .paths import join, lookup, split
 from .values import ABSENT, Object, copied, same
 
-PARTIAL = ContextVar("PARTIAL", default=False)
-"""Set while a result is only to be merged into a whole payload, and so may lack what that has."""
 PATCHING = ContextVar("PATCHING", default=False)
 """Set for the body of a PATCH request, in which a default would overwrite what is stored."""
 

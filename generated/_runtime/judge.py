@@ -3,17 +3,15 @@
 
 from collections.abc import Callable
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from gc import is_tracked
 from typing import Any, Generic, TypeVar
 
-import jsonschema_rs
-
 from .copies import Copy
 from .decoding import TEXT, decode_noting_decimals, with_floats
-from .errors import ContractMismatch, UnsupportedVersion
+from .errors import ContractMismatch
 from .faults import Fault, fault_finder
-from .inputs import as_json, has_plain_types, is_json
+from .inputs import as_json, has_plain_types
 from .sealing import sealed_schemas
 from .validation import all_of, compile_schema, resolve
 from .values import Object, mapped
@@ -24,20 +22,15 @@ Data = TypeVar("Data")
 class Judge(Generic[Data]):
     """Loads its schema and builds its validators when they are first needed."""
 
-    def __init__(
-        self,
-        title: str,
-        load: Callable[[], Object],
-        *,
-        copies: tuple[Copy, ...] = (),
-        retired: bool = False,
-    ) -> None:
+    copies: tuple[Copy, ...] = ()
+
+    def __init__(self, title: str, load: Callable[[], Object], retired: bool = False) -> None:
         self.title = title
-        self.copies = copies
         self.retired = retired
         self._load = load
-        self._parts: dict[tuple[str, ...], jsonschema_rs.Draft202012Validator] = {}
-        self._finders: dict[tuple[str, ...], Callable[[Any], Fault | None]] = {}
+        self.part = cache(lambda *pointers: compile_schema(self._joined(pointers)))
+        """The validator of the subschemas at these JSON Pointers together."""
+        self.find_fault = cache(lambda *pointers: fault_finder(self._joined(pointers)))
         self.check: Callable[[Any], Data] = self._check_first
         """Decode the payload if it is text, and return it if it is valid."""
 
@@ -57,11 +50,11 @@ class Judge(Generic[Data]):
         """Puts the quickest `check` in its own place: a closure, which costs less than a method."""
         if isinstance(payload, TEXT):  # Text needs no sealed schema, so none is built for it.
             return self.check_decoded(*decode_noting_decimals(payload))
-        is_plain = self._sealed and not (self.retired or self.copies)
-        passes = self._sealed[0] if is_plain else _never
+        passes = self._sealed[0] if self._sealed and not self.retired else None
+        passes = None if self.copies else passes
 
         def check(payload: Any) -> Any:
-            if type(payload) is dict:
+            if passes and type(payload) is dict:
                 try:
                     # The collector ignores a dict of scalars, but never one with an `Enum` member.
                     if passes(payload) and (not is_tracked(payload) or has_plain_types(payload)):
@@ -77,36 +70,43 @@ class Judge(Generic[Data]):
 
     def check_data(self, data: Any) -> Data:
         """As `check`, where a `str` is a JSON string and not JSON text."""
-        self._require_live()
-        if self._passes_sealed(data) and has_plain_types(data):
-            return self._agreeing(data, None)
-        data = as_json(data)
-        return self._agreeing(data, self._fault_in_json(data))
+        return self.require_valid(data)
 
     def check_decoded(self, data: Any, has_decimals: bool) -> Data:
         """Judge the numbers of a text as they were written, and give its fractions as floats."""
-        self._require_live()
         if not has_decimals:
             return self.require_decoded(data)
         rounded = with_floats(data, keep_integers=False)
         self.require_decoded(data)
-        if self._needs_integers(data):
-            rounded = with_floats(data, keep_integers=True)
-        return rounded  # type: ignore[no-any-return]
-
-    def require_decoded(self, data: Any) -> Data:
-        """As `require_valid`, and quicker, for what `decode_exact` gives: that is surely JSON."""
-        if not self.copies and self._is_valid(data):
-            return data  # type: ignore[no-any-return]
-        return self._agreeing(data, self._fault_in_json(data))
+        # If fractions can stand in their places, no long number is in an integer field.
+        needs_integers = not self._is_valid(mapped(data, _with_fraction))
+        return with_floats(data, keep_integers=True) if needs_integers else rounded  # type: ignore[no-any-return]
 
     def require_valid(self, data: Any) -> Data:
-        """Return JSON data if it is valid, with retirement left aside."""
-        return self._agreeing(data, self._fault(data))
+        """As `check_data`, with retirement left aside."""
+        try:
+            is_sealed = any(passes(data) for passes in self._sealed) and has_plain_types(data)
+        except ValueError:
+            is_sealed = False  # Not JSON, as `as_json` goes on to say.
+        if not is_sealed:
+            return self.require_decoded(as_json(data))
+        self._require_agreement(data)
+        return data  # type: ignore[no-any-return]
 
-    def _needs_integers(self, data: Any) -> bool:
-        """If fractions can stand in their places, no long number is in an integer field."""
-        return not self._is_valid(mapped(data, _with_fraction))
+    def require_decoded(self, data: Any) -> Data:
+        """As `require_valid`, and quicker, for data that is surely JSON."""
+        if not self._is_valid(data):
+            expected, path = self._explained(data)
+            raise ContractMismatch(f"{expected} (in {self.title})", path)
+        self._require_agreement(data)
+        return data  # type: ignore[no-any-return]
+
+    def _explained(self, data: Any) -> Fault:
+        return self.find_fault("")(data)
+
+    def _require_agreement(self, data: Any) -> None:
+        for copy in self.copies:
+            copy.require_agreement(data)
 
     def with_originals(self, data: Any) -> Any:
         """The data with each lone copy read as its original; the same object if there is none."""
@@ -114,59 +114,13 @@ class Judge(Generic[Data]):
             data = copy.read(data)
         return data
 
-    def part(self, *pointers: str) -> jsonschema_rs.Draft202012Validator:
-        """The validator of the subschemas at these JSON Pointers together."""
-        if pointers not in self._parts:
-            self._parts[pointers] = compile_schema(self._joined(pointers))
-        return self._parts[pointers]
-
-    def fault_in_part(self, data: Any, *pointers: str) -> Fault | None:
-        """The first fault of JSON data under the subschemas at these JSON Pointers."""
-        if self.part(*pointers).is_valid(data):
-            return None
-        if pointers not in self._finders:
-            self._finders[pointers] = fault_finder(self._joined(pointers))
-        return self._finders[pointers](data) or Fault("the schema rejects this", "")
-
     def _joined(self, pointers: tuple[str, ...]) -> Object:
         if pointers == ("",):
             return self.schema
         return all_of(self.schema, [resolve(self.schema, pointer) for pointer in pointers])
-
-    def _require_live(self) -> None:
-        if self.retired:
-            raise UnsupportedVersion(f"{self.title} is retired")
-
-    def _agreeing(self, data: Any, fault: Fault | None) -> Data:
-        if fault:
-            raise ContractMismatch(f"{fault.expected} (in {self.title})", fault.path)
-        for copy in self.copies:
-            copy.require_agreement(data)
-        return data  # type: ignore[no-any-return]
-
-    def _passes_sealed(self, data: Any) -> bool:
-        try:
-            for passes in self._sealed:
-                if passes(data):
-                    return True
-        except ValueError:
-            pass  # Not JSON, as `as_json` goes on to say.
-        return False
-
-    def _fault(self, data: Any) -> Fault | None:
-        if self._passes_sealed(data):
-            return None
-        return self._fault_in_json(data if is_json(data) else as_json(data))
-
-    def _fault_in_json(self, data: Any) -> Fault | None:
-        return self.fault_in_part(data, "")
 
 
 def _with_fraction(value: Any) -> Any:
     """A long whole number, made a little larger and no longer whole."""
     is_whole = type(value) is Decimal and value.adjusted() < 309 and value == int(value)
     return Decimal(f"{int(value)}.5") if is_whole else value
-
-
-def _never(data: object) -> bool:
-    return False

@@ -2,6 +2,7 @@
 """The bases of generated models. The schema judges; the annotations only give types."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial, partialmethod
 from inspect import get_annotations
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias
@@ -94,15 +95,15 @@ class Model(_Judged):
     model_config = ConfigDict(extra="allow")
 
 
+@dataclass
 class _OnFirstUse:
     """A class attribute that is made when it is first read."""
 
-    def __init__(self, name: str, make: Callable[[], Any]) -> None:
-        self._name = name
-        self._make = make
+    name: str
+    make: Callable[[], Any]
 
     def __get__(self, instance: object, owner: type) -> Any:
-        setattr(owner, self._name, made := self._make())
+        setattr(owner, self.name, made := self.make())
         return made
 
 

@@ -12,15 +12,13 @@ from .values import Object
 
 _FREE_DEPTH = 8
 _SCALARS = ["string", "number", "boolean", "null"]
-# With these a validator follows the data deeper than the seal does, or reads what it adds.
-_UNSEALABLE = {"uniqueItems", "unevaluatedProperties", "unevaluatedItems"}
-_ANNOTATIONS = {"title", "description", "default", "examples", "deprecated"}
+_ANNOTATIONS = {"title", "description", "default", "examples", "deprecated", "$schema", "$defs"}
 
 
 def sealed_schemas(schema: Object) -> Iterator[Object]:
     """One that admits only declared keys, which is the quickest, and one that admits any."""
     definitions: Object = schema.get("$defs", {})
-    if _mentions(schema, _UNSEALABLE) or _is_recursive(definitions):
+    if _is_recursive(definitions):
         return
     free = {f"free-{depth}": _free_value(depth) for depth in range(_FREE_DEPTH + 1)}
     previous = None
@@ -43,11 +41,9 @@ def _sealed(schema: Any, closed: bool) -> Any:
     if schema is False:
         return False
     node: Object = {} if schema is True else dict(schema)
-    keywords = {key for key in node if key not in _ANNOTATIONS and not key.startswith("x-")}
-    keywords -= {"$schema", "$defs"}
-    if keywords == {"$ref"}:
+    if _keywords(node) == {"$ref"}:
         return node | {"$ref": node["$ref"].replace("#/$defs/", "#/$defs/sealed-")}
-    if keywords == {"anyOf"}:
+    if _keywords(node) == {"anyOf"}:
         return node | {"anyOf": [_sealed(branch, closed) for branch in node["anyOf"]]}
 
     types = node.setdefault("type", [*_SCALARS, "array", "object"])
@@ -56,8 +52,6 @@ def _sealed(schema: Any, closed: bool) -> Any:
         node.setdefault("pattern", "^")  # Reading the text is what finds a lone surrogate.
     if "array" in types:
         node["items"] = _sealed(node["items"], closed) if "items" in node else free
-        if "prefixItems" in node:
-            node["prefixItems"] = [_sealed(item, closed) for item in node["prefixItems"]]
     if "object" in types:
         others = "additionalProperties"
         undeclared = False if closed and node.get("properties") else free
@@ -67,10 +61,8 @@ def _sealed(schema: Any, closed: bool) -> Any:
     return node
 
 
-def _mentions(node: object, keywords: set[str]) -> bool:
-    if isinstance(node, dict):
-        return not keywords.isdisjoint(node) or _mentions(list(node.values()), keywords)
-    return isinstance(node, list) and any(_mentions(item, keywords) for item in node)
+def _keywords(node: Object) -> set[str]:
+    return {key for key in node if key not in _ANNOTATIONS and not key.startswith("x-")}
 
 
 def _references(node: object) -> set[str]:

@@ -6,60 +6,20 @@ from typing import Any
 
 import jsonschema_rs
 
-from .values import ARRAY, Object, identity
+from .values import Object
 
-NO_FRACTION = "x-no-fraction"
-"""Keeps draft 4's meaning of `integer`, under which 1.0 is not one."""
 NOT_UNIQUE = "the array has elements that are equal"
-
-WHOLE = "urn:schemashim:no-fraction"
-_NOT_FRACTIONS = ["integer", "string", "boolean", "null", "array", "object"]
-_DRAFT_4 = jsonschema_rs.Registry(
-    [(WHOLE, {"$schema": "http://json-schema.org/draft-04/schema#", "type": [*_NOT_FRACTIONS]})]
-)
 _ONE_SCHEMA = {
     "items", "contains", "unevaluatedItems", "additionalProperties", "unevaluatedProperties",
     "propertyNames", "not", "if", "then", "else",
 }  # fmt: skip
 _SCHEMA_LISTS = {"allOf", "anyOf", "oneOf", "prefixItems"}
 _SCHEMA_MAPS = {"properties", "patternProperties", "dependentSchemas", "$defs"}
-_UNIQUE = "x-unique-items"
-
-
-class _UniqueItems:
-    """The validator's own check is quadratic in numbers that round to one double."""
-
-    def __init__(self, parent_schema: Object, value: Any, schema_path: list[str | int]) -> None:
-        pass
-
-    def validate(self, instance: Any) -> None:
-        if isinstance(instance, ARRAY) and len(set(map(identity, instance))) < len(instance):
-            raise ValueError(NOT_UNIQUE)
 
 
 def compile_schema(schema: Object) -> jsonschema_rs.Draft202012Validator:
-    text = repr(schema)
-    if NO_FRACTION in text or "uniqueItems" in text:
-        schema = rewritten(schema, _with_own_keywords)
-    return jsonschema_rs.Draft202012Validator(
-        schema,
-        validate_formats=True,
-        offline=True,
-        mask="the value",
-        registry=_DRAFT_4,
-        keywords={_UNIQUE: _UniqueItems} if "uniqueItems" in text else None,
-    )
-
-
-def _with_own_keywords(node: Object, _: Object) -> Object:
-    if node.get(NO_FRACTION) is True:  # By reference, which is quicker than a keyword in Python.
-        node["allOf"] = [*node.get("allOf", ()), {"$ref": WHOLE}]
-    items = node.get("items")
-    is_text = isinstance(items, dict) and items.get("type") == "string"
-    if node.get("uniqueItems") is True and not is_text:
-        short = {"if": {"maxItems": 8}, "then": {"uniqueItems": node.pop("uniqueItems")}}
-        node["allOf"] = [*node.get("allOf", ()), short | {"else": {_UNIQUE: True}}]
-    return node
+    options: Object = {"validate_formats": True, "offline": True, "mask": "the value"}
+    return jsonschema_rs.Draft202012Validator(schema, **options)
 
 
 def rewritten(node: Any, edit: Callable[[Object, Object], Object]) -> Any:
@@ -91,15 +51,19 @@ def resolve(schema: Object, pointer: str) -> Any:
 
 def all_of(schema: Object, parts: Iterable[Any]) -> Object:
     """A schema that joins parts of another, with the definitions that they lead to."""
-    joined, used = {"allOf": [*parts] or [True]}, {}
-    waiting: list[Any] = [joined]
+    joined: Object = {"allOf": [*parts] or [True], "$defs": {}}
+    _add_definitions(schema, joined)
+    return joined
+
+
+def _add_definitions(schema: Object, joined: Object) -> None:
+    waiting, used = [*joined["allOf"]], joined["$defs"]
     for node in waiting:  # The list grows.
         name = node.get("$ref", "").removeprefix("#/$defs/") if isinstance(node, dict) else ""
         if name and name not in used:
             used[name] = schema["$defs"][name]
             waiting.append(used[name])
         waiting += (child for _, child in subschemas(node))
-    return joined | {"$defs": used}
 
 
 def subschemas(node: Any) -> Iterator[tuple[str, Any]]:

@@ -67,17 +67,11 @@ def parse(payload: Payload, source: str | None = None) -> QuoteV1 | QuoteV2 | Qu
 
 
 @overload
-def adapt(
-    payload: Payload, to: Literal["1"], source: str | None = None, **params: Any
-) -> QuoteV1Dict: ...
+def adapt(payload: Payload, to: Literal['1'], source: str | None = None, **params: Any) -> QuoteV1Dict: ...  # fmt: skip
 @overload
-def adapt(
-    payload: Payload, to: Literal["2"], source: str | None = None, **params: Any
-) -> QuoteV2Dict: ...
+def adapt(payload: Payload, to: Literal['2'], source: str | None = None, **params: Any) -> QuoteV2Dict: ...  # fmt: skip
 @overload
-def adapt(
-    payload: Payload, to: Literal["3"], source: str | None = None, **params: Any
-) -> QuoteV3Dict: ...
+def adapt(payload: Payload, to: Literal['3'], source: str | None = None, **params: Any) -> QuoteV3Dict: ...  # fmt: skip
 @overload
 def adapt(payload: Payload, to: str, source: str | None = None, **params: Any) -> Any: ...
 def adapt(payload: Payload, to: str, source: str | None = None, **params: Any) -> Any:
@@ -91,17 +85,11 @@ def adapt_json(payload: Payload, to: str, source: str | None = None, **params: A
 
 
 @overload
-def restore(
-    edited: Payload, original: Payload, source: str, to: Literal["1"], **params: Any
-) -> QuoteV1Dict: ...
+def restore(edited: Payload, original: Payload, source: str, to: Literal['1'], **params: Any) -> QuoteV1Dict: ...  # fmt: skip
 @overload
-def restore(
-    edited: Payload, original: Payload, source: str, to: Literal["2"], **params: Any
-) -> QuoteV2Dict: ...
+def restore(edited: Payload, original: Payload, source: str, to: Literal['2'], **params: Any) -> QuoteV2Dict: ...  # fmt: skip
 @overload
-def restore(
-    edited: Payload, original: Payload, source: str, to: Literal["3"], **params: Any
-) -> QuoteV3Dict: ...
+def restore(edited: Payload, original: Payload, source: str, to: Literal['3'], **params: Any) -> QuoteV3Dict: ...  # fmt: skip
 @overload
 def restore(edited: Payload, original: Payload, source: str, to: str, **params: Any) -> Any: ...
 def restore(edited: Payload, original: Payload, source: str, to: str, **params: Any) -> Any:

@@ -3,94 +3,27 @@
 
 from pathlib import Path
 
-from .._runtime.testing.cases import Case, Consumer, Output
-from .._runtime.testing.matrix import Matrix
-from .._runtime.testing.programs import Program
+from .._runtime.cases import Case, Command, Output
+from .._runtime.testing.matrix import Consumer, Matrix
 from . import consumers
 from .routes import CONTRACT
 
-MATRIX = Matrix(
-    CONTRACT,
-    consumers=[
-        Consumer(
-            "old_exact",
-            "1",
-            {"product": "product", "currency": "currency", "payable_total": "payable_total"},
-            consumers.old_exact,
-        ),
-        Consumer(
-            "old_tolerant",
-            "1",
-            {"product": "product", "currency": "currency", "payable_total": "payable_total"},
-            consumers.old_tolerant,
-        ),
-        Consumer(
-            "new_integer",
-            "2",
-            {"product": "product", "currency": "currency", "payable_total": "payable_total"},
-            consumers.new_integer,
-        ),
-        Consumer(
-            "new_string",
-            "3",
-            {"product": "product", "currency": "currency", "payable_total": "payable_total"},
-            consumers.new_string,
-        ),
-    ],
-    cases=[
-        Case(
-            "one_item",
-            {"product": "SYN-1", "currency": "USD", "payable_total": 1500},
-            [
-                Output("v1_live", "1", producer=Program(["python", "producer.py"], timeout=10)),
-                Output(
-                    "v1_availability",
-                    "1",
-                    payload={
-                        "schema_version": 1,
-                        "sku": "SYN-1",
-                        "price_minor": 1500,
-                        "currency": "USD",
-                        "availability": "in_stock",
-                    },
-                    expect={"old_exact": "R"},
-                ),
-                Output(
-                    "v2_rename",
-                    "2",
-                    payload={
-                        "schema_version": 2,
-                        "sku": "SYN-1",
-                        "amount_minor": 1500,
-                        "currency": "USD",
-                    },
-                ),
-                Output(
-                    "v3_string",
-                    "3",
-                    payload={
-                        "schema_version": 3,
-                        "sku": "SYN-1",
-                        "amount_minor": "1500",
-                        "currency": "USD",
-                    },
-                ),
-                Output(
-                    "v1_without_tax",
-                    "1",
-                    payload={
-                        "schema_version": 1,
-                        "sku": "SYN-1",
-                        "price_minor": 1250,
-                        "currency": "USD",
-                    },
-                    expect={"old_exact": "S", "old_tolerant": "S"},
-                    is_control=True,
-                ),
-                Output("v2_adapted", "1", adapt="v2_rename"),
-            ],
-            request={"sku": "SYN-1", "quantity": 1},
-        )
-    ],
-    folder=Path(__file__).parent / "../../specs/quote",
-)
+# fmt: off
+CONSUMERS: list[Consumer] = [
+    Consumer('old_exact', '1', {'product': 'product', 'currency': 'currency', 'payable_total': 'payable_total'}, reader=consumers.old_exact),
+    Consumer('old_tolerant', '1', {'product': 'product', 'currency': 'currency', 'payable_total': 'payable_total'}, reader=consumers.old_tolerant),
+    Consumer('new_integer', '2', {'product': 'product', 'currency': 'currency', 'payable_total': 'payable_total'}, reader=consumers.new_integer),
+    Consumer('new_string', '3', {'product': 'product', 'currency': 'currency', 'payable_total': 'payable_total'}, reader=consumers.new_string),
+]
+CASES: list[Case] = [
+    Case('one_item', {'product': 'SYN-1', 'currency': 'USD', 'payable_total': 1500}, (
+        Output('v1_live', '1', command=Command(('python', 'producer.py'), 10)),
+        Output('v1_availability', '1', payload={'schema_version': 1, 'sku': 'SYN-1', 'price_minor': 1500, 'currency': 'USD', 'availability': 'in_stock'}, expect={'old_exact': 'R'}),
+        Output('v2_rename', '2', payload={'schema_version': 2, 'sku': 'SYN-1', 'amount_minor': 1500, 'currency': 'USD'}),
+        Output('v3_string', '3', payload={'schema_version': 3, 'sku': 'SYN-1', 'amount_minor': '1500', 'currency': 'USD'}),
+        Output('v1_without_tax', '1', payload={'schema_version': 1, 'sku': 'SYN-1', 'price_minor': 1250, 'currency': 'USD'}, expect={'old_exact': 'S', 'old_tolerant': 'S'}, is_control=True),
+        Output('v2_adapted', '1', adapt='v2_rename'),
+    ), request={'sku': 'SYN-1', 'quantity': 1}),
+]
+# fmt: on
+MATRIX = Matrix(CONTRACT, CONSUMERS, CASES, folder=Path(__file__).parent / "../../specs/quote")

@@ -13,56 +13,35 @@ _OLD_TOLERANT = V1.reader("ignore")
 
 
 @dataclass(frozen=True)
-class OldExactFacts:
+class Facts:
     product: str
     currency: str
     payable_total: int
 
 
-def old_exact(payload: Payload) -> OldExactFacts:
+OldExactFacts = Facts
+OldTolerantFacts = Facts
+NewIntegerFacts = Facts
+NewStringFacts = Facts
+
+
+def old_exact(payload: Payload) -> Facts:
     data: Any = V1.check(payload)
-    return OldExactFacts(
-        product=data["sku"], currency=data["currency"], payable_total=data["price_minor"]
-    )
+    return Facts(product=data["sku"], currency=data["currency"], payable_total=data["price_minor"])
 
 
-@dataclass(frozen=True)
-class OldTolerantFacts:
-    product: str
-    currency: str
-    payable_total: int
-
-
-def old_tolerant(payload: Payload) -> OldTolerantFacts:
+def old_tolerant(payload: Payload) -> Facts:
     data: Any = _OLD_TOLERANT.check(payload)
-    return OldTolerantFacts(
-        product=data["sku"], currency=data["currency"], payable_total=data["price_minor"]
-    )
+    return Facts(product=data["sku"], currency=data["currency"], payable_total=data["price_minor"])
 
 
-@dataclass(frozen=True)
-class NewIntegerFacts:
-    product: str
-    currency: str
-    payable_total: int
-
-
-def new_integer(payload: Payload) -> NewIntegerFacts:
+def new_integer(payload: Payload) -> Facts:
     data: Any = V2.check(payload)
-    return NewIntegerFacts(
-        product=data["sku"], currency=data["currency"], payable_total=data["amount_minor"]
-    )
+    return Facts(product=data["sku"], currency=data["currency"], payable_total=data["amount_minor"])
 
 
-@dataclass(frozen=True)
-class NewStringFacts:
-    product: str
-    currency: str
-    payable_total: int
-
-
-def new_string(payload: Payload) -> NewStringFacts:
+def new_string(payload: Payload) -> Facts:
     data: Any = V3.check(payload)
-    return NewStringFacts(
+    return Facts(
         product=data["sku"], currency=data["currency"], payable_total=int(data["amount_minor"])
     )

@@ -3,16 +3,19 @@
 
 import pytest
 
-from .._runtime.testing.expectations import Control, Promise
+from .._runtime.expectations import Control, Promise
+from .._runtime.testing.adapters import adapter_faults, round_trip_faults
+from .._runtime.testing.outputs import route_faults, routes
+from .._runtime.testing.parsers import control_faults, neighbour_faults, parser_faults
 from .._runtime.testing.suite import Suite
 from .cases import MATRIX
 
 # fmt: off
 PROMISES: list[Promise] = [
-    Promise('1', '2', {'sku': 'sku', 'price_minor': 'amount_minor', 'currency': 'currency'}, removed=('price_minor',), lossless=True),
-    Promise('2', '1', {'sku': 'sku', 'amount_minor': 'price_minor', 'currency': 'currency'}, removed=('amount_minor',), lossless=True),
-    Promise('2', '3', {'sku': 'sku', 'currency': 'currency'}, converted=('amount_minor',), lossless=True, may_reject=True),
-    Promise('3', '2', {'sku': 'sku', 'currency': 'currency'}, converted=('amount_minor',), lossless=True),
+    Promise('1', '2', {'sku': 'sku', 'price_minor': 'amount_minor', 'currency': 'currency'}, removed=('price_minor',), lossless=True, restores=True),
+    Promise('2', '1', {'sku': 'sku', 'amount_minor': 'price_minor', 'currency': 'currency'}, removed=('amount_minor',), lossless=True, restores=True),
+    Promise('2', '3', {'sku': 'sku', 'currency': 'currency'}, converted=('amount_minor',), lossless=True, may_reject=True, restores=True),
+    Promise('3', '2', {'sku': 'sku', 'currency': 'currency'}, converted=('amount_minor',), lossless=True, restores=True),
 ]
 CONTROLS = {
     '1': [('missing', 'schema_version'), ('missing', 'sku'), ('missing', 'price_minor'), ('missing', 'currency'), ('boolean', 'schema_version'), ('boolean', 'price_minor')],
@@ -21,7 +24,7 @@ CONTROLS = {
 }
 NEIGHBOURS = [('1', '2'), ('2', '1'), ('2', '3'), ('3', '2')]
 # fmt: on
-SUITE = Suite(__name__.rpartition(".")[0], MATRIX, PROMISES)
+SUITE = Suite(__name__.rpartition(".")[0], MATRIX)
 
 
 @pytest.mark.parametrize(("case", "output", "consumer"), MATRIX.cell_names())
@@ -30,43 +33,33 @@ def test_matrix_cell(case: str, output: str, consumer: str) -> None:
     assert cell.result == cell.expected, cell.reason
 
 
-@pytest.mark.parametrize(("case", "output", "version"), SUITE.routes())
+@pytest.mark.parametrize(("case", "output", "version"), routes(MATRIX))
 def test_facts_are_kept_along_the_route(case: str, output: str, version: str) -> None:
-    assert SUITE.route_faults(case, output, version) == []
+    assert not (fault := next(route_faults(SUITE, case, output, version), "")), fault
 
 
 @pytest.mark.parametrize("version", MATRIX.contract.supported)
 def test_parser_gives_valid_payloads_back(version: str) -> None:
-    assert SUITE.parser_faults(version) == []
+    assert not (fault := next(parser_faults(SUITE, version), "")), fault
 
 
 @pytest.mark.parametrize(
     "control", [Control(v, *one) for v in CONTROLS for one in CONTROLS[v]], ids=str
 )
 def test_damaged_payload_is_rejected(control: Control) -> None:
-    assert SUITE.control_faults(control) == []
+    assert not (fault := next(control_faults(SUITE, control), "")), fault
 
 
 @pytest.mark.parametrize(("version", "other"), NEIGHBOURS)
 def test_other_versions_payload_is_rejected(version: str, other: str) -> None:
-    assert SUITE.neighbour_faults(version, other) == []
+    assert not (fault := next(neighbour_faults(SUITE, version, other), "")), fault
 
 
 @pytest.mark.parametrize("promise", PROMISES, ids=str)
 def test_adapter_gives_valid_output_or_a_declared_rejection(promise: Promise) -> None:
-    assert SUITE.adapter_faults(promise) == []
+    assert not (fault := next(adapter_faults(SUITE, promise), "")), fault
 
 
-@pytest.mark.parametrize("promise", SUITE.round_trips(), ids=str)
+@pytest.mark.parametrize("promise", [one for one in PROMISES if one.has_round_trip], ids=str)
 def test_round_trip_gives_the_input_back(promise: Promise) -> None:
-    assert SUITE.round_trip_faults(promise) == []
-
-
-@pytest.mark.parametrize("promise", SUITE.restorable(), ids=str)
-def test_unedited_view_restores_the_original(promise: Promise) -> None:
-    assert SUITE.unedited_faults(promise) == []
-
-
-@pytest.mark.parametrize("promise", SUITE.restorable(), ids=str)
-def test_view_of_a_restored_payload_is_the_edit(promise: Promise) -> None:
-    assert SUITE.edit_faults(promise) == []
+    assert not (fault := next(round_trip_faults(SUITE, promise, by_restore=True), "")), fault

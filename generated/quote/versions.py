@@ -16,34 +16,9 @@ if TYPE_CHECKING:
 
 _version: Any = partial(Version, "quote", str(__spec__.parent))
 
-V1: Version[QuoteV1Dict] = _version(
-    "1",
-    "v1",
-    markers={"schema_version": 1},
-    facts={
-        "product": Fact("sku"),
-        "currency": Fact("currency"),
-        "payable_total": Fact("price_minor"),
-    },
-)
-V2: Version[QuoteV2Dict] = _version(
-    "2",
-    "v2",
-    markers={"schema_version": 2},
-    facts={
-        "product": Fact("sku"),
-        "currency": Fact("currency"),
-        "payable_total": Fact("amount_minor"),
-    },
-)
-V3: Version[QuoteV3Dict] = _version(
-    "3",
-    "v3",
-    markers={"schema_version": 3},
-    facts={
-        "product": Fact("sku"),
-        "currency": Fact("currency"),
-        "payable_total": Fact("amount_minor", digits=True),
-    },
-)
+# fmt: off
+V1: Version[QuoteV1Dict] = _version('1', 'v1', markers={'schema_version': 1}, facts={'product': Fact('sku'), 'currency': Fact('currency'), 'payable_total': Fact('price_minor')})
+V2: Version[QuoteV2Dict] = _version('2', 'v2', markers={'schema_version': 2}, facts={'product': Fact('sku'), 'currency': Fact('currency'), 'payable_total': Fact('amount_minor')})
+V3: Version[QuoteV3Dict] = _version('3', 'v3', markers={'schema_version': 3}, facts={'product': Fact('sku'), 'currency': Fact('currency'), 'payable_total': Fact('amount_minor', digits=True)})
+# fmt: on
 ALL: list[Version[Any]] = [V1, V2, V3]

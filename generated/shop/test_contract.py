@@ -3,8 +3,10 @@
 
 import pytest
 
-from .._runtime.spelling import plain_number
-from .._runtime.testing.expectations import Promise
+from .._runtime.expectations import Promise
+from .._runtime.testing.adapters import adapter_faults, round_trip_faults
+from .._runtime.testing.parsers import parser_faults
+from .._runtime.testing.restores import edit_faults, unedited_faults
 from .._runtime.testing.suite import Suite
 from .cases import MATRIX
 
@@ -14,7 +16,7 @@ PROMISES: list[Promise] = [
     Promise('2024-01-15', '2024-11-01', {'query': 'query', 'header': 'header', 'request.tip': 'request.tip', 'request.ship.street': 'request.ship.street', 'request.ship.zip': 'request.ship.postal_code'}, removed=('request.ship.zip',), may_reject=True, type='PATCH /orders/{id}'),
     Promise('2024-01-15', '2024-11-01', {'query': 'query', 'header': 'header', 'request.lines': 'request.lines', 'request.tip': 'request.tip', 'request.ship.street': 'request.ship.street', 'request.ship.zip': 'request.ship.postal_code'}, removed=('request.ship.zip',), may_reject=True, type='POST /orders'),
     Promise('2024-01-15', '2024-11-01', {'query': 'query', 'header': 'header', 'request.name': 'request.name', 'request.address.street': 'request.address.street', 'request.address.zip': 'request.address.postal_code'}, removed=('request.address.zip',), may_reject=True, type='PUT /clients/{id}'),
-    Promise('2024-01-15', '2024-11-01', {'street': 'street', 'zip': 'postal_code'}, removed=('zip',), lossless=True, may_reject=True, type='Address'),
+    Promise('2024-01-15', '2024-11-01', {'street': 'street', 'zip': 'postal_code'}, removed=('zip',), lossless=True, may_reject=True, restores=True, type='Address'),
     Promise('2024-11-01', '2024-01-15', {'header': 'header', 'body.name': 'body.name', 'body.address.street': 'body.address.street', 'body.address.postal_code': 'body.address.zip'}, removed=('body.address.postal_code',), may_reject=True, type='GET /customers/{id} 200'),
     Promise('2024-11-01', '2024-01-15', {'header': 'header', 'body.message': 'body.error'}, removed=('body.message',), may_reject=True, type='GET /customers/{id} 4XX'),
     Promise('2024-11-01', '2024-01-15', {'header': 'header', 'body.next': 'body.next', 'body.data.*.lines': 'body.data.*.lines', 'body.data.*.tip': 'body.data.*.tip', 'body.data.*.id': 'body.data.*.id', 'body.data.*.status': 'body.data.*.status', 'body.data.*.total': 'body.data.*.total', 'body.data.*.ship.street': 'body.data.*.ship.street', 'body.data.*.ship.postal_code': 'body.data.*.ship.zip'}, removed=('body.data.*.ship.postal_code',), may_reject=True, type='GET /orders 200'),
@@ -32,13 +34,13 @@ PROMISES: list[Promise] = [
     Promise('2024-11-01', '2024-01-15', {'header': 'header', 'body.name': 'body.name', 'body.address.street': 'body.address.street', 'body.address.postal_code': 'body.address.zip'}, removed=('body.address.postal_code',), may_reject=True, type='PUT /customers/{id} 200'),
     Promise('2024-11-01', '2024-01-15', {'header': 'header', 'body.message': 'body.error'}, removed=('body.message',), may_reject=True, type='PUT /customers/{id} 4XX'),
     Promise('2024-11-01', '2024-01-15', {'query': 'query', 'header': 'header', 'request.order.lines': 'request.order.lines', 'request.order.tip': 'request.order.tip', 'request.order.id': 'request.order.id', 'request.order.status': 'request.order.status', 'request.order.total': 'request.order.total', 'request.order.ship.street': 'request.order.ship.street', 'request.order.ship.postal_code': 'request.order.ship.zip'}, removed=('request.order.ship.postal_code',), may_reject=True, type='webhook order-paid'),
-    Promise('2024-11-01', '2024-01-15', {'street': 'street', 'postal_code': 'zip'}, removed=('postal_code',), lossless=True, may_reject=True, type='Address'),
-    Promise('2024-11-01', '2024-01-15', {'message': 'error'}, removed=('message',), lossless=True, may_reject=True, type='Failure'),
+    Promise('2024-11-01', '2024-01-15', {'street': 'street', 'postal_code': 'zip'}, removed=('postal_code',), lossless=True, may_reject=True, restores=True, type='Address'),
+    Promise('2024-11-01', '2024-01-15', {'message': 'error'}, removed=('message',), lossless=True, may_reject=True, restores=True, type='Failure'),
     Promise('2024-11-01', '2025-09-01', {'query': 'query', 'header': 'header', 'request.ship.street': 'request.ship.street', 'request.ship.postal_code': 'request.ship.postal_code', 'request.tip.currency': 'request.tip.currency'}, removed=('request.tip.amount',), respells=('leading or trailing zeros',), may_reject=True, type='PATCH /orders/{id}'),
     Promise('2024-11-01', '2025-09-01', {'query': 'query', 'header': 'header', 'request.lines': 'request.lines', 'request.ship.street': 'request.ship.street', 'request.ship.postal_code': 'request.ship.postal_code', 'request.tip.currency': 'request.tip.currency'}, defaults={'request.locale': 'en'}, removed=('request.tip.amount',), respells=('leading or trailing zeros',), may_reject=True, type='POST /orders'),
     Promise('2024-11-01', '2025-09-01', {'query': 'query', 'header': 'header', 'request.name': 'request.name', 'request.address.street': 'request.address.street', 'request.address.postal_code': 'request.address.postal_code'}, may_reject=True, type='PUT /customers/{id}'),
-    Promise('2024-11-01', '2025-09-01', {'currency': 'currency'}, removed=('amount',), lossless=True, respells=('leading or trailing zeros',), may_reject=True, type='Money'),
-    Promise('2024-11-01', '2025-09-01', {'lines': 'lines', 'ship.street': 'ship.street', 'ship.postal_code': 'ship.postal_code', 'tip.currency': 'tip.currency'}, defaults={'locale': 'en'}, removed=('tip.amount',), lossless=True, respells=('leading or trailing zeros',), may_reject=True, type='NewOrder'),
+    Promise('2024-11-01', '2025-09-01', {'currency': 'currency'}, removed=('amount',), lossless=True, respells=('leading or trailing zeros',), may_reject=True, restores=True, type='Money'),
+    Promise('2024-11-01', '2025-09-01', {'lines': 'lines', 'ship.street': 'ship.street', 'ship.postal_code': 'ship.postal_code', 'tip.currency': 'tip.currency'}, defaults={'locale': 'en'}, removed=('tip.amount',), lossless=True, respells=('leading or trailing zeros',), may_reject=True, restores=True, type='NewOrder'),
     Promise('2025-09-01', '2024-11-01', {'header': 'header', 'body.name': 'body.name', 'body.address.street': 'body.address.street', 'body.address.postal_code': 'body.address.postal_code'}, removed=('body.address.instructions',), type='GET /customers/{id} 200'),
     Promise('2025-09-01', '2024-11-01', {'header': 'header', 'body.next': 'body.next', 'body.data.*.lines': 'body.data.*.lines', 'body.data.*.id': 'body.data.*.id', 'body.data.*.ship.street': 'body.data.*.ship.street', 'body.data.*.ship.postal_code': 'body.data.*.ship.postal_code', 'body.data.*.tip.currency': 'body.data.*.tip.currency', 'body.data.*.total.currency': 'body.data.*.total.currency'}, unless_unfit={'body.data.*.status': 'body.data.*.status'}, stand_ins=('paid',), removed=('body.data.*.ship.instructions', 'body.data.*.tip.amount_minor', 'body.data.*.total.amount_minor', 'body.data.*.locale'), may_reject=True, type='GET /orders 200'),
     Promise('2025-09-01', '2024-11-01', {'header': 'header', 'body.lines': 'body.lines', 'body.id': 'body.id', 'body.ship.street': 'body.ship.street', 'body.ship.postal_code': 'body.ship.postal_code', 'body.tip.currency': 'body.tip.currency', 'body.total.currency': 'body.total.currency'}, unless_unfit={'body.status': 'body.status'}, stand_ins=('paid',), removed=('body.ship.instructions', 'body.tip.amount_minor', 'body.total.amount_minor', 'body.locale'), may_reject=True, type='GET /orders/{id} 200'),
@@ -47,40 +49,34 @@ PROMISES: list[Promise] = [
     Promise('2025-09-01', '2024-11-01', {'header': 'header', 'body.lines': 'body.lines', 'body.id': 'body.id', 'body.ship.street': 'body.ship.street', 'body.ship.postal_code': 'body.ship.postal_code', 'body.tip.currency': 'body.tip.currency', 'body.total.currency': 'body.total.currency'}, unless_unfit={'body.status': 'body.status'}, stand_ins=('paid',), removed=('body.ship.instructions', 'body.tip.amount_minor', 'body.total.amount_minor', 'body.locale'), may_reject=True, type='POST /orders/{id}/payment 200'),
     Promise('2025-09-01', '2024-11-01', {'header': 'header', 'body.name': 'body.name', 'body.address.street': 'body.address.street', 'body.address.postal_code': 'body.address.postal_code'}, removed=('body.address.instructions',), type='PUT /customers/{id} 200'),
     Promise('2025-09-01', '2024-11-01', {'query': 'query', 'header': 'header', 'request.order.lines': 'request.order.lines', 'request.order.id': 'request.order.id', 'request.order.ship.street': 'request.order.ship.street', 'request.order.ship.postal_code': 'request.order.ship.postal_code', 'request.order.tip.currency': 'request.order.tip.currency', 'request.order.total.currency': 'request.order.total.currency'}, unless_unfit={'request.order.status': 'request.order.status'}, stand_ins=('paid',), removed=('request.order.ship.instructions', 'request.order.tip.amount_minor', 'request.order.total.amount_minor', 'request.order.locale'), may_reject=True, type='webhook order-paid'),
-    Promise('2025-09-01', '2024-11-01', {'street': 'street', 'postal_code': 'postal_code'}, removed=('instructions',), type='Address'),
-    Promise('2025-09-01', '2024-11-01', {'currency': 'currency'}, removed=('amount_minor',), converted=('amount',), lossless=True, may_reject=True, type='Money'),
-    Promise('2025-09-01', '2024-11-01', {'lines': 'lines', 'id': 'id', 'ship.street': 'ship.street', 'ship.postal_code': 'ship.postal_code', 'tip.currency': 'tip.currency', 'total.currency': 'total.currency'}, unless_unfit={'status': 'status'}, stand_ins=('paid',), removed=('ship.instructions', 'tip.amount_minor', 'total.amount_minor', 'locale'), returning=('tip.amount_minor', 'total.amount_minor'), converted=('tip.amount', 'total.amount'), may_reject=True, type='Order'),
+    Promise('2025-09-01', '2024-11-01', {'street': 'street', 'postal_code': 'postal_code'}, removed=('instructions',), restores=True, type='Address'),
+    Promise('2025-09-01', '2024-11-01', {'currency': 'currency'}, removed=('amount_minor',), converted=('amount',), lossless=True, may_reject=True, restores=True, type='Money'),
+    Promise('2025-09-01', '2024-11-01', {'lines': 'lines', 'id': 'id', 'ship.street': 'ship.street', 'ship.postal_code': 'ship.postal_code', 'tip.currency': 'tip.currency', 'total.currency': 'total.currency'}, unless_unfit={'status': 'status'}, stand_ins=('paid',), removed=('ship.instructions', 'tip.amount_minor', 'total.amount_minor', 'locale'), returning=('tip.amount_minor', 'total.amount_minor'), converted=('tip.amount', 'total.amount'), may_reject=True, restores=True, type='Order'),
 ]
 # fmt: on
-SUITE = Suite(
-    __name__.rpartition(".")[0],
-    MATRIX,
-    PROMISES,
-    spellings={"leading or trailing zeros": plain_number},
-    is_api=True,
-)
+SUITE = Suite(__name__.rpartition(".")[0], MATRIX, search=True)
 
 
 @pytest.mark.parametrize("version", MATRIX.contract.supported)
 def test_parser_gives_valid_payloads_back(version: str) -> None:
-    assert SUITE.parser_faults(version) == []
+    assert not (fault := next(parser_faults(SUITE, version), "")), fault
 
 
 @pytest.mark.parametrize("promise", PROMISES, ids=str)
 def test_adapter_gives_valid_output_or_a_declared_rejection(promise: Promise) -> None:
-    assert SUITE.adapter_faults(promise) == []
+    assert not (fault := next(adapter_faults(SUITE, promise), "")), fault
 
 
-@pytest.mark.parametrize("promise", SUITE.round_trips(), ids=str)
+@pytest.mark.parametrize("promise", [one for one in PROMISES if one.has_round_trip], ids=str)
 def test_round_trip_gives_the_input_back(promise: Promise) -> None:
-    assert SUITE.round_trip_faults(promise) == []
+    assert not (fault := next(round_trip_faults(SUITE, promise), "")), fault
 
 
-@pytest.mark.parametrize("promise", SUITE.restorable(), ids=str)
+@pytest.mark.parametrize("promise", [one for one in PROMISES if one.restores], ids=str)
 def test_unedited_view_restores_the_original(promise: Promise) -> None:
-    assert SUITE.unedited_faults(promise) == []
+    assert not (fault := next(unedited_faults(SUITE, promise), "")), fault
 
 
-@pytest.mark.parametrize("promise", SUITE.restorable(), ids=str)
+@pytest.mark.parametrize("promise", [one for one in PROMISES if one.restores], ids=str)
 def test_view_of_a_restored_payload_is_the_edit(promise: Promise) -> None:
-    assert SUITE.edit_faults(promise) == []
+    assert not (fault := next(edit_faults(SUITE, promise), "")), fault

@@ -11,9 +11,9 @@ from .._runtime.version import Version
 
 _version: Any = partial(Version, "shop", str(__spec__.parent))
 
-V2024_01_15: Version[Any] = _version(
-    "2024-01-15", "v2024_01_15", deprecated=date(2025, 9, 1), sunset=date(2028, 1, 1)
-)
-V2024_11_01: Version[Any] = _version("2024-11-01", "v2024_11_01")
-V2025_09_01: Version[Any] = _version("2025-09-01", "v2025_09_01")
+# fmt: off
+V2024_01_15: Version[Any] = _version('2024-01-15', 'v2024_01_15', deprecated=date(2025, 9, 1), sunset=date(2028, 1, 1))
+V2024_11_01: Version[Any] = _version('2024-11-01', 'v2024_11_01')
+V2025_09_01: Version[Any] = _version('2025-09-01', 'v2025_09_01')
+# fmt: on
 ALL: list[Version[Any]] = [V2024_01_15, V2024_11_01, V2025_09_01]

@@ -97,21 +97,13 @@ def parse(
 
 
 @overload
-def adapt(
-    payload: Payload, to: Literal["1.0.0"], source: str | None = None, **params: Any
-) -> UserV1_0_0Dict: ...
+def adapt(payload: Payload, to: Literal['1.0.0'], source: str | None = None, **params: Any) -> UserV1_0_0Dict: ...  # fmt: skip
 @overload
-def adapt(
-    payload: Payload, to: Literal["1.1.0"], source: str | None = None, **params: Any
-) -> UserV1_1_0Dict: ...
+def adapt(payload: Payload, to: Literal['1.1.0'], source: str | None = None, **params: Any) -> UserV1_1_0Dict: ...  # fmt: skip
 @overload
-def adapt(
-    payload: Payload, to: Literal["2.0.0"], source: str | None = None, **params: Any
-) -> UserV2_0_0Dict: ...
+def adapt(payload: Payload, to: Literal['2.0.0'], source: str | None = None, **params: Any) -> UserV2_0_0Dict: ...  # fmt: skip
 @overload
-def adapt(
-    payload: Payload, to: Literal["3.0.0"], source: str | None = None, **params: Any
-) -> UserV3_0_0Dict: ...
+def adapt(payload: Payload, to: Literal['3.0.0'], source: str | None = None, **params: Any) -> UserV3_0_0Dict: ...  # fmt: skip
 @overload
 def adapt(payload: Payload, to: str, source: str | None = None, **params: Any) -> Any: ...
 def adapt(payload: Payload, to: str, source: str | None = None, **params: Any) -> Any:
@@ -125,21 +117,13 @@ def adapt_json(payload: Payload, to: str, source: str | None = None, **params: A
 
 
 @overload
-def restore(
-    edited: Payload, original: Payload, source: str, to: Literal["1.0.0"], **params: Any
-) -> UserV1_0_0Dict: ...
+def restore(edited: Payload, original: Payload, source: str, to: Literal['1.0.0'], **params: Any) -> UserV1_0_0Dict: ...  # fmt: skip
 @overload
-def restore(
-    edited: Payload, original: Payload, source: str, to: Literal["1.1.0"], **params: Any
-) -> UserV1_1_0Dict: ...
+def restore(edited: Payload, original: Payload, source: str, to: Literal['1.1.0'], **params: Any) -> UserV1_1_0Dict: ...  # fmt: skip
 @overload
-def restore(
-    edited: Payload, original: Payload, source: str, to: Literal["2.0.0"], **params: Any
-) -> UserV2_0_0Dict: ...
+def restore(edited: Payload, original: Payload, source: str, to: Literal['2.0.0'], **params: Any) -> UserV2_0_0Dict: ...  # fmt: skip
 @overload
-def restore(
-    edited: Payload, original: Payload, source: str, to: Literal["3.0.0"], **params: Any
-) -> UserV3_0_0Dict: ...
+def restore(edited: Payload, original: Payload, source: str, to: Literal['3.0.0'], **params: Any) -> UserV3_0_0Dict: ...  # fmt: skip
 @overload
 def restore(edited: Payload, original: Payload, source: str, to: str, **params: Any) -> Any: ...
 def restore(edited: Payload, original: Payload, source: str, to: str, **params: Any) -> Any:

@@ -11,31 +11,25 @@ from .versions import V1_0_0, V3_0_0
 
 
 @dataclass(frozen=True)
-class BillingFacts:
+class Facts:
     id: int
     name: str
     email: str
     status: str
 
 
-def billing(payload: Payload) -> BillingFacts:
+BillingFacts = Facts
+DashboardFacts = Facts
+
+
+def billing(payload: Payload) -> Facts:
     data: Any = V1_0_0.check(payload)
-    return BillingFacts(
-        id=data["id"], name=data["name"], email=data["email"], status=data["status"]
-    )
+    return Facts(id=data["id"], name=data["name"], email=data["email"], status=data["status"])
 
 
-@dataclass(frozen=True)
-class DashboardFacts:
-    id: int
-    name: str
-    email: str
-    status: str
-
-
-def dashboard(payload: Payload) -> DashboardFacts:
+def dashboard(payload: Payload) -> Facts:
     data: Any = V3_0_0.check(payload)
-    return DashboardFacts(
+    return Facts(
         id=data["id"],
         name=data["full_name"],
         email=data["email_address"],

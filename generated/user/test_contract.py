@@ -3,18 +3,22 @@
 
 import pytest
 
-from .._runtime.testing.expectations import Control, Promise
+from .._runtime.expectations import Control, Promise
+from .._runtime.testing.adapters import adapter_faults, round_trip_faults
+from .._runtime.testing.outputs import route_faults, routes
+from .._runtime.testing.parsers import control_faults, parser_faults
+from .._runtime.testing.restores import edit_faults, unedited_faults
 from .._runtime.testing.suite import Suite
 from .cases import MATRIX
 
 # fmt: off
 PROMISES: list[Promise] = [
-    Promise('1.0.0', '1.1.0', {'id': 'id', 'name': 'full_name', 'email': 'email_address', 'status': 'status'}, lossless=True),
-    Promise('1.1.0', '1.0.0', {'id': 'id', 'full_name': 'name', 'email_address': 'email', 'status': 'status'}, removed=('email_address', 'full_name'), lossless=True),
-    Promise('1.1.0', '2.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status.value'}, lossless=True),
-    Promise('2.0.0', '1.1.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status.value': 'status'}, removed=('_internal', 'score')),
-    Promise('2.0.0', '3.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, removed=('email', 'name'), lossless=True),
-    Promise('3.0.0', '2.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, lossless=True),
+    Promise('1.0.0', '1.1.0', {'id': 'id', 'name': 'full_name', 'email': 'email_address', 'status': 'status'}, lossless=True, restores=True),
+    Promise('1.1.0', '1.0.0', {'id': 'id', 'full_name': 'name', 'email_address': 'email', 'status': 'status'}, removed=('email_address', 'full_name'), lossless=True, restores=True),
+    Promise('1.1.0', '2.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status.value'}, lossless=True, restores=True),
+    Promise('2.0.0', '1.1.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status.value': 'status'}, removed=('_internal', 'score'), restores=True),
+    Promise('2.0.0', '3.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, removed=('email', 'name'), lossless=True, restores=True),
+    Promise('3.0.0', '2.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, lossless=True, restores=True),
 ]
 CONTROLS = {
     '1.0.0': [('missing', 'id'), ('missing', 'name'), ('missing', 'email'), ('missing', 'status'), ('boolean', 'id')],
@@ -23,7 +27,7 @@ CONTROLS = {
     '3.0.0': [('missing', 'id'), ('missing', 'full_name'), ('missing', 'email_address'), ('missing', 'status'), ('missing', 'status.value'), ('boolean', 'id'), ('boolean', 'score')],
 }
 # fmt: on
-SUITE = Suite(__name__.rpartition(".")[0], MATRIX, PROMISES)
+SUITE = Suite(__name__.rpartition(".")[0], MATRIX, search=True)
 
 
 @pytest.mark.parametrize(("case", "output", "consumer"), MATRIX.cell_names())
@@ -32,38 +36,38 @@ def test_matrix_cell(case: str, output: str, consumer: str) -> None:
     assert cell.result == cell.expected, cell.reason
 
 
-@pytest.mark.parametrize(("case", "output", "version"), SUITE.routes())
+@pytest.mark.parametrize(("case", "output", "version"), routes(MATRIX))
 def test_facts_are_kept_along_the_route(case: str, output: str, version: str) -> None:
-    assert SUITE.route_faults(case, output, version) == []
+    assert not (fault := next(route_faults(SUITE, case, output, version), "")), fault
 
 
 @pytest.mark.parametrize("version", MATRIX.contract.supported)
 def test_parser_gives_valid_payloads_back(version: str) -> None:
-    assert SUITE.parser_faults(version) == []
+    assert not (fault := next(parser_faults(SUITE, version), "")), fault
 
 
 @pytest.mark.parametrize(
     "control", [Control(v, *one) for v in CONTROLS for one in CONTROLS[v]], ids=str
 )
 def test_damaged_payload_is_rejected(control: Control) -> None:
-    assert SUITE.control_faults(control) == []
+    assert not (fault := next(control_faults(SUITE, control), "")), fault
 
 
 @pytest.mark.parametrize("promise", PROMISES, ids=str)
 def test_adapter_gives_valid_output_or_a_declared_rejection(promise: Promise) -> None:
-    assert SUITE.adapter_faults(promise) == []
+    assert not (fault := next(adapter_faults(SUITE, promise), "")), fault
 
 
-@pytest.mark.parametrize("promise", SUITE.round_trips(), ids=str)
+@pytest.mark.parametrize("promise", [one for one in PROMISES if one.has_round_trip], ids=str)
 def test_round_trip_gives_the_input_back(promise: Promise) -> None:
-    assert SUITE.round_trip_faults(promise) == []
+    assert not (fault := next(round_trip_faults(SUITE, promise), "")), fault
 
 
-@pytest.mark.parametrize("promise", SUITE.restorable(), ids=str)
+@pytest.mark.parametrize("promise", [one for one in PROMISES if one.restores], ids=str)
 def test_unedited_view_restores_the_original(promise: Promise) -> None:
-    assert SUITE.unedited_faults(promise) == []
+    assert not (fault := next(unedited_faults(SUITE, promise), "")), fault
 
 
-@pytest.mark.parametrize("promise", SUITE.restorable(), ids=str)
+@pytest.mark.parametrize("promise", [one for one in PROMISES if one.restores], ids=str)
 def test_view_of_a_restored_payload_is_the_edit(promise: Promise) -> None:
-    assert SUITE.edit_faults(promise) == []
+    assert not (fault := next(edit_faults(SUITE, promise), "")), fault

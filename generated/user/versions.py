@@ -8,8 +8,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .._runtime.copies import Copy
+from .._runtime.descriptions import DeprecatedField
 from .._runtime.facts import Fact
-from .._runtime.version import DeprecatedField, Version
+from .._runtime.version import Version
 
 if TYPE_CHECKING:
     from .v1_0_0.dicts import UserV1_0_0Dict
@@ -19,56 +20,10 @@ if TYPE_CHECKING:
 
 _version: Any = partial(Version, "user", str(__spec__.parent))
 
-V1_0_0: Version[UserV1_0_0Dict] = _version(
-    "1.0.0",
-    "v1_0_0",
-    facts={
-        "id": Fact("id"),
-        "name": Fact("name"),
-        "email": Fact("email"),
-        "status": Fact("status"),
-    },
-    deprecated=date(2026, 7, 1),
-    sunset=date(2028, 1, 1),
-)
-V1_1_0: Version[UserV1_1_0Dict] = _version(
-    "1.1.0",
-    "v1_1_0",
-    facts={
-        "id": Fact("id"),
-        "name": Fact("full_name"),
-        "email": Fact("email_address"),
-        "status": Fact("status"),
-    },
-    copies=(Copy("name", "full_name"), Copy("email", "email_address")),
-    deprecated_fields=(
-        DeprecatedField("name", use="full_name", removed_in="3.0.0"),
-        DeprecatedField("email", use="email_address", removed_in="3.0.0"),
-    ),
-)
-V2_0_0: Version[UserV2_0_0Dict] = _version(
-    "2.0.0",
-    "v2_0_0",
-    facts={
-        "id": Fact("id"),
-        "name": Fact("full_name"),
-        "email": Fact("email_address"),
-        "status": Fact("status.value"),
-    },
-    copies=(Copy("name", "full_name"), Copy("email", "email_address")),
-    deprecated_fields=(
-        DeprecatedField("name", use="full_name", removed_in="3.0.0"),
-        DeprecatedField("email", use="email_address", removed_in="3.0.0"),
-    ),
-)
-V3_0_0: Version[UserV3_0_0Dict] = _version(
-    "3.0.0",
-    "v3_0_0",
-    facts={
-        "id": Fact("id"),
-        "name": Fact("full_name"),
-        "email": Fact("email_address"),
-        "status": Fact("status.value"),
-    },
-)
+# fmt: off
+V1_0_0: Version[UserV1_0_0Dict] = _version('1.0.0', 'v1_0_0', facts={'id': Fact('id'), 'name': Fact('name'), 'email': Fact('email'), 'status': Fact('status')}, deprecated=date(2026, 7, 1), sunset=date(2028, 1, 1))
+V1_1_0: Version[UserV1_1_0Dict] = _version('1.1.0', 'v1_1_0', facts={'id': Fact('id'), 'name': Fact('full_name'), 'email': Fact('email_address'), 'status': Fact('status')}, copies=(Copy('name', 'full_name'), Copy('email', 'email_address')), deprecated_fields=(DeprecatedField('name', use='full_name', removed_in='3.0.0'), DeprecatedField('email', use='email_address', removed_in='3.0.0')))
+V2_0_0: Version[UserV2_0_0Dict] = _version('2.0.0', 'v2_0_0', facts={'id': Fact('id'), 'name': Fact('full_name'), 'email': Fact('email_address'), 'status': Fact('status.value')}, copies=(Copy('name', 'full_name'), Copy('email', 'email_address')), deprecated_fields=(DeprecatedField('name', use='full_name', removed_in='3.0.0'), DeprecatedField('email', use='email_address', removed_in='3.0.0')))
+V3_0_0: Version[UserV3_0_0Dict] = _version('3.0.0', 'v3_0_0', facts={'id': Fact('id'), 'name': Fact('full_name'), 'email': Fact('email_address'), 'status': Fact('status.value')})
+# fmt: on
 ALL: list[Version[Any]] = [V1_0_0, V1_1_0, V2_0_0, V3_0_0]

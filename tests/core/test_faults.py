@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from schemashim.core.faults import fault_finder
+from schemashim.core.faults import UNEXPLAINED, fault_finder
 from schemashim.core.validation import compile_schema
 from tests.support.project import obj
 
@@ -32,7 +32,7 @@ def nested(leaf):
 @pytest.mark.parametrize("name", UNIONS)
 def test_a_deep_fault_is_found(keyword, name):
     find = fault_finder(document(keyword, UNIONS[name]))
-    assert find(nested({"op": "c", "v": 1})) is None
+    assert find(nested({"op": "c", "v": 1})) is UNEXPLAINED
     fault = find(nested({"op": "c", "v": "x"}))
     assert fault == ('the value is not of type "integer"', "arg." * 150 + "v")
 
@@ -53,11 +53,11 @@ def test_branches_that_look_alike_are_not_searched():
 )
 def test_there_is_a_fault_just_when_the_value_is_invalid(keyword, branches, beside, value):
     schema = document(keyword, branches, **beside)
-    assert (fault_finder(schema)(value) is None) == compile_schema(schema).is_valid(value)
+    assert (fault_finder(schema)(value) is UNEXPLAINED) == compile_schema(schema).is_valid(value)
 
 
 def test_unique_items_among_long_integers():
     find, numbers = fault_finder({"uniqueItems": True}), [10**30 + n for n in range(20_000)]
-    assert find([*numbers, 1, True]) is None
+    assert find([*numbers, 1, True]) is UNEXPLAINED
     for twice in ([*numbers, 10**30], [*numbers, {"a": 1}, {"a": 1.0}], [1, 1]):
         assert find(twice) == ("the array has elements that are equal", "")

@@ -177,7 +177,7 @@ class _PayloadExchange(Exchange):
 
     def _converted(self, data: Any) -> Any:
         core = self._core
-        self._version.require_valid(data)
+        self._version.require_decoded(data)
         result = core.producer.contract.convert_exact(
             data, self._version.name, core.source, core.params
         )
@@ -275,6 +275,6 @@ class _PayloadExchange(Exchange):
             return False
         core, contract = self._core, self._core.producer.contract
         with suppress(ContractError):
-            contract.version(core.source).require_valid(value)
+            contract.version(core.source).require_decoded(value)
             return False
         return changed_field(contract, value, core.source, self._version.name, core.params) is None

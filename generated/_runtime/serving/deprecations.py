@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from ..descriptions import DeprecatedField
 from ..paths import find, split
 from ..validation import pointer_keys
 from ..values import Object
-from ..version import DeprecatedField, Version
+from ..version import Version
 
 _Location = tuple[str, ...]
 

@@ -6,60 +6,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..._runtime.descent import each, within
+from ..._runtime.descent import each, in_part, within
 from ..._runtime.fields import set_aside, settle
 from ..._runtime.values import OBJECT
 
 if TYPE_CHECKING:
     from ..v2024_01_15 import dicts as v2024_01_15
     from ..v2024_11_01 import dicts as v2024_11_01
-
-
-def _get_orders(
-    old: v2024_01_15.GetOrdersDict, in_place: bool = False
-) -> v2024_11_01.GetOrdersDict:
-    new: Any = old
-    new = {
-        "query": within(_get_orders_query, new["query"], in_place, at="query"),
-        "header": new["header"],
-    }
-    return new
-
-
-def _patch_orders_id(
-    old: v2024_01_15.PatchOrdersIdDict, in_place: bool = False
-) -> v2024_11_01.PatchOrdersIdDict:
-    new: Any = old
-    new = {
-        "request": within(_order_change, new["request"], in_place, at="request"),
-        "query": new["query"],
-        "header": new["header"],
-    }
-    return new
-
-
-def _post_orders(
-    old: v2024_01_15.PostOrdersDict, in_place: bool = False
-) -> v2024_11_01.PostOrdersDict:
-    new: Any = old
-    new = {
-        "request": within(_new_order, new["request"], in_place, at="request"),
-        "query": new["query"],
-        "header": new["header"],
-    }
-    return new
-
-
-def _put_clients_id(
-    old: v2024_01_15.PutClientsIdDict, in_place: bool = False
-) -> v2024_11_01.PutCustomersIdDict:
-    new: Any = old
-    new = {
-        "request": within(_customer, new["request"], in_place, at="request"),
-        "query": new["query"],
-        "header": new["header"],
-    }
-    return new
 
 
 def _address(old: v2024_01_15.AddressDict, in_place: bool = False) -> v2024_11_01.AddressDict:
@@ -140,10 +93,10 @@ def _get_orders_query(
 
 TYPES: dict[str, tuple[str, Any]] = {
     "GET /clients/{id}": ("GET /customers/{id}", None),
-    "GET /orders": ("GET /orders", _get_orders),
-    "PATCH /orders/{id}": ("PATCH /orders/{id}", _patch_orders_id),
-    "POST /orders": ("POST /orders", _post_orders),
-    "PUT /clients/{id}": ("PUT /customers/{id}", _put_clients_id),
+    "GET /orders": ("GET /orders", in_part("query", _get_orders_query)),
+    "PATCH /orders/{id}": ("PATCH /orders/{id}", in_part("request", _order_change)),
+    "POST /orders": ("POST /orders", in_part("request", _new_order)),
+    "PUT /clients/{id}": ("PUT /customers/{id}", in_part("request", _customer)),
     "Address": ("Address", _address),
     "Customer": ("Customer", _customer),
     "Failure": ("Failure", _failure),

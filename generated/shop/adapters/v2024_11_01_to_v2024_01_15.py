@@ -6,153 +6,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from ..._runtime.descent import each, within
+from ..._runtime.descent import each, in_part, within
 from ..._runtime.fields import set_aside, settle
 from ..._runtime.values import OBJECT
 
 if TYPE_CHECKING:
     from ..v2024_01_15 import dicts as v2024_01_15
     from ..v2024_11_01 import dicts as v2024_11_01
-
-
-def _get_customers_id200(
-    old: v2024_11_01.GetCustomersId200Dict, in_place: bool = False
-) -> v2024_01_15.GetClientsId200Dict:
-    new: Any = old
-    new = {"body": within(_customer, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _get_customers_id4xx(
-    old: v2024_11_01.GetCustomersId4xxDict, in_place: bool = False
-) -> v2024_01_15.GetClientsId4xxDict:
-    new: Any = old
-    new = {"body": within(_failure, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _get_orders200(
-    old: v2024_11_01.GetOrders200Dict, in_place: bool = False
-) -> v2024_01_15.GetOrders200Dict:
-    new: Any = old
-    new = {"body": within(_order_page, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _get_orders4xx(
-    old: v2024_11_01.GetOrders4xxDict, in_place: bool = False
-) -> v2024_01_15.GetOrders4xxDict:
-    new: Any = old
-    new = {"body": within(_failure, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _get_orders_id200(
-    old: v2024_11_01.GetOrdersId200Dict, in_place: bool = False
-) -> v2024_01_15.GetOrdersId200Dict:
-    new: Any = old
-    new = {"body": within(_order, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _get_orders_id4xx(
-    old: v2024_11_01.GetOrdersId4xxDict, in_place: bool = False
-) -> v2024_01_15.GetOrdersId4xxDict:
-    new: Any = old
-    new = {"body": within(_failure, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _get_products4xx(
-    old: v2024_11_01.GetProducts4xxDict, in_place: bool = False
-) -> v2024_01_15.GetProducts4xxDict:
-    new: Any = old
-    new = {"body": within(_failure, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _patch_orders_id200(
-    old: v2024_11_01.PatchOrdersId200Dict, in_place: bool = False
-) -> v2024_01_15.PatchOrdersId200Dict:
-    new: Any = old
-    new = {"body": within(_order, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _patch_orders_id4xx(
-    old: v2024_11_01.PatchOrdersId4xxDict, in_place: bool = False
-) -> v2024_01_15.PatchOrdersId4xxDict:
-    new: Any = old
-    new = {"body": within(_failure, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _post_orders201(
-    old: v2024_11_01.PostOrders201Dict, in_place: bool = False
-) -> v2024_01_15.PostOrders201Dict:
-    new: Any = old
-    new = {"body": within(_order, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _post_orders4xx(
-    old: v2024_11_01.PostOrders4xxDict, in_place: bool = False
-) -> v2024_01_15.PostOrders4xxDict:
-    new: Any = old
-    new = {"body": within(_failure, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _post_orders_id_payment200(
-    old: v2024_11_01.PostOrdersIdPayment200Dict, in_place: bool = False
-) -> v2024_01_15.PostOrdersIdPayment200Dict:
-    new: Any = old
-    new = {"body": within(_order, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _post_orders_id_payment4xx(
-    old: v2024_11_01.PostOrdersIdPayment4xxDict, in_place: bool = False
-) -> v2024_01_15.PostOrdersIdPayment4xxDict:
-    new: Any = old
-    new = {"body": within(_failure, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _post_subscriptions4xx(
-    old: v2024_11_01.PostSubscriptions4xxDict, in_place: bool = False
-) -> v2024_01_15.PostSubscriptions4xxDict:
-    new: Any = old
-    new = {"body": within(_failure, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _put_customers_id200(
-    old: v2024_11_01.PutCustomersId200Dict, in_place: bool = False
-) -> v2024_01_15.PutClientsId200Dict:
-    new: Any = old
-    new = {"body": within(_customer, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _put_customers_id4xx(
-    old: v2024_11_01.PutCustomersId4xxDict, in_place: bool = False
-) -> v2024_01_15.PutClientsId4xxDict:
-    new: Any = old
-    new = {"body": within(_failure, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _webhook_order_paid(
-    old: v2024_11_01.WebhookOrderPaidDict, in_place: bool = False
-) -> v2024_01_15.WebhookOrderPaidDict:
-    new: Any = old
-    new = {
-        "request": within(_order_event, new["request"], in_place, at="request"),
-        "query": new["query"],
-        "header": new["header"],
-    }
-    return new
 
 
 def _address(old: v2024_11_01.AddressDict, in_place: bool = False) -> v2024_01_15.AddressDict:
@@ -219,23 +79,23 @@ def _order_page(
 
 
 TYPES: dict[str, tuple[str, Any]] = {
-    "GET /customers/{id} 200": ("GET /clients/{id} 200", _get_customers_id200),
-    "GET /customers/{id} 4XX": ("GET /clients/{id} 4XX", _get_customers_id4xx),
-    "GET /orders 200": ("GET /orders 200", _get_orders200),
-    "GET /orders 4XX": ("GET /orders 4XX", _get_orders4xx),
-    "GET /orders/{id} 200": ("GET /orders/{id} 200", _get_orders_id200),
-    "GET /orders/{id} 4XX": ("GET /orders/{id} 4XX", _get_orders_id4xx),
-    "GET /products 4XX": ("GET /products 4XX", _get_products4xx),
-    "PATCH /orders/{id} 200": ("PATCH /orders/{id} 200", _patch_orders_id200),
-    "PATCH /orders/{id} 4XX": ("PATCH /orders/{id} 4XX", _patch_orders_id4xx),
-    "POST /orders 201": ("POST /orders 201", _post_orders201),
-    "POST /orders 4XX": ("POST /orders 4XX", _post_orders4xx),
-    "POST /orders/{id}/payment 200": ("POST /orders/{id}/payment 200", _post_orders_id_payment200),
-    "POST /orders/{id}/payment 4XX": ("POST /orders/{id}/payment 4XX", _post_orders_id_payment4xx),
-    "POST /subscriptions 4XX": ("POST /subscriptions 4XX", _post_subscriptions4xx),
-    "PUT /customers/{id} 200": ("PUT /clients/{id} 200", _put_customers_id200),
-    "PUT /customers/{id} 4XX": ("PUT /clients/{id} 4XX", _put_customers_id4xx),
-    "webhook order-paid": ("webhook order-paid", _webhook_order_paid),
+    "GET /customers/{id} 200": ("GET /clients/{id} 200", in_part("body", _customer)),
+    "GET /customers/{id} 4XX": ("GET /clients/{id} 4XX", in_part("body", _failure)),
+    "GET /orders 200": ("GET /orders 200", in_part("body", _order_page)),
+    "GET /orders 4XX": ("GET /orders 4XX", in_part("body", _failure)),
+    "GET /orders/{id} 200": ("GET /orders/{id} 200", in_part("body", _order)),
+    "GET /orders/{id} 4XX": ("GET /orders/{id} 4XX", in_part("body", _failure)),
+    "GET /products 4XX": ("GET /products 4XX", in_part("body", _failure)),
+    "PATCH /orders/{id} 200": ("PATCH /orders/{id} 200", in_part("body", _order)),
+    "PATCH /orders/{id} 4XX": ("PATCH /orders/{id} 4XX", in_part("body", _failure)),
+    "POST /orders 201": ("POST /orders 201", in_part("body", _order)),
+    "POST /orders 4XX": ("POST /orders 4XX", in_part("body", _failure)),
+    "POST /orders/{id}/payment 200": ("POST /orders/{id}/payment 200", in_part("body", _order)),
+    "POST /orders/{id}/payment 4XX": ("POST /orders/{id}/payment 4XX", in_part("body", _failure)),
+    "POST /subscriptions 4XX": ("POST /subscriptions 4XX", in_part("body", _failure)),
+    "PUT /customers/{id} 200": ("PUT /clients/{id} 200", in_part("body", _customer)),
+    "PUT /customers/{id} 4XX": ("PUT /clients/{id} 4XX", in_part("body", _failure)),
+    "webhook order-paid": ("webhook order-paid", in_part("request", _order_event)),
     "Address": ("Address", _address),
     "Customer": ("Customer", _customer),
     "Failure": ("Failure", _failure),

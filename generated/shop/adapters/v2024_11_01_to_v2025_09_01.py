@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..._runtime.constraints import Constraint
 from ..._runtime.convert.numbers import decimal_to_int
-from ..._runtime.descent import each, insist, within
+from ..._runtime.descent import each, in_part, insist, within
 from ..._runtime.fields import set_aside, settle
 from ..._runtime.values import OBJECT
 from ..versions import V2025_09_01
@@ -18,42 +18,6 @@ if TYPE_CHECKING:
     from ..v2025_09_01 import dicts as v2025_09_01
 
 _AMOUNT = Constraint(V2025_09_01, {"type": "integer", "maximum": 999999999.0, "minimum": 0.0})
-
-
-def _patch_orders_id(
-    old: v2024_11_01.PatchOrdersIdDict, in_place: bool = False
-) -> v2025_09_01.PatchOrdersIdDict:
-    new: Any = old
-    new = {
-        "request": within(_order_change, new["request"], in_place, at="request"),
-        "query": new["query"],
-        "header": new["header"],
-    }
-    return new
-
-
-def _post_orders(
-    old: v2024_11_01.PostOrdersDict, in_place: bool = False
-) -> v2025_09_01.PostOrdersDict:
-    new: Any = old
-    new = {
-        "request": within(_new_order, new["request"], in_place, at="request"),
-        "query": new["query"],
-        "header": new["header"],
-    }
-    return new
-
-
-def _put_customers_id(
-    old: v2024_11_01.PutCustomersIdDict, in_place: bool = False
-) -> v2025_09_01.PutCustomersIdDict:
-    new: Any = old
-    new = {
-        "request": within(_customer, new["request"], in_place, at="request"),
-        "query": new["query"],
-        "header": new["header"],
-    }
-    return new
 
 
 def _address(old: v2024_11_01.AddressDict, in_place: bool = False) -> v2025_09_01.AddressDict:
@@ -144,9 +108,9 @@ def _amount(old: str, in_place: bool = False) -> int:
 
 
 TYPES: dict[str, tuple[str, Any]] = {
-    "PATCH /orders/{id}": ("PATCH /orders/{id}", _patch_orders_id),
-    "POST /orders": ("POST /orders", _post_orders),
-    "PUT /customers/{id}": ("PUT /customers/{id}", _put_customers_id),
+    "PATCH /orders/{id}": ("PATCH /orders/{id}", in_part("request", _order_change)),
+    "POST /orders": ("POST /orders", in_part("request", _new_order)),
+    "PUT /customers/{id}": ("PUT /customers/{id}", in_part("request", _customer)),
     "Address": ("Address", _address),
     "Customer": ("Customer", _customer),
     "Money": ("Money", _money),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..._runtime.constraints import Constraint
 from ..._runtime.convert.numbers import int_to_decimal
-from ..._runtime.descent import each, insist, within
+from ..._runtime.descent import each, in_part, insist, within
 from ..._runtime.fields import set_aside, settle
 from ..._runtime.values import OBJECT
 from ..versions import V2024_11_01
@@ -20,74 +20,6 @@ if TYPE_CHECKING:
 _AMOUNT_MINOR = Constraint(
     V2024_11_01, {"type": "string", "pattern": "^(0|[1-9][0-9]{0,6})\\.[0-9]{2}$"}
 )
-
-
-def _get_customers_id200(
-    old: v2025_09_01.GetCustomersId200Dict, in_place: bool = False
-) -> v2024_11_01.GetCustomersId200Dict:
-    new: Any = old
-    new = {"body": _customer(new["body"], in_place), "header": new["header"]}
-    return new
-
-
-def _get_orders200(
-    old: v2025_09_01.GetOrders200Dict, in_place: bool = False
-) -> v2024_11_01.GetOrders200Dict:
-    new: Any = old
-    new = {"body": within(_order_page, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _get_orders_id200(
-    old: v2025_09_01.GetOrdersId200Dict, in_place: bool = False
-) -> v2024_11_01.GetOrdersId200Dict:
-    new: Any = old
-    new = {"body": within(_order, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _patch_orders_id200(
-    old: v2025_09_01.PatchOrdersId200Dict, in_place: bool = False
-) -> v2024_11_01.PatchOrdersId200Dict:
-    new: Any = old
-    new = {"body": within(_order, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _post_orders201(
-    old: v2025_09_01.PostOrders201Dict, in_place: bool = False
-) -> v2024_11_01.PostOrders201Dict:
-    new: Any = old
-    new = {"body": within(_order, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _post_orders_id_payment200(
-    old: v2025_09_01.PostOrdersIdPayment200Dict, in_place: bool = False
-) -> v2024_11_01.PostOrdersIdPayment200Dict:
-    new: Any = old
-    new = {"body": within(_order, new["body"], in_place, at="body"), "header": new["header"]}
-    return new
-
-
-def _put_customers_id200(
-    old: v2025_09_01.PutCustomersId200Dict, in_place: bool = False
-) -> v2024_11_01.PutCustomersId200Dict:
-    new: Any = old
-    new = {"body": _customer(new["body"], in_place), "header": new["header"]}
-    return new
-
-
-def _webhook_order_paid(
-    old: v2025_09_01.WebhookOrderPaidDict, in_place: bool = False
-) -> v2024_11_01.WebhookOrderPaidDict:
-    new: Any = old
-    new = {
-        "request": within(_order_event, new["request"], in_place, at="request"),
-        "query": new["query"],
-        "header": new["header"],
-    }
-    return new
 
 
 def _address(old: v2025_09_01.AddressDict, in_place: bool = False) -> v2024_11_01.AddressDict:
@@ -175,14 +107,14 @@ def _amount_minor(old: int, in_place: bool = False) -> str:
 
 
 TYPES: dict[str, tuple[str, Any]] = {
-    "GET /customers/{id} 200": ("GET /customers/{id} 200", _get_customers_id200),
-    "GET /orders 200": ("GET /orders 200", _get_orders200),
-    "GET /orders/{id} 200": ("GET /orders/{id} 200", _get_orders_id200),
-    "PATCH /orders/{id} 200": ("PATCH /orders/{id} 200", _patch_orders_id200),
-    "POST /orders 201": ("POST /orders 201", _post_orders201),
-    "POST /orders/{id}/payment 200": ("POST /orders/{id}/payment 200", _post_orders_id_payment200),
-    "PUT /customers/{id} 200": ("PUT /customers/{id} 200", _put_customers_id200),
-    "webhook order-paid": ("webhook order-paid", _webhook_order_paid),
+    "GET /customers/{id} 200": ("GET /customers/{id} 200", in_part("body", _customer)),
+    "GET /orders 200": ("GET /orders 200", in_part("body", _order_page)),
+    "GET /orders/{id} 200": ("GET /orders/{id} 200", in_part("body", _order)),
+    "PATCH /orders/{id} 200": ("PATCH /orders/{id} 200", in_part("body", _order)),
+    "POST /orders 201": ("POST /orders 201", in_part("body", _order)),
+    "POST /orders/{id}/payment 200": ("POST /orders/{id}/payment 200", in_part("body", _order)),
+    "PUT /customers/{id} 200": ("PUT /customers/{id} 200", in_part("body", _customer)),
+    "webhook order-paid": ("webhook order-paid", in_part("request", _order_event)),
     "Address": ("Address", _address),
     "Customer": ("Customer", _customer),
     "Money": ("Money", _money),

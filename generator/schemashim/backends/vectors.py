@@ -14,7 +14,7 @@ from typing import Any
 
 from schemashim import core
 from schemashim.backends.python import runtime
-from schemashim.backends.python.runtime.testing.damage import damaged
+from schemashim.backends.python.runtime.testing.parsers import damaged
 from schemashim.backends.python.runtime.testing.sampler import Sampler
 from schemashim.backends.python.runtime.testing.vectors import Answers
 from schemashim.backends.python.stubs import stubs_of

@@ -31,6 +31,7 @@ from schemashim.source.settings import read_settings
 @app.command()
 def matrix(specs: Specs = None, out: Out = None, output: ReportOutput = ReportFormat.TEXT) -> None:
     """Give each output of each case to each consumer."""
+    from schemashim.commands.matrix import cells_of
     from schemashim.commands.views.matrix import matrix_markdown, print_matrix
     from schemashim.output.importing import current_package
 
@@ -39,7 +40,7 @@ def matrix(specs: Specs = None, out: Out = None, output: ReportOutput = ReportFo
         cells, unproved = [], []
         for folder in contract_folders(settings.specs):
             own = package.matrix(folder.name)
-            cells += (found := own.run())
+            cells += (found := cells_of(own))
             correct = {cell.consumer for cell in found if cell.result == "C"}
             unproved += [(folder.name, name) for name in own.consumers if name not in correct]
     if output == "json":

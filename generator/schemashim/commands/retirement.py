@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from schemashim.backends.python.runtime.testing.cases import Case, Output
 from schemashim.backends.python.runtime.testing.matrix import Matrix
 from schemashim.commands.diff.serving import default_version
+from schemashim.commands.matrix import cells_of
 from schemashim.commands.usage_log import Record, records
 from schemashim.contract.loading import load_contract
 from schemashim.contract.model import Consumer, Contract, Version
+from schemashim.core.cases import Case, Output
 from schemashim.core.paths import join
 from schemashim.output.importing import GeneratedPackage
 from schemashim.schema.kinds import MEANS
@@ -33,7 +34,7 @@ class Standing:
 
 def standings(contract: Contract, matrix: Matrix, version: str) -> Iterator[Standing]:
     """Where each listed consumer stands if the version is no longer produced."""
-    cells = matrix.run()
+    cells = cells_of(matrix)
     for consumer in contract.consumers:
         elsewhere = []
         for cell in (cell for cell in cells if cell.consumer == consumer.name):

@@ -7,6 +7,8 @@ from typing import Any
 from schemashim.compiler.checks.cases import is_control, places_in, shows_change, witnesses
 from schemashim.contract.model import Case, Consumer, Contract, Version, directions
 from schemashim.contract.spec import OutputSpec
+from schemashim.core import cases
+from schemashim.core.expectations import Witness
 from schemashim.core.paths import join
 from schemashim.ir import program as ir
 
@@ -17,17 +19,17 @@ def lower_consumer(consumer: Consumer, version: ir.Version) -> ir.Consumer:
         version.name,
         consumer.needs,
         consumer.extra_keys if consumer.extra_keys in version.reader_schemas else None,
-        ir.Command(consumer.run, consumer.timeout) if consumer.run else None,
+        cases.Command(consumer.run, consumer.timeout) if consumer.run else None,
         consumer.type or "",
     )
 
 
-def lower_case(contract: Contract, case: Case) -> ir.Case:
+def lower_case(contract: Contract, case: Case) -> cases.Case:
     spec = case.spec
     restated = {
         name: _restated(case, contract, version) for name, version in contract.versions.items()
     }
-    return ir.Case(
+    return cases.Case(
         case.name,
         spec.facts,
         tuple(_output(case, name, output) for name, output in spec.outputs.items()),
@@ -36,13 +38,13 @@ def lower_case(contract: Contract, case: Case) -> ir.Case:
     )
 
 
-def _output(case: Case, name: str, output: OutputSpec) -> ir.Output:
-    return ir.Output(
+def _output(case: Case, name: str, output: OutputSpec) -> cases.Output:
+    return cases.Output(
         name,
         output.version,
         payload=output.payload,
         file=output.file,
-        command=ir.Command(tuple(output.run), output.timeout) if output.run else None,
+        command=cases.Command(tuple(output.run), output.timeout) if output.run else None,
         adapt=output.adapt,
         params=output.params,
         facts=output.facts,
@@ -79,7 +81,7 @@ def _form(version: Version, fact: str) -> object:
     return json.dumps(note.means, sort_keys=True), kinds
 
 
-def witnesses_of(contract: Contract) -> Iterator[ir.Witness]:
+def witnesses_of(contract: Contract) -> Iterator[Witness]:
     """One for each rule with `changes`, direction, and pair of outputs that show it."""
     for mapping in contract.mappings:
         for rule in (rule for rule in mapping.rules if rule.changes):
@@ -90,6 +92,6 @@ def witnesses_of(contract: Contract) -> Iterator[ir.Witness]:
                     for target in witnesses(case, version, paths):
                         places = [*map(join, places_in(case.spec.outputs[target], version, paths))]
                         yield from (
-                            ir.Witness(case.name, one, target, places)
+                            Witness(case.name, one, target, places)
                             for one in witnesses(case, *start)
                         )

@@ -6,12 +6,12 @@ from itertools import islice
 from typing import Any
 
 from schemashim.contract.model import Contract
+from schemashim.core.expectations import Promise
 from schemashim.core.paths import EACH, Steps, join
 from schemashim.core.values import ABSENT, Object
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Adapter, walk
 from schemashim.ir.effects import effects_of
-from schemashim.ir.program import Promise
 from schemashim.ir.trace import Destination, trace
 from schemashim.schema.shape import Shape
 
@@ -58,6 +58,7 @@ def promise_of(contract: Contract, adapter: Adapter, back: Adapter | None, name:
         for one in found
         if _is_exact(one.convert) or (len(found) > 1 and not one.convert)
     )
+    is_retired = any(contract.versions[one].retired for one in (adapter.source, adapter.target))
     return Promise(
         adapter.source,
         adapter.target,
@@ -74,6 +75,7 @@ def promise_of(contract: Contract, adapter: Adapter, back: Adapter | None, name:
         may_reject=bool(effects.rejections),
         may_reject_all=effects.rejects_all
         or any(one.final and isinstance(one, ir.Require | ir.Forbid) for one in effects.rejections),
+        restores=bool(back) and " " not in name and not is_retired,  # A message is not stored.
         type=name,
     )
 

@@ -2,6 +2,7 @@
 
 from schemashim.compiler.outline import Outline
 from schemashim.contract.model import Contract, Note, Version
+from schemashim.core.descriptions import DeprecatedField, Message
 from schemashim.core.paths import EACH, Steps, join
 from schemashim.ir import program as ir
 from schemashim.ir.types import Reference
@@ -48,9 +49,9 @@ def lower_version(
     )
 
 
-def _messages(api: Api) -> dict[str, ir.Message]:
+def _messages(api: Api) -> dict[str, Message]:
     return {
-        message.name: ir.Message(
+        message.name: Message(
             message.media_types,
             message.other_body is not None,
             {name: (one.style, one.explode) for name, one in message.query.items()},
@@ -75,10 +76,10 @@ def _fact(version: Version, steps: Steps, outline: Outline) -> ir.Fact:
     )
 
 
-def _deprecated_field(contract: Contract, version: Version, note: Note) -> ir.DeprecatedField:
+def _deprecated_field(contract: Contract, version: Version, note: Note) -> DeprecatedField:
     use = note.deprecated and (note.deprecated.use or note.same_as)
     varies = _varies(version.schema.root, note.path.steps)
-    return ir.DeprecatedField(
+    return DeprecatedField(
         str(note.path), str(use) if use else None, contract.removal(version, note), varies
     )
 

@@ -1,9 +1,4 @@
-"""Where and why a value is invalid, found at about the cost of validating it.
-
-Asked why a union fails, a validator lists the faults of every branch, which under a recursive
-union is exponential. So it gets a form of the schema that sends a value to the one branch that it
-was plainly meant for, and that gives no reasons where there is no such branch.
-"""
+"""Where and why a value is invalid, found at about the cost of validating it."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -33,22 +28,31 @@ class Fault(NamedTuple):
     path: str
 
 
-def fault_finder(schema: Object) -> Callable[[Any], Fault | None]:
-    """The function from JSON data to its first fault under a flattened document."""
-    validator = compile_schema(_Steering(schema).document)
+UNEXPLAINED = Fault("the schema rejects this", "")
 
-    def first_fault(data: Any) -> Fault | None:
+
+def fault_finder(schema: Object) -> Callable[[Any], Fault]:
+    """The function from invalid JSON data to its first fault under a flattened document."""
+    schema = _Steering(schema).document  # needs: anyOf oneOf
+    validator = compile_schema(schema)
+
+    def first_fault(data: Any) -> Fault:
         try:
             validator.validate(data)
         except jsonschema_rs.ValidationError as error:
             return _explained(error)
-        return None
+        return UNEXPLAINED
 
     return first_fault
 
 
 class _Steering:
-    """`document` accepts just what the schema does."""
+    """`document` accepts just what the schema does, and is quick to explain.
+
+    Asked why a union fails, a validator lists the faults of every branch, which under a recursive
+    union is exponential. So this form sends a value to the one branch that it was plainly meant
+    for, and gives no reasons where there is no such branch.
+    """
 
     def __init__(self, schema: Object) -> None:
         self._original: Object = schema.get("$defs", {})
@@ -134,17 +138,13 @@ def _explained(error: jsonschema_rs.ValidationError) -> Fault:
     if kind in ("additionalProperties", "unevaluatedProperties"):
         reason = "this key is not declared, and is not allowed as an extra one"
         return Fault(reason, join([*place, str(facts["unexpected"][0])[:80]]))
-    unions = [
-        key for key in _NO_BRANCH if error.schema_path[:2] == ["$defs", f"no branch of {key}"]
-    ]
-    if unions:
-        expected = _NO_BRANCH[unions[0]]
-    elif str(error.absolute_keyword_location).startswith(WHOLE):
-        expected = "expected an integer written without a fraction"
-    elif kind == "format":
+    for keyword, expected in _NO_BRANCH.items():  # needs: anyOf oneOf
+        if error.schema_path[:2] == ["$defs", f"no branch of {keyword}"]:
+            return Fault(expected, join(place))
+    if str(error.absolute_keyword_location).startswith(WHOLE):  # needs: x-no-fraction
+        return Fault("expected an integer written without a fraction", join(place))
+    if kind == "format":  # needs: format
         name = facts["format"]
         way_out = f"`formats: {{ignore: [{name}]}}` in the contract turns this check off"
-        expected = f"expected text in the format {name}; {way_out}"
-    else:
-        expected = _PLAINER.get(kind, error.message[:300])
-    return Fault(expected, join(place))
+        return Fault(f"expected text in the format {name}; {way_out}", join(place))
+    return Fault(_PLAINER.get(kind, error.message[:300]), join(place))

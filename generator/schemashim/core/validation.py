@@ -37,22 +37,22 @@ class _UniqueItems:
 
 
 def compile_schema(schema: Object) -> jsonschema_rs.Draft202012Validator:
-    text = repr(schema)
-    if NO_FRACTION in text or "uniqueItems" in text:
-        schema = rewritten(schema, _with_own_keywords)
-    return jsonschema_rs.Draft202012Validator(
-        schema,
-        validate_formats=True,
-        offline=True,
-        mask="the value",
-        registry=_DRAFT_4,
-        keywords={_UNIQUE: _UniqueItems} if "uniqueItems" in text else None,
-    )
+    options: Object = {"validate_formats": True, "offline": True, "mask": "the value"}
+    text = repr(schema)  # needs: x-no-fraction uniqueItems
+    if NO_FRACTION in text:  # needs: x-no-fraction
+        schema, options["registry"] = rewritten(schema, _without_fraction), _DRAFT_4
+    if "uniqueItems" in text:  # needs: uniqueItems
+        schema, options["keywords"] = rewritten(schema, _quickly_unique), {_UNIQUE: _UniqueItems}
+    return jsonschema_rs.Draft202012Validator(schema, **options)
 
 
-def _with_own_keywords(node: Object, _: Object) -> Object:
+def _without_fraction(node: Object, _: Object) -> Object:
     if node.get(NO_FRACTION) is True:  # By reference, which is quicker than a keyword in Python.
         node["allOf"] = [*node.get("allOf", ()), {"$ref": WHOLE}]
+    return node
+
+
+def _quickly_unique(node: Object, _: Object) -> Object:
     items = node.get("items")
     is_text = isinstance(items, dict) and items.get("type") == "string"
     if node.get("uniqueItems") is True and not is_text:
@@ -90,15 +90,19 @@ def resolve(schema: Object, pointer: str) -> Any:
 
 def all_of(schema: Object, parts: Iterable[Any]) -> Object:
     """A schema that joins parts of another, with the definitions that they lead to."""
-    joined, used = {"allOf": [*parts] or [True]}, {}
-    waiting: list[Any] = [joined]
+    joined: Object = {"allOf": [*parts] or [True], "$defs": {}}
+    _add_definitions(schema, joined)  # needs: $ref
+    return joined
+
+
+def _add_definitions(schema: Object, joined: Object) -> None:
+    waiting, used = [*joined["allOf"]], joined["$defs"]
     for node in waiting:  # The list grows.
         name = node.get("$ref", "").removeprefix("#/$defs/") if isinstance(node, dict) else ""
         if name and name not in used:
             used[name] = schema["$defs"][name]
             waiting.append(used[name])
         waiting += (child for _, child in subschemas(node))
-    return joined | {"$defs": used}
 
 
 def subschemas(node: Any) -> Iterator[tuple[str, Any]]:

@@ -40,19 +40,7 @@ else:
     # Each generated package has a copy of this module, and all must share the one object.
     ABSENT = vars(sys).setdefault("_schemashim_absent", _Absent())
 
-__all__ = [
-    "ABSENT",
-    "ARRAY",
-    "WRITTEN",
-    "Number",
-    "Object",
-    "Payload",
-    "copied",
-    "exact",
-    "identity",
-    "mapped",
-    "same",
-]
+__all__ = ["ABSENT"]  # A type checker takes it for an import, which it would keep private.
 
 Object: TypeAlias = dict[str, Any]
 Number: TypeAlias = int | float | Decimal
@@ -63,6 +51,8 @@ ARRAY = (list, tuple)
 OBJECT: Any = dict
 """For `isinstance`, where a type checker must not take a TypedDict for a plain dict."""
 
+PARTIAL = ContextVar("PARTIAL", default=False)
+"""Set while a result is only to be merged into a whole payload, and so may lack what that has."""
 WRITTEN: ContextVar[Mapping[int, tuple[float, Decimal]]] = ContextVar("WRITTEN")
 """The floats that were rounded from the last such text, by `id`, each with its number as written.
 

@@ -4,7 +4,10 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from schemashim.core.values import ABSENT, Object
+from schemashim.core.cases import Case, Command
+from schemashim.core.descriptions import DeprecatedField, Message
+from schemashim.core.expectations import Control, Promise, Witness
+from schemashim.core.values import Object
 from schemashim.ir.adapters import Adapter
 from schemashim.ir.types import Reference, Type
 
@@ -27,29 +30,6 @@ class Copy:
     field: str
     original: str
     scope: str = ""
-
-
-@dataclass(frozen=True)
-class DeprecatedField:
-    path: str
-    use: str | None = None
-    removed_in: str | None = None
-    varies: bool = False
-    """It lies in a union, a map or a recursion, so the schema must tell where it is."""
-
-
-@dataclass(frozen=True)
-class Message:
-    """How a request or response of an API is written in HTTP."""
-
-    media_types: tuple[str, ...] = ()
-    """Those of its JSON body."""
-    has_other_body: bool = False
-    query: dict[str, tuple[str, bool]] = field(default_factory=dict)
-    """Each parameter's `style` and `explode`."""
-    header: dict[str, tuple[str, bool]] = field(default_factory=dict)
-    path: Object = field(default_factory=dict)
-    """Each parameter's schema."""
 
 
 @dataclass(frozen=True)
@@ -82,12 +62,6 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Command:
-    argv: tuple[str, ...]
-    timeout: float
-
-
-@dataclass(frozen=True)
 class Consumer:
     name: str
     reads: str
@@ -99,90 +73,12 @@ class Consumer:
 
 
 @dataclass(frozen=True)
-class Output:
-    name: str
-    version: str
-    payload: Any = ABSENT
-    file: str | None = None
-    command: Command | None = None
-    adapt: str | None = None
-    params: Object = field(default_factory=dict)
-    facts: Object = field(default_factory=dict)
-    expect: dict[str, str] = field(default_factory=dict)
-    is_control: bool = False
-    """It is wrong on purpose."""
-    type: str = ""
-
-
-@dataclass(frozen=True)
-class Case:
-    name: str
-    facts: Object
-    outputs: tuple[Output, ...]
-    request: Any = ABSENT
-    restated: dict[str, Object] = field(default_factory=dict)
-    """By version, the facts that have another value there."""
-
-
-@dataclass(frozen=True)
-class Promise:
-    """What the generated tests hold one adapter to, for one type."""
-
-    source: str
-    target: str
-    kept: dict[str, str]
-    """The values that pass through unchanged, by source and target path."""
-    unless_unfit: dict[str, str] = field(default_factory=dict)
-    """As `kept`, but each may be left out, or give way to one of `stand_ins`."""
-    stand_ins: tuple[Any, ...] = ()
-    defaults: Object = field(default_factory=dict)
-    """By target path, the value of each field for which the source has none."""
-    filled: tuple[str, ...] = ()
-    """The target paths that always get a value."""
-    removed: tuple[str, ...] = ()
-    """The target paths that never have one."""
-    returning: tuple[str, ...] = ()
-    """The source paths whose values survive a round trip, although others are lost."""
-    converted: tuple[str, ...] = ()
-    """The target paths of values that a converter or a condition handles, which must go back."""
-    lossless: bool = False
-    respells: tuple[str, ...] = ()
-    may_reject: bool = False
-    may_reject_all: bool = False
-    type: str = ""
-
-
-@dataclass(frozen=True)
-class Control:
-    """A way to spoil a valid payload, after which its version must reject it."""
-
-    version: str
-    damage: str
-    path: str
-
-
-@dataclass(frozen=True)
-class Witness:
-    """Two outputs of a case, and the paths at which the first must adapt to the second."""
-
-    case: str
-    source: str
-    target: str
-    paths: list[str]
-
-
-@dataclass(frozen=True)
 class Tests:
     promises: tuple[Promise, ...]
     controls: tuple[Control, ...]
     witnesses: tuple[Witness, ...]
     neighbours: tuple[tuple[str, str], ...]
     """Versions of which the first must reject the second's payloads."""
-
-    @property
-    def are_lossless(self) -> bool:
-        """Whether every adapter's input comes back as it was spelt."""
-        return all(one.lossless and not one.respells for one in self.promises)
 
 
 @dataclass(frozen=True)
@@ -217,3 +113,9 @@ class Program:
     def serves(self) -> bool:
         """Whether its package has a producer, which chooses each caller's version."""
         return self.envelope or bool(self.integrations or self.api)
+
+    @property
+    def merges(self) -> bool:
+        """Whether `restore` must merge. Where every input comes back as it was, it only adapts."""
+        promises = self.tests.promises
+        return bool(self.api) or any(one.respells or not one.lossless for one in promises)

@@ -42,7 +42,9 @@ def render_package(settings: Settings, folders: list[Path] | None = None) -> Pac
     findings = Findings(finding for build in builds.values() for finding in build.findings)
     findings.raise_if_refusing()
     contracts = {module: build.files for module, build in builds.items()}
-    files = package_files(contracts, _other_code(settings, contracts.keys()) if folders else ())
+    files = package_files(
+        contracts, dict(_other_code(settings, contracts.keys())) if folders else {}
+    )
     for module, build in builds.items():
         files |= {f"{module}/{name}": text for name, text in build.files.items()}
     typescript = {name: text for one in builds.values() for name, text in one.typescript.items()}
@@ -54,11 +56,11 @@ def render_package(settings: Settings, folders: list[Path] | None = None) -> Pac
     )
 
 
-def _other_code(settings: Settings, rendered: KeysView[str]) -> Iterator[str]:
+def _other_code(settings: Settings, rendered: KeysView[str]) -> Iterator[tuple[str, str]]:
     """The contracts that are left out share the runtime, so they count as they were written."""
     for module in {module_name(one.name) for one in contract_folders(settings.specs)} - rendered:
         for path in (settings.out / module).rglob("*.py"):
-            yield path.read_text(encoding="utf-8", errors="replace")
+            yield path.as_posix(), path.read_text(encoding="utf-8", errors="replace")
 
 
 def generate(

@@ -318,7 +318,9 @@ def test_laws_hold_on_random_contracts(project, evolution):
                 where = name, client, original, edit, result
                 counts["refused" if isinstance(result, str) else "stored"] += 1
                 if isinstance(result, str):
-                    assert result.startswith("unrepresentable"), where
+                    # An edit may contradict itself, which `adapt` then says too.
+                    is_own = result == outcome_of(contract.adapt, edit, store, client)
+                    assert is_own or result.startswith("unrepresentable"), where
                     continue
                 assert valid[store](result), where
                 shown = contract.adapt(result, client, store)

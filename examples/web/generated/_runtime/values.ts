@@ -67,3 +67,8 @@ export function identity(value: Value): string {
   const keys = Object.keys(value).sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${identity(value[key])}`)}}`;
 }
+
+export function without(fields: Fields, keys: string[]): Fields {
+  const gone = new Set(keys);
+  return Object.fromEntries(Object.entries(fields).filter(([key]) => !gone.has(key)));
+}

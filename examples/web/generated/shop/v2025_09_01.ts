@@ -4,6 +4,8 @@
 import type * as v2024_01_15 from "./v2024_01_15.js";
 import type * as v2024_11_01 from "./v2024_11_01.js";
 
+export type * from "./v2024_11_01.js";
+
 export interface Address {
   street: string;
   postal_code: string;
@@ -15,26 +17,20 @@ export interface Customer {
   address: Address;
 }
 
-export type Failure = v2024_11_01.Failure;
-
-export type HTTPValidationError = v2024_01_15.HTTPValidationError;
-
-export type Line = v2024_01_15.Line;
-
 export interface Money {
   amount_minor: number;
   currency: "EUR";
 }
 
 export interface NewOrder {
-  lines: Line[];
+  lines: v2024_01_15.Line[];
   ship: Address;
   tip?: Money | null;
   locale: "en" | "de";
 }
 
 export interface Order {
-  lines: Line[];
+  lines: v2024_01_15.Line[];
   ship: Address;
   tip?: Money | null;
   locale: "en" | "de";
@@ -57,44 +53,20 @@ export interface OrderPage {
   next: number | null;
 }
 
-export type Product = v2024_01_15.Product;
-
-export type Subscription = v2024_01_15.Subscription;
-
-export type ValidationError = v2024_01_15.ValidationError;
-
-export type GetCustomersId = v2024_11_01.GetCustomersId;
-
 export interface GetCustomersId200 {
   body: Customer;
   header: { [key: string]: unknown };
 }
-
-export type GetCustomersId4xx = v2024_11_01.GetCustomersId4xx;
-
-export type GetOrders = v2024_11_01.GetOrders;
 
 export interface GetOrders200 {
   body: OrderPage;
   header: { [key: string]: unknown };
 }
 
-export type GetOrders4xx = v2024_11_01.GetOrders4xx;
-
-export type GetOrdersId = v2024_01_15.GetOrdersId;
-
 export interface GetOrdersId200 {
   body: Order;
   header: { [key: string]: unknown };
 }
-
-export type GetOrdersId4xx = v2024_11_01.GetOrdersId4xx;
-
-export type GetProducts = v2024_01_15.GetProducts;
-
-export type GetProducts200 = v2024_01_15.GetProducts200;
-
-export type GetProducts4xx = v2024_11_01.GetProducts4xx;
 
 export interface PatchOrdersId {
   request: OrderChange;
@@ -107,8 +79,6 @@ export interface PatchOrdersId200 {
   header: { [key: string]: unknown };
 }
 
-export type PatchOrdersId4xx = v2024_11_01.PatchOrdersId4xx;
-
 export interface PostOrders {
   request: NewOrder;
   query: { [key: string]: unknown };
@@ -119,8 +89,6 @@ export interface PostOrders201 {
   body: Order;
   header: { [key: string]: unknown };
 }
-
-export type PostOrders4xx = v2024_11_01.PostOrders4xx;
 
 export interface PostOrdersIdDispute {
   query: { [key: string]: unknown };
@@ -133,24 +101,14 @@ export interface PostOrdersIdDispute200 {
 }
 
 export interface PostOrdersIdDispute4xx {
-  body: Failure;
+  body: v2024_11_01.Failure;
   header: { [key: string]: unknown };
 }
-
-export type PostOrdersIdPayment = v2024_01_15.PostOrdersIdPayment;
 
 export interface PostOrdersIdPayment200 {
   body: Order;
   header: { [key: string]: unknown };
 }
-
-export type PostOrdersIdPayment4xx = v2024_11_01.PostOrdersIdPayment4xx;
-
-export type PostSubscriptions = v2024_01_15.PostSubscriptions;
-
-export type PostSubscriptions204 = v2024_01_15.PostSubscriptions204;
-
-export type PostSubscriptions4xx = v2024_11_01.PostSubscriptions4xx;
 
 export interface PutCustomersId {
   request: Customer;
@@ -163,12 +121,8 @@ export interface PutCustomersId200 {
   header: { [key: string]: unknown };
 }
 
-export type PutCustomersId4xx = v2024_11_01.PutCustomersId4xx;
-
 export interface WebhookOrderPaid {
   request: OrderEvent;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
 }
-
-export type GetOrdersQuery = v2024_11_01.GetOrdersQuery;

@@ -3,13 +3,13 @@
 
 import type * as v2_0_0 from "./v2_0_0.js";
 
+export type * from "./v2_0_0.js";
+
 export interface UserV3_0_0 {
   id: number;
   full_name: string;
   email_address: string;
-  status: Status;
+  status: v2_0_0.Status;
   score?: number;
   _internal?: { [key: string]: unknown };
 }
-
-export type Status = v2_0_0.Status;

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from schemashim.backends.messages import wrappers
 from schemashim.backends.python.annotations import annotation
 from schemashim.backends.python.objects import ObjectWriter, as_literal
 from schemashim.backends.python.runtime.contract import argument
+from schemashim.backends.python.runtime.descent import in_part
 from schemashim.backends.python.scope import Scope
 from schemashim.backends.python.syntax import Code, block, call, docstring, literal
 from schemashim.backends.python.values import ValueWriter
@@ -23,6 +25,7 @@ class AdapterModule:
     def __init__(self, program: Program, adapter: Adapter) -> None:
         self._program = program
         self._adapter = adapter
+        self._wrappers = wrappers(adapter)
         self._scope = Scope(
             adapter, program.versions[adapter.source], program.versions[adapter.target]
         )
@@ -36,9 +39,10 @@ class AdapterModule:
     def text(self) -> str:
         scope, adapter = self._scope, self._adapter
         functions = [] if self._program.api else [self._public()]
-        functions += map(self._function, adapter.functions.values())
+        own = (one for one in adapter.functions.values() if one.name not in self._wrappers)
+        functions += map(self._function, own)
         types = {
-            name: (root.target, root.function and Code(scope.functions[root.function]))
+            name: (root.target, root.function and self._named(root.function))
             for name, root in adapter.roots.items()
             if root.function or root.target != name
         }
@@ -53,6 +57,12 @@ class AdapterModule:
             returns_any=not all(function.is_typed for function in adapter.functions.values()),
             types=literal(types),
         )
+
+    def _named(self, name: str) -> Code:
+        if name not in self._wrappers:
+            return Code(self._scope.functions[name])
+        key, callee = self._wrappers[name]
+        return self._scope.call(in_part, key, self._named(callee.name))
 
     def _annotation(self, outline: Object, *, in_source: bool) -> str:
         module = self._scope.dicts[not in_source]

@@ -5,27 +5,24 @@ from typing import Any
 
 from schemashim.backends.python.stubs import Stub
 from schemashim.backends.python.syntax import Code, call, literal
+from schemashim.core.cases import Case
 from schemashim.core.paths import join
-from schemashim.core.values import ABSENT, Object
+from schemashim.core.values import Object
 from schemashim.ir.adapters import Adapter, walk
 from schemashim.ir.operations import Move
-from schemashim.ir.program import Api, Case, Command, Output, Program, Version
+from schemashim.ir.program import Api, Program, Version
 
 
-def record(one: Any) -> Code:
-    """A record whose runtime class has the same name and fields. Empty options are left out."""
-    values = {field: getattr(one, field.name) for field in fields(one)}
-    given = (
-        value
-        for field, value in values.items()
-        if field.default is MISSING and field.default_factory is MISSING
-    )
-    options = {
-        field.name: value
-        for field, value in values.items()
-        if field.default is not MISSING or field.default_factory is not MISSING
-    }
-    return call(type(one).__name__, *given, **options)
+def record(one: Any, **spelt: Code) -> Code:
+    """A record as a call of its class. Options that have their defaults are left out."""
+    arguments = []
+    for field in fields(one):
+        value = spelt.get(field.name, getattr(one, field.name))
+        default = field.default if field.default_factory is MISSING else field.default_factory()
+        if default is MISSING or value != default:
+            name = "" if default is MISSING else f"{field.name}="
+            arguments.append(name + literal(value, lambda inner: record(inner).text))
+    return Code(f"{type(one).__name__}({', '.join(arguments)})")
 
 
 def version_declaration(program: Program, version: Version) -> Code:
@@ -129,43 +126,12 @@ def consumer_declaration(stub: Stub) -> Code:
         consumer.name,
         consumer.reads,
         {fact: one.attribute for fact, one in stub.facts.items()},
-        _program(consumer.command) or Code(f"consumers.{stub.function}"),
+        reader=record(consumer.command) if consumer.command else Code(f"consumers.{stub.function}"),
         type=consumer.type,
     )
 
 
 def case_declaration(case: Case) -> Code:
-    outputs = [*map(_output, case.outputs)]
-    return call(
-        "Case",
-        case.name,
-        case.facts,
-        outputs,
-        request=_unless_absent(case.request),
-        restated=case.restated,
-    )
-
-
-def _output(output: Output) -> Code:
-    return call(
-        "Output",
-        output.name,
-        output.version,
-        payload=_unless_absent(output.payload),
-        file=output.file,
-        producer=_program(output.command),
-        adapt=output.adapt,
-        params=output.params,
-        facts=output.facts,
-        expect=output.expect,
-        is_control=output.is_control,
-        type=output.type,
-    )
-
-
-def _program(command: Command | None) -> Code | None:
-    return call("Program", list(command.argv), timeout=command.timeout) if command else None
-
-
-def _unless_absent(value: Any) -> Code | None:
-    return None if value is ABSENT else Code(literal(value))
+    """With a line for each output."""
+    outputs = "".join(f"        {record(output).text},\n" for output in case.outputs)
+    return record(case, outputs=Code(f"(\n{outputs}    )"))

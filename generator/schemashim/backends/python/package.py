@@ -1,22 +1,25 @@
 """The files that all contracts of a package share."""
 
-from collections.abc import Iterable
-
 from schemashim.backends.python.formatting import formatted
 from schemashim.backends.python.runtime.requirements import OLDEST
 from schemashim.backends.python.vendoring import runtime_files
 from schemashim.backends.templates import fill
+from schemashim.core import errors
 
+_ERRORS = [name for name, one in vars(errors).items() if isinstance(one, type)]
 _LIBRARIES = {"click", "mcp", "typer"}
 """The integrations that need the library of their name."""
 
 
-def package_files(contracts: dict[str, dict[str, str]], others: Iterable[str]) -> dict[str, str]:
+def package_files(contracts: dict[str, dict[str, str]], others: dict[str, str]) -> dict[str, str]:
     """By path, given each contract's files by its module, and other code that needs the runtime."""
     names = {name.removesuffix(".py") for files in contracts.values() for name in files}
     needed = [f"{name}>={major}.{minor}" for name, (major, minor) in OLDEST.items()]
+    serves = any(name.endswith("/serving.py") for name in others) or "serving" in names
     files = {
-        "__init__.py": fill("package/__init__.py", modules=sorted(contracts)),
+        "__init__.py": fill(
+            "package/__init__.py", modules=sorted(contracts), errors=_ERRORS, serves=serves
+        ),
         ".gitattributes": fill("package/gitattributes"),
         "ruff.toml": fill("package/ruff.toml"),
         "requirements.txt": fill(
@@ -24,9 +27,7 @@ def package_files(contracts: dict[str, dict[str, str]], others: Iterable[str]) -
         ),
         "py.typed": "",
     }
-    sources = [
-        files["__init__.py"],
-        *others,
-        *(text for own in contracts.values() for name, text in own.items() if name.endswith(".py")),
-    ]
+    sources = {"__init__.py": files["__init__.py"]} | others
+    for module, own in contracts.items():
+        sources |= {f"{module}/{name}": text for name, text in own.items() if name.endswith(".py")}
     return formatted(files | runtime_files(sources))

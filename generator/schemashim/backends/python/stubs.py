@@ -1,7 +1,8 @@
 """Consumer stubs: what each consumer does with a payload, as code."""
 
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from schemashim.backends.python.annotations import annotation
 from schemashim.backends.python.objects import subscripts
@@ -26,7 +27,9 @@ class Stub:
     consumer: Consumer
     version: Version
     function: str
+    own_result: str
     result: str
+    """The class of its result, which stubs with the same facts share."""
     judge_name: str
     judge: str | None
     """Its own judge, where the version's will not do."""
@@ -44,9 +47,15 @@ def stub_names(
 def stubs_of(program: Program) -> list[Stub]:
     identifiers = (version.identifier for version in program.versions.values())
     functions, names = stub_names(identifiers, (one.name for one in program.consumers))
-    return [
+    stubs = [
         _stub(program.versions[one.reads], one, functions[one.name], names)
         for one in program.consumers
+    ]
+    fields = [tuple((fact.attribute, fact.hint) for fact in one.facts.values()) for one in stubs]
+    shared = {own: names.claim_numbered("Facts") for own, n in Counter(fields).items() if n > 1}
+    return [
+        replace(stub, result=shared.get(own, stub.result))
+        for stub, own in zip(stubs, fields, strict=True)
     ]
 
 
@@ -60,15 +69,8 @@ def _stub(version: Version, consumer: Consumer, function: str, names: Namespace)
     facts = {
         name: _fact(version, name, version.facts[name], own) for name, own in attributes.items()
     }
-    return Stub(
-        consumer,
-        version,
-        function,
-        names.claim(f"{pascal_case(function)}Facts"),
-        judge_name,
-        judge,
-        facts,
-    )
+    result = names.claim(f"{pascal_case(function)}Facts")
+    return Stub(consumer, version, function, result, result, judge_name, judge, facts)
 
 
 def _fact(version: Version, name: str, fact: Fact, attribute: str) -> StubFact:

@@ -1,18 +1,12 @@
 """A contract's cases and its tests."""
 
+from typing import Any
+
 from schemashim.backends.python import declarations
 from schemashim.backends.python.frames import frame
 from schemashim.backends.python.stubs import Stub
-from schemashim.backends.python.syntax import Code
+from schemashim.core.validation import subschemas
 from schemashim.ir.program import Program
-
-_SPELLINGS = {
-    "leading zeros": "plain_number",
-    "leading or trailing zeros": "plain_number",
-    "a time's offset": "plain_time",
-    "a duration's units": "plain_duration",
-}
-"""The function of `runtime.spelling` that takes each difference of spelling away."""
 
 
 def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[str, str]:
@@ -23,7 +17,6 @@ def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[
     tests, controls = program.tests, dict[str, list[tuple[str, str]]]()
     for control in tests.controls:
         controls.setdefault(control.version, []).append((control.damage, control.path))
-    respells = sorted({name for promise in tests.promises for name in promise.respells})
     cases = frame(
         program,
         "cases.py",
@@ -37,9 +30,21 @@ def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[
         promises=[*map(declarations.record, tests.promises)],
         witnesses=[*map(declarations.record, tests.witnesses)],
         controls=controls,
-        spellings={name: Code(_SPELLINGS[name]) for name in respells if name in _SPELLINGS},
+        search=any(_has_hard_strings(one.schema) for one in program.versions.values()),
         params={
             name: schema for adapter in program.adapters for name, schema in adapter.params.items()
         },
     )
     return {"cases.py": cases, "test_contract.py": suite}
+
+
+def _has_hard_strings(schema: Any) -> bool:
+    """Whether a string must have a form of the user's. The sampler knows that of digits."""
+    if not isinstance(schema, dict):
+        return False
+    is_hard = "x-digits" not in schema and schema.keys() & {
+        "format",
+        "pattern",
+        "patternProperties",
+    }
+    return bool(is_hard) or any(_has_hard_strings(inner) for _, inner in subschemas(schema))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from schemashim.backends.messages import wrappers
 from schemashim.backends.slots import Slot
 from schemashim.backends.templates import fill
 from schemashim.backends.typescript.objects import ObjectWriter, as_literal
@@ -24,6 +25,7 @@ from schemashim.ir import operations as ir
 from schemashim.ir.adapters import BOX, Adapter, Function, Root, walk
 from schemashim.ir.effects import edits_of, effects_of
 from schemashim.ir.program import Program
+from schemashim.ir.usage import travels_up
 
 _MAX_LISTED = 12
 
@@ -32,17 +34,23 @@ class AdapterModule:
     def __init__(self, program: Program, adapter: Adapter, hooks: dict[str, str]) -> None:
         self._program = program
         self._adapter = adapter
+        self._wrappers = wrappers(adapter)
         source, target = program.versions[adapter.source], program.versions[adapter.target]
         self._scope = Scope(adapter, source, target, hooks)
 
     def text(self) -> str:
         scope, adapter = self._scope, self._adapter
         functions = [] if self._program.api else [self._public()]
-        functions += map(self._function, adapter.functions.values())
+        own = (one for one in adapter.functions.values() if one.name not in self._wrappers)
+        functions += map(self._function, own)
         names = scope.versions[0].schema["properties"] if self._program.api else [""]
-        steps = {name: self._step(name, adapter.roots.get(name)) for name in names}
-        types = {name: step for name, step in steps.items() if step != {}}
-        declaration = literal({"source": adapter.source, "target": adapter.target, "types": types})
+        travelling = (one for one in names if " " not in one or travels_up(one) == adapter.is_up)
+        steps = {name: self._step(name, adapter.roots.get(name)) for name in travelling}
+        declaration = literal(
+            options(source=adapter.source, target=adapter.target)
+            | options(is_up=bool(self._program.api) and adapter.is_up)
+            | {"types": {name: step for name, step in steps.items() if step != {}}}
+        )
         return fill(
             "typescript/adapter.ts",
             program=self._program,
@@ -58,9 +66,15 @@ class AdapterModule:
         function = self._adapter.functions.get(root.function or "")
         return options(
             renamed=root.target != name and root.target,
-            convert=function and Code(self._scope.functions[function.name]),
+            convert=function and self._named(function.name),
             params=function and [one.name for one in function.variables],
         )
+
+    def _named(self, name: str) -> Code:
+        if name not in self._wrappers:
+            return Code(self._scope.functions[name])
+        key, callee = self._wrappers[name]
+        return self._scope.call("descent.inPart", key, self._named(callee.name))
 
     def _annotation(self, outline: Object, *, in_source: bool) -> str:
         def name_of(name: str) -> str:

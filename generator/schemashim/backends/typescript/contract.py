@@ -1,5 +1,7 @@
 """The files of one contract."""
 
+from itertools import pairwise
+
 from schemashim.backends.templates import fill
 from schemashim.backends.typescript.adapters import AdapterModule
 from schemashim.backends.typescript.hooks import HOOKS_FILE
@@ -50,7 +52,9 @@ def contract_files(
         "consumers.ts": Stubs(program).module(),
         "vectors.test.mjs": frame("vectors.test.mjs"),
     }
-    files |= {f"{one.identifier}.ts": types.module(one) for one in program.versions.values()}
+    for earlier, version in pairwise([None, *program.versions.values()]):
+        assert version
+        files[f"{version.identifier}.ts"] = types.module(version, earlier)
     for adapter in program.adapters:
         files[f"adapters/{adapter.name}.ts"] = AdapterModule(program, adapter, hook_names).text()
     if types.with_digits:

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from dataclasses import is_dataclass
 from typing import Any
 
-from schemashim.backends.typescript.syntax import Code, entry, is_large, listed, literal, member
+from schemashim.backends.typescript.syntax import (
+    Code,
+    call,
+    entry,
+    is_large,
+    listed,
+    literal,
+    member,
+)
 from schemashim.core.validation import rewritten
 from schemashim.core.values import Object, mapped
 from schemashim.ir.program import Program
@@ -23,7 +31,8 @@ _FORMATS = {
     "json-pointer", "relative-json-pointer", "regex",
 }  # fmt: skip
 """The standard's. The validator knows more, which Python would not check."""
-_MIN_SHARED = 4
+_MIN_SHARED = 120
+"""Characters. What is shorter reads better where it stands."""
 
 
 def assertions(schema: Any) -> Any:
@@ -42,30 +51,35 @@ def _as_double(value: Any) -> Any:
 def schema_constants(program: Program) -> dict[str, str]:
     """The source of each schema by its name. It refers to an earlier one for what they share."""
     constants: dict[str, str] = {}
-    earlier: tuple[str, Any] = "", {}
+    earlier: tuple[str, Any] = "", None
     for version in program.versions.values():
         name, schema = version.identifier.upper(), assertions(version.schema)
-        constants[name] = _stored(schema, *earlier)
+        constants[name] = literal(_stored(schema, *earlier))
         earlier = name, schema
         for policy, own in version.reader_schemas.items():
-            constants[f"{name}_{policy.upper()}"] = _stored(assertions(own), *earlier)
+            constants[f"{name}_{policy.upper()}"] = literal(_stored(assertions(own), *earlier))
     return constants
 
 
-def _stored(schema: Any, base_name: str, base: Any) -> str:
-    if not (isinstance(schema, dict) and isinstance(base, dict)):
-        return literal(schema)
-    shared = {}
-    for keyword in {"$defs", "properties"} & schema.keys() & base.keys():
-        own, theirs = schema[keyword], base[keyword]
-        # As text, since in Python 1 equals true.
-        changed = {key: one for key, one in own.items() if repr(one) != repr(theirs.get(key))}
-        # A definition to which nothing refers does no harm, but a property would.
-        fits = keyword == "$defs" or theirs.keys() <= own.keys()
-        if fits and len(own) - len(changed) >= _MIN_SHARED:
-            entries = (entry(key, literal(one)) for key, one in changed.items())
-            shared[keyword] = Code(listed("{", [f"...{member(base_name, keyword)}", *entries], "}"))
-    return literal(schema | shared)
+def _stored(value: Any, name: str, earlier: Any) -> Any:
+    """The value, with a reference for each long part that stands at the same place in `name`."""
+    # As text, since in Python 1 equals true.
+    if (text := repr(value)) == repr(earlier):
+        return Code(name) if len(text) > _MIN_SHARED else value
+    if not (isinstance(value, dict) and isinstance(earlier, dict)):
+        return value
+    changed = {
+        key: _stored(one, member(name, key), earlier[key]) if key in earlier else one
+        for key, one in value.items()
+        if key not in earlier or repr(one) != repr(earlier[key])
+    }
+    kept = {key: one for key, one in value.items() if key not in changed}
+    if len(repr(kept)) <= _MIN_SHARED:
+        return value | changed
+    gone = [key for key in earlier if key not in value]
+    rest = call("without", Code(name), gone).text if gone else name
+    entries = (entry(key, literal(one)) for key, one in changed.items())
+    return Code(listed("{", [f"...{rest}", *entries], "}"))
 
 
 def named_numbers(program: Program) -> list[Code]:

@@ -114,22 +114,42 @@ class Types:
             }
         return self._parsed_names[version.name][name]
 
-    def module(self, version: Version) -> str:
-        imports = Imports(namespace(), depth=1)
+    def _exports(self, version: Version) -> dict[str, tuple[Reference, bool]]:
+        """Each name with its type, and whether it stands for the parsed form."""
+        return {
+            self.parsed_name(version, name) if parsed else name: (key, parsed)
+            for name, key in self._members(version).items()
+            for parsed in (False, True)[: 1 + (key in self.with_digits)]
+        }
+
+    def module(self, version: Version, earlier: Version | None) -> str:
+        """It passes on the earlier version's types, unless it lacks one of them."""
+        imports, exports = Imports(namespace(), depth=1), self._exports(version)
+        before = self._exports(earlier) if earlier else {}
+        # Bases, and the payload's own type, have names that no later version can mean otherwise.
+        own = {earlier.types[earlier.roots[""]]} if earlier and "" in earlier.roots else set()
+        named = {name for name, (key, _) in before.items() if self.table[key].pointers}
+        is_passed_on = exports.keys() >= {name for name in named if before[name][0] not in own}
+        passed = {name for name in exports if is_passed_on and exports[name] == before.get(name)}
 
         def name_of(key: Reference, parsed: bool) -> str:
             owner = self._program.versions[key.version]
             name = self.parsed_name(owner, key.name) if parsed else key.name
             return name if owner is version else f"{imports.types('.', owner.identifier)}.{name}"
 
-        declarations = []
-        for name, key in self._members(version).items():
-            for parsed in (False, True)[: 1 + (key in self.with_digits)]:
-                own = self.parsed_name(version, name) if parsed else name
+        def local(name: str, parsed: bool) -> str:
+            spelt = self.parsed_name(version, name) if parsed else name
+            return name_of(*exports[spelt]) if spelt in passed else spelt
+
+        declarations = (
+            [f'export type * from "./{earlier.identifier}.js";'] if earlier and passed else []
+        )
+        for name, (key, parsed) in exports.items():
+            if name not in passed:
                 declarations.append(
-                    self._declaration(own, self.table[key], version, parsed, name_of)
-                    if key == Reference(version.name, name)
-                    else f"export type {own} = {name_of(key, parsed)};"
+                    self._declaration(name, self.table[key], parsed, local, name_of)
+                    if key.version == version.name and name == name_of(key, parsed)
+                    else f"export type {name} = {name_of(key, parsed)};"
                 )
         return fill(
             "typescript/module.ts",
@@ -143,12 +163,12 @@ class Types:
         self,
         name: str,
         one: Type,
-        version: Version,
         parsed: bool,
+        spell: Callable[[str, bool], str],
         name_of: Callable[[Reference, bool], str],
     ) -> str:
         def local(name: str) -> str:
-            return self.parsed_name(version, name) if parsed else name
+            return spell(name, parsed)
 
         def line(field: Field) -> str:
             spelt = annotation(field.outline, local, parsed=parsed)

@@ -3,11 +3,13 @@
 import re
 from itertools import takewhile
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from schemashim.backends.python.runtime.decoding import decode
 from schemashim.backends.python.runtime.testing.evaluator import Failed
-from schemashim.backends.python.runtime.testing.programs import Program
+from schemashim.backends.python.runtime.testing.programs import run
+from schemashim.core.cases import Command
 from schemashim.core.errors import InvalidJson
 from schemashim.core.paths import lookup
 
@@ -25,9 +27,9 @@ class Tool:
 
     def answer(self, argv: list[str]) -> Any:
         """The JSON that a successful run prints, or `Failed`."""
-        done = Program(argv, self._timeout).run(b"", Path())
+        done = run(Command(tuple(argv), self._timeout), b"", Path(), Event())
         if isinstance(done, Failed) or done.status:
-            return done if isinstance(done, Failed) else Failed(done.ending)
+            return Failed(done.reason)
         try:
             return decode(done.stdout)
         except InvalidJson:

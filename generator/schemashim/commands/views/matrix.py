@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from schemashim.backends import markdown
-from schemashim.backends.python.runtime.testing.cases import Cell
+from schemashim.backends.python.runtime.testing.matrix import Cell
 from schemashim.source.names import printable
 
 LEGEND = "C correct, R rejected openly, S silently wrong, E crashed or timed out"

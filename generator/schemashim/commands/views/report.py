@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from schemashim.backends.python.runtime.testing.cases import Cell
-from schemashim.backends.python.runtime.testing.matrix import Matrix
+from schemashim.backends.python.runtime.testing.matrix import Cell, Matrix
 from schemashim.backends.templates import fill
+from schemashim.commands.matrix import cells_of
 from schemashim.commands.views.matrix import LEGEND, grids, letter, summary
 from schemashim.commands.views.operations import releases
 from schemashim.compiler.project import Compiled
@@ -53,7 +53,7 @@ def report_page(contracts: list[tuple[Compiled, Matrix]], is_stale: bool) -> str
 
 
 def _section(planned: Compiled, matrix: Matrix) -> dict[str, object]:
-    contract, cells = planned.contract, matrix.run()
+    contract, cells = planned.contract, cells_of(matrix)
     centres = {name: _SPACING * (index + 0.5) for index, name in enumerate(contract.versions)}
     arrows = [_arrow(adapter, centres) for adapter in planned.adapters]
     return {

@@ -2,7 +2,7 @@
 
 import { Constraint } from "../../_runtime/constraints.js";
 import { decimalToInt } from "../../_runtime/convert/numbers.js";
-import { each, insist, within } from "../../_runtime/descent.js";
+import { each, inPart, insist, within } from "../../_runtime/descent.js";
 import { setAside, settle } from "../../_runtime/fields.js";
 import { editable, isObject } from "../../_runtime/values.js";
 import { V2025_09_01 } from "../versions.js";
@@ -13,33 +13,6 @@ const AMOUNT = new Constraint(
   V2025_09_01,
   { type: "integer", maximum: 999999999.0, minimum: 0.0 },
 );
-
-function convertPatchOrdersId(old: v2024_11_01.PatchOrdersId): v2025_09_01.PatchOrdersId {
-  const given: any = old;
-  return {
-    request: within(convertOrderChange, given.request, "request"),
-    query: given.query,
-    header: given.header,
-  } as any;
-}
-
-function convertPostOrders(old: v2024_11_01.PostOrders): v2025_09_01.PostOrders {
-  const given: any = old;
-  return {
-    request: within(convertNewOrder, given.request, "request"),
-    query: given.query,
-    header: given.header,
-  } as any;
-}
-
-function convertPutCustomersId(old: v2024_11_01.PutCustomersId): v2025_09_01.PutCustomersId {
-  const given: any = old;
-  return {
-    request: within(convertCustomer, given.request, "request"),
-    query: given.query,
-    header: given.header,
-  } as any;
-}
 
 function convertAddress(old: v2024_11_01.Address): v2025_09_01.Address {
   let undeclared: any;
@@ -129,6 +102,7 @@ function convertAmount(old: string): number {
 export const ADAPTER = {
   source: "2024-11-01",
   target: "2025-09-01",
+  isUp: true,
   types: {
     Address: { convert: convertAddress },
     Customer: { convert: convertCustomer },
@@ -138,27 +112,8 @@ export const ADAPTER = {
     OrderChange: { convert: convertOrderChange },
     OrderEvent: { convert: convertOrderEvent },
     OrderPage: { convert: convertOrderPage },
-    "GET /customers/{id} 200": null,
-    "GET /customers/{id} 4XX": null,
-    "GET /orders 200": null,
-    "GET /orders 4XX": null,
-    "GET /orders/{id} 200": null,
-    "GET /orders/{id} 4XX": null,
-    "GET /products 200": null,
-    "GET /products 4XX": null,
-    "PATCH /orders/{id}": { convert: convertPatchOrdersId },
-    "PATCH /orders/{id} 200": null,
-    "PATCH /orders/{id} 4XX": null,
-    "POST /orders": { convert: convertPostOrders },
-    "POST /orders 201": null,
-    "POST /orders 4XX": null,
-    "POST /orders/{id}/payment 200": null,
-    "POST /orders/{id}/payment 4XX": null,
-    "POST /subscriptions 204": null,
-    "POST /subscriptions 4XX": null,
-    "PUT /customers/{id}": { convert: convertPutCustomersId },
-    "PUT /customers/{id} 200": null,
-    "PUT /customers/{id} 4XX": null,
-    "webhook order-paid": null,
+    "PATCH /orders/{id}": { convert: inPart("request", convertOrderChange) },
+    "POST /orders": { convert: inPart("request", convertNewOrder) },
+    "PUT /customers/{id}": { convert: inPart("request", convertCustomer) },
   },
 };

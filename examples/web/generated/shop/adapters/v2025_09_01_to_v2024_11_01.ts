@@ -2,7 +2,7 @@
 
 import { Constraint } from "../../_runtime/constraints.js";
 import { intToDecimal } from "../../_runtime/convert/numbers.js";
-import { each, insist, within } from "../../_runtime/descent.js";
+import { each, inPart, insist, within } from "../../_runtime/descent.js";
 import { setAside, settle } from "../../_runtime/fields.js";
 import { editable, isObject } from "../../_runtime/values.js";
 import { V2024_11_01 } from "../versions.js";
@@ -13,50 +13,6 @@ const AMOUNT_MINOR = new Constraint(
   V2024_11_01,
   { type: "string", pattern: "^(0|[1-9][0-9]{0,6})\\.[0-9]{2}$" },
 );
-
-function convertGetCustomersId200(old: v2025_09_01.GetCustomersId200): v2024_11_01.GetCustomersId200 {
-  const given: any = old;
-  return { body: convertCustomer(given.body), header: given.header } as any;
-}
-
-function convertGetOrders200(old: v2025_09_01.GetOrders200): v2024_11_01.GetOrders200 {
-  const given: any = old;
-  return { body: within(convertOrderPage, given.body, "body"), header: given.header } as any;
-}
-
-function convertGetOrdersId200(old: v2025_09_01.GetOrdersId200): v2024_11_01.GetOrdersId200 {
-  const given: any = old;
-  return { body: within(convertOrder, given.body, "body"), header: given.header } as any;
-}
-
-function convertPatchOrdersId200(old: v2025_09_01.PatchOrdersId200): v2024_11_01.PatchOrdersId200 {
-  const given: any = old;
-  return { body: within(convertOrder, given.body, "body"), header: given.header } as any;
-}
-
-function convertPostOrders201(old: v2025_09_01.PostOrders201): v2024_11_01.PostOrders201 {
-  const given: any = old;
-  return { body: within(convertOrder, given.body, "body"), header: given.header } as any;
-}
-
-function convertPostOrdersIdPayment200(old: v2025_09_01.PostOrdersIdPayment200): v2024_11_01.PostOrdersIdPayment200 {
-  const given: any = old;
-  return { body: within(convertOrder, given.body, "body"), header: given.header } as any;
-}
-
-function convertPutCustomersId200(old: v2025_09_01.PutCustomersId200): v2024_11_01.PutCustomersId200 {
-  const given: any = old;
-  return { body: convertCustomer(given.body), header: given.header } as any;
-}
-
-function convertWebhookOrderPaid(old: v2025_09_01.WebhookOrderPaid): v2024_11_01.WebhookOrderPaid {
-  const given: any = old;
-  return {
-    request: within(convertOrderEvent, given.request, "request"),
-    query: given.query,
-    header: given.header,
-  } as any;
-}
 
 /** Drop Address.instructions. */
 function convertAddress(old: v2025_09_01.Address): v2024_11_01.Address {
@@ -149,25 +105,15 @@ export const ADAPTER = {
     OrderChange: { convert: convertOrderChange },
     OrderEvent: { convert: convertOrderEvent },
     OrderPage: { convert: convertOrderPage },
-    "GET /customers/{id}": null,
-    "GET /customers/{id} 200": { convert: convertGetCustomersId200 },
-    "GET /orders": null,
-    "GET /orders 200": { convert: convertGetOrders200 },
-    "GET /orders/{id}": null,
-    "GET /orders/{id} 200": { convert: convertGetOrdersId200 },
-    "GET /products": null,
-    "PATCH /orders/{id}": null,
-    "PATCH /orders/{id} 200": { convert: convertPatchOrdersId200 },
-    "POST /orders": null,
-    "POST /orders 201": { convert: convertPostOrders201 },
-    "POST /orders/{id}/dispute": null,
+    "GET /customers/{id} 200": { convert: inPart("body", convertCustomer) },
+    "GET /orders 200": { convert: inPart("body", convertOrderPage) },
+    "GET /orders/{id} 200": { convert: inPart("body", convertOrder) },
+    "PATCH /orders/{id} 200": { convert: inPart("body", convertOrder) },
+    "POST /orders 201": { convert: inPart("body", convertOrder) },
     "POST /orders/{id}/dispute 200": null,
     "POST /orders/{id}/dispute 4XX": null,
-    "POST /orders/{id}/payment": null,
-    "POST /orders/{id}/payment 200": { convert: convertPostOrdersIdPayment200 },
-    "POST /subscriptions": null,
-    "PUT /customers/{id}": null,
-    "PUT /customers/{id} 200": { convert: convertPutCustomersId200 },
-    "webhook order-paid": { convert: convertWebhookOrderPaid },
+    "POST /orders/{id}/payment 200": { convert: inPart("body", convertOrder) },
+    "PUT /customers/{id} 200": { convert: inPart("body", convertCustomer) },
+    "webhook order-paid": { convert: inPart("request", convertOrderEvent) },
   },
 };

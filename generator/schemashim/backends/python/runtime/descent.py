@@ -21,6 +21,21 @@ def within(adapt: Adapt, value: Any, in_place: bool, *, at: str) -> Any:
         raise
 
 
+def in_part(key: str, adapt: Adapt) -> Adapt:
+    """The function for a message of an API in which just one part changes, such as its body."""
+
+    def convert(message: Object, in_place: bool = False, **params: Any) -> Object:
+        if key not in message:
+            return message
+        try:
+            return {**message, key: adapt(message[key], in_place, **params)}
+        except ContractError as error:
+            error.nest_under(key)
+            raise
+
+    return convert
+
+
 def attempt(
     adapt: Adapt, value: Any, in_place: bool, *, at: str = "", otherwise: Any = ABSENT
 ) -> Any:

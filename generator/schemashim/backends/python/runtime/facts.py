@@ -19,8 +19,7 @@ class Fact:
 
     def read(self, data: Any) -> Any:
         """The value, or `ABSENT`. A path with `*` gives the list of the values that are present."""
-        steps = split(self.path)
-        if EACH in steps:
+        if EACH in (steps := split(self.path)):
             return [self._parsed(value) for _, value in find(data, steps)]
         return self._parsed(lookup(data, self.path))
 

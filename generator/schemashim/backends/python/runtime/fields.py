@@ -9,10 +9,8 @@ from typing import Any, Literal
 
 from schemashim.core.errors import ConflictingFields, Unrepresentable
 from schemashim.core.paths import find, join, lookup, split
-from schemashim.core.values import ABSENT, Object, copied, same
+from schemashim.core.values import ABSENT, PARTIAL, Object, copied, same
 
-PARTIAL = ContextVar("PARTIAL", default=False)
-"""Set while a result is only to be merged into a whole payload, and so may lack what that has."""
 PATCHING = ContextVar("PATCHING", default=False)
 """Set for the body of a PATCH request, in which a default would overwrite what is stored."""
 

@@ -1,6 +1,7 @@
 """The bases of generated models. The schema judges; the annotations only give types."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial, partialmethod
 from inspect import get_annotations
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeAlias, TypeVar
@@ -46,7 +47,7 @@ class _Judged(BaseModel):
     )
     __blueprint__: ClassVar[Blueprint]
 
-    def __init_subclass__(cls, **options: Any) -> None:
+    def __init_subclass__(cls, **options: Any) -> None:  # needs: ABSENT
         """An absent field stays out of dumps and of JSON schemas, in users' models too."""
         super().__init_subclass__(**options)
         for name in get_annotations(cls):
@@ -108,15 +109,15 @@ class ValueModel(_Judged, RootModel[Root], Generic[Root]):
             return getattr(self.root, name)
 
 
+@dataclass
 class _OnFirstUse:
     """A class attribute that is made when it is first read."""
 
-    def __init__(self, name: str, make: Callable[[], Any]) -> None:
-        self._name = name
-        self._make = make
+    name: str
+    make: Callable[[], Any]
 
     def __get__(self, instance: object, owner: type) -> Any:
-        setattr(owner, self._name, made := self._make())
+        setattr(owner, self.name, made := self.make())
         return made
 
 

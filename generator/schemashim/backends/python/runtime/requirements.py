@@ -6,10 +6,7 @@ import sys
 from contextlib import suppress
 
 OLDEST = {"jiter": (0, 21), "jsonschema-rs": (0, 68), "pydantic": (2, 14)}
-
-_INSTALLED = re.compile(
-    r"^(jiter|jsonschema_rs|pydantic)-(\d+)\.(\d+)\S*\.dist-info$", re.MULTILINE
-)
+_INSTALLED = re.compile(r"(?m)^(jiter|jsonschema_rs|pydantic)-(\d+)\.(\d+)\S*\.dist-info$")
 
 
 def require_libraries() -> None:
@@ -22,7 +19,5 @@ def require_libraries() -> None:
     for name, version in found.items():
         if version < OLDEST[name]:
             needed, installed = ("{}.{}".format(*pair) for pair in (OLDEST[name], version))
-            raise ImportError(
-                f"this package needs {name} {needed} or later, and {installed} is installed; "
-                "see its requirements.txt"
-            )
+            lack = f"needs {name} {needed} or later, and {installed} is installed"
+            raise ImportError(f"this package {lack}; see its requirements.txt")

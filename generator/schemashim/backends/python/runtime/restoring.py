@@ -1,56 +1,42 @@
 """Writing a client's edit back into a stored payload of another version."""
 
-from collections.abc import Mapping
 from contextvars import copy_context
 from typing import Any
 
 from schemashim.core.convert.numbers import EXACT_RESULTS
 from schemashim.core.errors import ConflictingFields, ContractMismatch, Unrepresentable
 from schemashim.core.paths import join
-from schemashim.core.values import Payload, copied, same
+from schemashim.core.values import PARTIAL, Object, copied, same
 
 from .contract import Adapter, Contract
-from .decoding import TEXT, decode_exact, encode
+from .decoding import decode_exact, encode
 from .descent import OMITTED
-from .fields import PARTIAL, PATCHING
+from .fields import PATCHING
 from .merging import Merge
 from .spelling import lacking
-from .version import Version
 
 
 def restore(
-    contract: Contract,
-    edited: Payload,
-    original: Payload,
-    source: str,
-    to: str,
-    params: Mapping[str, Any],
+    contract: Contract, edited: Any, original: Any, source: str, to: str, params: Object
 ) -> Any:
     """The original, of version `to`, with the edits that a client of `source` made to its view."""
-    edit, stored = _inputs(contract, edited, original, source, to, params)
+    edit, stored = _inputs(contract, edited, original, source, contract.target(to, params))
     route = contract.route(to, source)
     return _exact_copy(copy_context().run(_restored, contract, route, edit, copied(stored), params))
 
 
 def restore_lossless(
-    contract: Contract,
-    edited: Payload,
-    original: Payload,
-    source: str,
-    to: str,
-    params: Mapping[str, Any],
+    contract: Contract, edited: Any, original: Any, source: str, to: str, params: Object
 ) -> Any:
     """As `restore`, where no adapter hides or respells anything, so there is nothing to merge."""
-    edit, stored = _inputs(contract, edited, original, source, to, params)
+    edit, stored = _inputs(contract, edited, original, source, contract.target(to, params))
     is_unedited = same(contract.convert_exact(stored, to, source, params), edit)
     return _exact_copy(stored if is_unedited else contract.convert_exact(edit, source, to, params))
 
 
-def _inputs(
-    contract: Contract, edited: Any, original: Any, source: str, to: str, params: Mapping[str, Any]
-) -> tuple[Any, Any]:
-    target = contract.version(contract.target(to, params))
-    return _read(contract.version(source), edited), _read(target, original)
+def _inputs(contract: Contract, edited: Any, original: Any, source: str, to: str) -> list[Any]:
+    client = contract.version(source).name
+    return [contract.read_exact(edited, client)[1], contract.read_exact(original, to)[1]]
 
 
 def _exact_copy(data: Any) -> Any:
@@ -58,14 +44,8 @@ def _exact_copy(data: Any) -> Any:
     return decode_exact(encode(data))
 
 
-def _read(version: Version[Any], payload: Payload) -> Any:
-    if isinstance(payload, TEXT):
-        return version.require_decoded(decode_exact(payload))
-    return version.check_data(payload)
-
-
 def _restored(
-    contract: Contract, route: list[Adapter], edit: Any, stored: Any, params: Mapping[str, Any]
+    contract: Contract, route: list[Adapter], edit: Any, stored: Any, params: Object
 ) -> Any:
     """One mapping at a time, so that each works on a whole and valid payload."""
     EXACT_RESULTS.set(True)
@@ -87,7 +67,7 @@ def _restored(
 
 
 def _written_back(
-    contract: Contract, hop: Adapter, edit: Any, view: Any, stored: Any, params: Mapping[str, Any]
+    contract: Contract, hop: Adapter, edit: Any, view: Any, stored: Any, params: Object
 ) -> Any:
     def as_stored(data: Any) -> Any:
         context = copy_context()
@@ -96,7 +76,7 @@ def _written_back(
 
     version = contract.versions[hop.source]
     merge, mine = Merge(version, hop.layout), as_stored(edit)
-    result = version.require_valid(merge.run(stored, as_stored(view), mine))
+    result = version.require_decoded(merge.run(stored, as_stored(view), mine))
     shown = contract.convert(result, hop.source, hop.target, params)
     place = lacking(shown, edit)
     if place is None and (extra := lacking(edit, shown)) is not None:

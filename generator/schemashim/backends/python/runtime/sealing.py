@@ -13,13 +13,15 @@ _FREE_DEPTH = 8
 _SCALARS = ["string", "number", "boolean", "null"]
 # With these a validator follows the data deeper than the seal does, or reads what it adds.
 _UNSEALABLE = {"uniqueItems", "unevaluatedProperties", "unevaluatedItems"}
-_ANNOTATIONS = {"title", "description", "default", "examples", "deprecated"}
+_ANNOTATIONS = {"title", "description", "default", "examples", "deprecated", "$schema", "$defs"}
 
 
 def sealed_schemas(schema: Object) -> Iterator[Object]:
     """One that admits only declared keys, which is the quickest, and one that admits any."""
     definitions: Object = schema.get("$defs", {})
-    if _mentions(schema, _UNSEALABLE) or _is_recursive(definitions):
+    if _mentions(schema, _UNSEALABLE):  # needs: uniqueItems unevaluated
+        return
+    if _is_recursive(definitions):  # needs: $ref
         return
     free = {f"free-{depth}": _free_value(depth) for depth in range(_FREE_DEPTH + 1)}
     previous = None
@@ -42,11 +44,9 @@ def _sealed(schema: Any, closed: bool) -> Any:
     if schema is False:
         return False
     node: Object = {} if schema is True else dict(schema)
-    keywords = {key for key in node if key not in _ANNOTATIONS and not key.startswith("x-")}
-    keywords -= {"$schema", "$defs"}
-    if keywords == {"$ref"}:
+    if _keywords(node) == {"$ref"}:  # needs: $ref
         return node | {"$ref": node["$ref"].replace("#/$defs/", "#/$defs/sealed-")}
-    if keywords == {"anyOf"}:
+    if _keywords(node) == {"anyOf"}:  # needs: anyOf
         return node | {"anyOf": [_sealed(branch, closed) for branch in node["anyOf"]]}
 
     types = node.setdefault("type", [*_SCALARS, "array", "object"])
@@ -55,7 +55,7 @@ def _sealed(schema: Any, closed: bool) -> Any:
         node.setdefault("pattern", "^")  # Reading the text is what finds a lone surrogate.
     if "array" in types:
         node["items"] = _sealed(node["items"], closed) if "items" in node else free
-        if "prefixItems" in node:
+        if "prefixItems" in node:  # needs: prefixItems
             node["prefixItems"] = [_sealed(item, closed) for item in node["prefixItems"]]
     if "object" in types:
         others = "additionalProperties"
@@ -64,6 +64,10 @@ def _sealed(schema: Any, closed: bool) -> Any:
         for keyword in node.keys() & {"properties", "patternProperties"}:
             node[keyword] = {key: _sealed(value, closed) for key, value in node[keyword].items()}
     return node
+
+
+def _keywords(node: Object) -> set[str]:
+    return {key for key in node if key not in _ANNOTATIONS and not key.startswith("x-")}
 
 
 def _mentions(node: object, keywords: set[str]) -> bool:

@@ -24,6 +24,7 @@ export interface Step {
 export interface Adapter {
   source: string;
   target: string;
+  isUp?: boolean;
   /** By the source's type; a payload contract has one, with an empty name. Null has no target. */
   types: Record<string, Step | null>;
 }
@@ -166,9 +167,9 @@ export class Contract {
     const names = new Map([[start.name, type]]);
     // The map grows.
     for (const [version, name] of names) {
-      for (const { source, target, types } of this.#declared.adapters) {
+      for (const { source, target, isUp = false, types } of this.#declared.adapters) {
         const step: Step | null = Object.hasOwn(types, name) ? (types[name] ?? null) : {};
-        if (source !== version || names.has(target) || !step) continue;
+        if (source !== version || names.has(target) || !step || !travels(name, isUp)) continue;
         names.set(target, step.renamed ?? name);
         routes.set(target, [
           ...routes.get(source)!,
@@ -178,6 +179,12 @@ export class Contract {
     }
     return routes;
   }
+}
+
+/** Requests go up, responses and webhooks go down, and components go both ways. */
+function travels(type: string, isUp: boolean): boolean {
+  const words = type.split(" ");
+  return words.length === 1 || isUp === (words.length === 2 && words[0] !== "webhook");
 }
 
 /** The value of a parameter, which must be JSON data. */

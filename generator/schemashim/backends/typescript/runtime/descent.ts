@@ -14,6 +14,14 @@ export function within(adapt: Adapt, value: Value, at = ""): Value {
   }
 }
 
+/** The function for a message of an API in which just one part changes, such as its body. */
+export function inPart(key: string, adapt: (value: Value, ...params: Value[]) => Value) {
+  return (message: Value, ...params: Value[]): Value =>
+    message[key] === undefined
+      ? message
+      : { ...message, [key]: within((part) => adapt(part, ...params), message[key], key) };
+}
+
 /** As `within`, with a stand-in for a value that the target cannot hold. */
 export function attempt(adapt: Adapt, value: Value, at = "", otherwise?: Value): Value {
   try {

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from schemashim.core.descriptions import DeprecatedField
 from schemashim.core.paths import find, split
 from schemashim.core.validation import pointer_keys
 from schemashim.core.values import Object
 
-from ..version import DeprecatedField, Version
+from ..version import Version
 
 _Location = tuple[str, ...]
 

@@ -25,10 +25,8 @@ Answer: TypeAlias = dict[str, Any] | Rejected | Failed
 
 def evaluate(answer: Answer, facts: dict[str, Any], needs: Iterable[str]) -> tuple[Letter, str]:
     """The letter and, unless it is C, the reason."""
-    if isinstance(answer, Failed):
-        return "E", answer.reason
-    if isinstance(answer, Rejected):
-        return "R", answer.reason
+    if isinstance(answer, Failed | Rejected):
+        return "E" if isinstance(answer, Failed) else "R", answer.reason
     wrong = [
         f"{name}: {shown(answer.get(name, ABSENT))}, expected {shown(facts.get(name, ABSENT))}"
         for name in needs

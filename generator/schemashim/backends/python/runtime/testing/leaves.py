@@ -31,17 +31,16 @@ _FORMATS = {
 } | dict.fromkeys(
     ["uri", "uri-reference", "iri", "iri-reference", "uri-template"], "https://example.com/{n}"
 )
+_FOR_STRINGS = ("format", "maxLength", "minLength", "pattern")
 _LONGEST = 100_000
 
 
 def strings(schema: Object, key: str, random: Random) -> Iterator[str]:
     n = random.randrange(1, 1000)
-    if policy := schema.get("x-digits"):
-        bounds = {"minimum": policy["min"], "maximum": policy["max"]}
-        yield from map(
-            str, numbers({k: v for k, v in bounds.items() if v is not None}, random, True)
-        )
-    if template := _FORMATS.get(schema.get("format", "")):
+    if policy := schema.get("x-digits"):  # needs: x-digits
+        bounds = {f"{end}imum": policy[end] for end in ("min", "max") if policy[end] is not None}
+        yield from map(str, numbers(bounds, random, whole=True))
+    if template := _FORMATS.get(schema.get("format", "")):  # needs: format
         yield template.format(n=n, month=n % 12 + 1, day=n % 28 + 1, hour=n % 24)
     uuid = str(UUID(int=random.getrandbits(128), version=4))
     # Named after its key, so that two fields which change places can be told apart.
@@ -59,16 +58,9 @@ def numbers(schema: Object, random: Random, whole: bool) -> Iterator[int | float
     end = start + 2000 if high is None else high
     if start < 0 < end:
         start = Fraction(0)
-    step = (
-        Fraction(exact(schema["multipleOf"]))
-        if "multipleOf" in schema
-        else Fraction(1, 1 if whole else 4)
-    )
+    step = Fraction(exact(schema.get("multipleOf", 0.25)))
     step = Fraction(step.numerator) if whole else step
-    first, last = (
-        math.ceil(start / step),
-        math.floor(min(end, start + 2000 * max(step, Fraction(1))) / step),
-    )
+    first, last = math.ceil(start / step), min(end, start + 2000 * max(step, Fraction(1))) // step
     ordinary = [step * random.randint(first, max(first, last)) for _ in range(3)]
     edges = [bound for bound in (low, high) if bound is not None]
     candidates = random.sample(edges, len(edges)) + ordinary if random.random() < 0.15 else ordinary
@@ -77,8 +69,9 @@ def numbers(schema: Object, random: Random, whole: bool) -> Iterator[int | float
 
 
 def searched(schema: Object, random: Random) -> list[Any]:
-    """Values that hypothesis finds. It is slow, so it is for what nothing simple fits."""
-    pool = _pool(json.dumps(schema, sort_keys=True))
+    """Strings that hypothesis finds. It is slow, so it is for what nothing simple fits."""
+    leaf = {key: schema[key] for key in _FOR_STRINGS if key in schema}
+    pool = _pool(json.dumps(leaf | {"type": "string"}))
     return random.sample(pool, len(pool))
 
 

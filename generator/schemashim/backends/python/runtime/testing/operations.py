@@ -6,8 +6,7 @@ from contextvars import copy_context
 from functools import cache, partial
 from itertools import islice
 from typing import Any
-
-import pytest
+from unittest import SkipTest
 
 from schemashim.core.errors import ContractError, UnsupportedVersion
 from schemashim.core.validation import all_of
@@ -74,7 +73,7 @@ class Operations:
         if target and passed:
             faults += self._response_faults(version, target.name, passed[0])
         elif not faults:
-            pytest.skip("no request was drawn that the application's version can hold")
+            raise SkipTest("no request was drawn that the application's version can hold")
         return faults
 
     def _exchange(self, request: Wire, response: Wire) -> tuple[Wire | None, Wire]:

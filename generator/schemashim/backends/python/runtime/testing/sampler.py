@@ -5,30 +5,27 @@ are built here and it is asked only for hard leaves. The schema judges every val
 """
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
-from schemashim.core.validation import all_of, compile_schema, resolve
+from schemashim.core.validation import all_of, compile_schema, resolve, subschemas
 from schemashim.core.values import ABSENT, Object
 
-from . import leaves
+from .leaves import numbers, searched, strings
 
 _ATTEMPTS = 6
 _FULLNESS = (0, 1, 0.5, 0.9)
 _MAX_DEPTH = 150
 _GENEROUS_STEPS = 3000
 _TYPES = ["object", "array", "string", "integer", "number", "boolean", "null"]
-_MAPS = ("properties", "patternProperties", "dependentSchemas", "$defs")
-_LISTS = ("allOf", "anyOf", "oneOf", "prefixItems")
-_SINGLES = ("additionalProperties", "items", "contains", "if", "then", "else")
 _TELLTALES = {
-    "object": {*_MAPS[:2], "required", "additionalProperties", "minProperties"},
+    "object": {"properties", "patternProperties", "required", "additionalProperties"},
     "array": {"items", "prefixItems", "contains", "minItems"},
     "number": {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"},
 }
 _GREATEST = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
 _LEAST = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
-_LEAF_KEYWORDS = {*_GREATEST[:3], *_LEAST[:3], "pattern", "format", "multipleOf"}
 
 
 class _Spot(NamedTuple):
@@ -46,17 +43,20 @@ class Sampler:
         self, schema: Object, seed: int = 0, *, use_examples: bool = False, search: bool = True
     ) -> None:
         """Without `search` it never asks Hypothesis, whose draws change between its releases."""
-        self._search = search
-        self._schema = schema
-        self._random = Random(seed)
-        self._use_examples = use_examples
-        # One validator for all that refer to definitions, so that each of those is compiled once.
-        self._referring = {str(id(node)): node for node in _inner(schema) if "$ref" in repr(node)}
-        joined = all_of(schema, [{"properties": self._referring}])
-        self._are_valid = compile_schema(joined).is_valid
+        self._schema, self._random = schema, Random(seed)
+        self._use_examples, self._search = use_examples, search
         # By the identity of the node, which is kept alive beside its validator.
         self._tests: dict[int, tuple[Callable[[Any], bool], Any]] = {}
         self._steps = 0
+
+    @cached_property
+    def _referring(self) -> Object:
+        return {str(id(node)): node for node in _inner(self._schema) if "$ref" in repr(node)}
+
+    @cached_property
+    def _are_valid(self) -> Callable[[Any], bool]:
+        """One validator for all that refer to definitions, so that each of those compiles once."""
+        return compile_schema(all_of(self._schema, [{"properties": self._referring}])).is_valid
 
     def samples(self, count: int) -> Iterator[Any]:
         """Up to `count` payloads, from the barest to the fullest in turn."""
@@ -73,11 +73,10 @@ class Sampler:
         return self._value([self._schema] if nodes is None else nodes, _Spot(key, fullness))
 
     def accepts(self, node: Any, value: Any) -> bool:
-        if (name := str(id(node))) in self._referring:
+        if (name := str(id(node))) in self._referring:  # needs: $ref
             return self._are_valid({name: value})
         if id(node) not in self._tests:
-            joined = all_of(self._schema if "$ref" in repr(node) else {}, [node])
-            self._tests[id(node)] = compile_schema(joined).is_valid, node
+            self._tests[id(node)] = compile_schema(all_of(self._schema, [node])).is_valid, node
         return self._tests[id(node)][0](value)
 
     def _value(self, nodes: list[Any], spot: _Spot) -> Any:
@@ -87,18 +86,21 @@ class Sampler:
             self._steps += 1
             if self._steps > self.max_steps:
                 break
-            references = list(spot.references)
-            flat = [part for node in nodes for part in self._chosen(node, references)]
-            repeats = len(references) - len(set(references))
-            is_lean = self._steps > _GENEROUS_STEPS or repeats > 4 or spot.depth > _MAX_DEPTH // 2
-            fullness = (
-                0 if is_lean else self._random.random() if attempt % 3 == 2 else spot.fullness
-            )
-            inner = _Spot(spot.key, fullness, tuple(references), spot.depth + 1)
-            for candidate in self._candidates(flat, inner):
+            fullness = self._random.random() if attempt % 3 == 2 else spot.fullness
+            inner = spot._replace(fullness=fullness * (self._steps <= _GENEROUS_STEPS))
+            flat = [node for node in nodes if isinstance(node, dict)]
+            flat, inner = self._composed(flat, inner)  # needs: $ref Of "'if'" Schemas
+            for candidate in self._candidates(flat, inner._replace(depth=spot.depth + 1)):
                 if candidate is not ABSENT and all(self.accepts(n, candidate) for n in nodes):
                     return candidate
         return ABSENT
+
+    def _composed(self, nodes: list[Object], spot: _Spot) -> tuple[list[Object], _Spot]:
+        """The nodes with their parts. Far into a recursion, optional fields are left out."""
+        references = list(spot.references)
+        flat = [part for node in nodes for part in self._chosen(node, references)]
+        is_lean = len(references) - len(set(references)) > 4 or spot.depth > _MAX_DEPTH // 2
+        return flat, _Spot(spot.key, 0 if is_lean else spot.fullness, (*references,), spot.depth)
 
     def _branch(self, branches: list[Any]) -> Any:
         return self._random.choice(branches)
@@ -122,25 +124,24 @@ class Sampler:
 
     def _candidates(self, flat: list[Object], spot: _Spot) -> Iterator[Any]:
         merged = _merged(flat)
-        if "const" in merged:
-            yield merged["const"]
-            return
-        if "enum" in merged:
-            yield from self._random.sample(merged["enum"], len(merged["enum"]))
+        if "const" in merged or "enum" in merged:
+            values = [merged["const"]] if "const" in merged else merged["enum"]
+            yield from self._random.sample(values, len(values))
             return
         kind = self._kind(flat)
         if self._use_examples and kind not in ("object", "array"):
             yield from [*merged.get("examples", ()), merged.get("default", ABSENT)]
+        if kind == "array":  # needs: array tems contains
+            yield self._array(flat, merged, spot)
+            return
         if kind == "object":
             yield self._object(flat, merged, spot)
-        elif kind == "array":
-            yield self._array(flat, merged, spot)
         elif kind == "string":
-            yield from leaves.strings(merged, spot.key, self._random)
-            leaf = {key: merged[key] for key in merged.keys() & _LEAF_KEYWORDS}
-            yield from leaves.searched(leaf | {"type": kind}, self._random) if self._search else ()
+            yield from strings(merged, spot.key, self._random)
+            if self._search:  # needs: search=True Api(
+                yield from searched(merged, self._random)
         elif kind in ("integer", "number"):
-            yield from leaves.numbers(merged, self._random, whole=kind == "integer")
+            yield from numbers(merged, self._random, whole=kind == "integer")
         else:
             yield self._random.random() < 0.5 if kind == "boolean" else None
 
@@ -159,15 +160,17 @@ class Sampler:
         required = [key for node in flat for key in node.get("required", ())]
         declared = dict.fromkeys([*(k for n in flat for k in n.get("properties", ())), *required])
         keys = [key for key in declared if key in required or self._random.random() < spot.fullness]
-        for node in flat:
+        for node in flat:  # needs: dependentRequired
             for key, needed in node.get("dependentRequired", {}).items():
                 keys += needed if key in keys else []
-        spare = [key for key in declared if key not in keys]
-        wanted = int(min(merged.get("minProperties", 0), 1000)) - len(keys)
+        if "minProperties" in merged:  # needs: minProperties
+            wanted = max(0, int(min(merged["minProperties"], 1000)) - len(keys))
+            spare = [key for key in declared if key not in keys]
+            keys += self._random.sample(spare, min(wanted, len(spare)))
+            keys += [self._map_key(merged, spot) for _ in range(wanted - len(spare))]
         is_map = merged.get("additionalProperties") or merged.get("patternProperties")
-        count = max(wanted - len(spare), bool(is_map) * (self._random.random() < spot.fullness))
-        keys += self._random.sample(spare, min(max(wanted, 0), len(spare)))
-        keys += [self._map_key(merged, spot) for _ in range(count)]
+        if is_map and declared.keys() >= {*keys} and self._random.random() < spot.fullness:
+            keys.append(self._map_key(merged, spot))
         result = {}
         for key in keys:
             value = self._value(_governing(flat, key), spot._replace(key=key))
@@ -203,11 +206,8 @@ class Sampler:
 
 
 def _inner(node: Any) -> Iterator[Any]:
-    if isinstance(node, dict):
-        children = [child for key in _MAPS for child in node.get(key, {}).values()]
-        children += [child for key in _LISTS for child in node.get(key, ())]
-        for child in children + [node[key] for key in _SINGLES if key in node]:
-            yield from (child, *_inner(child))
+    for _, child in subschemas(node):
+        yield from (child, *_inner(child))
 
 
 def _merged(flat: list[Object]) -> Object:

@@ -1,6 +1,6 @@
 """What becomes of one operation's messages between a caller's version and the application's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import pairwise
@@ -13,6 +13,7 @@ from schemashim.core.validation import all_of
 from schemashim.core.values import Object, same
 
 from ...api import Api, ApiAdapter
+from ...descent import in_part
 from ...judge import Judge
 from ...version import Version
 from .declared import Declared
@@ -115,7 +116,7 @@ class Passage:
             if name is None or (found := hop.follow(name)) is None:
                 return
             own, name = hop.for_type(name), found
-            self._hops.append(replace(own, function=own.function and partial(_body, own.function)))
+            self._hops.append(replace(own, function=own.function and in_part("body", own.function)))
 
     @cached_property
     def query(self) -> Parameters:
@@ -172,12 +173,6 @@ class Passage:
 def place_of(error: ContractError) -> Place:
     steps = split(error.path) if error.path else ()
     return tuple(step if isinstance(step, str) else step.value for step in steps)
-
-
-def _body(function: Callable[..., Any], message: Object, in_place: bool, **params: Any) -> Object:
-    if "body" not in message:
-        return message
-    return message | {"body": function(message["body"], in_place, **params)}
 
 
 class Answer(NamedTuple):

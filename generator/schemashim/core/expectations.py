@@ -1,8 +1,8 @@
-"""What a contract's generated tests declare, for the suite to check."""
+"""What a contract's generated tests hold its adapters and parsers to."""
 
 from dataclasses import dataclass, field
 
-from schemashim.core.values import Object
+from .values import Object
 
 
 @dataclass(frozen=True)
@@ -13,9 +13,9 @@ class Promise:
     target: str
     kept: dict[str, str]
     """The values that pass through unchanged, by source and target path."""
-    unless_unfit: dict[str, str] = field(default_factory=dict)
+    unless_unfit: dict[str, str] = field(default_factory=dict)  # needs: unless_unfit=
     """As `kept`, but each may be left out, or give way to one of `stand_ins`."""
-    stand_ins: tuple[object, ...] = ()
+    stand_ins: tuple[object, ...] = ()  # needs: unless_unfit=
     defaults: Object = field(default_factory=dict)
     """By target path, the value of each field for which the source has none."""
     filled: tuple[str, ...] = ()
@@ -30,7 +30,13 @@ class Promise:
     respells: tuple[str, ...] = ()
     may_reject: bool = False
     may_reject_all: bool = False
+    restores: bool = False
+    """A client of the target can write its view back to a payload of the source."""
     type: str = ""
+
+    @property
+    def has_round_trip(self) -> bool:
+        return self.lossless or bool(self.returning)
 
     def __str__(self) -> str:
         return f"{self.type} {self.source}-to-{self.target}".lstrip()
@@ -38,6 +44,8 @@ class Promise:
 
 @dataclass(frozen=True)
 class Control:
+    """A way to spoil a valid payload, after which its version must reject it."""
+
     version: str
     damage: str
     path: str
