@@ -12,7 +12,7 @@ from schemashim.schema.kinds import ALL_KINDS, DIGITS, kind_of, type_names
 from schemashim.schema.shape import Schema, Shape, union
 from schemashim.schema.variant import Variant
 from schemashim.schema.walk import nodes
-from schemashim.source.limits import MAX_FORKS
+from schemashim.source.limits import MAX_ANNOTATION_DEPTH, MAX_FORKS
 from schemashim.source.names import RESERVED_TYPE_NAMES, Namespace, pascal_case, singular
 
 
@@ -119,7 +119,8 @@ class Outline:
     def _outline(
         self, shape: Shape | None, key: str, parent: str, passed: tuple[object, ...], forks: int = 0
     ) -> Object:
-        if shape is None or not shape.variants or shape.variants in passed or forks > MAX_FORKS:
+        is_too_long = len(passed) > MAX_ANNOTATION_DEPTH or forks > MAX_FORKS
+        if shape is None or not shape.variants or shape.variants in passed or is_too_long:
             return {}
         if any(v.kinds == ALL_KINDS and not v.properties for v in shape.variants):
             return {}

@@ -47,28 +47,40 @@ class Destination:
 def trace(adapter: Adapter, steps: Steps, root: str = "") -> list[Destination]:
     """One destination, or several where a union's branches differ or a hook splits the field."""
     name = adapter.roots[root].function
-    found: list[Destination] = []
-    for one in _through(adapter, (Call(name),) if name else (), steps):
-        found += [one] * (one not in found)
-    return found
+    return _Calls(adapter.functions).follow(name, steps) if name else [Destination(steps)]
 
 
-def _through(adapter: Adapter, operations: Operations, steps: Steps) -> Iterator[Destination]:
+class _Calls:
+    """Follows a path through each function once, however many branches lead there."""
+
+    def __init__(self, functions: dict[str, Function]) -> None:
+        self.functions = functions
+        self._known: dict[tuple[str, Steps], list[Destination]] = {}
+
+    def follow(self, name: str, steps: Steps) -> list[Destination]:
+        if (name, steps) not in self._known:
+            found: list[Destination] = []
+            for one in _through_function(self, self.functions[name], steps):
+                found += [one] * (one not in found)
+            self._known[name, steps] = found
+        return self._known[name, steps]
+
+
+def _through(calls: _Calls, operations: Operations, steps: Steps) -> Iterator[Destination]:
     if convert := next((one for one in operations if isinstance(one, Convert)), None):
         yield Destination((), convert, inside=bool(steps))
         return
     for operation in operations:
         if isinstance(operation, Attempt):
-            found = _through(adapter, (operation.operation,), steps)
+            found = _through(calls, (operation.operation,), steps)
             differs = operation.action != "reject"
             yield from (replace(one, may_differ=one.may_differ or differs) for one in found)
             return
         if isinstance(operation, Call):
-            yield from _through_function(adapter, adapter.functions[operation.function], steps)
+            yield from calls.follow(operation.function, steps)
             return
         if isinstance(operation, Each) and steps[:1] == (EACH,):
-            found = _through(adapter, (Call(operation.function),), steps[1:])
-            yield from (one.under((EACH,)) for one in found)
+            yield from (one.under((EACH,)) for one in calls.follow(operation.function, steps[1:]))
             return
         if isinstance(operation, Match | Agree):
             cases = [
@@ -79,36 +91,34 @@ def _through(adapter: Adapter, operations: Operations, steps: Steps) -> Iterator
             for case in cases:
                 is_gone = case.is_lacking and steps
                 yield from (
-                    [Destination(None)] if is_gone else _through(adapter, case.operations, steps)
+                    [Destination(None)] if is_gone else _through(calls, case.operations, steps)
                 )
             if cases:
                 return
-    calls = (one for one in walk(operations) if isinstance(one, CALLING))
+    called = (one for one in walk(operations) if isinstance(one, CALLING))
     omits = not steps and any(isinstance(one, Each) and one.omits for one in operations)
     yield Destination(
         steps,
         may_differ=omits,
-        rebuilt=not steps and any(adapter.functions[one.function].edits for one in calls),
+        rebuilt=not steps and any(calls.functions[one.function].edits for one in called),
     )
 
 
-def _through_function(adapter: Adapter, function: Function, steps: Steps) -> Iterator[Destination]:
+def _through_function(calls: _Calls, function: Function, steps: Steps) -> Iterator[Destination]:
     if function.form == "value":
         writes = not steps and any(isinstance(one, WriteCopies) for one in function.operations)
-        found = _through(adapter, function.operations, steps)
+        found = _through(calls, function.operations, steps)
         yield from (replace(one, rebuilt=one.rebuilt or writes) for one in found)
     elif function.form == "box":
-        found = _through_object(adapter, function.operations, (BOX, *steps))
+        found = _through_object(calls, function.operations, (BOX, *steps))
         yield from (replace(one, target=one.target and one.target[1:]) for one in found)
     elif steps or any(isinstance(one, Move) and not one.source for one in function.operations):
-        yield from _through_object(adapter, function.operations, steps)
+        yield from _through_object(calls, function.operations, steps)
     else:
         yield Destination((), rebuilt=function.edits)
 
 
-def _through_object(
-    adapter: Adapter, operations: Operations, steps: Steps
-) -> Iterator[Destination]:
+def _through_object(calls: _Calls, operations: Operations, steps: Steps) -> Iterator[Destination]:
     moves: list[tuple[Keys, tuple[Keys, ...], Operations]] = [
         (one.source, (one.target,), one.operations) for one in operations if isinstance(one, Move)
     ]
@@ -124,7 +134,7 @@ def _through_object(
         source, targets, inner = max(over, key=lambda move: len(move[0]))
         found = [
             one.under(target)
-            for one in _through(adapter, inner, steps[len(source) :])
+            for one in _through(calls, inner, steps[len(source) :])
             for target in targets
         ]
     elif any(one.reason == "marker" and one.path == steps for one in fills):
@@ -133,8 +143,8 @@ def _through_object(
         found = [Destination(None)]
     else:
         entries = (one for one in operations if isinstance(one, EachEntry) and steps[0] is EACH)
-        calls = tuple(Call(one.function) for one in entries)
-        found = [one.under(steps[:1]) for one in _through(adapter, calls, steps[1:])]
+        inner = tuple(Call(one.function) for one in entries)
+        found = [one.under(steps[:1]) for one in _through(calls, inner, steps[1:])]
     written = [path for _, targets, _ in moves for path in targets] + [one.path for one in fills]
     is_conditional = any(
         isinstance(one, Move) and one.only_if and steps[:1] == one.source[:1] for one in operations

@@ -9,7 +9,11 @@ MAX_UNION_VARIANTS = 512
 """The ways to choose among the nested `oneOf` and `anyOf` branches of one value."""
 MAX_REPEATED_REFERENCES = 10_000
 """For one value. They double at each definition that refers to the next twice, as by `allOf`."""
+MAX_ANNOTATION_DEPTH = 16
+"""The levels of lists and maps in one annotation."""
 MAX_FORKS = 4
-"""The levels of "a list or a map of" in one annotation, each of which doubles its length."""
+"""Those of them that are "a list or a map of", each of which doubles its length."""
 MAX_NOTED_PLACES = 20_000
 """The fields that are searched for the uses of a definition which has a note."""
+MAX_REPORTED_DEPTH = 32
+"""The steps in the path of a field that the report lists."""

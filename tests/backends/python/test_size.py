@@ -58,3 +58,7 @@ def test_package_carries_only_the_runtime_that_it_uses(quote_project):
     code = python_of(quote_project.generate())
     assert "def int_to_digits(" in code
     assert not any(name in code for name in ("class Producer", "AsgiDriver", "def flatten("))
+
+
+def test_quote_alone_is_under_3000_lines(quote_project):
+    assert python_of(quote_project.generate()).count("\n") < 3000

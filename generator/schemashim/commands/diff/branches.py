@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from schemashim.core.paths import Step
 from schemashim.core.values import identity
@@ -42,12 +42,14 @@ def counterparts(sent: list[Variant], read: list[Variant]) -> Iterator[Variant |
     counts = Counter(map(name_of, sent)), Counter(map(name_of, read))
     shared = {name for name in counts[0] if name and counts[0][name] == counts[1][name] == 1}
     namesakes = {name_of(branch): branch for branch in read if name_of(branch) in shared}
-    free = [branch for branch in read if len(read) == 1 or name_of(branch) not in shared]
-    for one in sent:
+    free = dict.fromkeys(one for one in read if len(read) == 1 or name_of(one) not in shared)
+
+    @cache
+    def nearest(one: Variant) -> Variant | None:
         possible = (other for other in free if not have_other_tags(one, other))
-        yield namesakes.get(name_of(one)) or max(
-            possible, key=lambda other: _nearness(one, other), default=None
-        )
+        return max(possible, key=lambda other: _nearness(one, other), default=None)
+
+    yield from (namesakes.get(name_of(one)) or nearest(one) for one in sent)
 
 
 def _nearness(sent: Variant, read: Variant) -> tuple[bool, bool, int]:

@@ -28,6 +28,9 @@ from schemashim.schema.proofs import covers
 from schemashim.schema.readers import declared_only
 from schemashim.schema.shape import Shape
 
+_MAX_OUTWARD = 48
+"""The pairs around a difference that are tried for a proof, each larger than the last."""
+
 
 @dataclass(frozen=True)
 class Change:
@@ -92,7 +95,7 @@ class _Settler:
             root = descent[0][0] if descent else difference.pair
             built = self._sender.payloads(difference, descent, self._reader)
             payload = next((one for one in built if self._is_rejected(root, one)), ABSENT)
-            outward = [difference.pair, *(pair for pair, _ in reversed(descent))]
+            outward = [difference.pair, *(pair for pair, _ in reversed(descent[-_MAX_OUTWARD:]))]
             proofs = takewhile(lambda proof: proof is not None, map(self._proof, outward))
             if payload is ABSENT and any(proofs):
                 continue

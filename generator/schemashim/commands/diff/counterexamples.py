@@ -88,10 +88,12 @@ def _variations(value: Any, lengths: list[int]) -> list[Any]:
     return [value | {"note": odd} for odd in ("text", 1)] if isinstance(value, dict) else []
 
 
-def places(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
-    yield place, value
-    for key, member in members(value):
-        yield from places(member, (*place, key))
+def places(data: Any) -> Iterator[tuple[Place, Any]]:
+    waiting: list[tuple[Place, Any]] = [((), data)]
+    while waiting:
+        place, value = waiting.pop()
+        yield place, value
+        waiting += reversed([((*place, key), member) for key, member in members(value)])
 
 
 def _replaced(data: Any, place: Place, value: Any) -> Any:

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from schemashim.backends.python.runtime.testing.matrix import Cell, Matrix
 from schemashim.backends.templates import fill
@@ -20,6 +21,7 @@ from schemashim.ir.trace import trace
 from schemashim.schema.kinds import describe
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields
+from schemashim.source.limits import MAX_REPORTED_DEPTH
 
 _SPACING, _RISE, _MAX_PAYLOAD, _MAX_EDITS = 190, 44, 20_000, 20
 
@@ -66,6 +68,7 @@ def _section(planned: Compiled, matrix: Matrix) -> dict[str, object]:
         "width": _SPACING * len(centres),
         "reach": max((abs(arrow.label_y) for arrow in arrows), default=20) + 20,
         "lineages": [] if contract.api else _lineages(contract, planned.adapters),
+        "cut_at": any(map(_has_deeper_fields, contract.versions.values())) and MAX_REPORTED_DEPTH,
         "releases": [*releases(planned)] if contract.api else [],
         "consumers": [(one, _standing(one.name, one.reads, cells)) for one in contract.consumers],
     }
@@ -103,36 +106,45 @@ def _arrow(adapter: Adapter, centres: dict[str, float]) -> Arrow:
 def _lineages(contract: Contract, adapters: list[Adapter]) -> list[list[Spot | None]]:
     """One row for each field, with its path in every version."""
     versions = list(contract.versions.values())
+    by_edge = {(adapter.source, adapter.target): adapter for adapter in adapters}
     rows: list[list[Steps | None]] = []
     for index, version in enumerate(versions):
-        for row in rows:
-            last = row[-1]
-            row.append(
-                None if last is None else _successor(versions[index - 1], version, last, adapters)
-            )
+        if rows:
+            successor = _successors(versions[index - 1], version, by_edge)
+            for row in rows:
+                row.append(row[-1] and successor(row[-1]))
         followed = {row[-1] for row in rows}
-        rows += [
-            [*[None] * index, steps]
-            for steps, _ in fields(version.schema.root)
-            if steps not in followed
-        ]
+        rows += [[*[None] * index, steps] for steps in _listed(version) if steps not in followed]
     return [list(_spots(versions, row)) for row in rows]
 
 
-def _successor(old: Version, new: Version, steps: Steps, adapters: list[Adapter]) -> Steps | None:
-    same_place = steps if new.schema.root.at(steps) else None
-    if FieldPath(steps) in old.copies:
-        return same_place
-    by_edge = {(adapter.source, adapter.target): adapter for adapter in adapters}
-    if up := by_edge.get((old.name, new.name)):
-        return next((one.target for one in trace(up, steps) if not one.inside), None)
-    if down := by_edge.get((new.name, old.name)):
-        sources = (path for path, _ in fields(new.schema.root))
-        arriving = (
-            p for p in sources for one in trace(down, p) if one.target == steps and not one.inside
-        )
-        return next(arriving, None)
-    return same_place
+def _listed(version: Version) -> Iterator[Steps]:
+    paths = (steps for steps, _ in fields(version.schema.root))
+    return takewhile(lambda steps: len(steps) <= MAX_REPORTED_DEPTH, paths)
+
+
+def _has_deeper_fields(version: Version) -> bool:
+    return any(len(steps) > MAX_REPORTED_DEPTH for steps, _ in fields(version.schema.root))
+
+
+def _successors(
+    old: Version, new: Version, by_edge: dict[tuple[str, str], Adapter]
+) -> Callable[[Steps], Steps | None]:
+    up, down = by_edge.get((old.name, new.name)), by_edge.get((new.name, old.name))
+    arriving: dict[Steps | None, Steps] = {}
+    if down and not up:
+        for path in _listed(new):
+            for one in (one for one in trace(down, path) if not one.inside):
+                arriving.setdefault(one.target, path)
+
+    def successor(steps: Steps) -> Steps | None:
+        if FieldPath(steps) in old.copies or not (up or down):
+            return steps if new.schema.root.at(steps) else None
+        if up:
+            return next((one.target for one in trace(up, steps) if not one.inside), None)
+        return arriving.get(steps)
+
+    return successor
 
 
 def _spots(versions: list[Version], row: list[Steps | None]) -> Iterator[Spot | None]:

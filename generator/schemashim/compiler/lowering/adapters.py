@@ -65,7 +65,7 @@ def _body(context: Context, unit: Unit) -> ir.Operations:
     if unit.kind == "branch":
         return values.for_branch(context, unit.node, unit.branch)
     if unit.kind == "element":
-        return values.for_member(context, unit.node, is_optional=True)
+        return values.for_element(context, unit.node)
     operations = values.for_value(context, unit.node)
     if unit.kind == "value":
         return operations

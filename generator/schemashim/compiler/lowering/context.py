@@ -141,7 +141,7 @@ class Context:
                 if value is not None and value is not False
             },
             is_hook=conversion.is_hook,
-            undo=self.convert(back, None) if back else None,
+            undo=replace(self.convert(back, None), rule=line(rule)) if back else None,
             rule=line(rule),
             loses=conversion.loses,
             respells=conversion.respells,

@@ -56,9 +56,12 @@ def as_call(context: Context, unit: Unit) -> ir.Operations:
     return (ir.Call(label),) if (label := context.need(unit)) else ()
 
 
-def for_member(context: Context, index: int, *, is_optional: bool) -> ir.Operations:
+def for_member(
+    context: Context, index: int, *, is_optional: bool, by_call: bool = False
+) -> ir.Operations:
     """The operations for a field or an element, under its own `unfit` or else the mapping's."""
-    node, operations = context.plan.nodes[index], for_value(context, index)
+    node = context.plan.nodes[index]
+    operations = as_call(context, Unit(index, "value")) if by_call else for_value(context, index)
     cases = (one.cases for one in operations if isinstance(one, ir.Match | ir.Agree))
     is_long = any(len(own) > 1 for own in cases) or any(
         isinstance(one, ir.Read) for one in operations
@@ -102,9 +105,15 @@ def omits(operations: ir.Operations) -> bool:
     return any(isinstance(one, ir.Attempt) and one.action == "omit" for one in operations)
 
 
+def for_element(context: Context, index: int) -> ir.Operations:
+    # A list within a list is lowered apart, since it may be the very same one.
+    is_list = context.plan.nodes[index].items is not None
+    return for_member(context, index, is_optional=True, by_call=is_list)
+
+
 def for_elements(context: Context, index: int) -> tuple[str | None, bool]:
     """The function for each element or entry, if they need one, and whether it may omit."""
-    operations = for_member(context, index, is_optional=True)
+    operations = for_element(context, index)
     if len(operations) == 1 and isinstance(operations[0], ir.Call):
         return operations[0].function, False
     return context.need(Unit(index, "element")) if operations else None, omits(operations)
