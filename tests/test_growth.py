@@ -33,10 +33,8 @@ def calls_of(project, arguments, status, most):
 def test_four_times_the_input_is_under_five_times_the_work(tmp_path, history):
     def life(folder, size):
         project = Project(tmp_path / folder)
-        return {
-            name: (project, *command)
-            for name, command in growing.commands(project, history(size)).items()
-        }
+        commands = growing.commands(growing.written(project, history(size)))
+        return {name: (project, *command) for name, command in commands.items()}
 
     for project, arguments, _ in life("imports", 2).values():
         project.run(*arguments)

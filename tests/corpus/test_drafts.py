@@ -20,8 +20,10 @@ def test_stripe_customer_has_no_invented_moves_and_passes_its_tests(project):
     assert ", new: " not in project.read("specs/sample/contract.yaml")
     customer = read("stripe/fixtures-2021-06.json")["resources"]["customer"]
     assert sample.adapt(customer, to="2020-09", source="2021-06") == customer
-    done = project.python("-m", "pytest", "-q", "generated")
-    assert done.status == 0, done.said[-5000:]
+    assert sample.parse(customer, source="2021-06").model_dump(by_alias=True) == customer
+    for tool in (["pytest", "-q"], ["mypy", "--strict"]):
+        done = project.python("-m", *tool, "generated")
+        assert done.status == 0, done.said[-5000:]
 
 
 def test_health_check_from_its_crd_needs_one_edit_to_give_each_twin(project):

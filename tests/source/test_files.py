@@ -2,9 +2,11 @@
 
 import codecs
 import resource
+from functools import reduce
 
 import pytest
 
+from tests.support.growing import defined, leaf, ref
 from tests.support.project import COMMAND, obj
 
 ONE_VERSION = "versions: {'1': {schema: a.json}}"
@@ -88,6 +90,11 @@ def alias_bomb():
     return "\n".join(["a0: &a0 x", *levels])
 
 
+def doubled_references(length):
+    links = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}] * 2} for n in range(length)}
+    return {"$ref": "#/$defs/d0", "$defs": links | {f"d{length}": {}}}
+
+
 def reference_chain(length):
     links = {f"d{n}": {"$ref": f"#/$defs/d{n + 1}"} for n in range(length)}
     return {"$ref": "#/$defs/d0", "$defs": links | {f"d{length}": {}}}
@@ -103,6 +110,7 @@ def reference_chain(length):
         ("a.json", lambda: "[" * 100_000, "invalid_schema"),
         ("a.json", lambda: b" " * (17 << 20), "16 MiB"),
         ("a.json", lambda: reference_chain(20_000), "chain too deep"),
+        ("a.json", lambda: doubled_references(40), "same references over 10,000 times"),
     ],
 )
 def test_input_past_a_limit_is_refused_under_a_cap(project, name, make, words):
@@ -125,6 +133,22 @@ def test_shared_definitions_do_not_multiply(project):
     project.pair(doubling(obj(a="string")), doubling(obj(b="string")), rules, top=consumers)
     done = project.spawn(*COMMAND, "generate", preexec_fn=cap)
     assert done.status == 0, done.said
+
+
+def test_maps_nested_past_an_annotations_limit_are_still_adapted(project):
+    def maps(key):
+        inner = [{"type": "object", "additionalProperties": ref(n + 1)} for n in range(300)]
+        return defined(obj(top=ref(0), near=ref(280)), [*inner, leaf(key)])
+
+    def nested(value):
+        return {"near": reduce(lambda inner, _: {"k": inner}, range(20), value)}
+
+    rules = "[{old: '#/$defs/Type300.a', new: '#/$defs/Type300.b'}]"
+    sample = project.pair(maps("a"), maps("b"), rules).sample()
+    assert sample.v1_to_v2(nested({"a": "x"})) == nested({"b": "x"})
+    assert sample.parse_v2(nested({"b": "x"})).model_dump() == nested({"b": "x"})
+    assert project.run("report").status == 0
+    assert "more than 32 levels deep are not listed" in project.read("report.html")
 
 
 def test_hundreds_of_definitions_that_refer_to_each_other(project):

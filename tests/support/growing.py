@@ -79,9 +79,12 @@ def versions(size):
 FAMILIES["versions"] = versions
 
 
-def commands(project, history):
+def written(project, history):
+    return [project.write(f"{n + 1}.json", one).name for n, one in enumerate(history)]
+
+
+def commands(files):
     """The commands of a contract's life by name, in order, each with the status that it ends in."""
-    files = [project.write(f"{n + 1}.json", one).name for n, one in enumerate(history)]
     return {
         "diff": (["diff", *files[:2]], 1),
         "draft": (["draft", "sample", *files, "--accept"], 0),

@@ -35,6 +35,22 @@ def test_unchanged_version_adds_under_100_lines(project):
     assert 0 < three.count("\n") - two.count("\n") < 100
 
 
+def test_unchanged_version_adds_under_100_lines_of_typescript(project):
+    def lines(names):
+        generated(project, names, a=shop())
+        assert project.run("generate", "--typescript", "web").status == 0
+        return b"".join(project.snapshot("web").values()).count(b"\n")
+
+    assert 0 < lines("aaa") - lines("aa") < 100
+
+
+def test_message_that_only_hands_its_body_on_has_no_function(project):
+    adapters = project.copy_example("shop").generate().snapshot("generated/shop/adapters")
+    code = b"".join(adapters.values()).decode()
+    assert 'in_part("body", _order)' in code
+    assert '["body"]' not in code
+
+
 def test_shared_type_is_one_class_and_one_helper_for_each_change(project):
     renamed = obj(["minor"], minor="integer", currency="string")
     rules = "[{old: '#/$defs/Money.amount', new: '#/$defs/Money.minor'}]"
