@@ -81,7 +81,7 @@ class Contract:
         self._live = {version.name: version for version in versions if not version.retired}
         self.supported = list(self._live)
         self._by_marker = self._markers()
-        self._ways: dict[tuple[str | None, str], tuple[Version[Any], Any]] = {}
+        self._ways: dict[str, dict[str, Any]] = {name: {} for name in self._live}
         """The source and the converter of each route that `adapt` has taken."""
         self.route = cache(self._route)
         self._converter = cache(lambda source, target: _chained(self.route(source, target)))
@@ -172,12 +172,16 @@ class Contract:
             EXACT_RESULTS.reset(before)
 
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
-        if not params and type(to) is type(source) is str and (way := self._ways.get((source, to))):
+        try:
+            way: Any = source and not params and self._ways[source][to]
+        except (KeyError, TypeError):
+            way = None
+        if way:
             data = way[0].check(payload)
         else:
             target = self.target(to, params)
             version, data = self.read(payload, source)
-            way = self._ways[version.name, target] = version, self._converter(version.name, target)
+            way = self._ways[version.name][target] = version, self._converter(version.name, target)
         return way[1](data, params, data is not payload and isinstance(payload, TEXT))
 
     def adapt_json(
