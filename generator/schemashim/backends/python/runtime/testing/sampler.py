@@ -129,7 +129,7 @@ class Sampler:
             yield from self._random.sample(values, len(values))
             return
         kind = self._kind(flat)
-        if self._use_examples and kind not in ("object", "array"):
+        if self._use_examples and kind not in ("object", "array"):  # needs: use_examples
             yield from [*merged.get("examples", ()), merged.get("default", ABSENT)]
         if kind == "array":  # needs: array tems contains
             yield self._array(flat, merged, spot)
@@ -183,7 +183,7 @@ class Sampler:
     def _map_key(self, merged: Object, spot: _Spot) -> str:
         names = merged.get("propertyNames")
         schema = dict(names) if isinstance(names, dict) else {}
-        if patterns := list(merged.get("patternProperties", ())):
+        if patterns := list(merged.get("patternProperties", ())):  # needs: patternProperties
             schema["pattern"] = self._random.choice(patterns)
         key = self._value([schema | {"type": "string"}], spot._replace(key="key"))
         return "key" if key is ABSENT else str(key)
@@ -222,7 +222,7 @@ def _governing(flat: list[Object], key: str) -> list[Any]:
     found = []
     for node in flat:
         own = [node["properties"][key]] if key in node.get("properties", ()) else []
-        patterns = node.get("patternProperties", {})
-        own += [patterns[p] for p in patterns if compile_schema({"pattern": p}).is_valid(key)]
+        if patterns := node.get("patternProperties"):  # needs: patternProperties
+            own += [patterns[p] for p in patterns if compile_schema({"pattern": p}).is_valid(key)]
         found += own or [node.get("additionalProperties", True)]
     return found
