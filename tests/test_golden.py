@@ -7,7 +7,9 @@ import shutil
 import pytest
 import yaml
 
+from schemashim.compiler.changelog import changelog_of
 from schemashim.compiler.project import compile_folder
+from schemashim.ir.effects import edits_in
 from schemashim.ir.serial import as_json
 from schemashim.source.files import WorkingTree
 from schemashim.source.findings import Findings
@@ -73,6 +75,22 @@ def test_operations_are_as_expected(name, request):
         for operation in function.operations
     )
     assert_snapshot("".join(lines), GOLDEN / name / "operations.expected", request)
+
+
+def test_changelog_tells_of_each_edit_that_a_rule_asks_for():
+    told = []
+    for name in NAMES:
+        compiled = compile_folder(WorkingTree(), GOLDEN / name, Findings())
+        changes = changelog_of(compiled.contract, compiled.plans)[-1]["changes"]
+        words = {word for one in changes for word in (one["field"], *one["detail"].split())}
+        words |= {word.rstrip(",;") for word in words}
+        for adapter in compiled.adapters:
+            edits = (edit.operation for edit in edits_in(adapter, [*adapter.functions.values()]))
+            for one in (one for one in edits if one.rule):
+                places = {*one.place.split(" and "), getattr(one, "new_place", one.place)}
+                told.append((name, one.place, not places.isdisjoint(words)))
+    assert len(told) > 100
+    assert [one for one in told if not one[-1]] == []
 
 
 def assert_snapshot(text, expected, request):
