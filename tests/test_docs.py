@@ -51,7 +51,8 @@ def test_examples(page, project):
         if role == "file":
             project.write(name, block.encode())
         elif role == "excerpt":
-            assert_in_order(block.splitlines(), project.read(name))
+            root = REPOSITORY if name.startswith("generator/") else project.root
+            assert_in_order(block.splitlines(), (root / name).read_text("utf-8"))
         elif language == "console":
             (project.root / name).mkdir(exist_ok=True)
             run_console(Project(project.root / name), block)
