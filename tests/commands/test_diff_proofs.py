@@ -10,11 +10,11 @@ import pytest
 
 from schemashim.commands.diff.changes import changes
 from schemashim.commands.diff.structure import Sides
+from schemashim.core.validation import nodes
 from schemashim.core.values import ABSENT
 from schemashim.schema.dialects import URI
 from schemashim.schema.readers import declared_only
 from schemashim.schema.shape import Schema
-from schemashim.schema.walk import nodes
 
 KEYS = ["a", "b", "xa"]
 SCALARS = [None, True, 0, 1, 5, 0.5, "", "p", "q", "long"]

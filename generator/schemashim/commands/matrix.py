@@ -1,15 +1,15 @@
 """Fills in a contract's matrix. Real programs run in parallel, and each producer runs once."""
 
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from schemashim.backends.python.runtime.testing.matrix import Cell, Matrix
+from schemashim.output.workers import cores
 
 Result = TypeVar("Result")
 
-_WORKERS = min(16, 2 * (os.cpu_count() or 1))
+_WORKERS = min(16, 2 * cores())
 
 
 def cells_of(matrix: Matrix) -> list[Cell]:

@@ -6,6 +6,7 @@ from schemashim.contract.lookup import require_alike, require_field
 from schemashim.contract.model import Deprecation, Note
 from schemashim.contract.spec import DigitsSpec, NoteSpec, Stability
 from schemashim.core.paths import EACH
+from schemashim.core.validation import nodes
 from schemashim.core.values import Object
 from schemashim.schema.annotate import annotated
 from schemashim.schema.digits import MAX_BOUND, digits_keywords
@@ -13,7 +14,6 @@ from schemashim.schema.kinds import DIGITS, FACT, KEY, MEANS, STABILITY, describ
 from schemashim.schema.paths import FieldPath, are_nested, through_last_star
 from schemashim.schema.places import every_field, occurrences, own_fields, position_of, shape_at
 from schemashim.schema.shape import Schema, Shape
-from schemashim.schema.walk import nodes
 
 _BINDING = {DIGITS, MEANS}
 """The notes that are read back from the schema."""

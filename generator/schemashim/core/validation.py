@@ -105,6 +105,15 @@ def _add_definitions(schema: Object, joined: Object) -> None:
         waiting += (child for _, child in subschemas(node))
 
 
+def nodes(node: Any) -> Iterator[Object]:
+    """The schema and every subschema in it, not following references."""
+    waiting = [node]
+    while waiting:
+        if isinstance(node := waiting.pop(), dict):
+            yield node
+            waiting.extend(child for _, child in subschemas(node))
+
+
 def subschemas(node: Any) -> Iterator[tuple[str, Any]]:
     """Each direct subschema, with its keyword."""
     for keyword, value in node.items() if isinstance(node, dict) else ():

@@ -4,12 +4,13 @@ from copy import deepcopy
 from typing import Any
 
 from schemashim.core.paths import EACH, Steps
+from schemashim.core.validation import nodes
 from schemashim.core.values import Object, same
 from schemashim.schema.kinds import REMARKS
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import definition_pointers
 from schemashim.schema.shape import Schema
-from schemashim.schema.walk import body_of, definition_name, definitions_used, nodes
+from schemashim.schema.walk import body_of, definition_name, definitions_used
 from schemashim.source.names import Namespace
 
 

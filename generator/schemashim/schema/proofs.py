@@ -6,10 +6,10 @@ from typing import Any
 import jsonschema_rs
 from jsonschema_rs import canonical
 
-from schemashim.core.validation import NO_FRACTION
+from schemashim.core.validation import NO_FRACTION, nodes
 from schemashim.core.values import Object
 from schemashim.schema.kinds import REMARKS
-from schemashim.schema.walk import nodes, rewritten
+from schemashim.schema.walk import rewritten
 
 
 def essence(schema: Object, keep: frozenset[str] = frozenset()) -> str:

@@ -13,7 +13,7 @@ from operator import or_
 from typing import Any
 
 from schemashim.core.paths import EACH, Step, Steps
-from schemashim.core.validation import compile_schema, resolve
+from schemashim.core.validation import compile_schema, nodes, resolve
 from schemashim.core.values import Object
 from schemashim.schema.graph import closures, digest, digests
 from schemashim.schema.kinds import DIGITS, FACT, MEANS, Kinds
@@ -21,7 +21,7 @@ from schemashim.schema.proofs import essence
 from schemashim.schema.resources import Location
 from schemashim.schema.unions import Subschemas, expand
 from schemashim.schema.variant import Variant
-from schemashim.schema.walk import body_of, definition_name, definitions_used, nodes, references
+from schemashim.schema.walk import body_of, definition_name, definitions_used, references
 
 _MEANING = frozenset({FACT, MEANS, DIGITS, "default"})
 

@@ -1,22 +1,13 @@
 """Walking and rewriting the subschemas of a flattened document."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from schemashim.core.validation import subschemas
+from schemashim.core.validation import nodes
 from schemashim.core.values import Object
 from schemashim.schema.dialects import ONE_SCHEMA, SCHEMA_LISTS, SCHEMA_MAPS
 
 _MAPS = SCHEMA_MAPS | {"$defs"}
-
-
-def nodes(node: Any) -> Iterator[Object]:
-    """The schema and every subschema in it, not following references."""
-    waiting = [node]
-    while waiting:
-        if isinstance(node := waiting.pop(), dict):
-            yield node
-            waiting.extend(child for _, child in subschemas(node))
 
 
 def rewritten(node: Any, edit: Callable[[Object], Object], spare: Iterable[str] = ()) -> Any:

@@ -1,11 +1,10 @@
 """A contract's cases and its tests."""
 
-from typing import Any
-
 from schemashim.backends.python import declarations
 from schemashim.backends.python.frames import frame
 from schemashim.backends.python.stubs import Stub
-from schemashim.core.validation import subschemas
+from schemashim.core.validation import nodes
+from schemashim.core.values import Object
 from schemashim.ir.program import Program
 
 
@@ -30,7 +29,9 @@ def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[
         promises=[*map(declarations.record, tests.promises)],
         witnesses=[*map(declarations.record, tests.witnesses)],
         controls=controls,
-        search=any(_has_hard_strings(one.schema) for one in program.versions.values()),
+        search=any(
+            any(map(_is_hard_string, nodes(one.schema))) for one in program.versions.values()
+        ),
         params={
             name: schema for adapter in program.adapters for name, schema in adapter.params.items()
         },
@@ -38,13 +39,7 @@ def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[
     return {"cases.py": cases, "test_contract.py": suite}
 
 
-def _has_hard_strings(schema: Any) -> bool:
+def _is_hard_string(node: Object) -> bool:
     """Whether a string must have a form of the user's. The sampler knows that of digits."""
-    if not isinstance(schema, dict):
-        return False
-    is_hard = "x-digits" not in schema and schema.keys() & {
-        "format",
-        "pattern",
-        "patternProperties",
-    }
-    return bool(is_hard) or any(_has_hard_strings(inner) for _, inner in subschemas(schema))
+    has_form = not node.keys().isdisjoint({"format", "pattern", "patternProperties"})
+    return has_form and "x-digits" not in node

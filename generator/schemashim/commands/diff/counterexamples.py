@@ -8,10 +8,9 @@ from typing import Any
 
 from schemashim.backends.python.runtime.testing.sampler import Sampler
 from schemashim.core.paths import Place, members
-from schemashim.core.validation import compile_schema
+from schemashim.core.validation import compile_schema, nodes
 from schemashim.core.values import ABSENT, Object
 from schemashim.schema.proofs import difference
-from schemashim.schema.walk import nodes
 
 _SAMPLES = 24
 _MAX_TRIALS = 20_000

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any
 
-from schemashim.core.validation import subschemas
+from schemashim.core.validation import nodes, subschemas
 from schemashim.core.values import Object
 from schemashim.schema.kinds import REMARKS
 from schemashim.schema.proofs import essence
 from schemashim.schema.shape import Schema, Shape
 from schemashim.schema.variant import Variant
-from schemashim.schema.walk import definition_name, nodes
+from schemashim.schema.walk import definition_name
 
 MAX_PART = 1500
 """The subschemas in a part for the prover, counting a definition at each of its uses."""

@@ -68,7 +68,7 @@ def _section(planned: Compiled, matrix: Matrix) -> dict[str, object]:
         "width": _SPACING * len(centres),
         "reach": max((abs(arrow.label_y) for arrow in arrows), default=20) + 20,
         "lineages": [] if contract.api else _lineages(contract, planned.adapters),
-        "cut_at": any(map(_has_deeper_fields, contract.versions.values())) and MAX_REPORTED_DEPTH,
+        "cut_at": not contract.api and _has_deeper_fields(contract) and MAX_REPORTED_DEPTH,
         "releases": [*releases(planned)] if contract.api else [],
         "consumers": [(one, _standing(one.name, one.reads, cells)) for one in contract.consumers],
     }
@@ -123,8 +123,9 @@ def _listed(version: Version) -> Iterator[Steps]:
     return takewhile(lambda steps: len(steps) <= MAX_REPORTED_DEPTH, paths)
 
 
-def _has_deeper_fields(version: Version) -> bool:
-    return any(len(steps) > MAX_REPORTED_DEPTH for steps, _ in fields(version.schema.root))
+def _has_deeper_fields(contract: Contract) -> bool:
+    roots = (version.schema.root for version in contract.versions.values())
+    return any(len(steps) > MAX_REPORTED_DEPTH for root in roots for steps, _ in fields(root))
 
 
 def _successors(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextvars import ContextVar
+from functools import partial
 from operator import length_hint
 from typing import Any, TypeAlias
 
@@ -27,11 +28,8 @@ def in_part(key: str, adapt: Adapt) -> Adapt:
     def convert(message: Object, in_place: bool = False, **params: Any) -> Object:
         if key not in message:
             return message
-        try:
-            return {**message, key: adapt(message[key], in_place, **params)}
-        except ContractError as error:
-            error.nest_under(key)
-            raise
+        bound = partial(adapt, **params) if params else adapt
+        return {**message, key: within(bound, message[key], in_place, at=key)}
 
     return convert
 
