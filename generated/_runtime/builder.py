@@ -16,7 +16,8 @@ from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel, RootModel
-from pydantic_core import CoreSchema, SchemaSerializer, SchemaValidator, core_schema as core
+from pydantic_core import CoreSchema, SchemaSerializer, SchemaValidator
+from pydantic_core import core_schema as core
 
 from .errors import ContractMismatch, Unrepresentable
 from .inputs import as_json
@@ -70,6 +71,8 @@ class Blueprint:
 
     @cached_property
     def _hints(self) -> dict[str, Any]:
+        if self.model.__pydantic_root_model__:
+            return {"root": self.model.model_fields["root"].rebuild_annotation()}
         # Only the class's own and its base's: those of pydantic's bases are slow to evaluate.
         hints: dict[str, Any] = {}
         for owner in (self.model.__mro__[1], self.model):
@@ -91,6 +94,8 @@ class Blueprint:
 
     def _model_schema(self, schemas: dict[str, CoreSchema]) -> CoreSchema:
         model, ref = self.model, str(id(self.model))
+        if model.__pydantic_root_model__:
+            return core.model_schema(model, schemas["root"], root_model=True, ref=ref)
         fields = {}
         for name, field in model.model_fields.items():
             aliases: Any = {"validation_alias": field.alias, "serialization_alias": field.alias}

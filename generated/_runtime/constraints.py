@@ -62,3 +62,9 @@ def _as_written(value: Any) -> Any:
     if written := WRITTEN.get(None):
         return mapped(value, lambda one: written[id(one)][1] if id(one) in written else one)
     return value
+
+
+def exact_integer(value: Any) -> Any:
+    """A whole number that a float holds only roughly, such as 1e23, as it was written."""
+    rounded = WRITTEN.get({}).get(id(value))
+    return int(rounded[1]) if rounded else value

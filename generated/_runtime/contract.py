@@ -5,13 +5,18 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
 from types import NoneType
 from typing import Any
 
 from .convert.numbers import EXACT_RESULTS
 from .decoding import TEXT, decode_exact, decode_noting_decimals, encode
-from .errors import InvalidJson, MissingParameter, Unrepresentable, UnsupportedVersion
+from .errors import (
+    InvalidJson,
+    MissingParameter,
+    Unrepresentable,
+    UnsupportedVersion,
+)
 from .inputs import as_json, is_json
 from .paths import lookup
 from .routes import shortest_routes
@@ -92,9 +97,16 @@ class Contract:
         for version in self.versions.values():
             whole = [identity(version.markers.get(path, ABSENT)) for path in self.version_fields]
             forms = [tuple(whole)]
+            forms += self._partial_forms(version, whole)
             for parts in forms:
                 found[parts] = None if parts in found else version
         return found
+
+    def _partial_forms(self, version: Version[Any], whole: list[Hashable]) -> list[Any]:
+        """The marker without some of its optional parts, though not without all its parts."""
+        pairs = zip(self.version_fields, whole, strict=True)
+        choices = ({part, *[ABSENT] * (path in version.optional_markers)} for path, part in pairs)
+        return [*set(product(*choices)) - {tuple(whole), (ABSENT,) * len(whole)}]
 
     def of_type(self, name: str, version: str) -> "Contract":
         """A payload contract has one type, which has no name."""
@@ -106,6 +118,8 @@ class Contract:
             return self._live[name]
         except (KeyError, TypeError):
             pass
+        if isinstance(name, str) and name in self.versions:
+            raise self.unsupported(f"{self.versions[name].title} is retired")
         hint = "" if isinstance(name, str) else ", since names are text"
         raise self.unsupported(f"{self.name} has no version {name!r:.40}{hint}")
 

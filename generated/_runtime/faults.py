@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import jsonschema_rs
 
 from .paths import join
-from .validation import NOT_UNIQUE, compile_schema, rewritten
+from .validation import NOT_UNIQUE, WHOLE, compile_schema, rewritten
 from .values import Object
 
 # Ever closer looks at a branch. The first that leaves just one branch picks it.
@@ -142,6 +142,8 @@ def _explained(error: jsonschema_rs.ValidationError) -> Fault:
     for keyword, expected in _NO_BRANCH.items():
         if error.schema_path[:2] == ["$defs", f"no branch of {keyword}"]:
             return Fault(expected, join(place))
+    if str(error.absolute_keyword_location).startswith(WHOLE):
+        return Fault("expected an integer written without a fraction", join(place))
     if kind == "format":
         name = facts["format"]
         way_out = f"`formats: {{ignore: [{name}]}}` in the contract turns this check off"

@@ -4,13 +4,13 @@
 The object is the adapter's own. Any object inside it is copied before it is changed.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 from typing import Any, Literal
 
 from .errors import ConflictingFields, Unrepresentable
-from .paths import join, lookup, split
-from .values import ABSENT, Object, copied, same
+from .paths import find, join, lookup, split
+from .values import ABSENT, PARTIAL, Object, copied, same
 
 PATCHING = ContextVar("PATCHING", default=False)
 """Set for the body of a PATCH request, in which a default would overwrite what is stored."""
@@ -27,12 +27,71 @@ def parent_of(new: Object, path: str) -> dict[Any, Any]:
     return parent
 
 
+def _lacks(new: Object, path: str) -> bool:
+    """Whether the field is absent, and its parent is not."""
+    *parents, key = split(path)
+    parent = lookup(new, join(parents)) if parents else new
+    return isinstance(parent, dict) and key not in parent
+
+
 def _write(new: Object, path: str, value: Any) -> None:
     parent_of(new, path)[split(path)[-1]] = value
 
 
 def _remove(new: Object, path: str) -> Any:
     return ABSENT if lookup(new, path) is ABSENT else parent_of(new, path).pop(split(path)[-1])
+
+
+def fill(new: Object, path: str, default: Any) -> None:
+    """Write a default where the field is absent and its parent is not."""
+    if default is not ABSENT and _lacks(new, path):
+        _write(new, path, copied(default))
+
+
+def fill_with(new: Object, path: str, compute: Callable[[], Any]) -> None:
+    if _lacks(new, path):
+        fill(new, path, compute())
+
+
+def require(new: Object, path: str, *, at: str, final: bool = False) -> None:
+    if _lacks(new, path) and not PARTIAL.get():
+        raise Unrepresentable("the target version requires a value here", at, final=final)
+
+
+def forbid(new: Object, path: str) -> None:
+    """Reject a field that the target has no place for, and that may not be dropped."""
+    for place, _ in find(new, split(path)):
+        raise Unrepresentable(
+            "the target version has no place for this field", join(place), final=True
+        )
+
+
+def dissolve(
+    new: Object,
+    path: str,
+    leftovers: Literal["keep", "drop", "reject"],
+    *,
+    at: str,
+    or_null: bool = False,
+) -> None:
+    """Remove a parent whose declared children have left. Undeclared ones are its leftovers."""
+    parent = lookup(new, path)
+    if parent is ABSENT:
+        return
+    if parent is None and not or_null:
+        raise Unrepresentable("the target version has no place for this null", at, final=True)
+    if parent in (None, {}) or (leftovers == "drop" and isinstance(parent, dict)):
+        _remove(new, path)
+    elif leftovers != "keep" or not isinstance(parent, dict):
+        raise Unrepresentable(
+            "the target version has no place for what is left of this", at, final=True
+        )
+
+
+def keep_null(old: Any, new: Object, path: str, to: str) -> None:
+    """A null stays null where it stands for an object whose fields move."""
+    if lookup(old, path) is None:
+        _write(new, to, None)
 
 
 def set_aside(new: Object, keys: tuple[str, ...]) -> Object | None:
@@ -73,3 +132,22 @@ def overwrite(
     if value is not ABSENT:
         _write(new, path, copied(value))
     settle(new, undeclared, policy)
+
+
+def drop_undeclared(
+    new: Object, declared: frozenset[str], fits: Callable[[Object], bool] | None = None
+) -> None:
+    """Remove the undeclared keys that the target cannot hold."""
+    for key in new.keys() - declared:
+        if not (fits and fits({key: new[key]})):
+            del new[key]
+
+
+def reject_undeclared(
+    new: Object, declared: frozenset[str], fits: Callable[[Object], bool] | None = None
+) -> None:
+    for key in () if new.keys() <= declared else new:
+        if key not in declared and not (fits and fits({key: new[key]})):
+            raise Unrepresentable(
+                "the target version cannot hold this undeclared key", join([key]), final=True
+            )

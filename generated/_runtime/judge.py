@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from .copies import Copy
 from .decoding import TEXT, decode_noting_decimals, with_floats
-from .errors import ContractMismatch
+from .errors import ContractMismatch, UnsupportedVersion
 from .faults import Fault, fault_finder
 from .inputs import as_json, has_plain_types
 from .sealing import sealed_schemas
@@ -70,10 +70,12 @@ class Judge(Generic[Data]):
 
     def check_data(self, data: Any) -> Data:
         """As `check`, where a `str` is a JSON string and not JSON text."""
+        self._require_live()
         return self.require_valid(data)
 
     def check_decoded(self, data: Any, has_decimals: bool) -> Data:
         """Judge the numbers of a text as they were written, and give its fractions as floats."""
+        self._require_live()
         if not has_decimals:
             return self.require_decoded(data)
         rounded = with_floats(data, keep_integers=False)
@@ -118,6 +120,10 @@ class Judge(Generic[Data]):
         if pointers == ("",):
             return self.schema
         return all_of(self.schema, [resolve(self.schema, pointer) for pointer in pointers])
+
+    def _require_live(self) -> None:
+        if self.retired:
+            raise UnsupportedVersion(f"{self.title} is retired")
 
 
 def _with_fraction(value: Any) -> Any:

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, partialmethod
 from inspect import get_annotations
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
     PlainSerializer,
+    RootModel,
     ValidationError,
     ValidatorFunctionWrapHandler,
     WithJsonSchema,
@@ -24,6 +25,8 @@ from .decoding import decode_noting_decimals, with_floats
 from .errors import ContractError
 from .judge import Judge
 from .values import ABSENT
+
+Root = TypeVar("Root")
 
 Digits: TypeAlias = Annotated[
     int,
@@ -93,6 +96,17 @@ class Model(_Judged):
     """An object. Undeclared keys are kept, and an absent field is `ABSENT`, which is not None."""
 
     model_config = ConfigDict(extra="allow")
+
+
+class ValueModel(_Judged, RootModel[Root], Generic[Root]):
+    """A payload that is not always one kind of object. `root` holds the value."""
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name.startswith("_") or name == "root":
+                return super().__getattr__(name)
+            return getattr(self.root, name)
 
 
 @dataclass

@@ -12,12 +12,16 @@ from .values import Object
 
 _FREE_DEPTH = 8
 _SCALARS = ["string", "number", "boolean", "null"]
+# With these a validator follows the data deeper than the seal does, or reads what it adds.
+_UNSEALABLE = {"uniqueItems", "unevaluatedProperties", "unevaluatedItems"}
 _ANNOTATIONS = {"title", "description", "default", "examples", "deprecated", "$schema", "$defs"}
 
 
 def sealed_schemas(schema: Object) -> Iterator[Object]:
     """One that admits only declared keys, which is the quickest, and one that admits any."""
     definitions: Object = schema.get("$defs", {})
+    if _mentions(schema, _UNSEALABLE):
+        return
     if _is_recursive(definitions):
         return
     free = {f"free-{depth}": _free_value(depth) for depth in range(_FREE_DEPTH + 1)}
@@ -52,6 +56,8 @@ def _sealed(schema: Any, closed: bool) -> Any:
         node.setdefault("pattern", "^")  # Reading the text is what finds a lone surrogate.
     if "array" in types:
         node["items"] = _sealed(node["items"], closed) if "items" in node else free
+        if "prefixItems" in node:
+            node["prefixItems"] = [_sealed(item, closed) for item in node["prefixItems"]]
     if "object" in types:
         others = "additionalProperties"
         undeclared = False if closed and node.get("properties") else free
@@ -63,6 +69,12 @@ def _sealed(schema: Any, closed: bool) -> Any:
 
 def _keywords(node: Object) -> set[str]:
     return {key for key in node if key not in _ANNOTATIONS and not key.startswith("x-")}
+
+
+def _mentions(node: object, keywords: set[str]) -> bool:
+    if isinstance(node, dict):
+        return not keywords.isdisjoint(node) or _mentions(list(node.values()), keywords)
+    return isinstance(node, list) and any(_mentions(item, keywords) for item in node)
 
 
 def _references(node: object) -> set[str]:

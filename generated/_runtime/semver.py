@@ -9,6 +9,10 @@ _LABELS = r"[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*"
 _SEMVER = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(-{_LABELS})?(\+{_LABELS})?")
 
 
+def is_semver(name: object) -> bool:
+    return isinstance(name, str) and _SEMVER.fullmatch(name) is not None
+
+
 def newest_matching(requested: str, names: Iterable[str]) -> str | None:
     """The highest release that starts with these whole components."""
     releases = (name for name in names if not ((match := _SEMVER.fullmatch(name)) and match[1]))

@@ -6,20 +6,60 @@ from typing import Any
 
 import jsonschema_rs
 
-from .values import Object
+from .values import ARRAY, Object, identity
 
+NO_FRACTION = "x-no-fraction"
+"""Keeps draft 4's meaning of `integer`, under which 1.0 is not one."""
 NOT_UNIQUE = "the array has elements that are equal"
+
+WHOLE = "urn:schemashim:no-fraction"
+_NOT_FRACTIONS = ["integer", "string", "boolean", "null", "array", "object"]
+_DRAFT_4 = jsonschema_rs.Registry(
+    [(WHOLE, {"$schema": "http://json-schema.org/draft-04/schema#", "type": [*_NOT_FRACTIONS]})]
+)
 _ONE_SCHEMA = {
     "items", "contains", "unevaluatedItems", "additionalProperties", "unevaluatedProperties",
     "propertyNames", "not", "if", "then", "else",
 }  # fmt: skip
 _SCHEMA_LISTS = {"allOf", "anyOf", "oneOf", "prefixItems"}
 _SCHEMA_MAPS = {"properties", "patternProperties", "dependentSchemas", "$defs"}
+_UNIQUE = "x-unique-items"
+
+
+class _UniqueItems:
+    """The validator's own check is quadratic in numbers that round to one double."""
+
+    def __init__(self, parent_schema: Object, value: Any, schema_path: list[str | int]) -> None:
+        pass
+
+    def validate(self, instance: Any) -> None:
+        if isinstance(instance, ARRAY) and len(set(map(identity, instance))) < len(instance):
+            raise ValueError(NOT_UNIQUE)
 
 
 def compile_schema(schema: Object) -> jsonschema_rs.Draft202012Validator:
     options: Object = {"validate_formats": True, "offline": True, "mask": "the value"}
+    text = repr(schema)
+    if NO_FRACTION in text:
+        schema, options["registry"] = rewritten(schema, _without_fraction), _DRAFT_4
+    if "uniqueItems" in text:
+        schema, options["keywords"] = rewritten(schema, _quickly_unique), {_UNIQUE: _UniqueItems}
     return jsonschema_rs.Draft202012Validator(schema, **options)
+
+
+def _without_fraction(node: Object, _: Object) -> Object:
+    if node.get(NO_FRACTION) is True:  # By reference, which is quicker than a keyword in Python.
+        node["allOf"] = [*node.get("allOf", ()), {"$ref": WHOLE}]
+    return node
+
+
+def _quickly_unique(node: Object, _: Object) -> Object:
+    items = node.get("items")
+    is_text = isinstance(items, dict) and items.get("type") == "string"
+    if node.get("uniqueItems") is True and not is_text:
+        short = {"if": {"maxItems": 8}, "then": {"uniqueItems": node.pop("uniqueItems")}}
+        node["allOf"] = [*node.get("allOf", ()), short | {"else": {_UNIQUE: True}}]
+    return node
 
 
 def rewritten(node: Any, edit: Callable[[Object, Object], Object]) -> Any:
@@ -64,6 +104,15 @@ def _add_definitions(schema: Object, joined: Object) -> None:
             used[name] = schema["$defs"][name]
             waiting.append(used[name])
         waiting += (child for _, child in subschemas(node))
+
+
+def nodes(node: Any) -> Iterator[Object]:
+    """The schema and every subschema in it, not following references."""
+    waiting = [node]
+    while waiting:
+        if isinstance(node := waiting.pop(), dict):
+            yield node
+            waiting.extend(child for _, child in subschemas(node))
 
 
 def subschemas(node: Any) -> Iterator[tuple[str, Any]]:

@@ -28,6 +28,7 @@ class Version(Judge[Data]):
     name: str
     identifier: str
     markers: Object = field(default_factory=dict)
+    optional_markers: tuple[str, ...] = ()
     facts: dict[str, Fact] = field(default_factory=dict)
     copies: tuple[Copy, ...] = ()
     deprecated_fields: tuple[DeprecatedField, ...] = ()

@@ -3,8 +3,8 @@
 
 from pathlib import Path
 
-from .._runtime.cases import Case, Command, Output
-from .._runtime.testing.matrix import Consumer, Matrix
+from .._testing.cases import Case, Command, Output
+from .._testing.matrix import Consumer, Matrix
 from . import consumers
 from .routes import CONTRACT
 

@@ -3,11 +3,11 @@
 
 import pytest
 
-from .._runtime.expectations import Control, Promise
-from .._runtime.testing.adapters import adapter_faults, round_trip_faults
-from .._runtime.testing.outputs import route_faults, routes
-from .._runtime.testing.parsers import control_faults, neighbour_faults, parser_faults
-from .._runtime.testing.suite import Suite
+from .._testing.adapters import adapter_faults, round_trip_faults
+from .._testing.expectations import Control, Promise
+from .._testing.outputs import route_faults, routes
+from .._testing.parsers import control_faults, neighbour_faults, parser_faults
+from .._testing.suite import Suite
 from .cases import MATRIX
 
 # fmt: off

@@ -3,11 +3,11 @@
 
 import pytest
 
-from .._runtime.expectations import Promise
-from .._runtime.testing.adapters import adapter_faults, round_trip_faults
-from .._runtime.testing.parsers import parser_faults
-from .._runtime.testing.restores import edit_faults, unedited_faults
-from .._runtime.testing.suite import Suite
+from .._testing.adapters import adapter_faults, round_trip_faults
+from .._testing.expectations import Promise
+from .._testing.parsers import parser_faults
+from .._testing.restores import edit_faults, unedited_faults
+from .._testing.suite import Suite
 from .cases import MATRIX
 
 # fmt: off

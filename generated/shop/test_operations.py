@@ -3,7 +3,7 @@
 
 import pytest
 
-from .._runtime.testing.operations import Operations
+from .._testing.operations import Operations
 from .routes import CONTRACT
 from .wsgi import VersionMiddleware
 

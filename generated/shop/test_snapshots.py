@@ -3,7 +3,7 @@
 
 import pytest
 
-from .._runtime.testing.snapshots import Snapshot, digest
+from .._testing.snapshots import Snapshot, digest
 
 DIGESTS = {Snapshot("2025-09-01", "examples.shop.web:app", "api"): "61a1996f4cdc7ef2"}
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from .._runtime.testing.vectors import Answers
 from .._runtime.values import Object, same
+from .._testing.vectors import Answers
 from . import consumers
 from .routes import CONTRACT
 

@@ -10,8 +10,8 @@ import pytest
 
 from schemashim.commands.diff.changes import changes
 from schemashim.commands.diff.structure import Sides
-from schemashim.core.validation import nodes
-from schemashim.core.values import ABSENT
+from schemashim.runtime.validation import nodes
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.dialects import URI
 from schemashim.schema.readers import declared_only
 from schemashim.schema.shape import Schema

@@ -11,9 +11,9 @@ from collections import Counter
 import jsonschema
 import pytest
 
-from schemashim.backends.python.runtime.testing.sampler import Sampler
 from schemashim.compiler.project import compiled_contracts
 from schemashim.ir.effects import effects_of
+from schemashim.testing.sampler import Sampler
 from tests.support.evolving import Evolution
 from tests.support.evolving_further import FurtherEvolution
 from tests.support.project import outcome_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from schemashim.core.validation import compile_schema
+from schemashim.runtime.validation import compile_schema
 from schemashim.schema.dialects import Options
 from schemashim.schema.library import Library
 from schemashim.schema.openapi import load_api

@@ -2,7 +2,7 @@
 
 import json
 
-from schemashim.core.values import same
+from schemashim.runtime.values import same
 from tests.corpus.data import DATA, adjacent_pairs, histories
 
 

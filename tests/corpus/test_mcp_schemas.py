@@ -3,8 +3,8 @@
 import json
 import sys
 
-from schemashim.backends.python.runtime.integrations.mcp_schema import listed_schema
 from schemashim.compiler.project import compiled_contracts
+from schemashim.runtime.integrations.mcp_schema import listed_schema
 from schemashim.source.findings import Refused
 from tests.corpus.data import DATA
 from tests.support.node import FOLDER, needs_node

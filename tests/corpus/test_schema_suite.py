@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from schemashim.core.values import same
+from schemashim.runtime.values import same
 from tests.corpus.data import DATA
 from tests.support.project import outcome_of
 

@@ -6,9 +6,9 @@ from collections import Counter
 import jsonschema_rs
 import pytest
 
-from schemashim.backends.python.runtime.testing.sampler import Sampler
 from schemashim.compiler.project import compiled_contracts
 from schemashim.schema.readers import declared_only
+from schemashim.testing.sampler import Sampler
 from tests.corpus.data import DATA, adjacent_pairs
 
 

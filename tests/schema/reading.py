@@ -2,7 +2,7 @@
 
 import json
 
-from schemashim.core.validation import compile_schema
+from schemashim.runtime.validation import compile_schema
 from schemashim.schema.dialects import BY_NAME, Options
 from schemashim.schema.library import Library
 from schemashim.schema.loading import load_schema

@@ -9,7 +9,7 @@ import pydantic
 import pytest
 from hypothesis import given, settings, strategies
 
-from schemashim.core.validation import compile_schema
+from schemashim.runtime.validation import compile_schema
 from schemashim.schema.walk import body_of
 from schemashim.source.findings import Refused
 from tests.schema.reading import openapi, read_component, read_schema, ref, verdicts

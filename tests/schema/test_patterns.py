@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from schemashim.core.validation import compile_schema
+from schemashim.runtime.validation import compile_schema
 from schemashim.schema.patterns import BadPattern, portable
 from schemashim.source.findings import Refused
 from tests.schema.reading import read_schema, verdicts

@@ -8,10 +8,10 @@ from decimal import Decimal
 
 from pydantic import BaseModel, RootModel
 
-from schemashim.backends.python.runtime.testing.sampler import Sampler
 from schemashim.backends.typescript.package import folder_name
-from schemashim.core.values import ABSENT, same
+from schemashim.runtime.values import ABSENT, same
 from schemashim.source.layout import module_name
+from schemashim.testing.sampler import Sampler
 from tests.support.node import FOLDER, link_node_modules
 
 PROGRAMS = FOLDER / "node_modules" / ".bin"

@@ -2,11 +2,13 @@
 """Lengths of time, as Go and ISO 8601 write them."""
 
 import re
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 from ..errors import Unrepresentable
-from .numbers import as_number, as_whole
+from ..values import Number
+from .numbers import as_fraction, as_number, as_whole
 
 _SECOND = 10**9
 _NANOSECONDS = {
@@ -44,3 +46,38 @@ def text_to_duration(
     )
     amount = sum(parts, Fraction()) / _NANOSECONDS[unit] * (-1 if text.startswith("-") else 1)
     return (as_number if fractions else as_whole)(amount, lossy, at)
+
+
+def duration_to_text(number: Number, *, unit: str, style: str, at: str = "") -> str:
+    """The shortest spelling, and of equally short ones that with the largest unit."""
+    total = as_whole(as_fraction(number, at) * _NANOSECONDS[unit], False, at)
+    if abs(total) >= 10**100:
+        raise Unrepresentable("expected a duration of at most 100 digits", at)
+    spellings = _in_go(abs(total)) if style == "go" else _in_iso(abs(total))
+    return "-" * (total < 0) + min(spellings, key=len)
+
+
+def _in_go(total: int) -> Iterator[str]:
+    for units in ("hms", "ms", "s"):
+        yield "".join(f"{n}{name}" for n, name in _split(total, units, _GO) if n != "0") or "0s"
+    yield from (
+        f"{total // _GO[name]}{name}" for name in ("ms", "us", "ns") if not total % _GO[name]
+    )
+
+
+def _in_iso(total: int) -> Iterator[str]:
+    for units in ("DHMS", "HMS", "MS", "S"):
+        parts = [f"{n}{name}" for n, name in _split(total, units, _ISO)]
+        days = parts.pop(0) if "D" in units else "0D"
+        # RFC 3339 allows no gap between hours and seconds, so only the outer zeros go.
+        time = re.sub(r"^(0[HMS])+|(?<=[HM])(0[MS])+$", "", "".join(parts))
+        yield f"P{days * (days != '0D')}{time and f'T{time}'}" if total else "PT0S"
+
+
+def _split(total: int, units: str, sizes: dict[str, int]) -> Iterator[tuple[str, str]]:
+    """The amount of each unit. The last, which is seconds, takes the fraction."""
+    for name in units[:-1]:
+        amount, total = divmod(total, sizes[name])
+        yield str(amount), name
+    seconds, rest = divmod(total, _SECOND)
+    yield f"{seconds}.{rest:09}".rstrip("0").rstrip("."), units[-1]

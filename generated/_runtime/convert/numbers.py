@@ -7,6 +7,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from decimal import Context, Inexact
 from fractions import Fraction
+from typing import Any
 
 from ..errors import Unrepresentable
 from ..values import Number, exact
@@ -66,6 +67,12 @@ def int_to_digits(number: Number, lossy: bool = False, at: str = "") -> str:
 def digits_to_int(text: str, *, at: str = "") -> int:
     """The source's schema has checked the digits."""
     return int(text)
+
+
+def scale(
+    number: Number, *, by: Fraction, fractions: bool = False, lossy: bool = False, at: str = ""
+) -> Any:
+    return (as_number if fractions else as_whole)(as_fraction(number, at) * by, lossy, at)
 
 
 def int_to_decimal(number: Number, *, places: int, lossy: bool = False, at: str = "") -> str:

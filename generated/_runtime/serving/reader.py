@@ -6,7 +6,13 @@ from typing import Any, Generic, TypeVar
 
 from ..contract import Contract
 from ..decoding import TEXT, decode
-from ..errors import ContractError, ContractMismatch, ToolError, UnsupportedVersion, VersionChanged
+from ..errors import (
+    ContractError,
+    ContractMismatch,
+    ToolError,
+    UnsupportedVersion,
+    VersionChanged,
+)
 from ..paths import lookup
 from ..values import ABSENT, ARRAY, Payload
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from schemashim.backends.python.runtime.serving.changes import named
 from schemashim.ir.adapters import CALLING, Adapter, walk
 from schemashim.ir.effects import edits_in, effects_of, rejection_of
 from schemashim.ir.operations import Drop, Settle
 from schemashim.ir.program import Program
 from schemashim.ir.usage import by_path, users
+from schemashim.runtime.serving.changes import named
 
 _OPERATION = re.compile(r"(?:[A-Z]+ /|webhook )\S*")
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from schemashim.backends.api_notes import steps_of
 from schemashim.backends.templates import fill
-from schemashim.core.values import ABSENT, same
 from schemashim.ir.adapters import Adapter
 from schemashim.ir.effects import effects_of
 from schemashim.ir.program import Program, Version
+from schemashim.runtime.values import ABSENT, same
 
 _HEADINGS = {
     "move": "Moved",

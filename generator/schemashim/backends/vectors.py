@@ -8,21 +8,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from schemashim import core
-from schemashim.backends.python import runtime
-from schemashim.backends.python.runtime.testing.parsers import damaged
-from schemashim.backends.python.runtime.testing.sampler import Sampler
-from schemashim.backends.python.runtime.testing.vectors import Answers
+from schemashim import runtime
 from schemashim.backends.python.stubs import stubs_of
 from schemashim.backends.python.syntax import RUNTIME
 from schemashim.backends.typescript.stubs import Stubs
 from schemashim.backends.typescript.syntax import MAX_SAFE_INTEGER
-from schemashim.core.values import ABSENT, Object, mapped
 from schemashim.ir.program import Program, Version
+from schemashim.runtime.values import ABSENT, Object, mapped
+from schemashim.testing.parsers import damaged
+from schemashim.testing.sampler import Sampler
+from schemashim.testing.vectors import Answers
 
 _SEEDED = 4
 _MAX_TYPES = 12
@@ -57,9 +55,8 @@ class _Importer(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         name = module.__name__
         if shared := name.partition(f".{RUNTIME}.")[2]:
-            in_core = any(Path(core.__file__).parent.glob(f"{shared.partition('.')[0]}*"))
-            home = core.__name__ if in_core else runtime.__name__
-            module.__getattr__ = importlib.import_module(f"{home}.{shared}").__getattribute__  # type: ignore[method-assign]
+            original = importlib.import_module(f"{runtime.__name__}.{shared}")
+            vars(module)["__getattr__"] = original.__getattribute__
         elif name.count(".") > 1:
             vars(module)["_needs_hook"] = _needs_hook
             source = self._files.get(f"{_stem(name)}.py", "")

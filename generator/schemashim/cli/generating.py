@@ -76,10 +76,10 @@ def changelog(
     output: ReportOutput = ReportFormat.TEXT,
 ) -> None:
     """List every change, by version."""
-    from schemashim.backends.python.runtime.serving.changes import changelog_text
     from schemashim.commands.views.changelog import changelog_markdown
     from schemashim.compiler.changelog import changelog_of
     from schemashim.compiler.project import compiled_contracts
+    from schemashim.runtime.serving.changes import changelog_text
 
     with refusals_as(output):
         planned = compiled_contracts(read_settings(specs, out).specs, name)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from schemashim.backends.python.runtime.testing.matrix import Cell, Matrix
 from schemashim.output.workers import cores
+from schemashim.testing.matrix import Cell, Matrix
 
 Result = TypeVar("Result")
 

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from schemashim.backends.python.runtime.testing.matrix import Matrix
 from schemashim.commands.diff.serving import default_version
 from schemashim.commands.matrix import cells_of
 from schemashim.commands.usage_log import Record, records
 from schemashim.contract.loading import load_contract
 from schemashim.contract.model import Consumer, Contract, Version
-from schemashim.core.cases import Case, Output
-from schemashim.core.paths import join
 from schemashim.output.importing import GeneratedPackage
+from schemashim.runtime.paths import join
 from schemashim.schema.kinds import MEANS
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields
 from schemashim.schema.proofs import essence
 from schemashim.source.files import WorkingTree
 from schemashim.source.findings import Findings, WrongCall, suggest
+from schemashim.testing.cases import Case, Output
+from schemashim.testing.matrix import Matrix
 
 _MEANING = frozenset({MEANS, "default"})
 

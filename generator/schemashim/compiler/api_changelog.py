@@ -8,8 +8,8 @@ from schemashim.compiler.changes import Change, ChangeReader, breaking
 from schemashim.compiler.linking.model import Plan
 from schemashim.contract.api_paths import operation_of, paired_types
 from schemashim.contract.model import Mapping
-from schemashim.core.values import Object
 from schemashim.ir.usage import by_path, travels_up, users
+from schemashim.runtime.values import Object
 from schemashim.schema.paths import FieldPath
 
 Linked = tuple[Plan, list[Change]]

@@ -7,10 +7,10 @@ from typing import Any
 from schemashim.compiler.checks.cases import is_control, places_in, shows_change, witnesses
 from schemashim.contract.model import Case, Consumer, Contract, Version, directions
 from schemashim.contract.spec import OutputSpec
-from schemashim.core import cases
-from schemashim.core.expectations import Witness
-from schemashim.core.paths import join
 from schemashim.ir import program as ir
+from schemashim.runtime.paths import join
+from schemashim.testing import cases
+from schemashim.testing.expectations import Witness
 
 
 def lower_consumer(consumer: Consumer, version: ir.Version) -> ir.Consumer:

@@ -9,7 +9,7 @@ from schemashim.compiler.changes import Change, ChangeReader, added, copy_change
 from schemashim.compiler.linking.model import Plan
 from schemashim.compiler.linking.planner import Planner
 from schemashim.contract.model import Contract, Mapping, Version
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 from schemashim.source.findings import Findings
 
 

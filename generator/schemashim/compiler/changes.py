@@ -15,9 +15,9 @@ from schemashim.compiler.linking.model import Link, Node, ObjectPlan, Plan
 from schemashim.compiler.linking.tasks import OUTER
 from schemashim.compiler.lowering.proofs import holds_all, holds_scalars
 from schemashim.contract.model import Rule
-from schemashim.core.paths import EACH, Steps
-from schemashim.core.values import identity
 from schemashim.ir.effects import condition_text
+from schemashim.runtime.paths import EACH, Steps
+from schemashim.runtime.values import identity
 from schemashim.schema.kinds import MEANS, describe
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import shared_definition

@@ -5,14 +5,14 @@ from itertools import pairwise, takewhile
 from schemashim.compiler.cases import witnesses_of
 from schemashim.compiler.promises import promise_of, traced
 from schemashim.contract.model import Contract, Version
-from schemashim.core.expectations import Control
-from schemashim.core.paths import EACH, join
 from schemashim.ir.adapters import Adapter, walk
 from schemashim.ir.operations import Move, Operation, SetAside
 from schemashim.ir.program import Tests
+from schemashim.runtime.paths import EACH, join
 from schemashim.schema.kinds import NUMBERS
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
+from schemashim.testing.expectations import Control
 
 _CONTROLS_PER_KIND = 5
 _CONTROL_DEPTH = 8

@@ -16,11 +16,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from schemashim.contract.model import Contract
-from schemashim.core.paths import EACH, Step, Steps, join
-from schemashim.core.values import Object
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import BOX, Adapter, route, walk
 from schemashim.ir.trace import trace
+from schemashim.runtime.paths import EACH, Step, Steps, join
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import KEY
 from schemashim.schema.shape import Shape
 

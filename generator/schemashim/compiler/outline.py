@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
 from schemashim.compiler.linking.pairing import discriminator
-from schemashim.core.validation import nodes
-from schemashim.core.values import Object
 from schemashim.ir.types import Field, Type
+from schemashim.runtime.validation import nodes
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import ALL_KINDS, DIGITS, kind_of, type_names
 from schemashim.schema.shape import Schema, Shape, union
 from schemashim.schema.variant import Variant

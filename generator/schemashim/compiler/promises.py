@@ -6,14 +6,14 @@ from itertools import islice
 from typing import Any
 
 from schemashim.contract.model import Contract
-from schemashim.core.expectations import Promise
-from schemashim.core.paths import EACH, Steps, join
-from schemashim.core.values import ABSENT, Object
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Adapter, walk
 from schemashim.ir.effects import effects_of
 from schemashim.ir.trace import Destination, trace
+from schemashim.runtime.paths import EACH, Steps, join
+from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.shape import Shape
+from schemashim.testing.expectations import Promise
 
 _MAX_DEPTH = 32
 _MAX_PATHS, _MAX_PATHS_IN_API = 500, 40

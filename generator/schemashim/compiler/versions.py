@@ -2,10 +2,10 @@
 
 from schemashim.compiler.outline import Outline
 from schemashim.contract.model import Contract, Note, Version
-from schemashim.core.descriptions import DeprecatedField, Message
-from schemashim.core.paths import EACH, Steps, join
 from schemashim.ir import program as ir
 from schemashim.ir.types import Reference
+from schemashim.runtime.descriptions import DeprecatedField, Message
+from schemashim.runtime.paths import EACH, Steps, join
 from schemashim.schema.openapi import Api
 from schemashim.schema.readers import reader_schema
 from schemashim.schema.shape import Shape

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import TypeRule
 from schemashim.contract.spec import RuleSpec
-from schemashim.core.paths import split
+from schemashim.runtime.paths import split
 from schemashim.schema.openapi import Api
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import shape_at

@@ -8,7 +8,7 @@ from typing import Any
 from schemashim.contract.api_paths import read_path
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Computed, Param, Sibling, Unfit
-from schemashim.core.paths import split
+from schemashim.runtime.paths import split
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.shape import Schema
 from schemashim.source.findings import refusal

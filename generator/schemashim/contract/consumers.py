@@ -7,7 +7,7 @@ from typing import Any
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Case, Consumer, Version
 from schemashim.contract.spec import CaseSpec, ConsumerSpec, OutputSpec
-from schemashim.core.values import ABSENT
+from schemashim.runtime.values import ABSENT
 from schemashim.source.files import Files
 from schemashim.source.findings import suggest
 

@@ -17,7 +17,7 @@ from schemashim.contract.versions import (
     require_distinct,
     with_implied_digits,
 )
-from schemashim.core.paths import EACH
+from schemashim.runtime.paths import EACH
 from schemashim.schema.dialects import BY_NAME, Options
 from schemashim.schema.library import Library
 from schemashim.schema.paths import FieldPath

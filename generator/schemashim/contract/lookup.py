@@ -1,7 +1,7 @@
 """Checks that a path which the contract writes is in its schema."""
 
 from schemashim.contract.cursor import Cursor
-from schemashim.core.values import same
+from schemashim.runtime.values import same
 from schemashim.schema.kinds import MEANS, overlap
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields, shape_at

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from schemashim.contract.cursor import Cursor
-from schemashim.core.values import ABSENT, Object
+from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.shape import Schema, Shape
 from schemashim.source.yaml_values import Typed

@@ -8,8 +8,8 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from schemashim.core.paths import join
-from schemashim.core.values import ABSENT
+from schemashim.runtime.paths import join
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import FieldPath, through_last_star
 from schemashim.source.findings import Position
 from schemashim.source.layout import module_name

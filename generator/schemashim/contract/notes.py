@@ -5,9 +5,9 @@ from schemashim.contract.cursor import Cursor
 from schemashim.contract.lookup import require_alike, require_field
 from schemashim.contract.model import Deprecation, Note
 from schemashim.contract.spec import DigitsSpec, NoteSpec, Stability
-from schemashim.core.paths import EACH
-from schemashim.core.validation import nodes
-from schemashim.core.values import Object
+from schemashim.runtime.paths import EACH
+from schemashim.runtime.validation import nodes
+from schemashim.runtime.values import Object
 from schemashim.schema.annotate import annotated
 from schemashim.schema.digits import MAX_BOUND, digits_keywords
 from schemashim.schema.kinds import DIGITS, FACT, KEY, MEANS, STABILITY, describe

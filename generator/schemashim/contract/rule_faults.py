@@ -3,8 +3,8 @@
 from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.converters.hook import Hook
 from schemashim.contract.model import Rule
-from schemashim.core.paths import EACH
-from schemashim.core.values import ABSENT, identity
+from schemashim.runtime.paths import EACH
+from schemashim.runtime.values import ABSENT, identity
 from schemashim.schema.paths import through_last_star
 
 

@@ -15,8 +15,8 @@ from schemashim.contract.lookup import require_alike, require_field
 from schemashim.contract.model import Computed, Param, Rule, Sibling, TypeRule, directions
 from schemashim.contract.rule_faults import are_exclusive, option_fault, path_fault
 from schemashim.contract.spec import MappingSpec, RuleSpec
-from schemashim.core.paths import Steps
-from schemashim.core.values import ABSENT
+from schemashim.runtime.paths import Steps
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.places import is_in_map, shape_at
 from schemashim.schema.shape import Schema

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic_core import PydanticCustomError
 
-from schemashim.core.values import ABSENT
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.dialects import DialectName
 from schemashim.schema.formats import FormatName
 from schemashim.source.yaml_values import Typed, plain

@@ -12,7 +12,7 @@ from schemashim.contract.markers import marker_keywords, read_markers
 from schemashim.contract.model import Note, Rule, Version
 from schemashim.contract.notes import NoteReader
 from schemashim.contract.spec import VersionSpec
-from schemashim.core.values import ABSENT, identity, same
+from schemashim.runtime.values import ABSENT, identity, same
 from schemashim.schema.annotate import annotated
 from schemashim.schema.dialects import Options
 from schemashim.schema.digits import digits_keywords

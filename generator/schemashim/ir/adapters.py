@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
-from schemashim.core.routes import shortest_routes
-from schemashim.core.values import Object
 from schemashim.ir.operations import (
     Agree,
     Attempt,
@@ -19,6 +17,8 @@ from schemashim.ir.operations import (
     Operations,
     Variable,
 )
+from schemashim.runtime.routes import shortest_routes
+from schemashim.runtime.values import Object
 
 CALLING = (Call, Each, EachEntry)
 BOX = "element"

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from schemashim.core.values import ABSENT
 from schemashim.ir.adapters import CALLING, Adapter, Function, inside, walk
 from schemashim.ir.operations import (
     Attempt,
@@ -24,6 +23,7 @@ from schemashim.ir.operations import (
     Variable,
     WriteCopies,
 )
+from schemashim.runtime.values import ABSENT
 
 Kind = Literal["move", "convert", "fill", "drop", "replace"]
 

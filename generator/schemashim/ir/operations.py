@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from schemashim.core.values import ABSENT, Object
+from schemashim.runtime.values import ABSENT, Object
 
 Keys: TypeAlias = tuple[str, ...]
 
@@ -102,7 +102,7 @@ class Read(Operation):
 @dataclass(frozen=True)
 class Convert(Operation):
     function: str
-    """One of `core.convert`, or with `is_hook` one of the user's."""
+    """One of `runtime.convert`, or with `is_hook` one of the user's."""
     how: str
     options: Object = field(default_factory=dict)
     skips_null: bool = False

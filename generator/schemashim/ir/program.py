@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from schemashim.core.cases import Case, Command
-from schemashim.core.descriptions import DeprecatedField, Message
-from schemashim.core.expectations import Control, Promise, Witness
-from schemashim.core.values import Object
 from schemashim.ir.adapters import Adapter
 from schemashim.ir.types import Reference, Type
+from schemashim.runtime.descriptions import DeprecatedField, Message
+from schemashim.runtime.values import Object
+from schemashim.testing.cases import Case, Command
+from schemashim.testing.expectations import Control, Promise, Witness
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from schemashim.core.paths import EACH, Steps, split
 from schemashim.ir.adapters import BOX, CALLING, Adapter, Function, walk
 from schemashim.ir.operations import (
     Agree,
@@ -23,6 +22,7 @@ from schemashim.ir.operations import (
     Operations,
     WriteCopies,
 )
+from schemashim.runtime.paths import EACH, Steps, split
 
 
 @dataclass(frozen=True)

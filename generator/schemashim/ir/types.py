@@ -8,7 +8,7 @@ An outline is a JSON Schema that says only what a type checker can: `type`, `enu
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ from schemashim.source.layout import module_name
 from schemashim.source.settings import Settings
 
 if TYPE_CHECKING:
-    from schemashim.backends.python.runtime.contract import Contract
-    from schemashim.backends.python.runtime.testing.matrix import Matrix
+    from schemashim.runtime.contract import Contract
+    from schemashim.testing.matrix import Matrix
 
 
 @dataclass(frozen=True)

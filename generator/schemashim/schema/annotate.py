@@ -3,9 +3,9 @@
 from copy import deepcopy
 from typing import Any
 
-from schemashim.core.paths import EACH, Steps
-from schemashim.core.validation import nodes
-from schemashim.core.values import Object, same
+from schemashim.runtime.paths import EACH, Steps
+from schemashim.runtime.validation import nodes
+from schemashim.runtime.values import Object, same
 from schemashim.schema.kinds import REMARKS
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import definition_pointers

@@ -1,6 +1,6 @@
 """The `digits` policy, as schema keywords."""
 
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import DIGITS
 
 MAX_DIGITS = 1000

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 from schemashim.schema.dialects import Role
 from schemashim.schema.library import Library
 from schemashim.schema.resources import Location

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
 from schemashim.schema.discriminators import Discriminators

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, TypeAlias
 
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 from schemashim.schema.dialects import Dialect
 
 _INTEGER_BITS = {"int32": 32, "int64": 64}

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import Any, TypeAlias
 
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 from schemashim.schema.dialects import ANNOTATIONS
 
 Kinds: TypeAlias = frozenset[str]

@@ -6,7 +6,7 @@ from typing import Any
 
 import jsonschema_rs
 
-from schemashim.core.validation import compile_schema, subschemas
+from schemashim.runtime.validation import compile_schema, subschemas
 from schemashim.schema.dialects import ALL_KEYWORDS, INERT, SAME_VALUE, Options, of_document
 from schemashim.schema.flatten import Flattener
 from schemashim.schema.library import Library

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 from schemashim.schema.dialects import ANNOTATIONS, URI, Dialect, Options, Role, of_document
 from schemashim.schema.endpoints import Content, Endpoint, EndpointReader, Field, Written
 from schemashim.schema.flatten import Flattener, word

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from schemashim.core.paths import EACH, Step, Steps, join, split
+from schemashim.runtime.paths import EACH, Step, Steps, join, split
 
 _DEFINITION = re.compile(
     r"((?:[^#\\]+\.(?:json|ya?ml))?#(?:/(?:\\.|[^.\\])*)?)(?:\.(.*))?", re.DOTALL

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cache
 
-from schemashim.core.validation import compile_schema
+from schemashim.runtime.validation import compile_schema
 
 _ESCAPE = (
     r"\\(?:[pP](?:\{[^}]*\}|[A-Z])|u\{[0-9a-fA-F]+\}|u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 from urllib.parse import unquote
 
-from schemashim.core.paths import Steps
+from schemashim.runtime.paths import Steps
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.resources import Location
 from schemashim.schema.shape import Schema, Shape

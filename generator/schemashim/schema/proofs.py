@@ -6,8 +6,8 @@ from typing import Any
 import jsonschema_rs
 from jsonschema_rs import canonical
 
-from schemashim.core.validation import NO_FRACTION, nodes
-from schemashim.core.values import Object
+from schemashim.runtime.validation import NO_FRACTION, nodes
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import REMARKS
 from schemashim.schema.walk import rewritten
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 from schemashim.schema.shape import Schema, Shape
 from schemashim.schema.variant import Variant
 from schemashim.schema.walk import body_of, rewritten

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urldefrag, urljoin
 
-from schemashim.core.validation import pointer_keys
+from schemashim.runtime.validation import pointer_keys
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
 from schemashim.source.documents import Document, Pointer

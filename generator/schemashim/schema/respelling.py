@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from schemashim.core.validation import NO_FRACTION
-from schemashim.core.values import Object
+from schemashim.runtime.validation import NO_FRACTION
+from schemashim.runtime.values import Object
 from schemashim.schema.dialects import ANNOTATIONS, SAME_VALUE, Dialect
 from schemashim.schema.formats import check_openapi_format, widen_for_pydantic
 

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from schemashim.core.validation import nodes
-from schemashim.core.values import Object
+from schemashim.runtime.validation import nodes
+from schemashim.runtime.values import Object
 from schemashim.schema.dialects import ONE_SCHEMA, SCHEMA_LISTS, SCHEMA_MAPS, URI, Role
 from schemashim.schema.flatten import word
 from schemashim.schema.shape import Schema

@@ -12,9 +12,9 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
-from schemashim.core.paths import EACH, Step, Steps
-from schemashim.core.validation import compile_schema, nodes, resolve
-from schemashim.core.values import Object
+from schemashim.runtime.paths import EACH, Step, Steps
+from schemashim.runtime.validation import compile_schema, nodes, resolve
+from schemashim.runtime.values import Object
 from schemashim.schema.graph import closures, digest, digests
 from schemashim.schema.kinds import DIGITS, FACT, MEANS, Kinds
 from schemashim.schema.proofs import essence

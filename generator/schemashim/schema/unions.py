@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import ALL_KINDS, Kinds, kinds_allowed, says_something
 from schemashim.schema.walk import pointer_to
 from schemashim.source.limits import MAX_UNION_VARIANTS

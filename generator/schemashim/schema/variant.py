@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from schemashim.core.paths import EACH, Step
-from schemashim.core.validation import compile_schema
-from schemashim.core.values import same
+from schemashim.runtime.paths import EACH, Step
+from schemashim.runtime.validation import compile_schema
+from schemashim.runtime.values import same
 from schemashim.schema.kinds import ALL_KINDS, says_something
 from schemashim.schema.unions import Subschemas
 from schemashim.schema.walk import pointer_to

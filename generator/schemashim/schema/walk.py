@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from schemashim.core.validation import nodes
-from schemashim.core.values import Object
+from schemashim.runtime.validation import nodes
+from schemashim.runtime.values import Object
 from schemashim.schema.dialects import ONE_SCHEMA, SCHEMA_LISTS, SCHEMA_MAPS
 
 _MAPS = SCHEMA_MAPS | {"$defs"}

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from schemashim.core.validation import NO_FRACTION
-from schemashim.core.values import Object
+from schemashim.runtime.validation import NO_FRACTION
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import REMARKS, describe
 from schemashim.schema.shape import Shape
 

@@ -112,15 +112,15 @@ def test_adapters_models_and_errors_pickle():
 
 
 def test_evaluator_imports_no_producer_adapter_or_consumer():
-    runtime = REPOSITORY / "generated" / "_runtime"
+    runtime = REPOSITORY / "generated"
     imported = {
         node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
-        for file in ("testing/evaluator.py", "values.py")
+        for file in ("_testing/evaluator.py", "_runtime/values.py")
         for node in ast.walk(ast.parse((runtime / file).read_bytes()))
         if isinstance(node, ast.Import | ast.ImportFrom)
     }
     assert {name.partition(".")[0] for name in imported} - sys.stdlib_module_names == {
-        "values",
+        "_runtime",
         "pydantic_core",
     }
 

@@ -1,5 +1,8 @@
 """The output grows with the changes, and not with the schemas or the versions."""
 
+from pathlib import Path
+
+from schemashim import runtime
 from tests.support.project import obj
 
 MONEY = obj(["amount"], amount="integer", currency="string")
@@ -70,11 +73,14 @@ def test_helper_in_a_circle_of_types_is_written_once(project):
     assert code.count('new["y"] = new.pop("x")') == 1
 
 
-def test_package_carries_only_the_runtime_that_it_uses(quote_project):
+def test_package_carries_only_the_modules_that_it_imports(quote_project):
     code = python_of(quote_project.generate())
     assert "def int_to_digits(" in code
     assert not any(name in code for name in ("class Producer", "AsgiDriver", "def flatten("))
 
 
-def test_quote_alone_is_under_3000_lines(quote_project):
-    assert python_of(quote_project.generate()).count("\n") < 3000
+def test_runtime_is_copied_whole_whatever_the_schemas_say(quote_project):
+    copies = quote_project.generate().snapshot("generated/_runtime")
+    assert "contract.py" in copies
+    for name, copy in copies.items():
+        assert copy.partition(b"\n")[2] == (Path(runtime.__file__).parent / name).read_bytes()

@@ -4,7 +4,12 @@
 from functools import partial
 
 from ...decoding import decode_exact, encode
-from ...errors import ContractError, InvalidJson, MissingParameter, Unrepresentable
+from ...errors import (
+    ContractError,
+    InvalidJson,
+    MissingParameter,
+    Unrepresentable,
+)
 from ...values import ABSENT
 from .. import bodies
 from ..conditions import READS, conditions, with_tag_suffix

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from schemashim.backends.messages import wrappers
 from schemashim.backends.python.annotations import annotation
 from schemashim.backends.python.objects import ObjectWriter, as_literal
-from schemashim.backends.python.runtime.contract import argument
-from schemashim.backends.python.runtime.descent import in_part
 from schemashim.backends.python.scope import Scope
 from schemashim.backends.python.syntax import Code, block, call, docstring, literal
 from schemashim.backends.python.values import ValueWriter
 from schemashim.backends.slots import Slot
 from schemashim.backends.templates import fill
-from schemashim.core.values import Object
 from schemashim.ir.adapters import BOX, Adapter, Function, walk
 from schemashim.ir.effects import edits_of, effects_of
 from schemashim.ir.operations import Agree, Convert, Each, Move
 from schemashim.ir.program import Program
+from schemashim.runtime.contract import argument
+from schemashim.runtime.descent import in_part
+from schemashim.runtime.values import Object
 
 _MAX_LISTED = 12
 
@@ -113,7 +113,7 @@ class AdapterModule:
         ]
         keywords = [f"{name}: Any" for name in scope.arguments(function)]
         keywords += (
-            [f"{scope.path}: {scope.imports.name('schemashim.core.paths', 'Place')} = ()"]
+            [f"{scope.path}: {scope.imports.name('schemashim.runtime.paths', 'Place')} = ()"]
             if function.needs_path
             else []
         )

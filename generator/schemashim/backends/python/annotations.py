@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from schemashim.backends.python.syntax import literal
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 
 _SCALARS = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "null": "None"}
 

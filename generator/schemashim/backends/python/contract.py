@@ -13,8 +13,8 @@ from schemashim.backends.python.stubs import Stub, stubs_of
 from schemashim.backends.python.suite import suite_files
 from schemashim.backends.python.type_modules import TypeModules
 from schemashim.backends.templates import fill
-from schemashim.core.values import Object
 from schemashim.ir.program import Program
+from schemashim.runtime.values import Object
 
 
 def contract_files(program: Program, specs_folder: str) -> dict[str, str]:

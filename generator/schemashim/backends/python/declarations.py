@@ -5,12 +5,12 @@ from typing import Any
 
 from schemashim.backends.python.stubs import Stub
 from schemashim.backends.python.syntax import Code, call, literal
-from schemashim.core.cases import Case
-from schemashim.core.paths import join
-from schemashim.core.values import Object
 from schemashim.ir.adapters import Adapter, walk
 from schemashim.ir.operations import Move
 from schemashim.ir.program import Api, Program, Version
+from schemashim.runtime.paths import join
+from schemashim.runtime.values import Object
+from schemashim.testing.cases import Case
 
 
 def record(one: Any, **spelt: Code) -> Code:

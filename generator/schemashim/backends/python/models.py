@@ -10,8 +10,8 @@ from datamodel_code_generator import InputFileType, LiteralType, PythonVersion, 
 from schemashim.backends.python.annotations import annotation
 from schemashim.backends.python.attributes import attribute_names
 from schemashim.backends.python.syntax import docstring
-from schemashim.core.values import Object
 from schemashim.ir.types import Type, referred
+from schemashim.runtime.values import Object
 from schemashim.source.settings import templates_folder
 
 _DIGITS = "Digits"

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from schemashim.backends.python.runtime import descent, fields, hooks
 from schemashim.backends.python.scope import Scope
 from schemashim.backends.python.syntax import Code, literal, under
 from schemashim.backends.python.values import ValueWriter
 from schemashim.backends.slots import Slot, laid_out
-from schemashim.core.paths import join, lookup
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import BOX, Function
+from schemashim.runtime import descent, fields, hooks
+from schemashim.runtime.paths import join, lookup
 
 _MAX_KEYS_TESTED = 2
 

@@ -1,10 +1,10 @@
 """The files that all contracts of a package share."""
 
 from schemashim.backends.python.formatting import formatted
-from schemashim.backends.python.runtime.requirements import OLDEST
-from schemashim.backends.python.vendoring import runtime_files
+from schemashim.backends.python.vendoring import library_files
 from schemashim.backends.templates import fill
-from schemashim.core import errors
+from schemashim.runtime import errors
+from schemashim.runtime.requirements import OLDEST
 
 _ERRORS = [name for name, one in vars(errors).items() if isinstance(one, type)]
 _LIBRARIES = {"click", "mcp", "typer"}
@@ -27,7 +27,7 @@ def package_files(contracts: dict[str, dict[str, str]], others: dict[str, str]) 
         ),
         "py.typed": "",
     }
-    sources = {"__init__.py": files["__init__.py"]} | others
-    for module, own in contracts.items():
-        sources |= {f"{module}/{name}": text for name, text in own.items() if name.endswith(".py")}
-    return formatted(files | runtime_files(sources))
+    sources = [files["__init__.py"], *others.values()]
+    for own in contracts.values():
+        sources += (text for name, text in own.items() if name.endswith(".py"))
+    return formatted(files) | library_files(sources)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from schemashim.core.values import Object
+from schemashim.runtime.values import Object
 
 Edit = tuple[Any, ...]
 _WIDTH = 100

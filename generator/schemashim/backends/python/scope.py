@@ -3,13 +3,13 @@
 from fractions import Fraction
 from typing import Any
 
-from schemashim.backends.python.runtime.constraints import Constraint
 from schemashim.backends.python.syntax import Code, Imports, call, literal
-from schemashim.core.convert import durations, lists, numbers, tables, texts, times
-from schemashim.core.values import ABSENT, Object
 from schemashim.ir.adapters import Adapter, Function
 from schemashim.ir.operations import Convert, Variable
 from schemashim.ir.program import Version
+from schemashim.runtime.constraints import Constraint
+from schemashim.runtime.convert import durations, lists, numbers, tables, texts, times
+from schemashim.runtime.values import ABSENT, Object
 from schemashim.source.names import Namespace, snake_case
 
 _CONVERTERS = (durations, lists, numbers, tables, texts, times)
@@ -45,7 +45,7 @@ class Scope:
 
     @property
     def absent(self) -> str:
-        return self.imports.name("schemashim.core.values", "ABSENT")
+        return self.imports.name("schemashim.runtime.values", "ABSENT")
 
     def local(self, name: str) -> str:
         if name not in self._locals:

@@ -1,8 +1,8 @@
 """The test that fails when a version's code has changed since its snapshot."""
 
 from schemashim.backends.python.frames import frame
-from schemashim.backends.python.runtime.testing.snapshots import digest
 from schemashim.ir.program import Program
+from schemashim.testing.snapshots import digest
 
 
 def snapshot_files(program: Program) -> dict[str, str]:

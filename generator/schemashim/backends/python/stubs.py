@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from schemashim.backends.python.annotations import annotation
 from schemashim.backends.python.objects import subscripts
 from schemashim.backends.python.syntax import call
-from schemashim.core.paths import EACH, split
 from schemashim.ir.program import Consumer, Fact, Program, Version
+from schemashim.runtime.paths import EACH, split
 from schemashim.source.names import Namespace, pascal_case
 
 _BUILTINS = ("bool", "dict", "float", "int", "list", "str", "ABSENT", "Any")

@@ -3,9 +3,9 @@
 from schemashim.backends.python import declarations
 from schemashim.backends.python.frames import frame
 from schemashim.backends.python.stubs import Stub
-from schemashim.core.validation import nodes
-from schemashim.core.values import Object
 from schemashim.ir.program import Program
+from schemashim.runtime.validation import nodes
+from schemashim.runtime.values import Object
 
 
 def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[str, str]:

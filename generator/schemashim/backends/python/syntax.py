@@ -10,7 +10,7 @@ from typing import Any
 from schemashim.source.names import Namespace, printable
 
 RUNTIME = "_runtime"
-_TOOLKIT_RUNTIME = "schemashim.backends.python.runtime"
+_TOOLKIT_RUNTIME = "schemashim.runtime"
 
 
 @dataclass(frozen=True)
@@ -98,9 +98,7 @@ class Imports:
 
     def name(self, module: str, name: str) -> str:
         """The local name, which differs only where a user's name has taken it."""
-        module = module.replace(_TOOLKIT_RUNTIME, self._runtime).replace(
-            "schemashim.core", self._runtime
-        )
+        module = module.replace(_TOOLKIT_RUNTIME, self._runtime)
         if (module, name) not in self._names:
             self._names[module, name] = self._namespace.claim(name)
         return self._names[module, name]

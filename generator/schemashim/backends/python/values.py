@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from schemashim.backends.python.runtime import descent, hooks
-from schemashim.backends.python.runtime.constraints import exact_integer
 from schemashim.backends.python.scope import Scope
 from schemashim.backends.python.syntax import Code, block, call, literal, under
 from schemashim.backends.slots import Slot
-from schemashim.core.errors import Unrepresentable
-from schemashim.core.paths import join, lookup, split
-from schemashim.core.values import ABSENT, copied, same
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Function
+from schemashim.runtime import descent, hooks
+from schemashim.runtime.constraints import exact_integer
+from schemashim.runtime.errors import Unrepresentable
+from schemashim.runtime.paths import join, lookup, split
+from schemashim.runtime.values import ABSENT, copied, same
 
 
 class ValueWriter:
@@ -158,7 +158,7 @@ class ValueWriter:
         scope = self._scope
         match condition:
             case ir.IsKind(kind):
-                classes = scope.imports.name("schemashim.core.values", kind.upper())
+                classes = scope.imports.name("schemashim.runtime.values", kind.upper())
                 return f"isinstance({value}, {classes})"
             case ir.HasTag(key, (only,)):
                 return f"{value}[{key!r}] == {only!r}"

@@ -20,12 +20,12 @@ from schemashim.backends.typescript.syntax import (
 )
 from schemashim.backends.typescript.types import annotation
 from schemashim.backends.typescript.values import ValueWriter
-from schemashim.core.values import Object
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import BOX, Adapter, Function, Root, walk
 from schemashim.ir.effects import edits_of, effects_of
 from schemashim.ir.program import Program
 from schemashim.ir.usage import travels_up
+from schemashim.runtime.values import Object
 
 _MAX_LISTED = 12
 

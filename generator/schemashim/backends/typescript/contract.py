@@ -19,8 +19,8 @@ from schemashim.backends.typescript.syntax import (
     string,
 )
 from schemashim.backends.typescript.types import Types
-from schemashim.core.validation import NO_FRACTION
 from schemashim.ir.program import Program, Version
+from schemashim.runtime.validation import NO_FRACTION
 
 
 def contract_files(

@@ -14,10 +14,10 @@ from schemashim.backends.typescript.syntax import (
     under,
 )
 from schemashim.backends.typescript.values import ValueWriter
-from schemashim.core.paths import join
-from schemashim.core.values import ABSENT
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import BOX, Function
+from schemashim.runtime.paths import join
+from schemashim.runtime.values import ABSENT
 
 _NEXT = "next"
 _MAX_KEYS_TESTED = 2

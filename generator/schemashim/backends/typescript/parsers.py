@@ -17,9 +17,9 @@ from schemashim.backends.typescript.syntax import (
     under,
 )
 from schemashim.backends.typescript.types import DIGITS, Types, digits_in, digits_type
-from schemashim.core.values import Object
 from schemashim.ir.program import Program, Version
 from schemashim.ir.types import Reference, referred
+from schemashim.runtime.values import Object
 
 CONVERSIONS = {"number": "Number", "bigint": "BigInt"}
 

@@ -13,9 +13,9 @@ from schemashim.backends.typescript.syntax import (
     literal,
     member,
 )
-from schemashim.core.validation import rewritten
-from schemashim.core.values import Object, mapped
 from schemashim.ir.program import Program
+from schemashim.runtime.validation import rewritten
+from schemashim.runtime.values import Object, mapped
 
 _ASSERTIONS = {
     "$ref", "$defs", "type", "enum", "const", "allOf", "anyOf", "oneOf", "not", "if", "then",

@@ -13,11 +13,11 @@ from schemashim.backends.typescript.syntax import (
     literal,
     namespace,
 )
-from schemashim.core.paths import split
-from schemashim.core.values import ABSENT, Object, mapped
 from schemashim.ir.adapters import Adapter, Function
 from schemashim.ir.operations import Convert, Variable
 from schemashim.ir.program import Version
+from schemashim.runtime.paths import split
+from schemashim.runtime.values import ABSENT, Object, mapped
 from schemashim.source.names import snake_case
 
 _CONVERTERS = ("durations", "lists", "numbers", "tables", "texts", "times")
@@ -99,7 +99,7 @@ class Scope:
         module = next(
             name
             for name in _CONVERTERS
-            if hasattr(import_module(f"schemashim.core.convert.{name}"), convert.function)
+            if hasattr(import_module(f"schemashim.runtime.convert.{name}"), convert.function)
         )
         options = {key: self.value(one) if one else one for key, one in convert.options.items()}
         function = f"convert/{module}.{camel_case(convert.function)}"

@@ -16,8 +16,8 @@ from schemashim.backends.typescript.syntax import (
     string,
 )
 from schemashim.backends.typescript.types import annotation, digits_in, digits_type
-from schemashim.core.paths import EACH, split
 from schemashim.ir.program import Consumer, Fact, Program
+from schemashim.runtime.paths import EACH, split
 from schemashim.source.names import pascal_case
 
 

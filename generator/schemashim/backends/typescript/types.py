@@ -14,9 +14,9 @@ from schemashim.backends.typescript.syntax import (
     namespace,
     property_name,
 )
-from schemashim.core.values import Object
 from schemashim.ir.program import Program, Version
 from schemashim.ir.types import Field, Reference, Type, referred
+from schemashim.runtime.values import Object
 
 DIGITS = "x-digits"
 

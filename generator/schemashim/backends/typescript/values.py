@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from schemashim.backends.slots import Slot
 from schemashim.backends.typescript.scope import Scope
 from schemashim.backends.typescript.syntax import Code, block, call, literal, member, under
-from schemashim.core.paths import join, split
-from schemashim.core.values import ABSENT
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Function
+from schemashim.runtime.paths import join, split
+from schemashim.runtime.values import ABSENT
 
 
 class ValueWriter:

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import jiter
 
 from schemashim.commands.archive.reading import Batch
-from schemashim.core.paths import lookup
-from schemashim.core.values import ABSENT
 from schemashim.output.importing import GeneratedPackage
+from schemashim.runtime.paths import lookup
+from schemashim.runtime.values import ABSENT
 from schemashim.source.findings import WrongCall
 
 _TEXT_OR_LONG_NUMBER = re.compile(

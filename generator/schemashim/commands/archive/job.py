@@ -3,19 +3,19 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from schemashim.backends.python.runtime.decoding import decode
 from schemashim.commands.archive.converting import Job
-from schemashim.core.errors import InvalidJson
-from schemashim.core.validation import resolve
-from schemashim.core.values import Object
 from schemashim.output.importing import GeneratedPackage, is_stale
 from schemashim.output.workers import process_pool
+from schemashim.runtime.decoding import decode
+from schemashim.runtime.errors import InvalidJson
+from schemashim.runtime.validation import resolve
+from schemashim.runtime.values import Object
 from schemashim.source.findings import SchemashimError, WrongCall, suggest
 from schemashim.source.layout import named_folder
 from schemashim.source.settings import Settings
 
 if TYPE_CHECKING:
-    from schemashim.backends.python.runtime.contract import Contract
+    from schemashim.runtime.contract import Contract
 
 
 def prepare_job(

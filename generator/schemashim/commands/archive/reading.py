@@ -13,7 +13,7 @@ from typing import Literal
 
 import jiter
 
-from schemashim.backends.python.runtime.decoding import MAX_PAYLOAD_BYTES
+from schemashim.runtime.decoding import MAX_PAYLOAD_BYTES
 from schemashim.source.findings import SchemashimError
 
 STDIN = Path("-")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from schemashim.backends.python.runtime.testing.evaluator import Failed
 from schemashim.commands.audit.tool import Tool
-from schemashim.core.paths import lookup, members
-from schemashim.core.semver import is_semver
+from schemashim.runtime.paths import lookup, members
+from schemashim.runtime.semver import is_semver
 from schemashim.source.findings import SchemashimError
+from schemashim.testing.evaluator import Failed
 
 Status = Literal["met", "missing", "not observed"]
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-from schemashim.backends.python.runtime.decoding import decode
-from schemashim.backends.python.runtime.testing.evaluator import Failed
-from schemashim.backends.python.runtime.testing.programs import run
-from schemashim.core.cases import Command
-from schemashim.core.errors import InvalidJson
-from schemashim.core.paths import lookup
+from schemashim.runtime.decoding import decode
+from schemashim.runtime.errors import InvalidJson
+from schemashim.runtime.paths import lookup
+from schemashim.testing.cases import Command
+from schemashim.testing.evaluator import Failed
+from schemashim.testing.programs import run
 
 _SCRIPTS = {".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".sh", ".jar"}
 _LAUNCHING = re.compile(

@@ -14,7 +14,7 @@ from schemashim.commands.codemod.values import (
     Value,
     is_string,
 )
-from schemashim.core.paths import EACH
+from schemashim.runtime.paths import EACH
 
 # A loop such as `node = node.next` would make longer paths for ever.
 _MOST_PATHS = 100

@@ -13,7 +13,7 @@ from schemashim.commands.codemod.renaming import renaming
 from schemashim.commands.codemod.route import Route, Undecidable
 from schemashim.commands.codemod.sources import Edit, Remark, reachable
 from schemashim.commands.codemod.values import Data
-from schemashim.core.paths import EACH
+from schemashim.runtime.paths import EACH
 from schemashim.schema.paths import FieldPath
 from schemashim.source.findings import Position
 

@@ -7,10 +7,10 @@ from functools import cache, cached_property
 from schemashim.commands.codemod.values import Data
 from schemashim.compiler.project import Compiled
 from schemashim.contract.model import Version
-from schemashim.core.paths import EACH, Steps
-from schemashim.core.values import identity, same
 from schemashim.ir.adapters import route
 from schemashim.ir.trace import Destination, trace
+from schemashim.runtime.paths import EACH, Steps
+from schemashim.runtime.values import identity, same
 from schemashim.schema.kinds import Kinds, describe
 from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.places import fields

@@ -10,7 +10,7 @@ from schemashim.backends.python.stubs import stub_names
 from schemashim.commands.codemod.values import Data
 from schemashim.compiler.project import Compiled
 from schemashim.contract.model import Contract, Version
-from schemashim.core.paths import Steps
+from schemashim.runtime.paths import Steps
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
 

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 import libcst as cst
 
-from schemashim.core.paths import Step, Steps
+from schemashim.runtime.paths import Step, Steps
 
 
 @dataclass(frozen=True)

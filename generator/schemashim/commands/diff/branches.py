@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from schemashim.core.paths import Step
-from schemashim.core.values import identity
+from schemashim.runtime.paths import Step
+from schemashim.runtime.values import identity
 from schemashim.schema.shape import Shape
 from schemashim.schema.unions import expand
 from schemashim.schema.variant import Variant

@@ -20,9 +20,9 @@ from schemashim.commands.diff.parts import holding, small_part
 from schemashim.commands.diff.payloads import Builder
 from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.wording import in_words
-from schemashim.core.paths import Steps, join
-from schemashim.core.validation import compile_schema
-from schemashim.core.values import ABSENT
+from schemashim.runtime.paths import Steps, join
+from schemashim.runtime.validation import compile_schema
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.kinds import STABILITY
 from schemashim.schema.proofs import covers
 from schemashim.schema.readers import declared_only

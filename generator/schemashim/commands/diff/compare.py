@@ -12,7 +12,7 @@ from schemashim.commands.diff.verdicts import Subject, Verdict
 from schemashim.compiler.project import deep_schemas_refused
 from schemashim.contract.loading import load_contract
 from schemashim.contract.model import Consumer, Contract, Version
-from schemashim.core.values import ABSENT
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.proofs import essence
 from schemashim.source.files import Files, WorkingTree
 from schemashim.source.findings import Finding, Findings, WrongCall

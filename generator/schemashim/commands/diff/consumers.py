@@ -6,17 +6,17 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from schemashim.backends.python.runtime.copies import Copy
 from schemashim.commands.diff.changes import Change, changes
 from schemashim.commands.diff.counterexamples import realistic
 from schemashim.commands.diff.operations import api_verdicts
 from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
 from schemashim.contract.model import Consumer, Contract, Version
-from schemashim.core.paths import Steps, find, join
-from schemashim.core.routes import shortest_routes
-from schemashim.core.validation import compile_schema
-from schemashim.core.values import ABSENT, same
+from schemashim.runtime.copies import Copy
+from schemashim.runtime.paths import Steps, find, join
+from schemashim.runtime.routes import shortest_routes
+from schemashim.runtime.validation import compile_schema
+from schemashim.runtime.values import ABSENT, same
 from schemashim.schema.kinds import MEANS
 from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.proofs import essence

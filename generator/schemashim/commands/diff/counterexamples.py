@@ -6,11 +6,11 @@ from itertools import islice
 from operator import getitem
 from typing import Any
 
-from schemashim.backends.python.runtime.testing.sampler import Sampler
-from schemashim.core.paths import Place, members
-from schemashim.core.validation import compile_schema, nodes
-from schemashim.core.values import ABSENT, Object
+from schemashim.runtime.paths import Place, members
+from schemashim.runtime.validation import compile_schema, nodes
+from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.proofs import difference
+from schemashim.testing.sampler import Sampler
 
 _SAMPLES = 24
 _MAX_TRIALS = 20_000

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from schemashim.core.validation import compile_schema
+from schemashim.runtime.validation import compile_schema
 from schemashim.schema.readers import demanded_keys
 from schemashim.schema.shape import Schema, Shape
 from schemashim.schema.variant import Variant

@@ -8,7 +8,7 @@ from typing import Any
 from schemashim.commands.diff.changes import Change, changes
 from schemashim.commands.diff.structure import Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
-from schemashim.core.values import ABSENT, Object
+from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.kinds import says_something
 from schemashim.schema.openapi import Api, Message, Operation
 from schemashim.schema.shape import Schema

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from schemashim.core.paths import EACH, Steps, join
-from schemashim.core.values import Object
+from schemashim.runtime.paths import EACH, Steps, join
+from schemashim.runtime.values import Object
 from schemashim.schema.shape import Shape
 from schemashim.schema.variant import Variant
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any
 
-from schemashim.core.validation import nodes, subschemas
-from schemashim.core.values import Object
+from schemashim.runtime.validation import nodes, subschemas
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import REMARKS
 from schemashim.schema.proofs import essence
 from schemashim.schema.shape import Schema, Shape

@@ -8,7 +8,7 @@ from typing import Any
 from schemashim.commands.diff.counterexamples import BriefSampler, counterexamples, places, shrunk
 from schemashim.commands.diff.pairs import Descent, Difference, Edge, Entry, Pair
 from schemashim.commands.diff.parts import for_scalars, holding, small_part
-from schemashim.core.values import ABSENT, Object
+from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.readers import declared_only
 from schemashim.schema.shape import Schema, Shape
 from schemashim.schema.variant import Variant

@@ -8,8 +8,8 @@ from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
 from schemashim.compiler.behaviour import Behaviour, behaviour
 from schemashim.contract.model import Contract, Mapping, Version
-from schemashim.core.paths import join
-from schemashim.core.routes import shortest_routes
+from schemashim.runtime.paths import join
+from schemashim.runtime.routes import shortest_routes
 from schemashim.schema.places import shape_at
 from schemashim.schema.proofs import essence
 

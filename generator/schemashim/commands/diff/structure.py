@@ -24,7 +24,7 @@ from schemashim.commands.diff.parts import (
     text_of,
 )
 from schemashim.commands.diff.unions import fits_unions
-from schemashim.core.values import ABSENT, Object, same
+from schemashim.runtime.values import ABSENT, Object, same
 from schemashim.schema.kinds import says_something, type_names
 from schemashim.schema.proofs import covers, essence
 from schemashim.schema.readers import sought_keys

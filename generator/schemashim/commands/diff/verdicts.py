@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from schemashim.commands.diff.changes import Change
-from schemashim.core.values import ABSENT
+from schemashim.runtime.values import ABSENT
 
 Letter = Literal["safe", "breaks", "unknown"]
 _UNSETTLED = "Neither a payload that shows this nor a proof against it was found."

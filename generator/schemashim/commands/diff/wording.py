@@ -5,7 +5,7 @@ from typing import Any
 
 from schemashim.commands.diff.branches import name_of
 from schemashim.commands.diff.pairs import Difference
-from schemashim.core.values import identity
+from schemashim.runtime.values import identity
 from schemashim.schema.kinds import describe
 from schemashim.schema.shape import Shape
 from schemashim.schema.wording import constraints, spell

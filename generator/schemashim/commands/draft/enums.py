@@ -7,7 +7,7 @@ from schemashim.compiler.checks.guesses import words
 from schemashim.compiler.checks.suggestions import Suggestion, with_option
 from schemashim.compiler.linking.model import Plan, Where
 from schemashim.contract.model import Rule
-from schemashim.core.paths import EACH
+from schemashim.runtime.paths import EACH
 from schemashim.schema.shape import Shape
 
 

@@ -5,8 +5,8 @@ from itertools import takewhile
 from typing import Any
 
 from schemashim.compiler.checks.guesses import words
-from schemashim.core.paths import EACH
-from schemashim.core.values import identity
+from schemashim.runtime.paths import EACH
+from schemashim.runtime.values import identity
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Schema, Shape

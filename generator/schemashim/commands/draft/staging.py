@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from schemashim.core.paths import members
+from schemashim.runtime.paths import members
 from schemashim.schema.library import Library
 from schemashim.schema.resources import Location, SchemaFile
 from schemashim.source.documents import Pointer

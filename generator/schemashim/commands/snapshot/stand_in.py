@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from schemashim.backends.python.runtime.testing.snapshots import Snapshot, SnapshotError, main
+from schemashim.testing.snapshots import Snapshot, SnapshotError, main
 
 _PACKAGE_FAILS = "The generated package cannot be imported."
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from schemashim.backends.python.runtime.testing.snapshots import Snapshot, SnapshotError
 from schemashim.commands.snapshot import stand_in
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.spec import ContractSpec, VersionSpec
@@ -15,6 +14,7 @@ from schemashim.source.files import WorkingTree, normalized
 from schemashim.source.findings import Findings, Position, SchemashimError
 from schemashim.source.layout import CONTRACT_FILE, contract_folders, module_name, named_folder
 from schemashim.source.settings import Settings
+from schemashim.testing.snapshots import Snapshot, SnapshotError
 
 
 @dataclass(frozen=True)

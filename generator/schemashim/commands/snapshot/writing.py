@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from schemashim.commands.snapshot.targets import Target
-from schemashim.core.paths import join
-from schemashim.core.values import ABSENT, same
 from schemashim.output.safe_files import write_all
+from schemashim.runtime.paths import join
+from schemashim.runtime.values import ABSENT, same
 from schemashim.source.documents import read_document
 from schemashim.source.files import WorkingTree
 from schemashim.source.findings import Refused, SchemashimError

@@ -1,8 +1,8 @@
 """The changelog as Markdown. Its text form is the runtime's, which generated tools print too."""
 
 from schemashim.backends import markdown
-from schemashim.backends.python.runtime.serving.changes import by_type, heading
-from schemashim.core.values import Object
+from schemashim.runtime.serving.changes import by_type, heading
+from schemashim.runtime.values import Object
 
 _BROKEN = {
     "breaks_requests": "breaks requests",

@@ -9,8 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from schemashim.backends import markdown
-from schemashim.backends.python.runtime.testing.matrix import Cell
 from schemashim.source.names import printable
+from schemashim.testing.matrix import Cell
 
 LEGEND = "C correct, R rejected openly, S silently wrong, E crashed or timed out"
 _STYLES = {"C": "green", "R": "yellow", "S": "bold white on red", "E": "bold magenta"}

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from schemashim.backends.python.runtime.serving.changes import by_type
 from schemashim.commands.views.changelog import change_table
 from schemashim.compiler.changelog import changelog_of
 from schemashim.compiler.project import Compiled
@@ -12,6 +11,7 @@ from schemashim.contract.api_paths import operation_of
 from schemashim.ir.adapters import Adapter
 from schemashim.ir.effects import effects_of
 from schemashim.ir.usage import by_path
+from schemashim.runtime.serving.changes import by_type
 
 
 @dataclass(frozen=True)

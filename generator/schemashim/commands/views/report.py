@@ -7,21 +7,21 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 
-from schemashim.backends.python.runtime.testing.matrix import Cell, Matrix
 from schemashim.backends.templates import fill
 from schemashim.commands.matrix import cells_of
 from schemashim.commands.views.matrix import LEGEND, grids, letter, summary
 from schemashim.commands.views.operations import releases
 from schemashim.compiler.project import Compiled
 from schemashim.contract.model import Contract, Version
-from schemashim.core.paths import Steps
 from schemashim.ir.adapters import Adapter
 from schemashim.ir.effects import effects_of
 from schemashim.ir.trace import trace
+from schemashim.runtime.paths import Steps
 from schemashim.schema.kinds import describe
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields
 from schemashim.source.limits import MAX_REPORTED_DEPTH
+from schemashim.testing.matrix import Cell, Matrix
 
 _SPACING, _RISE, _MAX_PAYLOAD, _MAX_EDITS = 190, 44, 20_000, 20
 

@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.text import Text
 
 from schemashim.backends import markdown
-from schemashim.backends.python.runtime.testing.evaluator import shown
 from schemashim.commands.diff.verdicts import Verdict
-from schemashim.core.values import ABSENT
+from schemashim.runtime.values import ABSENT
 from schemashim.source.names import printable
+from schemashim.testing.evaluator import shown
 
 _MAX_SHOWN = 2000
 _MAX_OPERATIONS = 6

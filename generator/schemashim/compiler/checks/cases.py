@@ -2,10 +2,10 @@
 
 from schemashim.contract.model import Case, Contract, Mapping, Rule, Version
 from schemashim.contract.spec import OutputSpec
-from schemashim.core.paths import Steps, find
-from schemashim.core.routes import shortest_routes
-from schemashim.core.values import ABSENT
 from schemashim.ir.adapters import Adapter, route
+from schemashim.runtime.paths import Steps, find
+from schemashim.runtime.routes import shortest_routes
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import uses_within
 from schemashim.schema.shape import Shape

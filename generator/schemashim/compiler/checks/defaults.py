@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from schemashim.compiler.checks.suggestions import Suggestion, with_option
 from schemashim.compiler.linking.model import Link, ObjectPlan, Plan
-from schemashim.core.values import ABSENT, same
+from schemashim.runtime.values import ABSENT, same
 
 
 def default_suggestions(plans: list[Plan]) -> list[Suggestion]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemashim.compiler.linking.faults import Field
-from schemashim.core.paths import EACH
+from schemashim.runtime.paths import EACH
 from schemashim.schema.kinds import NUMBERS, Kinds, overlap
 from schemashim.schema.shape import Shape
 from schemashim.source.names import snake_case

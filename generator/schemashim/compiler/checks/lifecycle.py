@@ -4,8 +4,8 @@ import re
 from itertools import pairwise, takewhile
 
 from schemashim.contract.model import Contract, Note, Version, major
-from schemashim.core.paths import Steps
-from schemashim.core.semver import is_semver, numbers_in
+from schemashim.runtime.paths import Steps
+from schemashim.runtime.semver import is_semver, numbers_in
 from schemashim.schema.kinds import describe
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields, occurrences

@@ -8,8 +8,8 @@ from itertools import chain, product
 
 from schemashim.compiler.checks.guesses import description, likely_converter, words
 from schemashim.compiler.linking.faults import Field, Unmapped
-from schemashim.core.paths import EACH, Steps
-from schemashim.core.values import identity
+from schemashim.runtime.paths import EACH, Steps
+from schemashim.runtime.values import identity
 from schemashim.schema.kinds import FACT, overlap
 from schemashim.schema.paths import FieldPath, are_nested, through_last_star
 from schemashim.schema.shape import Shape

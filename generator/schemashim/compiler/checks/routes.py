@@ -1,7 +1,7 @@
 """Between two versions there may be only one shortest way."""
 
 from schemashim.contract.model import Contract
-from schemashim.core.routes import shortest_routes
+from schemashim.runtime.routes import shortest_routes
 from schemashim.source.findings import Findings
 
 

@@ -1,7 +1,7 @@
 """What would keep a producer from serving its callers."""
 
 from schemashim.contract.model import Contract, Param
-from schemashim.core.routes import shortest_routes
+from schemashim.runtime.routes import shortest_routes
 from schemashim.source.findings import Findings
 
 _OWN_ARGUMENTS = {

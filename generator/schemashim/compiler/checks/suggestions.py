@@ -16,7 +16,7 @@ from schemashim.compiler.checks.moves import (
 )
 from schemashim.compiler.linking.faults import Faults, Field, Retyped, Unmapped
 from schemashim.contract.model import Contract, Mapping, Rule
-from schemashim.core.paths import EACH, join
+from schemashim.runtime.paths import EACH, join
 from schemashim.schema.kinds import describe, overlap
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import shape_at

@@ -10,8 +10,8 @@ from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.ownership import Ownership
 from schemashim.compiler.linking.tasks import Task
 from schemashim.contract.model import Sibling
-from schemashim.core.paths import EACH, Steps
-from schemashim.core.values import ABSENT, identity
+from schemashim.runtime.paths import EACH, Steps
+from schemashim.runtime.values import ABSENT, identity
 from schemashim.source.findings import refusal
 from schemashim.source.limits import MAX_UNION_VARIANTS
 

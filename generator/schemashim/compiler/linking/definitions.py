@@ -6,7 +6,7 @@ from itertools import product
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.tasks import DefinitionTask, Task
 from schemashim.contract.model import Rule
-from schemashim.core.paths import EACH, Steps
+from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.paths import are_nested
 from schemashim.schema.shape import Shape
 from schemashim.schema.variant import Variant

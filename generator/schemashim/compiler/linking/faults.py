@@ -9,8 +9,8 @@ from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import Where
 from schemashim.compiler.linking.tasks import OUTER
 from schemashim.contract.model import Mapping, Rule, Version
-from schemashim.core.paths import Steps
-from schemashim.core.values import same
+from schemashim.runtime.paths import Steps
+from schemashim.runtime.values import same
 from schemashim.schema.kinds import FACT, MEANS, describe, overlap
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields

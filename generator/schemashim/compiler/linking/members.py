@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from schemashim.core.paths import EACH, Steps
+from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.shape import Shape, union
 from schemashim.schema.variant import Variant
 

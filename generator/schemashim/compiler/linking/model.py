@@ -12,8 +12,8 @@ from typing import Any, Literal
 from schemashim.compiler.linking.members import Members
 from schemashim.contract.converters.base import Conversion
 from schemashim.contract.model import Mapping, Rule, Sibling, Unfit, Version
-from schemashim.core.paths import Steps
-from schemashim.core.values import ABSENT
+from schemashim.runtime.paths import Steps
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import ROOT, FieldPath, starts_with
 from schemashim.schema.shape import Shape
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import Link
-from schemashim.core.paths import Steps
+from schemashim.runtime.paths import Steps
 from schemashim.schema.paths import starts_with
 
 

@@ -11,7 +11,7 @@ from schemashim.compiler.linking.nulls import kept_nulls
 from schemashim.compiler.linking.ownership import Ownership, PendingLink
 from schemashim.compiler.linking.tasks import Task
 from schemashim.compiler.linking.unlinked import UnlinkedSources, UnlinkedTargets
-from schemashim.core.paths import EACH, Steps
+from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.paths import starts_with
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.tasks import OUTER, Task
-from schemashim.core.paths import EACH, Steps
+from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.paths import before_first_star, starts_with
 
 

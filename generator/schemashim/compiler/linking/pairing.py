@@ -7,8 +7,8 @@ from schemashim.compiler.linking.definitions import Definitions
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.tasks import Task
 from schemashim.contract.converters.values import Values
-from schemashim.core.paths import Steps
-from schemashim.core.values import identity
+from schemashim.runtime.paths import Steps
+from schemashim.runtime.values import identity
 from schemashim.schema.variant import Variant
 
 

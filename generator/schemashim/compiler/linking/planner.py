@@ -26,7 +26,7 @@ from schemashim.contract.converters.entries import Entries
 from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.converters.wrap import Wrap
 from schemashim.contract.model import Contract, Mapping, Rule
-from schemashim.core.paths import EACH, Steps
+from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.kinds import overlap
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import shared_definition

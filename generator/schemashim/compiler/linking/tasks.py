@@ -6,8 +6,8 @@ from typing import Literal
 
 from schemashim.compiler.linking.model import Reading
 from schemashim.contract.model import Contract, Mapping, Rule, Version
-from schemashim.core.paths import Steps
-from schemashim.core.values import identity
+from schemashim.runtime.paths import Steps
+from schemashim.runtime.values import identity
 from schemashim.schema.paths import FieldPath, before_first_star
 from schemashim.schema.places import definition_pointers, shape_at
 from schemashim.source.findings import Position

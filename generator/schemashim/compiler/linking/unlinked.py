@@ -10,8 +10,8 @@ from schemashim.compiler.linking.model import Dissolve, Drop, DropReason, Fill, 
 from schemashim.compiler.linking.ownership import Ownership
 from schemashim.compiler.linking.tasks import OUTER, Task
 from schemashim.contract.model import Computed, Param, Rule, Sibling
-from schemashim.core.paths import EACH, Steps
-from schemashim.core.values import ABSENT
+from schemashim.runtime.paths import EACH, Steps
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import starts_with
 from schemashim.schema.shape import Shape
 

@@ -13,8 +13,8 @@ from schemashim.compiler.lowering.context import (
     names_at,
     new_place,
 )
-from schemashim.core.paths import Steps
 from schemashim.ir import operations as ir
+from schemashim.runtime.paths import Steps
 from schemashim.schema.paths import starts_with
 
 

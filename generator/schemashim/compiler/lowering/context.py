@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 from schemashim.compiler.linking.model import ObjectPlan, Plan
 from schemashim.contract import model
 from schemashim.contract.converters import base
-from schemashim.core.paths import EACH, Steps, join
-from schemashim.core.values import ABSENT
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import CALLING, inside
+from schemashim.runtime.paths import EACH, Steps, join
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.kinds import FACT, MEANS
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.shape import Shape

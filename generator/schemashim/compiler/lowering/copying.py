@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from schemashim.core.paths import EACH, Steps
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import CALLING, Adapter, walk
+from schemashim.runtime.paths import EACH, Steps
 
 _MAX_PLACES = 200
 

@@ -17,9 +17,9 @@ from schemashim.compiler.lowering.context import (
 )
 from schemashim.compiler.lowering.parents import dissolves, may_be_empty, owned_parents
 from schemashim.compiler.lowering.undeclared import set_aside, settle, undeclared_keys
-from schemashim.core.paths import Steps, join
-from schemashim.core.values import ABSENT
 from schemashim.ir import operations as ir
+from schemashim.runtime.paths import Steps, join
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import FieldPath
 
 

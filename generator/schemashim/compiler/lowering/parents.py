@@ -8,8 +8,8 @@ from schemashim.compiler.lowering.context import (
     keys,
     names_at,
 )
-from schemashim.core.paths import Steps
 from schemashim.ir import operations as ir
+from schemashim.runtime.paths import Steps
 from schemashim.schema.paths import starts_with
 
 

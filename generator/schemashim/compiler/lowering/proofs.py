@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from schemashim.compiler.linking.pairing import discriminator
-from schemashim.core.validation import NO_FRACTION
-from schemashim.core.values import Object, identity, same
+from schemashim.runtime.validation import NO_FRACTION
+from schemashim.runtime.values import Object, identity, same
 from schemashim.schema.kinds import REMARKS, Kinds, type_names
 from schemashim.schema.proofs import covers
 from schemashim.schema.shape import Schema, Shape

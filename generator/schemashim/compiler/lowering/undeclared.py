@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from schemashim.compiler.linking.model import ObjectPlan
 from schemashim.compiler.lowering import proofs, values
 from schemashim.compiler.lowering.context import Context
-from schemashim.core.paths import Steps, join
-from schemashim.core.values import Object
 from schemashim.ir import operations as ir
+from schemashim.runtime.paths import Steps, join
+from schemashim.runtime.values import Object
 from schemashim.schema.paths import starts_with
 
 _ABOUT_ANY_KEY = ("additionalProperties", "patternProperties", "propertyNames")

@@ -10,9 +10,9 @@ from schemashim.compiler.lowering import proofs
 from schemashim.compiler.lowering.context import Context, Unit, line, meaning
 from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.model import Unfit
-from schemashim.core.paths import Steps
-from schemashim.core.values import ABSENT, Object
 from schemashim.ir import operations as ir
+from schemashim.runtime.paths import Steps
+from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.kinds import NUMBERS
 from schemashim.schema.proofs import covers
 from schemashim.schema.wording import stricter

@@ -5,9 +5,9 @@ from typing import Any
 
 from schemashim.compiler.linking.model import Plan
 from schemashim.contract.model import Param
-from schemashim.core.values import Object
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import walk
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import DIGITS, REMARKS
 from schemashim.schema.shape import Shape
 from schemashim.schema.walk import rewritten

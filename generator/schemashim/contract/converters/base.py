@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Self
 
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Param, Sibling
-from schemashim.core.errors import ContractError
-from schemashim.core.paths import EACH
-from schemashim.core.values import ABSENT, Object
+from schemashim.runtime.errors import ContractError
+from schemashim.runtime.paths import EACH
+from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.kinds import Kinds, describe
 from schemashim.schema.shape import Shape
 
@@ -65,7 +65,7 @@ class Conversion:
     """A converter in one direction."""
 
     function: Callable[..., Any] | str
-    """A function of `core.convert`, or the name of a hook."""
+    """A function of `runtime.convert`, or the name of a hook."""
     sentence: str
     options: dict[str, Any] = field(default_factory=dict)
     """Its keyword arguments. Those that are None or False are left to their defaults."""

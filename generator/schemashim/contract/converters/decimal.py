@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, rounding
 from schemashim.contract.cursor import Cursor
-from schemashim.core.convert.numbers import decimal_to_int, int_to_decimal
+from schemashim.runtime.convert.numbers import decimal_to_int, int_to_decimal
 from schemashim.schema.kinds import NUMBERS
 from schemashim.source.yaml_values import plain
 

@@ -4,8 +4,8 @@ from typing import Any, Self
 
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Misfit, rounding
 from schemashim.contract.cursor import Cursor
-from schemashim.core.convert.numbers import digits_to_int, int_to_digits
-from schemashim.core.values import Object
+from schemashim.runtime.convert.numbers import digits_to_int, int_to_digits
+from schemashim.runtime.values import Object
 from schemashim.schema.digits import digits_keywords
 from schemashim.schema.kinds import NUMBERS
 from schemashim.schema.proofs import covers

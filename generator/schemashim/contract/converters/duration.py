@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, rounding
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.spec import Spec
-from schemashim.core.convert.durations import duration_to_text, text_to_duration
+from schemashim.runtime.convert.durations import duration_to_text, text_to_duration
 from schemashim.schema.kinds import NUMBERS
 
 

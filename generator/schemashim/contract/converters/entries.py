@@ -6,8 +6,8 @@ from typing import Any, Self
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Misfit
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.spec import Spec, Text
-from schemashim.core.convert.lists import entries_to_map, map_to_entries
-from schemashim.core.paths import EACH, Steps, join, split
+from schemashim.runtime.convert.lists import entries_to_map, map_to_entries
+from schemashim.runtime.paths import EACH, Steps, join, split
 from schemashim.schema.kinds import overlap
 from schemashim.schema.shape import Shape
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Misfit, rounding
 from schemashim.contract.cursor import Cursor
-from schemashim.core.convert.times import epoch_to_text, text_to_epoch
+from schemashim.runtime.convert.times import epoch_to_text, text_to_epoch
 from schemashim.schema.kinds import NUMBERS
 
 _PER_SECOND = {"seconds": None, "milliseconds": 1000}

@@ -6,8 +6,8 @@ from typing import Any, Self
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Rule
-from schemashim.core.convert.lists import flatten, nest
-from schemashim.core.paths import EACH
+from schemashim.runtime.convert.lists import flatten, nest
+from schemashim.runtime.paths import EACH
 from schemashim.schema.paths import through_last_star
 
 

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Misfit
 from schemashim.contract.cursor import Cursor
-from schemashim.core.convert.texts import join_texts, split_text
-from schemashim.core.paths import EACH
+from schemashim.runtime.convert.texts import join_texts, split_text
+from schemashim.runtime.paths import EACH
 
 
 @dataclass(frozen=True)

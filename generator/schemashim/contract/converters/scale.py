@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Prepared, rounding
 from schemashim.contract.cursor import Cursor
-from schemashim.core.convert.numbers import scale
-from schemashim.core.values import exact
+from schemashim.runtime.convert.numbers import scale
+from schemashim.runtime.values import exact
 from schemashim.schema.kinds import NUMBERS
 from schemashim.source.yaml_values import Typed, plain
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair
 from schemashim.contract.cursor import Cursor
-from schemashim.core.convert.texts import from_template, into_template
+from schemashim.runtime.convert.texts import from_template, into_template
 from schemashim.schema.shape import Shape
 
 

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Prepared
 from schemashim.contract.cursor import Cursor
-from schemashim.core.convert.tables import ValueTable, translate
-from schemashim.core.values import identity
+from schemashim.runtime.convert.tables import ValueTable, translate
+from schemashim.runtime.values import identity
 from schemashim.schema.shape import Shape
 from schemashim.source.yaml_values import plain
 

@@ -11,8 +11,8 @@ from schemashim.contract.converters.base import Conversion, Converter, FieldPair
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Param, Sibling
 from schemashim.contract.spec import Spec, Text
-from schemashim.core.convert.lists import unwrap, wrap
-from schemashim.core.paths import EACH
+from schemashim.runtime.convert.lists import unwrap, wrap
+from schemashim.runtime.paths import EACH
 from schemashim.schema.kinds import overlap
 from schemashim.schema.shape import Shape
 

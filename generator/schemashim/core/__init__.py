@@ -1,1 +1,0 @@
-"""JSON values, paths and validation. Each generated package gets a copy of what it uses."""

@@ -1,0 +1,120 @@
+"""A whole API: its versions, and one contract for each of its types."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from importlib import import_module
+from typing import Any, cast
+
+from .contract import Adapter, Contract
+from .descriptions import Message
+from .documents import document
+from .errors import UnsupportedVersion
+from .values import Object
+from .version import Version
+
+
+@dataclass(frozen=True)
+class ApiAdapter(Adapter):
+    is_up: bool = False
+    module: str = ""
+    unchanged: tuple[str, ...] = ()
+    """The types that pass as they are, under their own names."""
+    moves: tuple[tuple[str, str], ...] = ()
+    """The source and target of each move, from the object that holds both."""
+    type_params: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @cached_property
+    def types(self) -> dict[str, tuple[str, Callable[..., Any] | None]]:
+        """For each type of the source, its name in the target and its function, if it needs one."""
+        changed = import_module(self.module).TYPES
+        return {name: (name, None) for name in self.unchanged} | changed  # type: ignore[no-any-return]
+
+    def follow(self, name: str) -> str | None:
+        """The type's name in the target. One that is unchanged loads no code."""
+        return name if name in self.unchanged else self.types.get(name, (None,))[0]
+
+    def for_type(self, name: str) -> "ApiAdapter":
+        function = None if name in self.unchanged else self.types[name][1]
+        return replace(self, function=function, params=self.type_params.get(name, ()))
+
+
+class Api(Contract):
+    def __init__(
+        self,
+        name: str,
+        package: str,
+        versions: list[Version[Any]],
+        adapters: list[ApiAdapter],
+        *,
+        header: str,
+        prefix: str | None = None,
+        skip: tuple[str, ...] = (),
+        base_paths: Mapping[str, tuple[str, ...]] | None = None,
+        default_version: str | None = None,
+    ) -> None:
+        super().__init__(name, versions, [*adapters], default_version=default_version)
+        self.header = header
+        self.prefix = prefix
+        self.skip = skip
+        self.base_paths = {name: ("",) for name in self.versions} | dict(base_paths or {})
+        self._package = package
+        self._hops = adapters
+        self._types: dict[tuple[str, str], Contract] = {}
+
+    def openapi(self, version: str) -> Object:
+        return document(f"{self._package}.documents", self.version(version).identifier)
+
+    def hops(self, source: str, target: str) -> list[ApiAdapter]:
+        return cast("list[ApiAdapter]", self.route(source, target))
+
+    def message(self, version: str, name: str) -> Message:
+        return Message(**self._messages(version)[name])
+
+    def operations(self, version: str) -> list[str]:
+        """Such as `GET /orders/{id}`. Webhooks are left out."""
+        words = (name.split(" ") for name in self._messages(version))
+        return [" ".join(own) for own in words if len(own) == 2 and own[0] != "webhook"]
+
+    def responses(self, version: str, operation: str) -> dict[str, str]:
+        """The name of each message by its status: `201`, `4XX` or `default`."""
+        parts = (name.rpartition(" ") for name in self._messages(version))
+        return {status: f"{own} {status}" for own, _, status in parts if own == operation}
+
+    def _messages(self, version: str) -> Object:
+        return document(f"{self._package}.messages", version)
+
+    def is_skipped(self, operation: str) -> bool:
+        return any(fnmatchcase(operation, pattern) for pattern in self.skip)
+
+    def of_type(self, name: str | type, version: str) -> Contract:
+        """The contract of a component or a message, by its name or its model in one version."""
+        name = name if isinstance(name, str) else self._name_of(name, version)
+        if (name, version) not in self._types:
+            own = self.versions.get(version) or self.version(version)
+            if name not in own.schema["properties"]:
+                raise UnsupportedVersion(f"{own.title} has no type {name!r:.80}")
+            self._types[name, version] = self._followed(name, version)
+        return self._types[name, version]
+
+    def _name_of(self, model: type, version: str) -> str:
+        own, models = self.version(version), getattr(import_module(model.__module__), "MODELS", {})
+        for name in (name for name in models if models[name] is model):
+            if own.of_type(name).build == models[name].__blueprint__.build:
+                return str(name)
+        raise UnsupportedVersion(f"{model!r:.80} is no model of {own.title}")
+
+    def _followed(self, name: str, start: str) -> Contract:
+        names, adapters = {start: name}, []
+        waiting = [start]
+        for version in waiting:  # The list grows.
+            for hop in self._hops:
+                if hop.source == version and (target := hop.follow(names[version])):
+                    waiting += [hop.target] * (hop.target not in names)
+                    if names.setdefault(hop.target, target) == target:
+                        adapters.append(hop.for_type(names[version]))
+        versions = [one.of_type(names[key]) for key, one in self.versions.items() if key in names]
+        contract = Contract(f"{name} of {self.name}", versions, [*adapters])
+        contract.params = self.params
+        return contract

@@ -1,0 +1,69 @@
+"""The checks that an adapter makes where its result cannot be proved valid."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import Any
+from urllib.parse import unquote
+
+from .errors import Unrepresentable
+from .faults import Fault, fault_finder
+from .judge import Judge
+from .validation import all_of, compile_schema, resolve, rewritten
+from .values import ABSENT, PARTIAL, WRITTEN, Object, mapped
+
+
+class Constraint:
+    """A schema whose references lead into a version's document. It is compiled on first use."""
+
+    def __init__(self, version: Judge[Any], schema: Object) -> None:
+        self._version = version
+        self._schema = schema
+
+    @cached_property
+    def _document(self) -> Object:
+        whole, own = self._version.schema, self._schema
+        own = rewritten(own, partial(_spelt_out, whole))
+        return all_of(whole, [own])
+
+    @cached_property
+    def _is_valid(self) -> Callable[[Any], bool]:
+        return compile_schema(self._document).is_valid
+
+    @cached_property
+    def _find_fault(self) -> Callable[[Any], Fault]:
+        return fault_finder(self._document)
+
+    def fits(self, value: Any) -> bool:
+        return value is not ABSENT and self._is_valid(_as_written(value))
+
+    def require(self, value: Any, *, at: str = "", final: bool = False) -> None:
+        if not self.fits(value) and not PARTIAL.get():
+            absence = Fault("it needs a value", "")
+            expected, path = absence if value is ABSENT else self._find_fault(_as_written(value))
+            detail = f"{self._version.title} cannot hold this: {expected}"
+            error = Unrepresentable(detail, path, final=final)
+            error.nest_under(at)
+            raise error
+
+
+def _spelt_out(whole: Object, node: Object, _: Object) -> Object:
+    """A reference to anything but a definition gives way to the part that it names."""
+    pointer = unquote(node.get("$ref", "#/$defs/name"))[1:]
+    if pointer.rpartition("/")[0] != "/$defs":
+        del node["$ref"]
+        root = {key: value for key, value in whole.items() if key not in ("$schema", "$defs")}
+        node["allOf"] = [*node.get("allOf", ()), resolve(whole, pointer) if pointer else root]
+    return node
+
+
+def _as_written(value: Any) -> Any:
+    """A float that was rounded from the text is judged as the number that stood there."""
+    if written := WRITTEN.get(None):
+        return mapped(value, lambda one: written[id(one)][1] if id(one) in written else one)
+    return value
+
+
+def exact_integer(value: Any) -> Any:
+    """A whole number that a float holds only roughly, such as 1e23, as it was written."""
+    rounded = WRITTEN.get({}).get(id(value))
+    return int(rounded[1]) if rounded else value

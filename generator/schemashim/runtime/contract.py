@@ -1,0 +1,212 @@
+"""A contract's versions and the adapters between them."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cache
+from itertools import pairwise, product
+from types import NoneType
+from typing import Any
+
+from .convert.numbers import EXACT_RESULTS
+from .decoding import TEXT, decode_exact, decode_noting_decimals, encode
+from .errors import (
+    InvalidJson,
+    MissingParameter,
+    Unrepresentable,
+    UnsupportedVersion,
+)
+from .inputs import as_json, is_json
+from .paths import lookup
+from .routes import shortest_routes
+from .values import ABSENT, identity
+from .version import Version
+
+_SCALARS = (str, int, float, Decimal, NoneType, type(ABSENT))
+
+
+@dataclass(frozen=True)
+class Adapter:
+    source: str
+    target: str
+    function: Callable[..., Any] | None = None
+    """It takes valid data, and whether it may edit that in place. None where nothing changes."""
+    params: tuple[str, ...] = ()
+    in_place_after: tuple[str, ...] = ()
+    """After the adapter from one of these versions, all that this one edits is a copy already."""
+    changed: tuple[str, ...] = ()
+    """The paths that it moves, drops, converts or would take for a field of its own."""
+    layout: dict[str, Any] = field(default_factory=dict)
+    """For `restore`: how the places of the source show in the target."""
+
+    def arguments(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        if missing := [name for name in self.params if name not in params]:
+            route = f"from version {self.source} to {self.target}"
+            raise MissingParameter(f"going {route} needs the parameter {missing[0]}")
+        return {name: argument(params[name]) for name in self.params}
+
+
+def argument(value: Any) -> Any:
+    try:
+        return value if type(value) is str else as_json(value)
+    except InvalidJson as error:
+        raise Unrepresentable(f"in a parameter, {error.detail}", final=True) from None
+
+
+def _chained(route: list[Adapter]) -> Any:
+    """The route as one function. Python tunes a call to its callee, but cannot in a loop."""
+    names: dict[str, Any] = {"route": route}
+    lines = ["def convert(data, params, in_place):"]
+    for n, adapter in enumerate(route):
+        if adapter.function:
+            names[f"step{n}"] = adapter.function
+            is_copy = n and route[n - 1].source in adapter.in_place_after
+            arguments = f", **route[{n}].arguments(params)" * bool(adapter.params)
+            lines += [f"data = step{n}(data, {'True' if is_copy else 'in_place'}{arguments})"]
+    exec("\n    ".join([*lines, "return data"]), names)  # noqa: S102 - It holds only indices.
+    return names["convert"]
+
+
+class Contract:
+    def __init__(
+        self,
+        name: str,
+        versions: list[Version[Any]],
+        adapters: list[Adapter],
+        version_fields: tuple[str, ...] = (),
+        default_version: str | None = None,
+    ) -> None:
+        self.name = name
+        self.versions = {version.name: version for version in versions}
+        self.adapters = {(adapter.source, adapter.target): adapter for adapter in adapters}
+        self.params = {name for adapter in adapters for name in adapter.params}
+        self.version_fields = version_fields
+        self.default_version = default_version
+        self._live = {version.name: version for version in versions if not version.retired}
+        self.supported = list(self._live)
+        self._by_marker = self._markers()
+        self._ways: dict[str, dict[str, Any]] = {name: {} for name in self._live}
+        """The source and the converter of each route that `adapt` has taken."""
+        self.route = cache(self._route)
+        self._converter = cache(lambda source, target: _chained(self.route(source, target)))
+
+    def _markers(self) -> dict[Hashable, Version[Any] | None]:
+        """By each set of parts that a payload may have. None where several versions have it."""
+        found: dict[Hashable, Version[Any] | None] = {}
+        for version in self.versions.values():
+            whole = [identity(version.markers.get(path, ABSENT)) for path in self.version_fields]
+            forms = [tuple(whole)]
+            forms += self._partial_forms(version, whole)
+            for parts in forms:
+                found[parts] = None if parts in found else version
+        return found
+
+    def _partial_forms(self, version: Version[Any], whole: list[Hashable]) -> list[Any]:
+        """The marker without some of its optional parts, though not without all its parts."""
+        pairs = zip(self.version_fields, whole, strict=True)
+        choices = ({part, *[ABSENT] * (path in version.optional_markers)} for path, part in pairs)
+        return [*set(product(*choices)) - {tuple(whole), (ABSENT,) * len(whole)}]
+
+    def of_type(self, name: str, version: str) -> "Contract":
+        """A payload contract has one type, which has no name."""
+        return self
+
+    def version(self, name: Any) -> Version[Any]:
+        """The version of this name, unless it is unknown or retired."""
+        try:
+            return self._live[name]
+        except (KeyError, TypeError):
+            pass
+        if isinstance(name, str) and name in self.versions:
+            raise self.unsupported(f"{self.versions[name].title} is retired")
+        hint = "" if isinstance(name, str) else ", since names are text"
+        raise self.unsupported(f"{self.name} has no version {name!r:.40}{hint}")
+
+    def unsupported(self, detail: str, path: str = "") -> UnsupportedVersion:
+        return UnsupportedVersion(f"{detail}; supported: {', '.join(self.supported)}", path)
+
+    def read(self, payload: Any, source: str | None = None) -> tuple[Version[Any], Any]:
+        """The payload's version, by `source` or else by its marker, and its valid data."""
+        if type(payload) is not dict and isinstance(payload, TEXT):  # The first test is quicker.
+            data, has_decimals = decode_noting_decimals(payload)
+            version = self.identify(data, source)
+            return version, version.check_decoded(data, has_decimals)
+        try:
+            version = self.identify(payload) if source is None else self.version(source)
+        except UnsupportedVersion:  # The marker may be in a model, or be an `Enum` member.
+            version = self.identify(as_json(payload), source)
+        return version, version.check(payload)
+
+    def read_exact(self, payload: Any, source: str | None) -> tuple[Version[Any], Any]:
+        """As `read`, with a `Decimal` for each number of a text that a float would change."""
+        if not isinstance(payload, TEXT):
+            return self.read(payload, source)
+        version = self.identify(data := decode_exact(payload), source)
+        return version, version.require_decoded(data)
+
+    def identify(self, data: Any, source: str | None = None) -> Version[Any]:
+        if source is not None:
+            return self.version(source)
+        fields = self.version_fields
+        if not fields:
+            raise self.unsupported(f"{self.name} payloads carry no version, so give the source")
+        parts: tuple[Hashable, ...] = ()
+        for path in fields:
+            part = lookup(data, path)
+            parts += (identity(part) if isinstance(part, _SCALARS) else object(),)
+        # What is not JSON yet, such as a model, may still turn out to have a marker.
+        if (found := self._by_marker.get(parts)) and (isinstance(data, dict) or is_json(data)):
+            return self.version(found.name) if found.retired else found
+        if all(part is ABSENT for part in parts):
+            whole = "" if isinstance(data, dict) else ", since the payload is not one object"
+            raise self.unsupported(f"the version marker is missing{whole}", fields[0])
+        raise self.unsupported(f"this marks no version of {self.name}", fields[0])
+
+    def _route(self, source: str, target: str) -> list[Adapter]:
+        if not (chains := shortest_routes(self.adapters, source).get(target)):
+            ends = f"from {self.name} version {source} to {target}"
+            raise UnsupportedVersion(f"no declared mappings lead {ends}")
+        return [self.adapters[hop] for hop in pairwise(chains[0])]
+
+    def convert(
+        self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
+    ) -> Any:
+        """Take valid data along the shortest route. With `in_place` the caller gives it up."""
+        return self._converter(source, target)(data, params, in_place)
+
+    def convert_exact(
+        self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
+    ) -> Any:
+        """As `convert`, for a result that goes to `encode`, and so need not fit floats."""
+        before = EXACT_RESULTS.set(True)
+        try:
+            return self.convert(data, source, target, params, in_place)
+        finally:
+            EXACT_RESULTS.reset(before)
+
+    def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
+        try:
+            way: Any = source and not params and self._ways[source][to]
+        except (KeyError, TypeError):
+            way = None
+        if way:
+            data = way[0].check(payload)
+        else:
+            target = self.target(to, params)
+            version, data = self.read(payload, source)
+            way = self._ways[version.name][target] = version, self._converter(version.name, target)
+        return way[1](data, params, data is not payload and isinstance(payload, TEXT))
+
+    def adapt_json(
+        self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]
+    ) -> bytes:
+        """As `adapt`, but to JSON text, in which each number has its exact value."""
+        target = self.target(to, params)
+        version, data = self.read_exact(payload, source)
+        is_decoded = isinstance(payload, TEXT)
+        return encode(self.convert_exact(data, version.name, target, params, is_decoded))
+
+    def target(self, to: str, params: Mapping[str, Any]) -> str:
+        if params and (unknown := sorted(params.keys() - self.params)):
+            raise TypeError(f"{self.name} has no parameter {unknown[0]}")
+        return self.version(to).name

@@ -1,0 +1,145 @@
+"""From JSON text to values and back, with each number's exact value."""
+
+import codecs
+import json
+import math
+import re
+from decimal import Decimal
+from typing import Any, Literal, TypeAlias
+
+import jiter
+
+from .errors import InvalidJson
+from .values import WRITTEN, mapped
+
+MAX_PAYLOAD_BYTES = 256 * 1024 * 1024
+TEXT = (str, bytes, bytearray)
+"""A payload of one of these types is JSON text."""
+Text: TypeAlias = str | bytes | bytearray
+
+# In the outline of a text, a number is zeros, perhaps with an `e`, and a comma is what may end one.
+_CLASSES = {b"0123456789.+-": b"0", b"eE": b"e", b",]} \t\r\n": b","}
+_OUTLINE = b"".join(
+    next((sign for members, sign in _CLASSES.items() if byte in members), b"_")
+    for byte in range(256)
+)
+_LONG = b"0" * 17  # A float holds any 15 digits.
+_LONG_NUMBER = re.compile(_LONG + rb"0*+(,?)")
+_EXPONENT = re.compile(rb"0e00*+(?![_e])")
+_PLUS = jiter.to_json(1e100)[2:-3]  # The sign of a positive exponent, if the writer gives one.
+_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
+
+
+def decode(
+    text: Text, fractions: Literal["float", "decimal"] = "float", *, unique_keys: bool = True
+) -> Any:
+    """Read one JSON value. A float that overflows is an infinity, which no schema accepts."""
+    return _parsed(_utf8(text), fractions, unique_keys)
+
+
+def decode_exact(text: Text, *, unique_keys: bool = True) -> Any:
+    """As `decode`, with a `Decimal` for each number that a float would change.
+
+    Without `unique_keys` the last of a repeated key wins, which is quicker on one's own output.
+    """
+    return decode_noting_decimals(text, unique_keys)[0]
+
+
+def decode_noting_decimals(text: Text, unique_keys: bool = True) -> tuple[Any, bool]:
+    """What `decode_exact` gives, and whether there may be a `Decimal` in it."""
+    raw = _utf8(text)
+    data = _parsed(raw, "float", False)
+    if unique_keys:
+        # Writing the data again costs half of what the parser's test for repeated keys does.
+        written = _written(data, allow_inf_nan=True)
+        # Each number is then spelt as its float is, which will do unless it is as large as 1e+23.
+        if written == raw.rstrip() and not (_PLUS in raw and b"e" + _PLUS in raw):
+            return data, False
+        # A repeated key takes its colon with it, which an escaped colon could make up for.
+        if written.count(b":") != raw.count(b":") or (b"\\" in raw and _ESCAPED_COLON.search(raw)):
+            _parsed(raw, "float", True)
+    if _floats_suffice(raw):
+        return data, False
+    try:
+        # jiter, which has found the text sound, makes floats of all fractions or of none.
+        return json.loads(raw.decode(), parse_float=_fraction), True
+    except ArithmeticError:
+        raise InvalidJson("expected a number with a shorter exponent") from None
+
+
+def encode(data: Any) -> bytes:
+    """Valid data as compact JSON text, with every digit of a `Decimal`."""
+    return _written(data, allow_inf_nan=False)
+
+
+def with_floats(data: Any, keep_integers: bool) -> Any:
+    """The data with a float for each `Decimal`, whose value `exact` can still tell."""
+    written = {}
+
+    def rounded(number: Any) -> Any:
+        if type(number) is not Decimal:
+            return number
+        double = float(number)
+        if math.isinf(double):
+            raise InvalidJson("expected a number within the range of a float")
+        if keep_integers and number == number.to_integral_value():
+            return int(number)
+        written[id(double)] = double, number
+        return double
+
+    result = mapped(data, rounded)
+    WRITTEN.set(written)
+    return result
+
+
+def _utf8(text: Text) -> bytes:
+    try:
+        raw = text.encode() if isinstance(text, str) else bytes(text)
+    except UnicodeEncodeError:
+        raise InvalidJson("expected Unicode text, without lone surrogates") from None
+    if len(raw) > MAX_PAYLOAD_BYTES:
+        raise InvalidJson(f"expected at most {MAX_PAYLOAD_BYTES >> 20} MiB of JSON text")
+    return raw.removeprefix(codecs.BOM_UTF8)
+
+
+def _parsed(raw: bytes, fractions: Literal["float", "decimal"], unique_keys: bool) -> Any:
+    try:
+        return jiter.from_json(
+            raw,
+            allow_inf_nan=False,
+            catch_duplicate_keys=unique_keys,
+            float_mode=fractions,
+            cache_mode="keys",
+        )
+    except ValueError as error:
+        raise InvalidJson(f"expected JSON text in UTF-8: {error!s:.200}") from None
+
+
+def _written(data: Any, *, allow_inf_nan: bool) -> bytes:
+    try:
+        return jiter.to_json(data, allow_inf_nan=allow_inf_nan)
+    except (ValueError, TypeError, RecursionError):
+        raise InvalidJson("expected JSON data, nested at most 200 deep") from None
+
+
+def _floats_suffice(raw: bytes) -> bool:
+    """Whether each number is short, or is spelt as its float is. A wrong no only costs time."""
+    outline = raw.translate(_OUTLINE) + b","
+    if outline.rfind(b"0e0") >= 0 and _EXPONENT.search(outline):
+        return False
+    if _LONG + b"," not in outline:
+        return True
+    spans = [match.span() for match in _LONG_NUMBER.finditer(outline) if match[1]]
+    numbers = b"[%b]" % b",".join([raw[start : end - 1] for start, end in spans])
+    try:
+        return jiter.to_json(jiter.from_json(numbers)) == numbers
+    except ValueError:  # Digits within a string.
+        return False
+
+
+def _fraction(spelt: str) -> float | Decimal:
+    double = float(spelt)
+    # Past 2**53 a float is a whole number, and seldom the one that it is spelt as.
+    if abs(double) < 2**53 and (repr(double) == spelt or Decimal(repr(double)) == Decimal(spelt)):
+        return double
+    return Decimal(spelt)

@@ -1,0 +1,98 @@
+"""Which element of an edited list is which stored one. Each step is linear in the list's length."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NamedTuple, TypeAlias
+
+from .descent import OMITTED
+from .paths import lookup
+from .spelling import includes
+from .values import ABSENT, identity, same
+
+Refusal: TypeAlias = Callable[[str], Exception]
+
+
+class Element(NamedTuple):
+    """What the client can know an element by."""
+
+    content: Hashable
+    key: Hashable
+    names: list[Hashable]
+    """Those of the two by which it would be known in another list."""
+
+    @classmethod
+    def of(cls, value: Any, path: str | None) -> "Element":
+        content, key = identity(value), identity(lookup(value, path)) if path else ABSENT
+        names: list[Hashable] = [content] if value and isinstance(value, dict | list) else []
+        return cls(content, key, names if key is ABSENT else [*names, (path, key)])
+
+
+def omitted_from(values: Any) -> list[bool]:
+    return OMITTED.get().get(id(values), (values, [False] * len(values)))[1]
+
+
+def shown_elements(
+    old: Any, omitted: list[bool], base: Any, is_hooked: bool, refusal: Refusal
+) -> list[int]:
+    """The index of each stored element that the client saw."""
+    indices = [index for index, is_omitted in enumerate(omitted) if not is_omitted]
+    if not old or (len(indices) == len(base) and not is_hooked):
+        return indices
+    remaining = iter(indices)  # A converter may have left some out.
+    found = [next((n for n in remaining if includes(old[n], one)), -1) for one in base]
+    if -1 in found:
+        raise refusal("its elements cannot be traced to those that the client saw")
+    return found
+
+
+def paired(
+    old: list[Any], seen: list[Element], edited: list[Element], hiding: set[int], refusal: Refusal
+) -> dict[int, int]:
+    """For each element that the client saw and kept, where it is now."""
+    ours, theirs = (_groups(one.key for one in side) for side in (seen, edited))
+    pairs = {
+        own[0]: theirs[key][0]
+        for key, own in ours.items()
+        if key is not ABSENT and len(own) == len(theirs.get(key, ())) == 1
+    }
+    ours, theirs = (_groups(one.content for one in side) for side in (seen, edited))
+    for content, own in ours.items():
+        others = theirs.get(content, [])
+        is_alike = all(same(old[own[0]], old[index]) for index in own)
+        is_unclear = len(others) > len(own) or (0 < len(others) < len(own) and not is_alike)
+        if is_unclear and not hiding.isdisjoint(own):
+            raise refusal("the client cannot tell its equal elements apart")
+        pairs |= zip(own, others, strict=False)
+    new_keys = {edited[index].key for index in {*range(len(edited))} - {*pairs.values()}}
+    for key in (seen[index].key for index in hiding - pairs.keys()) if new_keys else ():
+        if key is ABSENT or key in new_keys or ABSENT in new_keys:
+            raise refusal("no key tells which element was edited")
+    return pairs
+
+
+def arranged(
+    old: Any, shown: list[int], pairs: dict[int, int], mine: Any, merged: Callable[[int, int], Any]
+) -> list[tuple[int | None, Any]]:
+    """The elements in the client's order. One that it never saw stays behind the one before it."""
+    rows: list[list[tuple[int | None, Any]]] = [[(None, one)] for one in mine]
+    slots, taken, last = dict[int, int](), {*pairs.values()}, -1
+    for seen, index in enumerate(shown):
+        # An edited element that hides nothing is new, and still has the place of the old one.
+        if seen in pairs or (last + 1 < len(mine) and last + 1 not in taken):
+            last = slots[index] = pairs.get(seen, last + 1)
+            taken.add(last)
+            rows[last] = [(index, merged(index, seen) if seen in pairs else mine[last])]
+    rows.insert(0, [])
+    visible, last = {*shown}, -1
+    for index, value in enumerate(old):
+        last = slots.get(index, last)
+        if index not in visible:
+            rows[last + 1].append((index, value))
+    return [one for row in rows for one in row]
+
+
+def _groups(names: Iterable[Hashable]) -> dict[Hashable, list[int]]:
+    groups = defaultdict(list)
+    for index, name in enumerate(names):
+        groups[name].append(index)
+    return groups

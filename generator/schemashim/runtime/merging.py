@@ -1,0 +1,205 @@
+"""A three-way merge in the stored version's terms.
+
+`old` is stored. `base` is its view, and `mine` the edited view, each converted back. What `old`
+has beyond `base` is hidden from the client. A layout tells how a place shows to the client.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from .errors import Unrepresentable
+from .matching import Element, arranged, omitted_from, paired, shown_elements
+from .paths import Place, join
+from .spelling import includes
+from .validation import resolve
+from .values import ABSENT, ARRAY, Object, identity, same
+from .version import Version
+
+
+@dataclass(frozen=True)
+class _Position:
+    place: Place
+    layout: Object
+    pointers: set[str]
+    """The subschemas of the stored version that describe the value."""
+
+    def refusal(self, reason: str) -> Unrepresentable:
+        return Unrepresentable(f"this has hidden data, and {reason}", join(self.place))
+
+
+class Merge:
+    def __init__(self, version: Version[Any], layouts: dict[str, Object]) -> None:
+        self._version = version
+        self._layouts = layouts
+        self._root = layouts.get(version.type, {})
+        self._minds_order = any("ordered" in one for one in layouts.values())
+        self._removed: dict[Hashable, _Position] = {}
+        self._added: set[Hashable] = set()
+
+    def run(self, old: Any, base: Any, mine: Any) -> Any:
+        result = self._merged(old, base, mine, _Position((), self._root, {""}))
+        for name, at in self._removed.items():
+            if name in self._added:
+                raise at.refusal("seems to have moved to another place")
+        return result
+
+    def agree(self, one: Any, other: Any) -> bool:
+        one, other = self._visible(one, self._root), self._visible(other, self._root)
+        return includes(one, other) and includes(other, one)
+
+    def _layout(self, outer: Object, key: str | int) -> Object:
+        name = outer.get("fields", {}).get(key, outer.get("each"))
+        return outer if outer.get("hooked") else self._layouts.get(name, {})
+
+    def _visible(self, value: Any, layout: Object) -> Any:
+        """Without the defaults of hidden fields, which may depend on what the client has edited."""
+        if layout and isinstance(value, dict):
+            keys = value.keys() - layout.get("hidden", ())
+            return {key: self._visible(value[key], self._layout(layout, key)) for key in keys}
+        if layout and isinstance(value, ARRAY):
+            return [self._visible(one, self._layout(layout, 0)) for one in value]
+        return value
+
+    def _applied(self, pointers: set[str], value: Any) -> set[str]:
+        """The subschemas with all that they lead to for this value, such as a union's branch."""
+        waiting, found = [*pointers], set()
+        for at in waiting:  # The list grows.
+            node = resolve(self._version.schema, at)
+            if at in found or not isinstance(node, dict):
+                continue
+            found.add(at)
+            waiting += [node["$ref"][1:]] if "$ref" in node else []
+            for keyword in ("allOf", "anyOf", "oneOf"):
+                parts = (f"{at}/{keyword}/{n}" for n in range(len(node.get(keyword, ()))))
+                waiting += (one for one in parts if keyword == "allOf" or self._fits(value, one))
+            if "if" in node:
+                keyword = "then" if self._fits(value, f"{at}/if") else "else"
+                waiting += [f"{at}/{keyword}"] * (keyword in node)
+        return found
+
+    def _fits(self, value: Any, pointer: str) -> bool:
+        return self._version.part(pointer).is_valid(value)
+
+    def _declaring(self, applied: set[str], key: str) -> set[str]:
+        step = key.replace("~", "~0").replace("/", "~1")
+        nodes = ((at, resolve(self._version.schema, at)) for at in applied)
+        return {
+            f"{at}/properties/{step}" for at, node in nodes if key in node.get("properties", ())
+        }
+
+    def _inside(self, at: _Position, applied: set[str], key: str | int) -> _Position:
+        keyword = "additionalProperties" if isinstance(key, str) else "items"
+        pointers = (isinstance(key, str) and self._declaring(applied, key)) or {
+            f"{one}/{keyword}" for one in applied if keyword in resolve(self._version.schema, one)
+        }
+        return _Position((*at.place, key), self._layout(at.layout, key), pointers)
+
+    def _merged(self, old: Any, base: Any, mine: Any, at: _Position) -> Any:
+        minds_order = self._minds_order and at.layout and isinstance(old, (dict, *ARRAY))
+        if same(base, mine) and not (minds_order and repr(base) != repr(mine)):
+            return old
+        if isinstance(old, dict) and isinstance(mine, dict):
+            return self._object(old, base if isinstance(base, dict) else {}, mine, at)
+        if isinstance(old, ARRAY) and isinstance(mine, ARRAY):
+            return self._array(old, base if isinstance(base, ARRAY) else [], mine, at)
+        if mine is ABSENT and isinstance(old, dict) and isinstance(base, dict):
+            own = self._visible(base, at.layout)
+            # The client never saw this parent, and so has only removed the fields that it saw.
+            if own and own.keys() <= {*at.layout.get("moved", ())}:
+                return self._object(old, base, {}, at) or ABSENT
+        self._note_replacement(old, base, mine, at)
+        return mine
+
+    def _note_replacement(self, old: Any, base: Any, mine: Any, at: _Position) -> None:
+        if isinstance(mine, (dict, *ARRAY)):
+            self._added.update(self._names(mine, at.layout))
+        if isinstance(old, (dict, *ARRAY)) and not includes(base, old):
+            if self._visible(base, at.layout) in ({}, []):
+                raise at.refusal("looked empty to the client that removed it")
+            if at.layout.get("sole") and len(old) > 1:
+                raise at.refusal("the client that removed it saw only one element")
+            if isinstance(base, (dict, *ARRAY)):
+                self._removed |= dict.fromkeys(self._names(base, at.layout), at)
+
+    def _names(self, value: Any, layout: Object) -> list[Hashable]:
+        """What a value and its elements would be known by in another place."""
+        visible = self._visible(value, layout)
+        parts = [visible, *visible] if isinstance(visible, ARRAY) else [visible]
+        return [identity(one) for one in parts if one and isinstance(one, (dict, *ARRAY))]
+
+    def _object(self, old: Object, base: Object, mine: Object, at: _Position) -> Object:
+        before, result = self._applied(at.pointers, old), {}
+        for key in (mine | old) if at.layout.get("ordered") else (old | mine):
+            own = [one.get(key, ABSENT) for one in (old, base, mine)]
+            is_hidden = key in at.layout.get("hidden", ()) or (
+                key in at.layout.get("hidden_at_times", ()) and not same(own[0], own[1])
+            )
+            if is_hidden and (key in old or key in base):
+                result[key] = own[0]
+            else:
+                result[key] = self._merged(own[0], own[1], own[2], self._inside(at, before, key))
+        result = {key: value for key, value in result.items() if value is not ABSENT}
+        after = self._applied(at.pointers, result) | self._applied(at.pointers, mine)
+        for key in [*result] if before != after else ():
+            was, now = self._declaring(before, key), self._declaring(after, key)
+            is_shared = was <= now if isinstance(result[key], (dict, *ARRAY)) else was & now
+            if was == now or (was and is_shared) or includes(mine.get(key, ABSENT), result[key]):
+                continue
+            if now or key in mine:
+                raise self._inside(at, before, key).refusal("the edit switches to another branch")
+            del result[key]  # It belongs to the branch that the client has left.
+        return result
+
+    def _array(self, old: Any, base: Any, mine: Any, at: _Position) -> list[Any]:
+        if "flat" not in at.layout or len(old) < 2 or not len(base) == len(mine) == 1:
+            return [value for _, value in self._elements(old, omitted_from(old), base, mine, at)]
+        # The client saw one flat list. A new element joins the group of the one before it.
+        key, at = at.layout["flat"], self._inside(at, self._applied(at.pointers, old), 0)
+        at = self._inside(at, self._applied(at.pointers, old[0]), key) if key else at
+        *lists, base, mine = (one.get(key, []) if key else one for one in [*old, *base, *mine])
+        owners = [number for number, one in enumerate(lists) for _ in one]
+        flat = [element for one in lists for element in one]
+        omitted = [is_omitted for one in lists for is_omitted in omitted_from(one)]
+        groups: list[list[Any]] = [[] for _ in old]
+        owner = 0
+        for origin, value in self._elements(flat, omitted, base, mine, at):
+            owner = owner if origin is None else owners[origin]
+            groups[owner].append(value)
+        return [
+            group if not key else one | {key: group} if group or key in one else one
+            for one, group in zip(old, groups, strict=True)
+        ]
+
+    def _elements(
+        self, old: Any, omitted: list[bool], base: Any, mine: Any, at: _Position
+    ) -> list[tuple[int | None, Any]]:
+        """The merged elements, each with the index of the stored one whose place it has."""
+        applied = self._applied(at.pointers, old)
+        shown = shown_elements(old, omitted, base, "hooked" in at.layout, at.refusal)
+        pairs = self._paired([old[index] for index in shown], base, mine, at)
+        return arranged(
+            old,
+            shown,
+            pairs,
+            mine,
+            lambda index, seen: self._merged(
+                old[index], base[seen], mine[pairs[seen]], self._inside(at, applied, index)
+            ),
+        )
+
+    def _paired(self, old: list[Any], base: Any, mine: Any, at: _Position) -> dict[int, int]:
+        if at.layout.get("sole") and len(base) == len(mine) == 1:
+            return {0: 0} if old else {}
+        key, layout = at.layout.get("key"), self._layout(at.layout, 0)
+        seen, edited = (
+            [Element.of(self._visible(one, layout), key) for one in side]
+            for side in (base[: len(old)], mine)
+        )
+        hiding = {index for index, one in enumerate(old) if not includes(base[index], one)}
+        pairs = paired(old, seen, edited, hiding, at.refusal)
+        for index in hiding - pairs.keys():
+            self._removed |= dict.fromkeys(seen[index].names, at)
+        for index in {*range(len(mine))} - {*pairs.values()}:
+            self._added.update(edited[index].names)
+        return pairs
