@@ -37,11 +37,15 @@ def snapshot(
     if new is not None:
         from schemashim.commands.snapshot.next_version import start_version
 
-        target, drafted = start_version(settings, targets, new)
+        target, first, drafted = start_version(settings, targets, new)
+        _show_unversioned(target.snapshot.code, first.unversioned)
         show(f"Wrote {target.path}.")
         show_draft(drafted)
         return
-    stale = writing.stale_documents(targets, settings.out)
+    taken = {target: target.take(settings.out) for target in targets}
+    for target, (_, unversioned) in taken.items():
+        _show_unversioned(target.snapshot.code, unversioned)
+    stale = writing.stale_documents(taken)
     if not stale:
         print("The snapshots are up to date." if targets else "No version names its `code`.")
     elif check:
@@ -52,3 +56,9 @@ def snapshot(
     else:
         writing.write_documents(stale, amend=amend)
         show("\n".join(f"Wrote {one.target.path}." for one in stale))
+
+
+def _show_unversioned(code: str, routes: list[str]) -> None:
+    if routes:
+        show(f"{code} has routes that its document does not describe, so they are not versioned:")
+        show("\n".join(f"    {route}" for route in routes))

@@ -20,12 +20,15 @@ from schemashim.source.findings import Refused, SchemashimError, WrongCall
 from schemashim.source.layout import CONTRACT_FILE
 from schemashim.source.settings import Settings
 from schemashim.source.yaml_values import YamlReader, entries
+from schemashim.testing.snapshots import Taken
 
 _READER = YamlReader(CONTRACT_FILE, "invalid_spec")
 
 
-def start_version(settings: Settings, targets: list[Target], name: str) -> tuple[Target, Draft]:
-    """The new version and the draft of its rules. On any failure the files are as they were."""
+def start_version(
+    settings: Settings, targets: list[Target], name: str
+) -> tuple[Target, Taken, Draft]:
+    """The new version, its snapshot and its drafted rules. A failure changes no file."""
     last = _newest(targets)
     path = last.folder / CONTRACT_FILE
     original, text = (
@@ -41,10 +44,11 @@ def start_version(settings: Settings, targets: list[Target], name: str) -> tuple
         raise WrongCall(f"{new.path} exists already. Move it away, or choose another name.")
     text = _with_version(text, last, new)
     text = text.replace("\n", "\r\n") if b"\r\n" in original else text
-    mark = codecs.BOM_UTF8 * original.startswith(codecs.BOM_UTF8)
-    write_all({new.path: content_of(new.take(settings.out)), path: mark + text.encode()})
+    mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""
+    taken = new.take(settings.out)
+    write_all({new.path: content_of(taken.document), path: mark + text.encode()})
     try:
-        return new, draft(settings.specs, last.folder.name, [], None)
+        return new, taken, draft(settings.specs, last.folder.name, [], None)
     except BaseException:
         write_all({path: original})
         new.path.unlink()

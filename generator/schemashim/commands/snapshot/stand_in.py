@@ -14,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from schemashim.testing.snapshots import Snapshot, SnapshotError, main
+from schemashim.testing.snapshots import Snapshot, SnapshotError, Taken, main
 
 _PACKAGE_FAILS = "The generated package cannot be imported."
 
@@ -69,8 +69,8 @@ class _Finder:
         vars(module)["__getattr__"] = _Anything().__getattr__
 
 
-def take(snapshot: Snapshot, folder: Path) -> Any:
-    """The document. `folder` is the contract's own, in the generated package."""
+def take(snapshot: Snapshot, folder: Path) -> Taken:
+    """`folder` is the contract's own, in the generated package."""
     try:
         return snapshot.take([__file__, "real", str(folder)])
     except SnapshotError as error:
@@ -79,12 +79,12 @@ def take(snapshot: Snapshot, folder: Path) -> Any:
     return snapshot.take([__file__, "stand-in", str(folder)])
 
 
-def _document(mode: str, folder: Path, snapshot: Snapshot) -> Any:
+def _take_here(mode: str, folder: Path, snapshot: Snapshot) -> Taken:
     package = folder.parent
     if mode == "stand-in":
         sys.meta_path.insert(0, _Finder(folder if (package / "__init__.py").exists() else package))
     try:
-        return snapshot.document()
+        return snapshot.take_here()
     except Exception as error:
         if mode == "real" and _comes_from(package, error):
             raise SnapshotError(_PACKAGE_FAILS) from None
@@ -102,4 +102,4 @@ def _comes_from(package: Path, error: Exception) -> bool:
 
 
 if __name__ == "__main__":
-    main(sys.argv[3:], partial(_document, sys.argv[1], Path(sys.argv[2])))
+    main(sys.argv[3:], partial(_take_here, sys.argv[1], Path(sys.argv[2])))

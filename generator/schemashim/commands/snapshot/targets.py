@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent
-from typing import Any
 
 from schemashim.commands.snapshot import stand_in
 from schemashim.contract.cursor import Cursor
@@ -14,7 +13,7 @@ from schemashim.source.files import WorkingTree, normalized
 from schemashim.source.findings import Findings, Position, SchemashimError
 from schemashim.source.layout import CONTRACT_FILE, contract_folders, module_name, named_folder
 from schemashim.source.settings import Settings
-from schemashim.testing.snapshots import Snapshot, SnapshotError
+from schemashim.testing.snapshots import Snapshot, SnapshotError, Taken
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Target:
     def path(self) -> Path:
         return normalized(self.folder / self.file)
 
-    def take(self, out: Path) -> Any:
+    def take(self, out: Path) -> Taken:
         package = out.resolve() / module_name(self.folder.name)
         try:
             return stand_in.take(self.snapshot, package)

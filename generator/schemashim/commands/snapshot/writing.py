@@ -14,6 +14,7 @@ from schemashim.runtime.values import ABSENT, same
 from schemashim.source.documents import read_document
 from schemashim.source.files import WorkingTree
 from schemashim.source.findings import Refused, SchemashimError
+from schemashim.testing.snapshots import Taken
 
 _MAX_LISTED = 8
 
@@ -32,11 +33,11 @@ def content_of(document: Any) -> bytes:
     )
 
 
-def stale_documents(targets: list[Target], out: Path) -> list[Stale]:
+def stale_documents(taken: dict[Target, Taken]) -> list[Stale]:
     """Documents are compared as data, so a formatter may lay them out as it likes."""
     found = []
-    for target in targets:
-        document, stored = target.take(out), _stored(target)
+    for target, (document, _) in taken.items():
+        stored = _stored(target)
         places = [] if stored is ABSENT else [*_differences(stored, document, ())]
         if places or stored is ABSENT:
             found.append(Stale(target, content_of(document), places))
@@ -54,8 +55,10 @@ def write_documents(stale: list[Stale], *, amend: bool) -> None:
 
 
 def listed(lines: list[str]) -> list[str]:
-    more = len(lines) - _MAX_LISTED
-    return [f"    {line}" for line in (*lines[:_MAX_LISTED], *[f"and {more} more"] * (more > 0))]
+    shown = lines[:_MAX_LISTED]
+    if len(lines) > _MAX_LISTED:
+        shown.append(f"and {len(lines) - _MAX_LISTED} more")
+    return [f"    {line}" for line in shown]
 
 
 def _stored(target: Target) -> Any:
