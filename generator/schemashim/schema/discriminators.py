@@ -57,6 +57,10 @@ class Discriminators:
         values = self._values(owner, branches, frozenset({union}))
         return [self._tag(branch, _key(owner), values[branch]) for branch in branches]
 
+    def implicit_tag(self, schema: Location) -> str | None:
+        """The tag that a base or a subtype has by its name. Other schemas have none."""
+        return _name(schema) if any(map(_has_discriminator, self._all_parts(schema))) else None
+
     def subtypes(self, base: Location) -> list[Subtype]:
         """The branches that a base stands for, itself among them where a tag is left for it."""
         heirs = self._heirs_of(base)
