@@ -35,12 +35,17 @@ class Constraint:
         return fault_finder(self._document)
 
     def fits(self, value: Any) -> bool:
-        return value is not ABSENT and self._is_valid(_as_written(value))
+        try:
+            return value is not ABSENT and self._is_valid(_as_written(value))
+        except ValueError:  # The validator takes no subclass of `str`, as a form's values may be.
+            return self._is_valid(_with_plain_text(value))
 
     def require(self, value: Any, *, at: str = "", final: bool = False) -> None:
         if not self.fits(value) and not PARTIAL.get():
             absence = Fault("it needs a value", "")
-            expected, path = absence if value is ABSENT else self._find_fault(_as_written(value))
+            expected, path = (
+                absence if value is ABSENT else self._find_fault(_with_plain_text(value))
+            )
             detail = f"{self._version.title} cannot hold this: {expected}"
             error = Unrepresentable(detail, path, final=final)
             error.nest_under(at)
@@ -62,6 +67,10 @@ def _as_written(value: Any) -> Any:
     if written := WRITTEN.get(None):
         return mapped(value, lambda one: written[id(one)][1] if id(one) in written else one)
     return value
+
+
+def _with_plain_text(value: Any) -> Any:
+    return mapped(_as_written(value), lambda one: str(one) if isinstance(one, str) else one)
 
 
 def exact_integer(value: Any) -> Any:

@@ -61,11 +61,29 @@ def decode_noting_decimals(text: Text, unique_keys: bool = True) -> tuple[Any, b
             _parsed(raw, "float", True)
     if _floats_suffice(raw):
         return data, False
+    return _with_decimals(raw), True
+
+
+def _with_decimals(raw: bytes) -> Any:
     try:
         # jiter, which has found the text sound, makes floats of all fractions or of none.
-        return json.loads(raw.decode(), parse_float=_fraction), True
+        return json.loads(raw.decode(), parse_float=_fraction)
     except ArithmeticError:
         raise InvalidJson("expected a number with a shorter exponent") from None
+
+
+def decode_lenient(text: bytes) -> Any:
+    """As `decode_exact`, and as frameworks read JSON: with NaN, and with repeated keys."""
+    raw = _utf8(text)
+    try:
+        data = jiter.from_json(raw)
+    except ValueError as error:
+        raise InvalidJson(f"expected JSON text in UTF-8: {error!s:.200}") from None
+    return data if _floats_suffice(raw) else _with_decimals(raw)
+
+
+def encode_lenient(data: Any) -> bytes:
+    return _written(data, allow_inf_nan=True)
 
 
 def encode(data: Any) -> bytes:

@@ -5,15 +5,11 @@ The object is the adapter's own. Any object inside it is copied before it is cha
 """
 
 from collections.abc import Callable, Iterable
-from contextvars import ContextVar
 from typing import Any, Literal
 
 from .errors import ConflictingFields, Unrepresentable
 from .paths import find, join, lookup, split
 from .values import ABSENT, PARTIAL, Object, copied, same
-
-PATCHING = ContextVar("PATCHING", default=False)
-"""Set for the body of a PATCH request, in which a default would overwrite what is stored."""
 
 
 def parent_of(new: Object, path: str) -> dict[Any, Any]:

@@ -63,6 +63,8 @@ def _read(value: Any, place: Place) -> Any:
         except ValueError:
             raise InvalidJson("expected a model that can be written as JSON", join(place)) from None
         return dumped if is_json(dumped) else _read(dumped, place)
+    if isinstance(value, str):
+        value = str.__str__(value)
     if expected := _scalar_fault(value):
         raise InvalidJson(f"expected {expected}", join(place))
     return value

@@ -10,20 +10,31 @@ import json
 import math
 import os
 import pkgutil
+import re
 import subprocess
 import sys
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal, get_origin
+from typing import Any, Literal, NamedTuple, get_origin
 
 _SECONDS = 120
+_LOOKAROUND = re.compile(r"\(\?<?[=!][^()]*\)")
+_ONE_CHARACTER = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\(?:x..|u.{4}|0\d\d|.)|[./]")
+"""The parts of a regular expression that might match a slash: a class, an escape, `.` or `/`."""
 
 
 class SnapshotError(Exception):
     """The code gives no document, for the reason in the message."""
+
+
+class Taken(NamedTuple):
+    document: Any
+    unversioned: list[str]
+    """The application's routes that no document describes, as in `mount /static`."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +44,8 @@ class Snapshot:
     """`module:name`, or `module:name()` for a function that makes it."""
     kind: Literal["api", "request", "response"]
 
-    def take(self, program: Sequence[str] = (__file__,)) -> Any:
-        """The document. `program` are the arguments of a Python that ends in `main`."""
+    def take(self, program: Sequence[str] = (__file__,)) -> Taken:
+        """`program` are the arguments of a Python that ends in `main`."""
         environment = os.environ | {
             "PYTHONPATH": os.pathsep.join([os.getcwd(), *sys.path]),
             "PYTHONHASHSEED": "0",  # FastAPI lists a route's methods in the order of a set.
@@ -61,16 +72,21 @@ class Snapshot:
             outcome = json.loads(answer.read_bytes())
         if "error" in outcome:
             raise SnapshotError(outcome["error"])
-        return outcome["document"]
+        return Taken(**outcome)
 
-    def document(self) -> Any:
+    def take_here(self) -> Taken:
         """As `take`, but in this process."""
         found = pkgutil.resolve_name(self.code.removesuffix("()"))
         found = found() if self.code.endswith("()") else found
         if self.kind != "api":
-            return _finite(_schema(found, self.kind))
-        document = _application(found).openapi()
-        return _finite(document | {"info": document["info"] | {"version": self.version}})
+            return Taken(_finite(_schema(found, self.kind)), [])
+        application = _application(found)
+        document = _finite(application.openapi())  # A copy, which is ours to edit.
+        document["info"]["version"] = self.version
+        routes = _routes(application)
+        for route in routes:
+            _mark_multi_segment(document, route)
+        return Taken(document, _unversioned(routes))
 
 
 def digest(document: Any) -> str:
@@ -93,6 +109,74 @@ def _application(found: Any) -> Any:
         f"it is a {type(found).__name__}, and an API needs a FastAPI application. "
         "For a function that makes one, write `module:function()`."
     )
+
+
+def _routes(application: Any) -> list[Any]:
+    """With those of included routers, each under its whole path."""
+    routes = getattr(application, "routes", [])
+    # A FastAPI without this function copies an included router's routes into the application.
+    expand = getattr(sys.modules.get("fastapi.routing"), "iter_route_contexts", iter)
+    return list(expand(routes))
+
+
+def _mark_multi_segment(document: Any, route: Any) -> None:
+    """FastAPI writes `{key:path}` as `{key}`, so its document does not tell the two apart."""
+    if not getattr(route, "include_in_schema", False):
+        return
+    item = document.get("paths", {}).get(route.path_format, {})
+    methods = [method.lower() for method in route.methods or ()]
+    names = [name for name, one in route.param_convertors.items() if _admits_slash(one.regex)]
+    for operation in (item[method] for method in methods if method in item):
+        for name in names:
+            _path_parameter(document, item, operation, name)["x-multi-segment"] = True
+
+
+def _path_parameter(document: Any, item: Any, operation: Any, name: str) -> Any:
+    """The operation's own object for a parameter. It is added where the operation has none."""
+
+    def resolved(parameter: Any) -> Any:
+        key = parameter.get("$ref", "").removeprefix("#/components/parameters/")
+        return document.get("components", {}).get("parameters", {}).get(key, parameter)
+
+    def is_it(parameter: Any) -> bool:
+        return (parameter.get("in"), parameter.get("name")) == ("path", name)
+
+    own = operation.setdefault("parameters", [])
+    for index, parameter in enumerate(map(resolved, own)):
+        if is_it(parameter):
+            own[index] = dict(parameter)  # Other operations may share a component.
+            return own[index]
+    # FastAPI leaves out a parameter that the function reads from `request.path_params`.
+    undeclared = {"name": name, "in": "path", "required": True, "schema": {}}
+    shared = filter(is_it, map(resolved, item.get("parameters", [])))
+    own.append(dict(next(shared, undeclared)))
+    return own[-1]
+
+
+def _admits_slash(regex: str) -> bool:
+    """Whether some part of it consumes a slash. Trying samples would miss `[0-9]{4}/[0-9]{2}`."""
+    for part in _ONE_CHARACTER.findall(_LOOKAROUND.sub("", regex)):
+        with suppress(re.error):  # A backreference means nothing alone.
+            if re.fullmatch(part, "/"):
+                return True
+    return False
+
+
+def _unversioned(routes: list[Any]) -> list[str]:
+    if not routes:
+        return []
+    from starlette.routing import Host, Mount, WebSocketRoute
+
+    found = []
+    for route in routes:
+        original = getattr(route, "original_route", route)
+        if isinstance(original, Mount):
+            found.append(f"mount {route.path or '/'}")
+        elif isinstance(original, Host):
+            found.append(f"host {route.host}")
+        elif isinstance(original, WebSocketRoute):
+            found.append(f"websocket {route.path}")
+    return found
 
 
 def _schema(model: Any, role: str) -> Any:
@@ -135,10 +219,10 @@ def _explanation(error: BaseException) -> str:
     return "\n".join([f"{type(error).__name__}: {error}", *places])
 
 
-def main(arguments: list[Any], make: Callable[[Snapshot], Any] = Snapshot.document) -> None:
+def main(arguments: list[Any], make: Callable[[Snapshot], Taken] = Snapshot.take_here) -> None:
     *fields, answer = arguments
     try:
-        text = json.dumps({"document": make(Snapshot(*fields))})
+        text = json.dumps(make(Snapshot(*fields))._asdict())
     except BaseException as error:  # noqa: BLE001 - The user's code may raise anything, or exit.
         text = json.dumps({"error": _explanation(error)})
     Path(answer).write_text(text, encoding="utf-8")

@@ -2,43 +2,98 @@
 """Messages as a client and an application write and read them, and one call through WSGI."""
 
 from collections.abc import Callable
+from functools import cached_property
 from io import BytesIO
 from typing import Any, NamedTuple
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from .._runtime.decoding import decode_exact, encode
-from .._runtime.http.api.parameters import query_pairs, query_text
-from .._runtime.http.api.plans import Form
+from .._runtime.errors import Unrepresentable
+from .._runtime.http.api import parameters, parts
+from .._runtime.http.api.parameters import Pair
+from .._runtime.http.api.routing import Router, filled, parameter_names
+from .._runtime.http.api.table import Message, Operation
 from .._runtime.http.wsgi import WsgiRequest, variable
-from .._runtime.values import Object
+from .._runtime.judge import Judge
+from .._runtime.validation import all_of
+from .._runtime.values import Object, mapped
+from .._runtime.version import Version
 
 
 class Wire(NamedTuple):
     headers: dict[str, str]
     body: bytes = b""
     query: str = ""
-    target: str = ""
-    """A request's method and path."""
+    method: str = ""
+    path: str = ""
     status: int = 0
 
 
-def written(form: Form, message: Object) -> Wire:
-    query, header = (
-        [pair for item in message.get(one.place, {}).items() for pair in one.write(*item)]
-        for one in (form.query, form.header)
-    )
-    body = encode(message[form.body_key]) if form.body_key in message else b""
-    kinds = (kind for kind in form.http.media_types if "*" not in kind)
-    header += [("content-type", next(kinds, "application/json"))] * bool(body)
-    return Wire(dict(header), body, "&".join(query_text(query)))
+class MessageType:
+    """One message of one version, with its first body if that is JSON."""
 
+    def __init__(self, version: Version[Any], operation: Operation, status: str = "") -> None:
+        self.version = version
+        self.operation = operation
+        self.title = f"{operation.name} {status}".strip()
+        self.body_key = "body" if status else "request"
+        self.message: Message = operation.responses[status] if status else operation.request
+        reference = {"$ref": f"#/$defs/{self.message.definition}"}
+        self.judge: Judge[Any] = Judge(self.title, lambda: all_of(version.schema, [reference]))
+        types = version.schema["properties"]
+        self.is_listed = types.get(self.title, {}).get("$ref") == reference["$ref"]
+        """Whether the strict adapters have it as a type."""
 
-def read(form: Form, wire: Wire) -> Object:
-    sent = [(name, wire.headers[name]) for name in form.header.declared if wire.headers.get(name)]
-    message = {"header": form.header.read(sent)}
-    if form.body_key == "request":
-        message["query"] = form.query.read([*query_pairs(wire.query).values()])
-    return message | ({form.body_key: decode_exact(wire.body)} if wire.body else {})
+    @cached_property
+    def is_json(self) -> bool:
+        """Or without a body."""
+        bodies = self.message.bodies
+        return bodies[self.message.first_type].codec.is_json if bodies else True
+
+    def written(self, message: Object) -> Wire:
+        """Raises `ContractError` for a value that its style cannot spell."""
+        pairs = {
+            part: [
+                pair
+                for name, value in message.get(part, {}).items()
+                if name in declared
+                for pair in parameters.write(name, value, declared[name], None)
+            ]
+            for part, declared in self.message.parameters.items()
+        }
+        headers = dict(parts.header_lines(pairs.get("header", [])))
+        if pairs.get("cookie"):
+            headers["cookie"] = parts.cookie_text(pairs["cookie"])
+        body = encode(message[self.body_key]) if self.body_key in message else b""
+        if body:
+            kind = self.message.first_type
+            headers["content-type"] = "application/json" if "*" in kind else kind
+        query = parts.urlencoded_text(pairs.get("query", []))
+        return Wire(headers, body, query, self.operation.method, self._path(pairs.get("path", [])))
+
+    def _path(self, pairs: list[Pair]) -> str:
+        texts = {pair.name: pair.text for pair in pairs}
+        if any(text in ("", ".", "..") or "/" in text for text in texts.values()):
+            raise Unrepresentable("a path cannot hold this value")
+        template = self.operation.path
+        return filled(template, dict.fromkeys(parameter_names(template), "1") | texts)
+
+    def read(self, wire: Wire) -> Object:
+        declared = self.message.parameters
+        headers = (name for name in declared.get("header", {}) if name in wire.headers)
+        pairs = {"header": [Pair(name, wire.headers[name]) for name in headers]}
+        if self.body_key == "request":
+            pairs["query"] = parts.urlencoded_pairs(wire.query)
+            if "cookie" in declared:
+                pairs["cookie"] = parts.cookie_pairs([wire.headers.get("cookie", "")])
+            if match := "path" in declared and Router([self.operation], ()).find_any(wire.path):
+                pairs["path"] = [Pair(*item) for item in match.values.items()]
+        message: Object = {
+            part: parts.Part(part, declared.get(part, {}), own).values
+            for part, own in pairs.items()
+        }
+        message = mapped(message, lambda value: str(value) if isinstance(value, str) else value)
+        return message | ({self.body_key: decode_exact(wire.body)} if wire.body else {})
 
 
 def exchange(
@@ -54,7 +109,7 @@ def exchange(
         names = [name for key in keys for name in (key, key.replace("_", "-"))]
         headers = {name: own.header(name) for name in names}
         body = environ["wsgi.input"].read()
-        seen.append(Wire(headers, body, own.query, f"{own.method} {own.path}"))
+        seen.append(Wire(headers, body, own.query, own.method, own.path))
         start_response(f"{response.status} Status", [*response.headers.items()])
         return [response.body]
 
@@ -62,9 +117,13 @@ def exchange(
         heads.append(Wire(dict(headers), status=int(status[:3])))
         return len
 
-    method, _, path = request.target.partition(" ")
     environ: dict[str, Any] = {variable(name): value for name, value in request.headers.items()}
-    environ |= {"REQUEST_METHOD": method, "PATH_INFO": path.encode().decode("latin-1")}
-    environ |= {"QUERY_STRING": request.query, "CONTENT_LENGTH": str(len(request.body))}
-    body = b"".join(wrap(application)(environ | {"wsgi.input": BytesIO(request.body)}, start))
+    environ |= {
+        "REQUEST_METHOD": request.method,
+        "PATH_INFO": request.path.encode().decode("latin-1"),
+        "QUERY_STRING": request.query,
+        "CONTENT_LENGTH": str(len(request.body)),
+        "wsgi.input": BytesIO(request.body),
+    }
+    body = b"".join(wrap(application)(environ, start))
     return next(iter(seen), None), heads[0]._replace(body=body)

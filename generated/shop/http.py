@@ -11,5 +11,5 @@ from .serving import PRODUCER
 class VersionMiddleware(AsgiDriver):
     """Serves each caller its version of the API. `Options` says what it takes."""
 
-    def __init__(self, app: App, /, **options: Unpack[Options]) -> None:
+    def __init__(self, app: App, **options: Unpack[Options]) -> None:
         super().__init__(app, ApiCore(CONTRACT, PRODUCER, **options))

@@ -10,6 +10,6 @@ DIGESTS = {Snapshot("2025-09-01", "examples.shop.web:app", "api"): "61a1996f4cdc
 
 @pytest.mark.parametrize("snapshot", DIGESTS, ids=lambda snapshot: snapshot.version)
 def test_snapshot_is_up_to_date(snapshot: Snapshot) -> None:
-    assert digest(snapshot.take()) == DIGESTS[snapshot], (
+    assert digest(snapshot.take().document) == DIGESTS[snapshot], (
         f"{snapshot.code} has changed. Run `schemashim snapshot`, then `schemashim generate`."
     )

@@ -12,6 +12,6 @@ class VersionMiddleware(WsgiDriver):
     """Serves each caller its version at `paths`. The options are those of `PayloadCore`."""
 
     def __init__(
-        self, app: WSGIApplication, /, *, paths: Iterable[str], source: str, **options: Any
+        self, app: WSGIApplication, *, paths: Iterable[str], source: str, **options: Any
     ) -> None:
         super().__init__(app, PayloadCore(PRODUCER, paths=paths, source=source, **options))

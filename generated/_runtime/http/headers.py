@@ -59,17 +59,6 @@ def encoded(headers: Headers) -> list[tuple[bytes, bytes]]:
 
 
 @lru_cache(64)
-def media_type(content_type: str) -> str:
-    return content_type.partition(";")[0].strip().lower()
-
-
-@lru_cache(64)
-def charset(content_type: str) -> str:
-    found = _CHARSET.search(content_type)
-    return found[1].lower() if found else "utf-8"
-
-
-@lru_cache(64)
 def in_utf_8(content_type: str) -> str:
     return _CHARSET.sub("; charset=utf-8", content_type)
 

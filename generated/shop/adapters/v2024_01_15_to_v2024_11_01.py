@@ -92,10 +92,10 @@ def _get_orders_query(
 
 
 TYPES: dict[str, tuple[str, Any]] = {
-    "GET /clients/{id}": ("GET /customers/{id}", None),
     "GET /orders": ("GET /orders", in_part("query", _get_orders_query)),
-    "PATCH /orders/{id}": ("PATCH /orders/{id}", in_part("request", _order_change)),
     "POST /orders": ("POST /orders", in_part("request", _new_order)),
+    "PATCH /orders/{id}": ("PATCH /orders/{id}", in_part("request", _order_change)),
+    "GET /clients/{id}": ("GET /customers/{id}", None),
     "PUT /clients/{id}": ("PUT /customers/{id}", in_part("request", _customer)),
     "Address": ("Address", _address),
     "Customer": ("Customer", _customer),

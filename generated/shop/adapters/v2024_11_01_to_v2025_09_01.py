@@ -108,8 +108,8 @@ def _amount(old: str, in_place: bool = False) -> int:
 
 
 TYPES: dict[str, tuple[str, Any]] = {
-    "PATCH /orders/{id}": ("PATCH /orders/{id}", in_part("request", _order_change)),
     "POST /orders": ("POST /orders", in_part("request", _new_order)),
+    "PATCH /orders/{id}": ("PATCH /orders/{id}", in_part("request", _order_change)),
     "PUT /customers/{id}": ("PUT /customers/{id}", in_part("request", _customer)),
     "Address": ("Address", _address),
     "Customer": ("Customer", _customer),

@@ -107,12 +107,12 @@ def _amount_minor(old: int, in_place: bool = False) -> str:
 
 
 TYPES: dict[str, tuple[str, Any]] = {
-    "GET /customers/{id} 200": ("GET /customers/{id} 200", in_part("body", _customer)),
     "GET /orders 200": ("GET /orders 200", in_part("body", _order_page)),
+    "POST /orders 201": ("POST /orders 201", in_part("body", _order)),
     "GET /orders/{id} 200": ("GET /orders/{id} 200", in_part("body", _order)),
     "PATCH /orders/{id} 200": ("PATCH /orders/{id} 200", in_part("body", _order)),
-    "POST /orders 201": ("POST /orders 201", in_part("body", _order)),
     "POST /orders/{id}/payment 200": ("POST /orders/{id}/payment 200", in_part("body", _order)),
+    "GET /customers/{id} 200": ("GET /customers/{id} 200", in_part("body", _customer)),
     "PUT /customers/{id} 200": ("PUT /customers/{id} 200", in_part("body", _customer)),
     "webhook order-paid": ("webhook order-paid", in_part("request", _order_event)),
     "Address": ("Address", _address),

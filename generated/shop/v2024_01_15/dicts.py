@@ -2,15 +2,37 @@
 from typing import Any, Literal, NotRequired, TypedDict
 
 
+class PutClientsIdPathDict(TypedDict):
+    id: int
+
+
+class PostOrdersIdPaymentPathDict(TypedDict):
+    id: int
+
+
+class PatchOrdersIdPathDict(TypedDict):
+    id: int
+
+
+class GetOrdersIdPathDict(TypedDict):
+    id: int
+
+
 class GetOrdersQueryDict(TypedDict):
     after: NotRequired[int]
     limit: NotRequired[int]
 
 
+class GetClientsIdPathDict(TypedDict):
+    id: int
+
+
 class WebhookOrderPaidDict(TypedDict):
     request: "OrderEventDict"
+    path: NotRequired[dict[str, Any]]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PutClientsId4xxDict(TypedDict):
@@ -25,8 +47,10 @@ class PutClientsId200Dict(TypedDict):
 
 class PutClientsIdDict(TypedDict):
     request: "CustomerDict"
+    path: NotRequired[PutClientsIdPathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PostSubscriptions4xxDict(TypedDict):
@@ -40,8 +64,10 @@ class PostSubscriptions204Dict(TypedDict):
 
 class PostSubscriptionsDict(TypedDict):
     request: "SubscriptionDict"
+    path: NotRequired[dict[str, Any]]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PostOrdersIdPayment4xxDict(TypedDict):
@@ -55,8 +81,10 @@ class PostOrdersIdPayment200Dict(TypedDict):
 
 
 class PostOrdersIdPaymentDict(TypedDict):
+    path: NotRequired[PostOrdersIdPaymentPathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PostOrders4xxDict(TypedDict):
@@ -71,8 +99,10 @@ class PostOrders201Dict(TypedDict):
 
 class PostOrdersDict(TypedDict):
     request: "NewOrderDict"
+    path: NotRequired[dict[str, Any]]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PatchOrdersId4xxDict(TypedDict):
@@ -87,8 +117,10 @@ class PatchOrdersId200Dict(TypedDict):
 
 class PatchOrdersIdDict(TypedDict):
     request: "OrderChangeDict"
+    path: NotRequired[PatchOrdersIdPathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class GetProducts4xxDict(TypedDict):
@@ -102,8 +134,10 @@ class GetProducts200Dict(TypedDict):
 
 
 class GetProductsDict(TypedDict):
+    path: NotRequired[dict[str, Any]]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class GetOrdersId4xxDict(TypedDict):
@@ -117,8 +151,10 @@ class GetOrdersId200Dict(TypedDict):
 
 
 class GetOrdersIdDict(TypedDict):
+    path: NotRequired[GetOrdersIdPathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class GetOrders4xxDict(TypedDict):
@@ -132,8 +168,10 @@ class GetOrders200Dict(TypedDict):
 
 
 class GetOrdersDict(TypedDict):
+    path: NotRequired[dict[str, Any]]
     query: GetOrdersQueryDict
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class GetClientsId4xxDict(TypedDict):
@@ -147,8 +185,10 @@ class GetClientsId200Dict(TypedDict):
 
 
 class GetClientsIdDict(TypedDict):
+    path: NotRequired[GetClientsIdPathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class ValidationErrorDict(TypedDict):

@@ -3,12 +3,15 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from ..v2024_01_15.dicts import (
     GetOrdersIdDict as GetOrdersIdDict,
+    GetOrdersIdPathDict as GetOrdersIdPathDict,
     GetProducts200Dict as GetProducts200Dict,
     GetProductsDict as GetProductsDict,
     HTTPValidationErrorDict as HTTPValidationErrorDict,
     LineDict as LineDict,
     MoneyDict as MoneyDict,
+    PatchOrdersIdPathDict as PatchOrdersIdPathDict,
     PostOrdersIdPaymentDict as PostOrdersIdPaymentDict,
+    PostOrdersIdPaymentPathDict as PostOrdersIdPaymentPathDict,
     PostSubscriptions204Dict as PostSubscriptions204Dict,
     PostSubscriptionsDict as PostSubscriptionsDict,
     ProductDict as ProductDict,
@@ -17,15 +20,25 @@ from ..v2024_01_15.dicts import (
 )
 
 
+class PutCustomersIdPathDict(TypedDict):
+    id: int
+
+
 class GetOrdersQueryDict(TypedDict):
     cursor: NotRequired[int]
     limit: NotRequired[int]
 
 
+class GetCustomersIdPathDict(TypedDict):
+    id: int
+
+
 class WebhookOrderPaidDict(TypedDict):
     request: "OrderEventDict"
+    path: NotRequired[dict[str, Any]]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PutCustomersId4xxDict(TypedDict):
@@ -40,8 +53,10 @@ class PutCustomersId200Dict(TypedDict):
 
 class PutCustomersIdDict(TypedDict):
     request: "CustomerDict"
+    path: NotRequired[PutCustomersIdPathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PostSubscriptions4xxDict(TypedDict):
@@ -71,8 +86,10 @@ class PostOrders201Dict(TypedDict):
 
 class PostOrdersDict(TypedDict):
     request: "NewOrderDict"
+    path: NotRequired[dict[str, Any]]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PatchOrdersId4xxDict(TypedDict):
@@ -87,8 +104,10 @@ class PatchOrdersId200Dict(TypedDict):
 
 class PatchOrdersIdDict(TypedDict):
     request: "OrderChangeDict"
+    path: NotRequired[PatchOrdersIdPathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class GetProducts4xxDict(TypedDict):
@@ -117,8 +136,10 @@ class GetOrders200Dict(TypedDict):
 
 
 class GetOrdersDict(TypedDict):
+    path: NotRequired[dict[str, Any]]
     query: GetOrdersQueryDict
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class GetCustomersId4xxDict(TypedDict):
@@ -132,8 +153,10 @@ class GetCustomersId200Dict(TypedDict):
 
 
 class GetCustomersIdDict(TypedDict):
+    path: NotRequired[GetCustomersIdPathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class OrderPageDict(TypedDict):

@@ -3,11 +3,14 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from ..v2024_01_15.dicts import (
     GetOrdersIdDict as GetOrdersIdDict,
+    GetOrdersIdPathDict as GetOrdersIdPathDict,
     GetProducts200Dict as GetProducts200Dict,
     GetProductsDict as GetProductsDict,
     HTTPValidationErrorDict as HTTPValidationErrorDict,
     LineDict as LineDict,
+    PatchOrdersIdPathDict as PatchOrdersIdPathDict,
     PostOrdersIdPaymentDict as PostOrdersIdPaymentDict,
+    PostOrdersIdPaymentPathDict as PostOrdersIdPaymentPathDict,
     PostSubscriptions204Dict as PostSubscriptions204Dict,
     PostSubscriptionsDict as PostSubscriptionsDict,
     ProductDict as ProductDict,
@@ -18,6 +21,7 @@ from ..v2024_11_01.dicts import (
     FailureDict as FailureDict,
     GetCustomersId4xxDict as GetCustomersId4xxDict,
     GetCustomersIdDict as GetCustomersIdDict,
+    GetCustomersIdPathDict as GetCustomersIdPathDict,
     GetOrders4xxDict as GetOrders4xxDict,
     GetOrdersDict as GetOrdersDict,
     GetOrdersId4xxDict as GetOrdersId4xxDict,
@@ -28,13 +32,20 @@ from ..v2024_11_01.dicts import (
     PostOrdersIdPayment4xxDict as PostOrdersIdPayment4xxDict,
     PostSubscriptions4xxDict as PostSubscriptions4xxDict,
     PutCustomersId4xxDict as PutCustomersId4xxDict,
+    PutCustomersIdPathDict as PutCustomersIdPathDict,
 )
+
+
+class PostOrdersIdDisputePathDict(TypedDict):
+    id: int
 
 
 class WebhookOrderPaidDict(TypedDict):
     request: "OrderEventDict"
+    path: NotRequired[dict[str, Any]]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PutCustomersId200Dict(TypedDict):
@@ -44,8 +55,10 @@ class PutCustomersId200Dict(TypedDict):
 
 class PutCustomersIdDict(TypedDict):
     request: "CustomerDict"
+    path: NotRequired[PutCustomersIdPathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PostOrdersIdPayment200Dict(TypedDict):
@@ -64,8 +77,10 @@ class PostOrdersIdDispute200Dict(TypedDict):
 
 
 class PostOrdersIdDisputeDict(TypedDict):
+    path: NotRequired[PostOrdersIdDisputePathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PostOrders201Dict(TypedDict):
@@ -75,8 +90,10 @@ class PostOrders201Dict(TypedDict):
 
 class PostOrdersDict(TypedDict):
     request: "NewOrderDict"
+    path: NotRequired[dict[str, Any]]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class PatchOrdersId200Dict(TypedDict):
@@ -86,8 +103,10 @@ class PatchOrdersId200Dict(TypedDict):
 
 class PatchOrdersIdDict(TypedDict):
     request: "OrderChangeDict"
+    path: NotRequired[PatchOrdersIdPathDict]
     query: dict[str, Any]
     header: dict[str, Any]
+    cookie: NotRequired[dict[str, Any]]
 
 
 class GetOrdersId200Dict(TypedDict):

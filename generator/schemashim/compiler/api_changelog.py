@@ -1,12 +1,11 @@
 """The changes to an API: its operations, and each type once, with the operations that use it."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from schemashim.compiler.changes import Change, ChangeReader, breaking
 from schemashim.compiler.linking.model import Plan
-from schemashim.contract.api_paths import operation_of, paired_types
+from schemashim.contract.api_paths import operation_of, paired_types, unnamed
 from schemashim.contract.model import Mapping
 from schemashim.ir.usage import by_path, travels_up, users
 from schemashim.runtime.values import Object
@@ -59,8 +58,11 @@ def _both_ways(up: Linked, down: Linked) -> Iterator[Object]:
 def _in_types(plan: Plan, up: Plan, unruled: list[Change]) -> dict[object, tuple[Change, set[str]]]:
     """Each change with the operations, by their new names, whose messages it reaches."""
     reader, nodes = ChangeReader(plan, up), plan.nodes[: plan.needed]
-    roots = (root for root in plan.roots if root.is_needed)
-    starts = [(operation_of(root.target if plan.up else root.source), root.node) for root in roots]
+    starts = [
+        ((one.target if plan.up else one.source).operation, one.node)
+        for one in plan.traffic
+        if one.node < plan.needed
+    ]
     reaching = users({index: node.children for index, node in enumerate(nodes)}, starts)
     lone: dict[str | None, list[Change]] = {}
     for change in unruled:
@@ -90,7 +92,7 @@ def _operations(mapping: Mapping) -> Iterator[Object]:
         if (after := new.api.operations.get(pairs.get(name, ""))) is None:
             changes.append(breaking("removed", FieldPath((), name), "is gone"))
             continue
-        if _route(name) != _route(after.name):
+        if unnamed(name) != unnamed(after.name):
             changes.append(breaking("renamed", FieldPath((), name), f"is now {after.name}"))
         if after.deprecated and not before.deprecated:
             changes.append(Change("deprecated", FieldPath((), after.name), "is deprecated"))
@@ -111,8 +113,3 @@ def _operations(mapping: Mapping) -> Iterator[Object]:
     for change in sorted(changes, key=lambda one: by_path(operation_of(str(one.field)))):
         own, is_request = [operation_of(str(change.field))], travels_up(str(change.field))
         yield _entry(change, own * is_request, own * (not is_request)) | {"type": ""}
-
-
-def _route(name: str) -> str:
-    """A client does not see what a path's variables are called."""
-    return re.sub(r"\{[^{}]*\}", "{}", name)

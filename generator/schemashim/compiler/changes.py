@@ -93,6 +93,8 @@ class ChangeReader:
             [inner.where.child(path).source for path in link.sources],
             [inner.where.child(target=path).target for path in link.targets],
         )
+        if old_places[0].is_path_parameter and not (link.rule and link.rule.old):
+            return  # No client sees its name.
         if link.moves:
             names = " and ".join(map(str, new_places))
             for place in (

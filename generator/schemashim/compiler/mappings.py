@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from schemashim.compiler.checks.api import check_json_patches, operation_suggestions, undecided
+from schemashim.compiler.checks.api import operation_suggestions, undecided
 from schemashim.compiler.checks.defaults import default_suggestions
 from schemashim.compiler.checks.facts import check_fact_links
 from schemashim.compiler.checks.rules import check_siblings, check_use
@@ -54,12 +54,10 @@ def compile_mapping(
     if is_complete:
         subject = snake_case(contract.name)
         for plan in plans:
-            reverse = next((other for other in plans if other is not plan), None)
-            adapters.append(lower(plan, reverse, outlines, subject))
+            adapters.append(lower(plan, outlines, subject))
             check_fact_links(plan, adapters[-1], own)
             check_branches_show(plan, own)
             check_siblings(mapping, adapters[-1], own)
-            check_json_patches(mapping, adapters[-1], own)
             suggestions += undecided(mapping, adapters[-1]) if contract.api else []
         check_use(planners, own)
     findings.extend(own)

@@ -6,7 +6,9 @@ from schemashim.compiler.cases import lower_case, lower_consumer
 from schemashim.compiler.changelog import changelog_of
 from schemashim.compiler.expectations import changed_paths, tests_of
 from schemashim.compiler.layouts import layout_of
+from schemashim.compiler.lowering.traffic import lower_traffic
 from schemashim.compiler.project import Compiled
+from schemashim.compiler.tables import tables_of
 from schemashim.compiler.types import TypeTable
 from schemashim.compiler.versions import lower_version
 from schemashim.ir.program import Api, Program
@@ -23,7 +25,6 @@ def program_of(compiled: Compiled) -> Program:
     if "http" in contract.integrations:
         adapters = [replace(one, changed=changed_paths(contract, one)) for one in adapters]
     adapters = [replace(one, layout=layout_of(contract, adapters, one)) for one in adapters]
-    api = contract.api
     return Program(
         contract.name,
         versions,
@@ -39,6 +40,14 @@ def program_of(compiled: Compiled) -> Program:
         default_version=contract.default_version,
         integrations=tuple(name for name in contract.integrations if name != "webmcp"),
         webmcp="webmcp" in contract.integrations,
-        api=Api(api.header, api.prefix, tuple(api.skip)) if api else None,
+        api=_api(compiled),
         role=contract.role,
     )
+
+
+def _api(compiled: Compiled) -> Api | None:
+    contract, api = compiled.contract, compiled.contract.api
+    if api is None:
+        return None
+    traffic = tuple(lower_traffic(plan, compiled.outlines, api.skip) for plan in compiled.plans)
+    return Api(api.header, api.prefix, tuple(api.skip), tables_of(contract), traffic)

@@ -4,9 +4,8 @@ from schemashim.compiler.outline import Outline
 from schemashim.contract.model import Contract, Note, Version
 from schemashim.ir import program as ir
 from schemashim.ir.types import Reference
-from schemashim.runtime.descriptions import DeprecatedField, Message
+from schemashim.runtime.descriptions import DeprecatedField
 from schemashim.runtime.paths import EACH, Steps, join
-from schemashim.schema.openapi import Api
 from schemashim.schema.readers import reader_schema
 from schemashim.schema.shape import Shape
 
@@ -42,25 +41,9 @@ def lower_version(
         sunset=version.sunset,
         retired=version.retired,
         openapi=version.api.document if version.api else None,
-        messages=_messages(version.api) if version.api else {},
-        base_paths=version.api.base_paths if version.api else (),
         code=version.code,
         snapshot=version.schema.origins[None].source.document.data if version.code else None,
     )
-
-
-def _messages(api: Api) -> dict[str, Message]:
-    return {
-        message.name: Message(
-            message.media_types,
-            message.other_body is not None,
-            {name: (one.style, one.explode) for name, one in message.query.items()},
-            {name: (one.style, one.explode) for name, one in message.header.items()},
-            operation.path_parameters if message is operation.request else {},
-        )
-        for operation in api.operations.values()
-        for message in (operation.request, *operation.responses.values())
-    }
 
 
 def _fact(version: Version, steps: Steps, outline: Outline) -> ir.Fact:

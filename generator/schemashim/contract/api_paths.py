@@ -8,13 +8,14 @@ from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import TypeRule
 from schemashim.contract.spec import RuleSpec
 from schemashim.runtime.paths import split
-from schemashim.schema.openapi import Api
+from schemashim.schema.openapi import Api, Operation
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import shape_at
 from schemashim.schema.shape import Schema
 from schemashim.source.findings import suggest
 
 Paths = tuple[FieldPath, ...]
+NOT_KEPT = "`keep` is for an operation that only the old version has", "Remove it."
 
 _STATUS = r"[1-5][0-9X]{2}|default"
 _IN_OPERATION = re.compile(
@@ -81,24 +82,40 @@ def read_type_rule(
             return []
     if len(spec.old) > 1 or len(spec.new) > 1 or (old and new and _form(old) != _form(new)):
         message = "a rule joins one operation, response or component to one of the same kind"
-        place.refuse(message, "Give both paths the same number of {parameters}.")
+        place.refuse(message, "Write one rule for each.")
+        return []
+    if spec.keep and (new or not (old and _is_call(old))):
+        (place / "keep").refuse(*NOT_KEPT)
+        return []
+    if spec.keep and old and unnamed(old) in map(unnamed, sides["new"][0].api_definitions):
+        (place / "keep").refuse(f"version {sides['new'][1]} has {old} itself", "Remove this rule.")
         return []
     if old and new and _has_unclear_parameters(old, new):
         message = "the parameters of the two paths agree neither in their names nor in their order"
         place.refuse(message, "Give each parameter the same name in both documents.")
         return []
-    return [TypeRule(place.position, old, new)]
+    return [TypeRule(place.position, old, new, spec.keep)]
+
+
+def _is_call(name: str) -> bool:
+    return " /" in name and name == operation_of(name)
 
 
 def _has_unclear_parameters(old: str, new: str) -> bool:
     """They are paired by name where both paths have the same, and else by position."""
-    ours, theirs = (re.findall(r"\{([^}]*)\}", name) for name in (old, new))
+    ours, theirs = parameter_names(old), parameter_names(new)
+    if len(ours) != len(theirs):  # Rules say where the others go.
+        return False
     moved = (name for name, other in zip(ours, theirs, strict=True) if name != other)
     return set(ours) != set(theirs) and any(name in theirs for name in moved)
 
 
+def parameter_names(operation: str) -> list[str]:
+    return re.findall(r"\{([^{}]*)\}", operation)
+
+
 def _form(name: str) -> object:
-    return name.count(" "), name.count("{"), name.startswith("webhook ")
+    return name.count(" "), name.startswith("webhook ")
 
 
 def paired_types(
@@ -108,21 +125,37 @@ def paired_types(
     pairs = {rule.old: rule.new for rule in rules if rule.old and rule.new}
     ruled = {rule.old for rule in rules}
     taken = {rule.new for rule in rules}
-    free = {_unnamed(name): name for name in new.api_definitions if name not in taken}
+    free = new.api_definitions.keys() - taken
+    renamed = {unnamed(name): name for name in sorted(free - old.api_definitions.keys())}
     for name in sorted(
         old.api_definitions.keys() - ruled, key=lambda name: (name.count(" "), name)
     ):
         operation = operation_of(name)
-        if name == operation:
-            found = free.get(_unnamed(name))
+        if name != operation:
+            found = pairs.get(operation, "") + name.removeprefix(operation)
         else:
-            found = free.get(_unnamed(pairs.get(operation, "") + name.removeprefix(operation)))
-        if found:
+            found = name if name in free else renamed.pop(unnamed(name), "")
+        if found in free:
             pairs[name] = found
     return pairs
 
 
-def _unnamed(message: str) -> str:
+def status_pairs(old: Operation, new: Operation, types: dict[str, str]) -> dict[str, str]:
+    """For each status of the new operation, that under which the old one describes it."""
+    by_name = {types.get(message.name): status for status, message in old.responses.items()}
+    lists_success = any(status.startswith("2") for status in old.responses)
+    pairs = {}
+    for status, message in new.responses.items():
+        wider = [status, f"{status[0]}XX"]
+        if not (status.startswith("2") and lists_success):
+            wider.append("default")
+        found = by_name.get(message.name) or next((s for s in wider if s in old.responses), None)
+        if found:
+            pairs[status] = found
+    return pairs
+
+
+def unnamed(message: str) -> str:
     """To OpenAPI, paths that differ only in the names of their parameters are one."""
     return re.sub(r"\{[^{}]*\}", "{}", message)
 

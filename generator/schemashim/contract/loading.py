@@ -10,6 +10,7 @@ from schemashim.contract.consumers import CaseReader, read_consumer
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Contract, Mapping, Version
 from schemashim.contract.rules import RuleReader
+from schemashim.contract.served import Hop, lend_messages
 from schemashim.contract.spec import ApiSpec, ContractSpec, MappingSpec
 from schemashim.contract.versions import (
     VersionReader,
@@ -49,6 +50,7 @@ class _ContractReader:
         self._folder = folder
         self._place = place
         self._spec = spec
+        self._header = (spec.api or ApiSpec()).header
         self._fields = self._version_fields()
         self._readers = self._read_versions()
         self._versions: dict[str, Version] = {}
@@ -60,6 +62,13 @@ class _ContractReader:
             self._read_mapping(place / "mappings" / i, m) for i, m in enumerate(spec.mappings)
         ]
         readers = self._readers.values()
+        if all(one.api for one in readers):
+            order = list(self._readers)
+            hops = [
+                Hop(self._readers[written.old], self._readers[written.new], rules.type_rules)
+                for _, written, rules in filter(None, drafts)
+            ]
+            lend_messages(sorted(hops, key=lambda hop: order.index(hop.new.name)))
         markers = {
             field: [one.markers[field] for one in readers if field in one.markers]
             for field in self._fields
@@ -167,7 +176,7 @@ class _ContractReader:
         is_snapshot = any(
             isinstance(one, dict) and one.get("code") for one in spec.versions.values()
         )
-        options = Options(frozenset(spec.formats.ignore), spec.role, pydantic=is_snapshot)
+        options = Options(frozenset(spec.formats.ignore), spec.role, is_snapshot, self._header)
         found = [
             read_version(
                 self._place / "versions" / name,
@@ -229,7 +238,7 @@ class _ContractReader:
             place.refuse(message, "List the versions oldest first, and map from old to new.")
             return None
         old, new = self._readers[spec.old], self._readers[spec.new]
-        reader = RuleReader(spec, old.schema, new.schema, self._signatures)
+        reader = RuleReader(spec, old.schema, new.schema, self._signatures, self._header)
         reader.read(place / "rules", spec.rules)
         old.schema = with_implied_digits(old.schema, reader.rules, "old")
         new.schema = with_implied_digits(new.schema, reader.rules, "new")

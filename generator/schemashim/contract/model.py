@@ -18,7 +18,7 @@ from schemashim.source.names import pascal_case, version_identifier
 if TYPE_CHECKING:
     from schemashim.contract.converters.base import Converter
     from schemashim.contract.spec import ApiSpec, CaseSpec, Integration, Stability
-    from schemashim.schema.openapi import Api
+    from schemashim.schema.openapi import Api, Operation
     from schemashim.schema.shape import Schema
 
 
@@ -57,6 +57,8 @@ class Version:
     api: Api | None = None
     code: str | None = None
     """The `module:name` of which the document is a snapshot."""
+    served: dict[str, Operation] = field(default_factory=dict)
+    """The operations of its API, with what `contract.served` adds to them."""
 
     @property
     def identifier(self) -> str:
@@ -175,6 +177,8 @@ class TypeRule:
     position: Position
     old: str | None
     new: str | None
+    keeps: bool = False
+    """The application still serves the operation, though its later documents lack it."""
 
 
 def directions(declared: str) -> list[str]:

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from schemashim.contract.api_paths import Paths, names_a_type, read_type_rule, rule_paths
+from schemashim.contract.api_paths import NOT_KEPT, Paths, names_a_type, read_type_rule, rule_paths
 from schemashim.contract.constants import read_default, read_unfit, read_when
 from schemashim.contract.converters import read_converter
 from schemashim.contract.converters.flatten import Flatten
@@ -28,8 +28,14 @@ if TYPE_CHECKING:
 
 class RuleReader:
     def __init__(
-        self, mapping: MappingSpec, old: Schema, new: Schema, hooks: "dict[str, Signature] | None"
+        self,
+        mapping: MappingSpec,
+        old: Schema,
+        new: Schema,
+        hooks: "dict[str, Signature] | None",
+        version_header: str,
     ) -> None:
+        self._version_header = "header", version_header.lower()
         self._mapping = mapping
         self._sides = {"old": (old, mapping.old), "new": (new, mapping.new)}
         self._schemas = old, new
@@ -55,17 +61,25 @@ class RuleReader:
                 )
             elif self._is_about_type(spec):
                 self.type_rules += read_type_rule(at, spec, self._sides, self.type_rules)
+            elif spec.keep:
+                (at / "keep").refuse(*NOT_KEPT)
             else:
                 for old, new in rule_paths(spec, *self._schemas, self.type_rules):
-                    if rule := self._rule(at, spec, written, old, new):
+                    if all(map(self._is_version_header, old + new)):
+                        message = "the header that names the version is no parameter"
+                        at.findings.add(at.position, "warning", message, "Remove this rule.")
+                    elif rule := self._rule(at, spec, written, old, new):
                         self.rules.append(rule)
                     else:
                         self.refused_paths.update(old + new)
         self.rules.sort(key=lambda rule: rule.position)
 
+    def _is_version_header(self, path: FieldPath) -> bool:
+        return self._schemas[0].is_api and path.steps == self._version_header
+
     def _is_about_type(self, spec: RuleSpec) -> bool:
         old = self._schemas[0]
-        is_bare = old.is_api and spec.model_fields_set <= {"old", "new"}
+        is_bare = old.is_api and spec.model_fields_set <= {"old", "new", "keep"}
         return is_bare and all(names_a_type(text, *self._schemas) for text in spec.old + spec.new)
 
     def _rule(

@@ -112,6 +112,7 @@ class RuleSpec(Spec):
     unfit: Any = None
     when: dict[str, Value] = {}
     defaults: Literal["write", "ignore"] | None = None
+    keep: bool = False
 
 
 class MappingSpec(Spec):

@@ -18,7 +18,7 @@ from schemashim.schema.dialects import Options
 from schemashim.schema.digits import digits_keywords
 from schemashim.schema.library import Library
 from schemashim.schema.loading import load_schema
-from schemashim.schema.openapi import Api, load_api
+from schemashim.schema.openapi import Api, Operation, load_api
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import shape_at
 from schemashim.schema.shape import Schema
@@ -37,6 +37,7 @@ class VersionReader:
     markers: dict[FieldPath, Any]
     notes: NoteReader
     api: Api | None
+    served: dict[str, Operation]
 
     def inherit_deprecations(self, earlier: "VersionReader") -> None:
         """A removal that is announced holds until it comes, whether or not it is repeated."""
@@ -68,6 +69,7 @@ class VersionReader:
             spec.retired,
             self.api,
             spec.code,
+            self.served,
         )
 
     def _tells_version_itself(self, field: FieldPath) -> bool:
@@ -114,7 +116,8 @@ def read_version(
     notes = NoteReader(place / "fields", name, schema)
     notes.read(spec.fields)
     markers = read_markers(place, name, spec.marker, schema, fields)
-    return VersionReader(place, name, spec, notes.annotate(), markers, notes, api)
+    served = dict(api.operations) if api else {}
+    return VersionReader(place, name, spec, notes.annotate(), markers, notes, api, served)
 
 
 def require_distinct(versions: list[VersionReader]) -> None:

@@ -75,6 +75,8 @@ class Adapter:
     """For a middleware: the paths that do not arrive as they are."""
     layout: dict[str, Object] = field(default_factory=dict)
     """For `restore`; see `compiler.layouts`."""
+    is_lenient: bool = False
+    """It takes the unchecked messages of an API's traffic, and checks only what rules ask for."""
 
     def reached(self, roots: Iterable[str] | None = None) -> list[Function]:
         """The functions that these types, or all, can be given to."""

@@ -74,14 +74,17 @@ def effects_of(adapter: Adapter, roots: Iterable[str] | None = None) -> Effects:
         tuple(
             one
             for one, is_tried in attempts(adapter, roots)
-            if one.rejects and (one.final or is_tried in (None, "reject"))
+            if one.rejects and is_tried != "all" and (one.final or is_tried in (None, "reject"))
         ),
         len(roots) == 1 and adapter.roots[roots[0]].rejects_all,
     )
 
 
 def attempts(adapter: Adapter, roots: Iterable[str]) -> Iterator[tuple[Operation, str | None]]:
-    """Each operation, with the action of the nearest `Attempt` around it: once for each such."""
+    """Each operation, with the action of the nearest `Attempt` around it: once for each such.
+
+    Inside one that takes all rejections, the action is `all`.
+    """
     names = dict.fromkeys(adapter.roots[name].function for name in roots)
     waiting: list[tuple[Operations, str | None]] = [
         (adapter.functions[name].operations, None) for name in names if name
@@ -93,7 +96,9 @@ def attempts(adapter: Adapter, roots: Iterable[str]) -> Iterator[tuple[Operation
             if isinstance(operation, CALLING) and (operation.function, action) not in seen:
                 seen.add((operation.function, action))
                 waiting.append((adapter.functions[operation.function].operations, action))
-            own = operation.action if isinstance(operation, Attempt) else action
+            own = action
+            if isinstance(operation, Attempt) and action != "all":
+                own = "all" if operation.takes_all else operation.action
             waiting += [(inner, own)] if (inner := inside(operation)) else []
 
 
@@ -180,8 +185,7 @@ def edits_of(operation: Operation) -> Iterator[tuple[str, Kind]]:
         case Fill(reason="added" | "required" | "default"):
             value = "its default " * (operation.reason == "default") + _spelt(operation.value)
             absent = " where it is absent" * (operation.reason != "added")
-            patch = ", except in a PATCH" * operation.skips_patch
-            yield f"Fill {place} with {value}{absent}{patch}", "fill"
+            yield f"Fill {place} with {value}{absent}", "fill"
         case WriteCopies():
             yield from (
                 (f"Copy {original} to {copy}", "fill") for copy, original in operation.copies

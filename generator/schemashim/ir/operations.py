@@ -6,7 +6,7 @@ or with `in_source` in the source's: there its `$ref`s resolve.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from schemashim.runtime.values import ABSENT, Object
@@ -62,7 +62,14 @@ class Equals:
     value: Any
 
 
-Condition: TypeAlias = IsKind | HasTag | Fits | Equals
+@dataclass(frozen=True)
+class IsGiven:
+    """The value is not null, and with `nor_blank` not the blank field of a form."""
+
+    nor_blank: bool = False
+
+
+Condition: TypeAlias = IsKind | HasTag | Fits | Equals | IsGiven
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,11 +86,6 @@ class Operation:
     rejects: str | None = None
     final: bool = False
     """The contract asks for this rejection, so no `unfit` around it may recover."""
-
-    @property
-    def reverse(self) -> Operation | None:
-        """What undoes it in the other direction, where one operation does."""
-        return None
 
 
 Operations: TypeAlias = tuple[Operation, ...]
@@ -108,11 +110,22 @@ class Convert(Operation):
     skips_null: bool = False
     is_hook: bool = False
     meaning: str = ""
-    undo: Convert | None = None
 
-    @property
-    def reverse(self) -> Convert | None:
-        return self.undo and replace(self.undo, undo=replace(self, undo=None))
+
+@dataclass(frozen=True)
+class Coerce(Operation):
+    """Reads an unchecked value as one of these JSON types, as frameworks read "2" as 2."""
+
+    types: tuple[str, ...]
+    lax: bool = False
+    """A value that is of none stays, unless it may hold the fields that rules are about."""
+
+
+@dataclass(frozen=True)
+class Expect(Operation):
+    """Rejects an unchecked value of another type that may hold the fields which rules are about."""
+
+    types: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -150,6 +163,8 @@ class Attempt(Operation):
     operation: Check | Call
     action: Literal["omit", "use", "reject"]
     value: Any = ABSENT
+    takes_all: bool = False
+    """It also recovers from the rejections that other rules ask for."""
 
 
 @dataclass(frozen=True)
@@ -179,7 +194,8 @@ class Match(Operation):
 class Agree(Operation):
     """Runs every case that fits, on a value that stays as it is, and rejects unless all agree.
 
-    Each case has one `Fits`, and at most one `Call`.
+    Each case has at most one `Call`, and one `Fits`. For unchecked values each has several, from
+    the loosest on, and those that no case meets are passed over.
     """
 
     cases: tuple[Case, ...]
@@ -228,18 +244,6 @@ class Move(Operation):
     new_place: str = ""
     meaning: str = ""
 
-    @property
-    def reverse(self) -> Move:
-        undone = tuple(filter(None, (one.reverse for one in reversed(self.operations))))
-        return Move(
-            self.target,
-            self.source,
-            undone,
-            rule=self.rule,
-            place=self.new_place,
-            new_place=self.place,
-        )
-
 
 @dataclass(frozen=True)
 class Hook(Operation):
@@ -271,17 +275,6 @@ class Fill(Operation):
     where: Literal["absent", "always", "present"] = "absent"
     """Only `always` makes the parents."""
     reason: Literal["added", "required", "parent", "entered", "marker", "default"] = "added"
-    skips_patch: bool = False
-    """The body of a PATCH request does not get it."""
-
-    @property
-    def reverse(self) -> Drop | None:
-        is_added = self.reason == "added"
-        return (
-            Drop(self.path, rule=self.rule, place=self.place, loses="its value")
-            if is_added
-            else None
-        )
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,11 @@ from datetime import date
 from typing import Any
 
 from schemashim.ir.adapters import Adapter
+from schemashim.ir.traffic import TrafficAdapter
 from schemashim.ir.types import Reference, Type
-from schemashim.runtime.descriptions import DeprecatedField, Message
+from schemashim.runtime.descriptions import DeprecatedField
+from schemashim.runtime.http.api.table import Table
+from schemashim.runtime.media_types import codec_of
 from schemashim.runtime.values import Object
 from schemashim.testing.cases import Case, Command
 from schemashim.testing.expectations import Control, Promise, Witness
@@ -54,8 +57,6 @@ class Version:
     sunset: date | None = None
     retired: bool = False
     openapi: Object | None = None
-    messages: dict[str, Message] = field(default_factory=dict)
-    base_paths: tuple[str, ...] = ()
     code: str | None = None
     snapshot: Object | None = None
     """The document that was written from the code."""
@@ -86,6 +87,18 @@ class Api:
     header: str
     prefix: str | None
     skip: tuple[str, ...]
+    tables: dict[str, Table]
+    """By version."""
+    traffic: tuple[TrafficAdapter, ...]
+
+    @property
+    def adapts_multipart(self) -> bool:
+        """Whether a rule touches a body that callers may send as a multipart form."""
+        return any(
+            "request" in step.parts and (codec := codec_of(key.media_type)) and codec.is_form
+            for one in self.traffic
+            for key, step in one.steps.items()
+        )
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,14 @@
 """A whole API: its versions, and one contract for each of its types."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from importlib import import_module
+from types import ModuleType
 from typing import Any, cast
 
 from .contract import Adapter, Contract
-from .descriptions import Message
 from .documents import document
 from .errors import UnsupportedVersion
 from .values import Object
@@ -21,8 +21,6 @@ class ApiAdapter(Adapter):
     module: str = ""
     unchanged: tuple[str, ...] = ()
     """The types that pass as they are, under their own names."""
-    moves: tuple[tuple[str, str], ...] = ()
-    """The source and target of each move, from the object that holds both."""
     type_params: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @cached_property
@@ -51,14 +49,12 @@ class Api(Contract):
         header: str,
         prefix: str | None = None,
         skip: tuple[str, ...] = (),
-        base_paths: Mapping[str, tuple[str, ...]] | None = None,
         default_version: str | None = None,
     ) -> None:
         super().__init__(name, versions, [*adapters], default_version=default_version)
         self.header = header
         self.prefix = prefix
         self.skip = skip
-        self.base_paths = {name: ("",) for name in self.versions} | dict(base_paths or {})
         self._package = package
         self._hops = adapters
         self._types: dict[tuple[str, str], Contract] = {}
@@ -69,21 +65,14 @@ class Api(Contract):
     def hops(self, source: str, target: str) -> list[ApiAdapter]:
         return cast("list[ApiAdapter]", self.route(source, target))
 
-    def message(self, version: str, name: str) -> Message:
-        return Message(**self._messages(version)[name])
+    def table(self, version: str) -> Object:
+        """The data of the version's `Table` of operations."""
+        return document(f"{self._package}.operations", self.versions[version].identifier)
 
-    def operations(self, version: str) -> list[str]:
-        """Such as `GET /orders/{id}`. Webhooks are left out."""
-        words = (name.split(" ") for name in self._messages(version))
-        return [" ".join(own) for own in words if len(own) == 2 and own[0] != "webhook"]
-
-    def responses(self, version: str, operation: str) -> dict[str, str]:
-        """The name of each message by its status: `201`, `4XX` or `default`."""
-        parts = (name.rpartition(" ") for name in self._messages(version))
-        return {status: f"{own} {status}" for own, _, status in parts if own == operation}
-
-    def _messages(self, version: str) -> Object:
-        return document(f"{self._package}.messages", version)
+    def traffic(self, hop: Adapter) -> ModuleType:
+        """The module with what the middleware does along one mapping."""
+        source, target = (self.versions[name].identifier for name in (hop.source, hop.target))
+        return import_module(f"{self._package}.traffic.{source}_to_{target}")
 
     def is_skipped(self, operation: str) -> bool:
         return any(fnmatchcase(operation, pattern) for pattern in self.skip)

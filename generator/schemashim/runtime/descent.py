@@ -35,13 +35,19 @@ def in_part(key: str, adapt: Adapt) -> Adapt:
 
 
 def attempt(
-    adapt: Adapt, value: Any, in_place: bool, *, at: str = "", otherwise: Any = ABSENT
+    adapt: Adapt,
+    value: Any,
+    in_place: bool,
+    *,
+    at: str = "",
+    otherwise: Any = ABSENT,
+    takes_all: bool = False,
 ) -> Any:
     """As `within`, with a stand-in for a value that the target cannot hold."""
     try:
         return within(adapt, value, in_place, at=at)
     except Unrepresentable as error:
-        if error.final:
+        if error.is_defect or (error.final and not takes_all):
             raise
         return copied(otherwise)
 
@@ -67,6 +73,12 @@ def each(
         error.nest_under(str(len(values) - length_hint(remaining) - 1))
         error.nest_under(at)
         raise
+
+
+def place_in(values: Sequence[Any], element: Any, *, at: str = "") -> str:
+    """The path of an element, for an error. To count in the loop would slow every request."""
+    index = next(index for index, one in enumerate(values) if one is element)
+    return f"{at}.{index}" if at else str(index)
 
 
 OMITTED: ContextVar[dict[int, tuple[Any, list[bool]]]] = ContextVar("OMITTED")
@@ -113,3 +125,18 @@ def agreed(value: Any, *branches: tuple[Callable[[Any], bool], Adapt | None]) ->
     if not results or not all(same(results[0], result) for result in results[1:]):
         raise Unrepresentable("this fits several branches of a union, and their rules disagree")
     return results[0]
+
+
+def closest(value: Any, *branches: tuple[Sequence[Callable[[Any], bool]], Adapt | None]) -> Any:
+    """As `agreed`, for an unchecked value. Each branch has its tests, from the loosest on."""
+    candidates = list(branches)
+    for look in range(len(branches[0][0])):
+        candidates = [one for one in candidates if one[0][look](value)] or candidates
+        if len(candidates) == 1:
+            adapt = candidates[0][1]
+            return adapt(value, True) if adapt else value
+    adapters = dict.fromkeys(adapt for _, adapt in candidates)
+    first, *others = (adapt(value, False) if adapt else value for adapt in adapters)
+    if not all(same(first, other) for other in others):
+        raise Unrepresentable("the branch of this union cannot be told, and their rules disagree")
+    return first

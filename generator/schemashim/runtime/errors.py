@@ -45,10 +45,14 @@ class Unrepresentable(ContractError):
 
     code = "unrepresentable"
 
-    def __init__(self, detail: str, path: str = "", *, final: bool = False) -> None:
+    def __init__(
+        self, detail: str, path: str = "", *, final: bool = False, is_defect: bool = False
+    ) -> None:
         super().__init__(detail, path)
-        self.final = final
-        """The contract asks for this rejection, so no `unfit` further out recovers from it."""
+        self.final = final or is_defect
+        """The contract asks for this rejection, so only a rule's `unfit: omit` recovers from it."""
+        self.is_defect = is_defect
+        """A hook has failed, and nothing may hide that."""
 
 
 class ConflictingFields(ContractError):

@@ -28,12 +28,12 @@ def call_hook(hook: Callable[..., Any], *values: Any, results: int = 0, at: str 
     except Exception as error:  # noqa: BLE001 - It is the user's code.
         # The hook's own message may quote the payload, so it stays in `__context__`, unprinted.
         detail = f"the hook {hook.__name__} rejected this with {type(error).__name__}"
-        raise Unrepresentable(detail, at, final=not isinstance(error, ValueError)) from None
+        raise Unrepresentable(detail, at, is_defect=not isinstance(error, ValueError)) from None
     try:
         return tuple(map(_as_json, answer)) if results else _as_json(answer)
     except InvalidJson as error:
         raise Unrepresentable(
-            f"from the hook {hook.__name__}, {error.detail}", at, final=True
+            f"from the hook {hook.__name__}, {error.detail}", at, is_defect=True
         ) from None
 
 

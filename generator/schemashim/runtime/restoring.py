@@ -8,7 +8,6 @@ from .convert.numbers import EXACT_RESULTS
 from .decoding import decode_exact, encode
 from .descent import OMITTED
 from .errors import ConflictingFields, ContractMismatch, Unrepresentable
-from .fields import PATCHING
 from .merging import Merge
 from .paths import join
 from .spelling import lacking
@@ -48,7 +47,6 @@ def _restored(
 ) -> Any:
     """One mapping at a time, so that each works on a whole and valid payload."""
     EXACT_RESULTS.set(True)
-    PATCHING.set(False)
     OMITTED.set({})
     views = [stored]
     for hop in route:

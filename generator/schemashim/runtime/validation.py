@@ -18,7 +18,7 @@ _DRAFT_4 = jsonschema_rs.Registry(
 )
 _ONE_SCHEMA = {
     "items", "contains", "unevaluatedItems", "additionalProperties", "unevaluatedProperties",
-    "propertyNames", "not", "if", "then", "else",
+    "propertyNames", "not", "if", "then", "else", "contentSchema",
 }  # fmt: skip
 _SCHEMA_LISTS = {"allOf", "anyOf", "oneOf", "prefixItems"}
 _SCHEMA_MAPS = {"properties", "patternProperties", "dependentSchemas", "$defs"}

@@ -38,7 +38,8 @@ class _Annotator:
 
     def result(self) -> Schema:
         body = body_of(self._document)
-        used = definitions_used(body, self._definitions)
+        # An API's root does not lead to the other forms of its messages.
+        used = self._definitions if self._is_api else definitions_used(body, self._definitions)
         document = {
             "$schema": self._document["$schema"],
             **body,
@@ -62,7 +63,12 @@ class _Annotator:
         if "$ref" in node and self._current().shape((node["$ref"][1:],)).at(steps):
             self._add(self._own_definition(node), steps, keywords)
         beside = [branch for key in ("allOf", "anyOf", "oneOf") for branch in node.get(key, ())]
-        beside += [node.get("then"), node.get("else"), *node.get("dependentSchemas", {}).values()]
+        beside += [
+            node.get("then"),
+            node.get("else"),
+            node.get("contentSchema"),
+            *node.get("dependentSchemas", {}).values(),
+        ]
         for branch in beside:
             self._add(branch, steps, keywords)
         for holder, key in _children(node, steps):

@@ -32,11 +32,14 @@ _DRAFTS = {
     Dialect.DRAFT_2020: URI,
 }
 
+_MAY_DANGLE = (Kind.EXTENSION, Kind.OTHER, Kind.SCHEMA_NAME, Kind.EXAMPLE, Kind.LINK, Kind.CALLBACK)
+"""No adapter depends on these. A wrong mapping of a discriminator has its own warning."""
+
 
 def bundled(library: Library, root: Location) -> Object:
     """The document at `root`, which is the same object if it needs no other file.
 
-    Raises `Refused` for a reference that names nothing, in a place where OpenAPI has references.
+    Raises `Refused` for a reference that names nothing, in a place that the adapters depend on.
     """
     document: Object = root.value
     bundler = _Bundler(library, root)
@@ -153,8 +156,7 @@ class _Bundler:
         try:
             return self._library.resolve(reference)
         except Refused:
-            # These may be no references, or name prose. A wrong mapping has its own warning.
-            if place in (Kind.EXTENSION, Kind.OTHER, Kind.SCHEMA_NAME):
+            if place in _MAY_DANGLE:
                 return None
             raise
 

@@ -41,6 +41,8 @@ class Options:
     role: Role = "response"
     pydantic: bool = False
     """Whether pydantic wrote the schemas, so that a format also admits what pydantic emits."""
+    version_header: str = ""
+    """The header by which the callers of an API name their version."""
 
 
 BY_NAME = {
@@ -55,7 +57,7 @@ BY_NAME = {
 
 ONE_SCHEMA = {
     "items", "additionalItems", "unevaluatedItems", "contains", "additionalProperties",
-    "unevaluatedProperties", "propertyNames", "not", "if", "then", "else",
+    "unevaluatedProperties", "propertyNames", "not", "if", "then", "else", "contentSchema",
 }  # fmt: skip
 SCHEMA_LISTS = {"allOf", "anyOf", "oneOf", "prefixItems"}
 SCHEMA_MAPS = {"properties", "patternProperties", "dependentSchemas"}

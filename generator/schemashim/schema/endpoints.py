@@ -3,43 +3,43 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
 
+from schemashim.runtime.media_types import Codec, codec_of, normalized
 from schemashim.runtime.values import Object
+from schemashim.schema.bodies import Style, Written, WrittenBody, body_of, content_of, schema_of
 from schemashim.schema.dialects import Role
 from schemashim.schema.library import Library
+from schemashim.schema.reading import (
+    elements,
+    fault,
+    members,
+    optional,
+    references,
+    required_text,
+)
 from schemashim.schema.resources import Location
-from schemashim.source.findings import Refused, refusal
+from schemashim.schema.servers import base_paths
 
 _METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
-_PLACES = ("path", "query", "header", "cookie")
+_PLACES = ("path", "query", "querystring", "header", "cookie")
 _SWAGGER_PLACES = ("path", "query", "header", "body", "formData")
 _IGNORED_HEADERS = {"accept", "content-type", "authorization"}
 """OpenAPI 3 describes these elsewhere, and says to ignore them as parameters."""
 _SWAGGER_STYLES = {"ssv": "spaceDelimited", "tsv": "tabDelimited", "pipes": "pipeDelimited"}
 _NOT_KEYWORDS = {"name", "in", "required", "collectionFormat", "allowEmptyValue"}
-_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
-
-
-class Written(NamedTuple):
-    """A schema in the document."""
-
-    location: Location
-    node: Object | None = None
-    """Its keywords, where Swagger 2 mixes them with those of a parameter."""
 
 
 @dataclass(frozen=True)
-class Field:
+class WrittenParameter:
     """A parameter, or a header of a response."""
 
     place: str
     name: str
     schema: Written | None
     required: bool
-    style: str
-    explode: bool
+    style: Style
     remarks: Object
+    is_multi_segment: bool = False
 
 
 @dataclass
@@ -50,31 +50,29 @@ class Content:
     location: Location
     role: Role
     body_key: str
-    fields: list[Field]
+    parameters: list[WrittenParameter]
     needs_body: bool = True
-    json: dict[str, Written | None] = field(default_factory=dict)
-    others: dict[str, Written | None] = field(default_factory=dict)
+    bodies: dict[str, WrittenBody] = field(default_factory=dict)
+    whole_query: WrittenBody | None = None
+    """What a `querystring` parameter says of the query, in place of its parameters."""
 
-    def add_body(self, media_type: str, schema: Written | None) -> None:
-        name = media_type.partition(";")[0].strip().lower()
-        is_json = _is_json(name)
-        if name in ("*/*", "application/*") and schema:  # Spring writes this for JSON.
-            is_json = schema.location.get("type") not in ("string", "file")
-        (self.json if is_json else self.others)[name] = schema
+    def add_bodies(self, bodies: dict[str, WrittenBody]) -> None:
+        self.bodies |= {normalized(media_type): body for media_type, body in bodies.items()}
 
-    def fields_in(self, place: str) -> list[Field]:
-        return [one for one in self.fields if one.place == place]
+    def parameters_in(self, place: str) -> list[WrittenParameter]:
+        return [one for one in self.parameters if one.place == place]
 
     @property
     def schemas(self) -> Iterator[Written]:
-        own = (one.schema for one in self.fields)
-        return filter(None, (*self.json.values(), *self.others.values(), *own))
+        bodies = (body.schema for body in self.bodies.values())
+        return filter(None, (*bodies, *(one.schema for one in self.parameters)))
 
 
 @dataclass(frozen=True)
 class Endpoint:
     method: str
     path: str | None
+    base_paths: tuple[str, ...]
     request: Content
     responses: dict[str, Content]
 
@@ -84,189 +82,151 @@ class Endpoint:
 
 
 class EndpointReader:
-    def __init__(self, library: Library, root: Location) -> None:
+    def __init__(self, library: Library, root: Location, version_header: str) -> None:
+        """The header that names the version is the middleware's, and so is no parameter."""
         self._library = library
         self._root = root
+        self._version_header = version_header.lower()
         self._is_swagger = "openapi" not in root.value
+        self.base_paths = base_paths(root) or ("",)
 
     def components(self) -> dict[str, Location]:
         if self._is_swagger:
-            return _members(self._root, "definitions")
-        has_any = _read(self._root, "components", dict)
-        return _members(self._root / "components", "schemas") if has_any else {}
-
-    def base_paths(self) -> tuple[str, ...]:
-        urls = [_read(self._root, "basePath", str) or ""] if self._is_swagger else []
-        for server in _elements(self._root, "servers"):
-            url = _needed(server, "url")
-            for name, variable in _members(server, "variables").items():
-                url = url.replace(f"{{{name}}}", str(variable.get("default")))
-            urls.append(url)
-        paths = (re.sub(r"^([^/]*:)?//[^/]*|^\.", "", url).strip("/") for url in urls)
-        return tuple(dict.fromkeys(f"/{path}" if path else "" for path in paths)) or ("",)
+            return members(self._root, "definitions")
+        has_any = optional(self._root, "components", dict)
+        return members(self._root / "components", "schemas") if has_any else {}
 
     def endpoints(self) -> list[Endpoint]:
         found = []
-        for path, item in _members(self._root, "paths").items():
+        for path, item in members(self._root, "paths").items():
             if path.startswith("x-"):
                 continue
             if not path.startswith("/"):
-                raise _fault(item, f"the path {path} does not start with /", "Add the slash.")
-            for method, (operation, shared) in self._operations(item).items():
+                raise fault(item, f"the path {path} does not start with /", "Add the slash.")
+            for method, operation in self._operations(item).items():
                 name = f"{method} {path}"
-                request = self._request(name, operation, shared, "request")
-                found.append(Endpoint(method, path, request, self._responses(name, operation)))
-        webhooks = _members(self._root, "x-webhooks") | _members(self._root, "webhooks")
+                owners = [operation, *references(self._library, item)]
+                bases = next(filter(None, map(base_paths, owners)), self.base_paths)
+                request = self._request(name, operation, item, "request")
+                _declare_path_parameters(request, path)
+                responses = self._responses(name, operation)
+                found.append(Endpoint(method, path, bases, request, responses))
+        webhooks = members(self._root, "x-webhooks") | members(self._root, "webhooks")
         for key, item in webhooks.items():
             operations = self._operations(item)
-            for method, (operation, shared) in operations.items():
+            for method, operation in operations.items():
                 is_main = method == "POST" or len(operations) == 1
                 name = f"webhook {key}" if is_main else f"webhook {key} {method}"
-                request = self._request(name, operation, shared, "response")
-                found.append(Endpoint(method, None, request, {}))
+                request = self._request(name, operation, item, "response")
+                found.append(Endpoint(method, None, (), request, {}))
         return found
 
-    def _operations(self, item: Location) -> dict[str, tuple[Location, list[Location]]]:
-        """Each operation of a path item by its method, with the parameters that they share."""
-        chain = self._chain(item)
-        shared = [at for part in reversed(chain) for at in _elements(part, "parameters")]
-        return {
-            key.upper(): (self._chain(part / key)[-1], shared)
-            for part in reversed(chain)
-            for key in part.value
-            if key in _METHODS
-        }
+    def _operations(self, item: Location) -> dict[str, Location]:
+        found: dict[str, Location] = {}
+        for part in reversed(references(self._library, item)):
+            found |= {key.upper(): part / key for key in part.value if key in _METHODS}
+            found |= members(part, "additionalOperations")
+        return {method: self._target(at) for method, at in found.items()}
 
-    def _request(
-        self, name: str, operation: Location, shared: list[Location], role: Role
-    ) -> Content:
+    def _request(self, name: str, operation: Location, item: Location, role: Role) -> Content:
         places = _SWAGGER_PLACES if self._is_swagger else _PLACES
-        fields = {}
-        for written in (*shared, *_elements(operation, "parameters")):
-            at = self._chain(written)[-1]
-            if (place := _needed(at, "in")) not in places:
-                raise _fault(
-                    at / "in", f"no parameter is in {place}", f"Use one of: {', '.join(places)}."
-                )
-            one = self._field(at, place, _needed(at, "name"))
-            if self._is_swagger or place != "header" or one.name not in _IGNORED_HEADERS:
-                fields[place, one.name] = one
-        request = Content(name, operation, role, "request", list(fields.values()), needs_body=False)
-        if form := request.fields_in("formData"):
-            request.needs_body = any(one.required for one in form)
-            request.others = dict.fromkeys(self._media_types(operation, "consumes"))
-        elif body := request.fields_in("body"):
-            request.needs_body = body[-1].required
-            for media_type in self._media_types(operation, "consumes"):
-                request.add_body(media_type, body[-1].schema)
-        elif operation.get("requestBody") is not None:
-            at = self._chain(operation / "requestBody")[-1]
-            request.needs_body = bool(_read(at, "required", bool))
-            for media_type, schema in _content(at).items():
-                request.add_body(media_type, schema)
+        ignored = {self._version_header, *(() if self._is_swagger else _IGNORED_HEADERS)}
+        owners = [*reversed(references(self._library, item)), operation]
+        parameters, whole_query = {}, None
+        for written in (at for owner in owners for at in elements(owner, "parameters")):
+            at = self._target(written)
+            if (place := required_text(at, "in")) not in places:
+                mend = f"Use one of: {', '.join(places)}."
+                raise fault(at / "in", f"no parameter is in {place}", mend)
+            one = self._parameter(at, place, required_text(at, "name"))
+            if place != "header" or one.name not in ignored:
+                parameters[place, one.name] = one
+            if place == "querystring":
+                whole_query = next(iter(content_of(self._library, at).values()), None)
+        request = Content(name, operation, role, "request", [*parameters.values()], False)
+        request.whole_query = whole_query
+        self._add_request_body(request, operation)
         return request
+
+    def _add_request_body(self, request: Content, operation: Location) -> None:
+        if form := request.parameters_in("formData"):
+            request.needs_body = any(one.required for one in form)
+            styles = {one.name: one.style for one in form}
+            listed = self._media_types(operation, "consumes")
+            forms = [one for one in listed if (codec := codec_of(one)) and codec.is_form]
+            for media_type in forms or ["application/x-www-form-urlencoded"]:
+                request.add_bodies({media_type: WrittenBody(codec_of(media_type), None, styles)})
+        elif body := request.parameters_in("body"):
+            request.needs_body = body[-1].required
+            request.add_bodies(self._swagger_bodies(operation, "consumes", body[-1].schema))
+        elif operation.get("requestBody") is not None:
+            at = self._target(operation / "requestBody")
+            request.needs_body = bool(optional(at, "required", bool))
+            request.add_bodies(content_of(self._library, at))
 
     def _responses(self, name: str, operation: Location) -> dict[str, Content]:
         found = {}
-        for key, written in _members(operation, "responses").items():
+        for key, written in members(operation, "responses").items():
             if key.startswith("x-"):
                 continue
             status = key if key == "default" else key.upper()
             if not re.fullmatch("[1-5]([0-9]{2}|XX)|default", status):
-                raise _fault(written, f"{key} is not a status", "Write it as 200, 4XX or default.")
-            at = self._chain(written)[-1]
+                raise fault(written, f"{key} is not a status", "Write it as 200, 4XX or default.")
+            at = self._target(written)
             headers = [
-                self._field(self._chain(header)[-1], "header", title)
-                for title, header in _members(at, "headers").items()
-                if title.lower() != "content-type"
+                self._parameter(self._target(header), "header", title)
+                for title, header in members(at, "headers").items()
+                if title.lower() not in ("content-type", self._version_header)
             ]
             found[status] = Content(f"{name} {status}", written, "response", "body", headers)
-            bodies = _content(at)
-            if self._is_swagger and (schema := _schema(at)):
-                bodies = dict.fromkeys(self._media_types(operation, "produces"), schema)
-            for media_type, schema in bodies.items():
-                found[status].add_body(media_type, schema)
+            found[status].add_bodies(content_of(self._library, at))
+            if self._is_swagger and (schema := schema_of(at)):
+                found[status].add_bodies(self._swagger_bodies(operation, "produces", schema))
         return found
 
-    def _field(self, at: Location, place: str, name: str) -> Field:
-        style = _read(at, "style", str) or ("form" if place in ("query", "cookie") else "simple")
-        explode = _read(at, "explode", bool)
-        schema = _schema(at)
+    def _parameter(self, at: Location, place: str, name: str) -> WrittenParameter:
+        style = optional(at, "style", str) or ("form" if place in ("query", "cookie") else "simple")
+        explode = optional(at, "explode", bool)
+        schema = schema_of(at)
         if self._is_swagger and place != "body":
             schema = Written(at, {k: v for k, v in at.value.items() if k not in _NOT_KEYWORDS})
-            separator = _read(at, "collectionFormat", str)
-            style = _SWAGGER_STYLES.get(separator, style)
+            separator = optional(at, "collectionFormat", str)
+            style = _SWAGGER_STYLES.get(separator, "form" if place == "formData" else style)
             explode = separator == "multi" or (style == "form" and at.get("type") != "array")
-        for media_type, inner in _content(at).items():
-            schema, style = inner, "json" if _is_json(media_type) else style
+        for body in content_of(self._library, at).values():
+            schema, style = body.schema, "json" if body.codec is Codec.JSON else style
         kinds = {"description": str, "deprecated": bool}
-        return Field(
+        return WrittenParameter(
             place=place,
             name=name.lower() if place == "header" else name,
             schema=schema,
-            required=bool(_read(at, "required", bool)),
-            style=style,
-            explode=style == "form" if explode is None else explode,
+            required=bool(optional(at, "required", bool)),
+            style=Style(style, style in ("form", "cookie") if explode is None else explode),
             remarks={
                 key: at.get(key) for key, kind in kinds.items() if isinstance(at.get(key), kind)
             },
+            is_multi_segment=at.get("x-multi-segment") is True,
         )
+
+    def _swagger_bodies(
+        self, operation: Location, key: str, schema: Written | None
+    ) -> dict[str, WrittenBody]:
+        listed = self._media_types(operation, key)
+        return {media_type: body_of(self._library, media_type, schema) for media_type in listed}
 
     def _media_types(self, operation: Location, key: str) -> list[str]:
         """Swagger 2 lists them for an operation, or else for the whole document."""
-        listed = _elements(operation, key) or _elements(self._root, key)
+        listed = elements(operation, key) or elements(self._root, key)
         return [str(at.value) for at in listed] or ["application/json"]
 
-    def _chain(self, start: Location) -> list[Location]:
-        """An object, and each that its `$ref` leads to."""
-        chain = [start]
-        while "$ref" in _checked(chain[-1], dict):
-            target = self._library.resolve(chain[-1] / "$ref")
-            if target in chain:
-                raise _fault(chain[-1] / "$ref", "this $ref leads back to itself", "Correct it.")
-            chain.append(target)
-        return chain
+    def _target(self, start: Location) -> Location:
+        return references(self._library, start)[-1]
 
 
-def _is_json(media_type: str) -> bool:
-    return re.fullmatch(r"[^/]+/(.+\+)?json\s*(;.*)?", media_type.lower()) is not None
-
-
-def _content(owner: Location) -> dict[str, Written | None]:
-    return {name: _schema(at) for name, at in _members(owner, "content").items()}
-
-
-def _schema(owner: Location) -> Written | None:
-    if owner.value is None or _checked(owner, dict).get("schema") is None:
-        return None
-    return Written(owner / "schema")
-
-
-def _members(owner: Location, key: str) -> dict[str, Location]:
-    return {name: owner / key / name for name in _read(owner, key, dict) or ()}
-
-
-def _elements(owner: Location, key: str) -> list[Location]:
-    return [owner / key / index for index in range(len(_read(owner, key, list) or ()))]
-
-
-def _read(owner: Location, key: str, kind: type) -> Any:
-    """An optional member. In YAML an empty one is null, and counts as absent."""
-    return None if _checked(owner, dict).get(key) is None else _checked(owner / key, kind)
-
-
-def _needed(owner: Location, key: str) -> str:
-    if (text := _read(owner, key, str)) is None:
-        raise _fault(owner, f"`{key}` is missing here", "Add it.")
-    return str(text)
-
-
-def _checked(at: Location, kind: type) -> Any:
-    if not isinstance(value := at.value, kind):
-        name = f"`{at.pointer[-1]}`" if at.pointer and isinstance(at.pointer[-1], str) else "this"
-        raise _fault(at, f"{name} must be {_KINDS[kind]}", "Correct the document.")
-    return value
-
-
-def _fault(at: Location, message: str, mend: str) -> Refused:
-    return refusal(at.position, "invalid_schema", message, mend)
+def _declare_path_parameters(request: Content, path: str) -> None:
+    """The template says which there are, whether or not the document lists just those."""
+    listed = {one.name: one for one in request.parameters_in("path")}
+    request.parameters = [one for one in request.parameters if one.place != "path"]
+    for name in dict.fromkeys(re.findall(r"\{([^{}]*)\}", path)):
+        unlisted = WrittenParameter("path", name, None, True, Style("simple", False), {})
+        request.parameters.append(listed.get(name, unlisted))

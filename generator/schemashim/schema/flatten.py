@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
+from schemashim.runtime.media_types import Codec, codec_of
 from schemashim.runtime.values import Object
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
@@ -45,7 +46,16 @@ class _Target(NamedTuple):
 
 
 class Flattener:
-    def __init__(self, library: Library, findings: Findings, options: dialects.Options) -> None:
+    def __init__(
+        self,
+        library: Library,
+        findings: Findings,
+        options: dialects.Options,
+        *,
+        reads_content: bool = False,
+    ) -> None:
+        """With `reads_content`, the `contentSchema` of JSON in a string is kept."""
+        self._reads_content = reads_content
         self._library = library
         self._findings = findings
         self._options = options
@@ -179,6 +189,8 @@ class Flattener:
     def _counts(self, keyword: str, node: Object, location: Location, dialect: Dialect) -> bool:
         if keyword in dialects.ANNOTATIONS:
             return isinstance(node[keyword], _ANNOTATION_TYPES.get(keyword, object))
+        if keyword == "contentSchema" and self._reads_content:
+            return codec_of(str(node.get("contentMediaType", "application/json"))) is Codec.JSON
         if keyword in dialects.KEYWORDS[dialect]:
             hidden = "$ref" in node and keyword != "$ref" and dialect <= Dialect.DRAFT_7
             return not hidden and (

@@ -1,6 +1,7 @@
 """A whole OpenAPI document as one schema, with a definition for each component and message.
 
-A request is the object `{request, query, header}`, and a response is `{body, header}`.
+A request is the object `{request, path, query, header, cookie}`, and a response is
+`{body, header}`. A message has a further definition for each media type whose schema differs.
 """
 
 import hashlib
@@ -10,9 +11,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from schemashim.runtime.media_types import Codec
 from schemashim.runtime.values import Object
+from schemashim.schema.bodies import Style, Written, WrittenBody
+from schemashim.schema.bundling import bundled
 from schemashim.schema.dialects import ANNOTATIONS, URI, Dialect, Options, Role, of_document
-from schemashim.schema.endpoints import Content, Endpoint, EndpointReader, Field, Written
+from schemashim.schema.endpoints import Content, Endpoint, EndpointReader, WrittenParameter
 from schemashim.schema.flatten import Flattener, word
 from schemashim.schema.library import Library
 from schemashim.schema.loading import require_usable
@@ -23,14 +27,16 @@ from schemashim.schema.shape import Schema
 from schemashim.schema.walk import definition_name, rewritten
 from schemashim.source.findings import Findings, Position, refusal
 
+PARAMETER_PARTS = ("path", "query", "header", "cookie")
+
 
 @dataclass(frozen=True)
-class Parameter:
-    """How a value is written in a URL or a header."""
-
-    style: str
-    """One of OpenAPI's, or `json` for a parameter whose `content` is JSON."""
-    explode: bool
+class Body:
+    codec: Codec
+    definition: str
+    """That of the whole message, where it has this body."""
+    styles: dict[str, Style]
+    """Of a form's fields, where the document states them."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +44,15 @@ class Message:
     name: str
     """Its key in `Api.types`."""
     location: Location
-    media_types: tuple[str, ...]
-    """Those of its JSON body, in lower case and without parameters."""
-    other_body: str | None
-    """A digest of the body in its other media types, if it has any."""
-    query: dict[str, Parameter]
-    header: dict[str, Parameter]
+    definition: str
+    """That of the message with its first body."""
+    body_key: str
+    bodies: dict[str, Body]
+    """Those that can be read, by media type. Plain JSON comes first."""
+    opaque: dict[str, str]
+    """A digest of each body that cannot be read, by media type."""
+    styles: dict[str, dict[str, Style]]
+    """Of the parameters in each part."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +61,11 @@ class Operation:
     method: str
     path: str | None
     """The template. A webhook has none."""
+    base_paths: tuple[str, ...]
     location: Location
     deprecated: bool
-    path_parameters: dict[str, Any]
-    """Their schemas, which may refer to the definitions of `Api.schema`."""
-    cookies: str | None
-    """A digest of the cookie parameters, if it has any."""
+    multi_segment: frozenset[str]
+    """The path parameters that may hold slashes."""
     request: Message
     responses: dict[str, Message]
     """By status: `201`, `4XX` or `default`."""
@@ -84,14 +92,14 @@ def load_api(library: Library, root: Location, findings: Findings, options: Opti
         message = "this is not an OpenAPI document"
         mend = "Name a file that has `openapi` or `swagger` at its top."
         raise refusal(root.position, "invalid_schema", message, mend)
-    reader = EndpointReader(library, root)
-    builder = _Builder(Flattener(library, findings, options), root)
+    reader = EndpointReader(library, root, options.version_header)
+    builder = _Builder(Flattener(library, findings, options, reads_content=True), root)
     schema, operations = builder.build(reader.components(), reader.endpoints())
     version = root.source.document.text_at((*root.pointer, "info", "version"))
-    document = root.value
+    document = bundled(library, root)
     if version is not None:
         document = document | {"info": document["info"] | {"version": version}}
-    return Api(schema, builder.types, operations, reader.base_paths(), document, version)
+    return Api(schema, builder.types, operations, reader.base_paths, document, version)
 
 
 class _Builder:
@@ -100,6 +108,8 @@ class _Builder:
         self._root = root
         self.types: dict[str, str] = {}
         self._flat: dict[Location, Any] = {}
+        self._messages: Object = {}
+        self._message_origins: dict[str, Location] = {}
 
     def build(
         self, components: dict[str, Location], endpoints: list[Endpoint]
@@ -113,11 +123,11 @@ class _Builder:
                 self._flat[written.location] = self._flattener.schema(*written)
         neutral = self._checked(self._flattener.definitions())
         roles = Roles(neutral, "response", reserved=self.types.values())
-        bodies = {self.types[m.name]: roles.applied(self._message(m), m.role) for m in messages}
         operations = {one.request.name: self._operation(one, neutral, roles) for one in endpoints}
         directed = roles.schema({})
-        origins = directed.origins | {self.types[m.name]: m.location for m in messages}
-        return Schema({"$schema": URI, "$defs": directed.definitions | bodies}, origins), operations
+        definitions = directed.definitions | self._messages
+        origins = directed.origins | self._message_origins
+        return Schema({"$schema": URI, "$defs": definitions}, origins), operations
 
     def _claim(self, components: Iterable[str], messages: Iterable[str]) -> None:
         """Names depend on no order in the document, so that they stay the same in the next."""
@@ -138,68 +148,94 @@ class _Builder:
         require_usable(whole, lambda pointer: location_of(whole, pointer) or self._root)
         return Schema({"$schema": URI, "$defs": definitions}, origins)
 
-    def _message(self, message: Content) -> Object:
-        properties = {}
-        if bodies := [self._schema(schema) for schema in message.json.values()]:
-            distinct = [body for index, body in enumerate(bodies) if body not in bodies[:index]]
-            properties[message.body_key] = (
-                distinct[0] if len(distinct) == 1 else {"anyOf": distinct}
-            )
-        required = list(properties) if message.needs_body and not message.others else []
-        for place in ("query", "header") if message.body_key == "request" else ("header",):
-            properties[place] = self._object(message.fields_in(place))
-            required.append(place)
+    def _operation(self, endpoint: Endpoint, neutral: Schema, roles: Roles) -> Operation:
+        request = endpoint.request
+        return Operation(
+            name=request.name,
+            method=endpoint.method,
+            path=endpoint.path,
+            base_paths=endpoint.base_paths,
+            location=request.location,
+            deprecated=request.location.get("deprecated") is True,
+            multi_segment=frozenset(
+                one.name for one in request.parameters_in("path") if one.is_multi_segment
+            ),
+            request=self._message(request, neutral, roles),
+            responses={
+                status: self._message(one, neutral, roles)
+                for status, one in endpoint.responses.items()
+            },
+        )
+
+    def _message(self, content: Content, neutral: Schema, roles: Roles) -> Message:
+        """Adds its definitions: one for each schema that its bodies have."""
+        main = self.types[content.name]
+        bodies, opaque, defined = {}, {}, dict[str, Object]()
+        for media_type, written in sorted(content.bodies.items(), key=_plain_json_first):
+            schema = self._body(content, written)
+            if written.codec is None:
+                opaque[media_type] = _digest({"allOf": [schema]}, neutral, content.role)
+                continue
+            node = self._with_body(content, schema)
+            name = next((name for name, other in defined.items() if other == node), None)
+            if name is None:
+                name = self._other_form(main, media_type) if defined else main
+                defined[name] = node
+            bodies[media_type] = Body(written.codec, name, written.styles)
+        for name, node in (defined or {main: self._with_body(content, None)}).items():
+            self._messages[name] = roles.applied(node, content.role)
+            self._message_origins[name] = content.location
+        styles = {
+            part: {one.name: one.style for one in content.parameters_in(part)}
+            for part in PARAMETER_PARTS
+        }
+        if query := content.whole_query:
+            styles["query"] = query.styles
+            if query.codec is not Codec.FORM:
+                schema = {"allOf": [self._schema(query.schema)]}
+                opaque["querystring"] = _digest(schema, neutral, content.role)
+        return Message(
+            content.name, content.location, main, content.body_key, bodies, opaque, styles
+        )
+
+    def _other_form(self, main: str, media_type: str) -> str:
+        return self._flattener.namespace.claim(word(f"{main}_as_{media_type.partition('/')[2]}"))
+
+    def _body(self, content: Content, body: WrittenBody) -> Any:
+        form = content.parameters_in("formData")
+        return self._object(form) if form else self._schema(body.schema)
+
+    def _with_body(self, content: Content, body: Any) -> Object:
+        properties = {} if body is None else {content.body_key: body}
+        is_sure = content.needs_body and all(one.codec for one in content.bodies.values())
+        required = [*properties] if is_sure else []
+        for part in PARAMETER_PARTS if content.body_key == "request" else ("header",):
+            properties[part] = self._object(content.parameters_in(part))
+            if part in ("query", "header"):
+                required.append(part)
+        if "path" in properties:
+            properties["path"]["additionalProperties"] = False
+        if content.whole_query and content.whole_query.codec is Codec.FORM:
+            properties["query"] = self._schema(content.whole_query.schema)
         closed = {"required": required, "additionalProperties": False}
         return {"type": "object", "properties": properties, **closed}
 
-    def _object(self, fields: list[Field]) -> Object:
+    def _object(self, parameters: list[WrittenParameter]) -> Object:
         properties = {}
-        for field in fields:
-            schema = self._schema(field.schema)
-            properties[field.name] = schema | field.remarks if isinstance(schema, dict) else schema
-        required = [field.name for field in fields if field.required]
+        for one in parameters:
+            schema = self._schema(one.schema)
+            properties[one.name] = schema | one.remarks if isinstance(schema, dict) else schema
+        required = [one.name for one in parameters if one.required]
         return {"type": "object", "properties": properties, "required": required}
 
     def _schema(self, written: Written | None) -> Any:
         return {} if written is None else self._flat[written.location]
 
-    def _operation(self, endpoint: Endpoint, neutral: Schema, roles: Roles) -> Operation:
-        request = endpoint.request
-        cookies = request.fields_in("cookie")
-        return Operation(
-            name=request.name,
-            method=endpoint.method,
-            path=endpoint.path,
-            location=request.location,
-            deprecated=request.location.get("deprecated") is True,
-            path_parameters={
-                field.name: roles.applied(self._schema(field.schema), "request")
-                for field in request.fields_in("path")
-            },
-            cookies=_digest(self._object(cookies), neutral, "request") if cookies else None,
-            request=self._described(request, neutral),
-            responses={s: self._described(one, neutral) for s, one in endpoint.responses.items()},
-        )
 
-    def _described(self, message: Content, neutral: Schema) -> Message:
-        def parameters(place: str) -> dict[str, Parameter]:
-            return {f.name: Parameter(f.style, f.explode) for f in message.fields_in(place)}
-
-        form = message.fields_in("formData")
-        others = {
-            media_type: self._object(form) if form else self._schema(schema)
-            for media_type, schema in message.others.items()
-        }
-        whole = {"properties": others, "required": ["body"] if message.needs_body else []}
-        digest = _digest(whole, neutral, message.role) if others else None
-        return Message(
-            message.name,
-            message.location,
-            tuple(message.json),
-            digest,
-            parameters("query"),
-            parameters("header"),
-        )
+def _plain_json_first(entry: tuple[str, WrittenBody]) -> tuple[bool, bool, bool]:
+    media_type, body = entry
+    is_json = bool(body.codec and body.codec.is_json)
+    return media_type != "application/json", not is_json, body.codec is Codec.JSON_PATCH
 
 
 def _digest(node: Object, schema: Schema, role: Role) -> str:

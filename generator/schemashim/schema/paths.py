@@ -37,6 +37,19 @@ class FieldPath:
         return replace(self, steps=(*self.steps, *steps))
 
     @property
+    def is_in_message(self) -> bool:
+        """Whether it starts at a request or a response of an API. Its first step is then a part."""
+        return self.definition is not None and " " in self.definition and "#" not in self.definition
+
+    @property
+    def is_in_parameters(self) -> bool:
+        return self.is_in_message and self.steps[:1] not in ((), ("request",), ("body",))
+
+    @property
+    def is_path_parameter(self) -> bool:
+        return self.is_in_message and len(self.steps) == 2 and self.steps[0] == "path"
+
+    @property
     def label(self) -> str:
         """The path for a sentence."""
         return str(self) or "the payload"

@@ -19,8 +19,9 @@ from schemashim.source.limits import MAX_NOTED_PLACES
 def definition_pointers(schema: Schema, definition: str) -> list[str]:
     """Where `#/$defs/Leaf`, `common.json#/$defs/Leaf` or an API's `Order` lies in the document."""
     if schema.is_api:
-        names = schema.api_definitions.get(definition, ())
-        return [f"/$defs/{name}" for name in names]
+        # FastAPI splits a model in two where its input and its output differ.
+        forms = (definition, f"{definition}-Input", f"{definition}-Output")
+        return [f"/$defs/{name}" for form in forms for name in schema.api_definitions.get(form, ())]
     if definition not in schema.pointers:
         schema.pointers[definition] = _found(schema, definition)
     return schema.pointers[definition]

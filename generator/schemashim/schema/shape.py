@@ -160,6 +160,11 @@ class Shape:
         ]
         return policies[0] if policies and policies.count(policies[0]) == len(policies) else None
 
+    @cached_property
+    def content(self) -> Shape | None:
+        """What the JSON in a string can hold."""
+        return union(variant.content for variant in self.variants if variant.content)
+
     def child(self, step: Step) -> Shape | None:
         if step not in self._children:
             self._children[step] = union(filter(None, (one.child(step) for one in self.variants)))

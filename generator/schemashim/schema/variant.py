@@ -163,7 +163,16 @@ class Variant(Subschemas):
     def _has(self, keyword: str) -> bool:
         return any(keyword in node for node in self.nodes)
 
+    @cached_property
+    def content(self) -> Shape | None:
+        """What the JSON in a string can hold."""
+        nodes = zip(self.applied, self.nodes, strict=True)
+        pointers = tuple(f"{at}/contentSchema" for at, node in nodes if "contentSchema" in node)
+        return self.schema.shape(pointers) if pointers and "string" in self.kinds else None
+
     def child(self, step: Step) -> Shape | None:
+        if self.content:  # A path goes on into the JSON in a string.
+            return self.content.child(step)
         if step is not EACH:
             return self.properties.get(step) if "object" in self.kinds else None
         parts = []

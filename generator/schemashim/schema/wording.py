@@ -14,6 +14,7 @@ _STRUCTURE = {
     "required",
     "additionalProperties",
     "items",
+    "contentSchema",
     "$ref",
     "allOf",
     "anyOf",

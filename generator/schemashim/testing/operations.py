@@ -1,9 +1,10 @@
-"""Each operation of each version, called through the middleware with seeded valid messages."""
+"""Each operation of each version, called through the middleware with seeded valid messages.
+
+The middleware has adapters of its own, so the strict ones say what must arrive.
+"""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from contextvars import copy_context
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 from typing import Any
 from unittest import SkipTest
@@ -11,19 +12,17 @@ from unittest import SkipTest
 from schemashim.runtime.api import Api
 from schemashim.runtime.decoding import decode
 from schemashim.runtime.errors import ContractError, UnsupportedVersion
-from schemashim.runtime.fields import PATCHING
-from schemashim.runtime.http.api.plans import Form, status_key
-from schemashim.runtime.http.api.routing import Router, filled, method_of, parameter_names
-from schemashim.runtime.validation import all_of
+from schemashim.runtime.http.api.routing import Router
+from schemashim.runtime.http.api.table import Operation, Table
 from schemashim.runtime.values import ABSENT, Object, same
 
 from .sampler import Sampler
-from .wire import Wire, exchange, read, written
+from .wire import MessageType, Wire, exchange
 
 _SAMPLES = 4
 _ATTEMPTS = 16
 _REJECTIONS = ("unrepresentable", "conflicting_fields")
-_STATUSES = (*range(200, 204), 301, *range(400, 418), *range(500, 505))
+_STATUSES = (*range(500, 505), *range(417, 399, -1), 301, *range(203, 199, -1))
 
 
 class Operations:
@@ -32,20 +31,20 @@ class Operations:
         self._api = api
         self._source = api.supported[-1]
         self._middleware = middleware
-        self._form = cache(partial(Form, api))
+        self._operations = cache(lambda version: Table.read(api.table(version)).operations)
+        self._router = cache(lambda version: Router(self._operations(version).values(), ()))
+        self._type = cache(self._new_type)
         self._drawn = cache(_Drawn)
-        self._router = cache(lambda version: Router(api.operations(version), ()))
         self._params = cache(lambda: {k: Sampler(one).sample(1) for k, one in params.items()})
         self._application: Any = None
         self._served: Any = None
 
     def names(self) -> list[tuple[str, str]]:
-        api = self._api
         return [
-            (version, operation)
-            for version in api.supported
-            for operation in api.operations(version)
-            if not api.is_skipped(operation) and self._is_served(version)
+            (version, name)
+            for version in filter(self._is_served, self._api.supported)
+            for name, operation in self._operations(version).items()
+            if not (self._api.is_skipped(name) or operation.is_kept)
         ]
 
     def _is_served(self, version: str) -> bool:
@@ -55,23 +54,30 @@ class Operations:
             return False
         return True
 
+    def _new_type(self, version: str, operation: str, status: str = "") -> MessageType:
+        operations = self._operations(version)
+        return MessageType(self._api.versions[version], operations[operation], status)
+
     def faults(self, version: str, operation: str) -> list[str]:
         """What arrives must be valid and be what the adapters give, or else be openly rejected."""
-        form, faults = self._form(version, operation), list[str]()
-        target = self._arrival(form, self._source)
-        passed: list[Wire] = []
-        for index, request in enumerate(self._requests(form)):
+        source, faults = self._type(version, operation), list[str]()
+        expected = self._arrival(source, self._source)
+        passed: list[tuple[Wire, Operation]] = []
+        for index, request in enumerate(self._requests(source)):
             seen, got = self._exchange(request, Wire({}, status=204))
-            if target is None:
-                return [] if got.status == 410 and not seen else [f"expected 410, not {got.status}"]
-            faults += self._message_faults(form, request, target, seen, got)
-            if seen and not self._is_routed(target, seen):
-                faults.append(f"{request.target} reached the application as {seen.target}")
-            passed += [request] * bool(seen)
+            if got.status == 410:
+                return [f"{operation} was answered 410"] if expected else []
+            match = seen and self._router(self._source).find(seen.method, seen.path)
+            if seen and not (match and expected in (None, match.operation.name)):
+                return [f"{operation} reached the application as {seen.method} {seen.path}"]
+            if match:
+                passed.append((request, match.operation))
+            target = match and self._type(self._source, match.operation.name)
+            faults += self._message_faults(source, request, target, seen, got)
             if passed and index + 1 >= _SAMPLES:
                 break
-        if target and passed:
-            faults += self._response_faults(version, target.name, passed[0])
+        if passed:
+            faults += self._response_faults(source, *passed[0])
         elif not faults:
             raise SkipTest("no request was drawn that the application's version can hold")
         return faults
@@ -86,98 +92,114 @@ class Operations:
 
         return exchange(wrap, request, response)
 
-    def _response_faults(self, version: str, operation: str, request: Wire) -> Iterator[str]:
-        responses = self._api.responses(self._source, operation)
-        for key, name in responses.items():
-            form = self._form(self._source, name)
-            statuses = [key] if key.isdecimal() else [*map(str, _STATUSES)][::-1]
-            status = next((one for one in statuses if status_key(responses, one) == key), None)
-            target = self._arrival(form, version)
-            if target is None or status in (None, "206", "304") or method_of(operation) == "HEAD":
+    def _response_faults(self, caller: MessageType, request: Wire, own: Operation) -> Iterator[str]:
+        for key in own.responses:
+            source = self._type(self._source, own.name, key)
+            statuses = [int(key)] if key.isdecimal() else _STATUSES
+            status = next((one for one in statuses if _status_key(own, one) == key), None)
+            if status in (None, 304) or own.method == "HEAD" or not source.is_json:
                 continue
-            for response in islice(self._drawn(form), _SAMPLES):
-                got = self._exchange(request, response._replace(status=int(status or 0)))[1]
+            for response in islice(self._drawn(source), _SAMPLES):
+                got = self._exchange(request, response._replace(status=status or 0))[1]
                 arrived = None if _code(got) else got
-                yield from self._message_faults(form, response, target, arrived, got)
+                target = None
+                if arrived and (listed := _status_key(caller.operation, got.status)):
+                    target = self._type(caller.version.name, caller.operation.name, listed)
+                if target or not arrived:
+                    yield from self._message_faults(
+                        source, response, target, arrived, got, caller.version.name
+                    )
 
     def _message_faults(
-        self, source: Form, sent: Wire, target: Form, arrived: Wire | None, got: Wire
+        self,
+        source: MessageType,
+        sent: Wire,
+        target: MessageType | None,
+        arrived: Wire | None,
+        got: Wire,
+        version: str | None = None,
     ) -> Iterator[str]:
-        place = f"{source.name} {read(source, sent)!r:.2000}"
-        expected = self._converted(source, sent, target)
-        if arrived is None:
+        """`version` is the one in which it is to arrive, unless that is the application's."""
+        version = version or self._source
+        if self._arrival(source, version) is None or not source.is_json:
+            return
+        place = f"{source.title} {source.read(sent)!r:.2000}"
+        expected = self._converted(source, sent, version)
+        if arrived is None or target is None:
             if _code(got) not in _REJECTIONS:
                 yield f"{place} was answered {got.status} {got.body!r}"
-            elif expected is not ABSENT and not _is_about_http(got, target):
+            elif expected is not ABSENT and not _is_about_http(got, source):
                 yield f"{place} was rejected although the adapters take it: {got.body!r}"
             return
+        if expected is ABSENT:
+            if source.body_key == "body":  # A request is for the application to judge.
+                yield f"{place} arrived although the adapters reject it"
+            return
         try:
-            message = target.judge.require_decoded(read(target, arrived))
+            message = target.judge.require_decoded(target.read(arrived))
         except ContractError as error:
             yield f"{place} arrived invalid: {error}"
             return
         key = target.body_key
-        if expected is ABSENT:
-            yield f"{place} arrived although the adapters reject it"
-        # A hook may give another value each time.
-        elif not same(message.get(key), expected.get(key)) and same(
-            expected, self._converted(source, sent, target)
-        ):
+        if key == "request" and "PATCH" in (sent.method, arrived.method):
+            return  # It gets no defaults.
+        is_repeatable = same(expected, self._converted(source, sent, version))  # Unlike some hooks.
+        if is_repeatable and not same(message.get(key), expected.get(key)):
             yield f"{place} arrived as {message!r:.2000}, not as {expected!r:.2000}"
 
-    def _converted(self, source: Form, sent: Wire, target: Form) -> Any:
-        context, version = copy_context(), source.version.name
-        methods = method_of(source.name), method_of(target.name)
-        context.run(PATCHING.set, source.body_key == "request" and "PATCH" in methods)
-        convert = self._api.of_type(source.name, version).convert_exact
-        with suppress(ContractError):
-            data = read(source, sent)
-            return context.run(convert, data, version, target.version.name, self._params())
-        return ABSENT
+    def _converted(self, source: MessageType, sent: Wire, version: str) -> Any:
+        convert = self._api.of_type(source.title, source.version.name).convert_exact
+        try:
+            return convert(source.read(sent), source.version.name, version, self._params())
+        except ContractError:
+            return ABSENT
 
-    def _arrival(self, form: Form, version: str) -> Form | None:
-        name: str | None = form.name
-        for hop in self._api.hops(form.version.name, version):
+    def _arrival(self, source: MessageType, version: str) -> str | None:
+        """The message's name in another version, if the strict adapters take it there."""
+        name = source.title if source.is_listed else None
+        for hop in self._api.hops(source.version.name, version):
             name = name and hop.follow(name)
-        return self._form(version, name) if name else None
+        return name
 
-    def _is_routed(self, form: Form, request: Wire) -> bool:
-        found = self._router(form.version.name).find(*request.target.split(" ", 1))
-        return found is not None and found.operation == form.name
-
-    def _requests(self, form: Form) -> Iterator[Wire]:
-        schemas = {"properties": form.http.path, "required": [*form.http.path], "type": "object"}
-        drawn = Sampler(all_of(form.version.schema, [schemas])).samples(_ATTEMPTS)
-        header = {self._api.header.lower(): form.version.name}
-        for values in drawn:
-            pairs = (pair for item in values.items() for pair in form.path.write(*item))
-            texts = dict(pairs)
-            target = filled(form.name, [texts.get(one, "1") for one in parameter_names(form.name)])
-            if self._is_routed(form, Wire({}, target=target)):
-                for wire in self._drawn(form):
-                    yield wire._replace(headers=wire.headers | header, target=target)
-                return
+    def _requests(self, source: MessageType) -> Iterator[Wire]:
+        header = {self._api.header.lower(): source.version.name}
+        for wire in self._drawn(source):
+            match = self._router(source.version.name).find(wire.method, wire.path)
+            if match and match.operation is source.operation:
+                yield wire._replace(headers=wire.headers | header)
 
 
 class _Drawn:
     """Messages that are still valid once they are written, drawn as far as they are needed."""
 
-    def __init__(self, form: Form) -> None:
-        self._form = form
-        self._samples = Sampler(form.judge.schema).samples(_ATTEMPTS)
+    def __init__(self, kind: MessageType) -> None:
+        self._kind = kind
+        schema = kind.judge.schema
+        if "path" in kind.message.parameters:
+            schema = schema | {"required": ["path"]}
+        self._samples = Sampler(schema).samples(_ATTEMPTS)
         self._wires: list[Wire] = []
 
     def __iter__(self) -> Iterator[Wire]:
         yield from self._wires
+        kind = self._kind
         for message in self._samples:
             try:
-                wire = written(self._form, message)
-                self._form.judge.require_decoded(read(self._form, wire))
+                wire = kind.written(message)
+                kind.judge.require_decoded(kind.read(wire))
             except ContractError:
                 continue
+            if not kind.is_json:  # Then only its way and its responses are tested.
+                headers = {k: v for k, v in wire.headers.items() if k != "content-type"}
+                wire = wire._replace(headers=headers, body=b"")
             if wire not in self._wires:
                 self._wires.append(wire)
                 yield wire
+
+
+def _status_key(operation: Operation, status: int) -> str | None:
+    keys = (str(status), f"{status // 100}XX", "default")
+    return next((key for key in keys if key in operation.responses), None)
 
 
 def _code(response: Wire) -> str | None:
@@ -187,7 +209,7 @@ def _code(response: Wire) -> str | None:
     return str(decode(response.body).get("code")) if is_own and response.body else None
 
 
-def _is_about_http(problem: Wire, target: Form) -> bool:
+def _is_about_http(problem: Wire, source: MessageType) -> bool:
     """A URL or a header cannot hold every value, and a status may have a narrower schema."""
-    is_general = target.name.endswith(("XX", " default"))
-    return decode(problem.body).get("in") in ("query", "header") or is_general
+    is_general = source.title.endswith(("XX", " default"))
+    return decode(problem.body).get("in") in ("path", "query", "header", "cookie") or is_general

@@ -81,6 +81,7 @@ def test_package_carries_only_the_modules_that_it_imports(quote_project):
 
 def test_runtime_is_copied_whole_whatever_the_schemas_say(quote_project):
     copies = quote_project.generate().snapshot("generated/_runtime")
-    assert "contract.py" in copies
+    source = Path(runtime.__file__).parent
+    assert "generated/_runtime/contract.py" in copies
     for name, copy in copies.items():
-        assert copy.partition(b"\n")[2] == (Path(runtime.__file__).parent / name).read_bytes()
+        assert copy.partition(b"\n")[2] == (source / name.split("/", 2)[2]).read_bytes()

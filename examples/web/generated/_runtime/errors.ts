@@ -41,12 +41,15 @@ export class UnsupportedVersion extends ContractError {
 /** Valid, but the target version cannot hold it. */
 export class Unrepresentable extends ContractError {
   override readonly code = "unrepresentable";
-  /** No `unfit` further out may recover from it. */
+  /** The contract asks for it, so only a rule's `unfit: omit` recovers from it. */
   final: boolean;
+  /** A hook has failed, and nothing may hide that. */
+  readonly isDefect: boolean;
 
-  constructor(detail: string, path = "", { final = false } = {}) {
+  constructor(detail: string, path = "", { final = false, isDefect = false } = {}) {
     super(detail, path);
-    this.final = final;
+    this.final = final || isDefect;
+    this.isDefect = isDefect;
   }
 }
 

@@ -24,7 +24,7 @@ export function callHook(hook: Hook, values: Value[], { at = "", results = 0 } =
     );
   } catch (error) {
     const detail = `from the hook ${hook.name}, ${(error as InvalidJson).detail}`;
-    throw new Unrepresentable(detail, at, { final: true });
+    throw new Unrepresentable(detail, at, { isDefect: true });
   }
   if (hasLarge) throw tooLarge(at);
   return copied(results ? answers : answers[0]);
@@ -46,9 +46,9 @@ function answersOf(hook: Hook, values: Value[], at: string, results: number): un
   } catch (cause) {
     // The hook's own message may quote the payload, so it stays in `cause`.
     const kind = cause instanceof Error ? cause.name : typeof cause;
-    const final = cause instanceof TypeError || cause instanceof ReferenceError;
+    const isDefect = cause instanceof TypeError || cause instanceof ReferenceError;
     const error = new Unrepresentable(`the hook ${hook.name} rejected this with ${kind}`, at, {
-      final,
+      isDefect,
     });
     throw Object.defineProperty(error, "cause", { value: cause });
   } finally {

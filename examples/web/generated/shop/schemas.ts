@@ -101,8 +101,10 @@ export const V2024_01_15: any = {
     GET_products: {
       type: "object",
       properties: {
+        path: { type: "object", properties: {}, required: [], additionalProperties: false },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["query", "header"],
       additionalProperties: false,
@@ -128,6 +130,7 @@ export const V2024_01_15: any = {
     GET_orders: {
       type: "object",
       properties: {
+        path: { type: "object", properties: {}, required: [], additionalProperties: false },
         query: {
           type: "object",
           properties: {
@@ -137,6 +140,7 @@ export const V2024_01_15: any = {
           required: [],
         },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["query", "header"],
       additionalProperties: false,
@@ -163,8 +167,10 @@ export const V2024_01_15: any = {
       type: "object",
       properties: {
         request: { $ref: "#/$defs/NewOrder" },
+        path: { type: "object", properties: {}, required: [], additionalProperties: false },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["request", "query", "header"],
       additionalProperties: false,
@@ -190,8 +196,15 @@ export const V2024_01_15: any = {
     GET_orders_by_id: {
       type: "object",
       properties: {
+        path: {
+          type: "object",
+          properties: { id: { type: "integer" } },
+          required: ["id"],
+          additionalProperties: false,
+        },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["query", "header"],
       additionalProperties: false,
@@ -218,8 +231,15 @@ export const V2024_01_15: any = {
       type: "object",
       properties: {
         request: { $ref: "#/$defs/OrderChange" },
+        path: {
+          type: "object",
+          properties: { id: { type: "integer" } },
+          required: ["id"],
+          additionalProperties: false,
+        },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["request", "query", "header"],
       additionalProperties: false,
@@ -245,8 +265,15 @@ export const V2024_01_15: any = {
     POST_orders_by_id_payment: {
       type: "object",
       properties: {
+        path: {
+          type: "object",
+          properties: { id: { type: "integer" } },
+          required: ["id"],
+          additionalProperties: false,
+        },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["query", "header"],
       additionalProperties: false,
@@ -272,8 +299,15 @@ export const V2024_01_15: any = {
     GET_clients_by_id: {
       type: "object",
       properties: {
+        path: {
+          type: "object",
+          properties: { id: { type: "integer" } },
+          required: ["id"],
+          additionalProperties: false,
+        },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["query", "header"],
       additionalProperties: false,
@@ -300,8 +334,15 @@ export const V2024_01_15: any = {
       type: "object",
       properties: {
         request: { $ref: "#/$defs/Customer" },
+        path: {
+          type: "object",
+          properties: { id: { type: "integer" } },
+          required: ["id"],
+          additionalProperties: false,
+        },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["request", "query", "header"],
       additionalProperties: false,
@@ -328,8 +369,10 @@ export const V2024_01_15: any = {
       type: "object",
       properties: {
         request: { $ref: "#/$defs/Subscription" },
+        path: { type: "object", properties: {}, required: [], additionalProperties: false },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["request", "query", "header"],
       additionalProperties: false,
@@ -353,8 +396,10 @@ export const V2024_01_15: any = {
       type: "object",
       properties: {
         request: { $ref: "#/$defs/OrderEvent" },
+        path: { type: "object", properties: {}, required: [], additionalProperties: false },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["request", "query", "header"],
       additionalProperties: false,
@@ -430,6 +475,7 @@ export const V2024_11_01: any = {
     GET_orders: {
       type: "object",
       properties: {
+        ...V2024_01_15.$defs.GET_orders.properties,
         query: {
           type: "object",
           properties: {
@@ -438,7 +484,6 @@ export const V2024_11_01: any = {
           },
           required: [],
         },
-        header: { type: "object", properties: {}, required: [] },
       },
       required: ["query", "header"],
       additionalProperties: false,
@@ -446,8 +491,15 @@ export const V2024_11_01: any = {
     GET_customers_by_id: {
       type: "object",
       properties: {
+        path: {
+          type: "object",
+          properties: { id: { type: "integer" } },
+          required: ["id"],
+          additionalProperties: false,
+        },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["query", "header"],
       additionalProperties: false,
@@ -474,8 +526,15 @@ export const V2024_11_01: any = {
       type: "object",
       properties: {
         request: { $ref: "#/$defs/Customer" },
+        path: {
+          type: "object",
+          properties: { id: { type: "integer" } },
+          required: ["id"],
+          additionalProperties: false,
+        },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["request", "query", "header"],
       additionalProperties: false,
@@ -558,8 +617,15 @@ export const V2025_09_01: any = {
     POST_orders_by_id_dispute: {
       type: "object",
       properties: {
+        path: {
+          type: "object",
+          properties: { id: { type: "integer" } },
+          required: ["id"],
+          additionalProperties: false,
+        },
         query: { type: "object", properties: {}, required: [] },
         header: { type: "object", properties: {}, required: [] },
+        cookie: { type: "object", properties: {}, required: [] },
       },
       required: ["query", "header"],
       additionalProperties: false,

@@ -76,8 +76,10 @@ export interface ValidationError {
 }
 
 export interface GetClientsId {
+  path?: GetClientsIdPath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface GetClientsId200 {
@@ -91,8 +93,10 @@ export interface GetClientsId4xx {
 }
 
 export interface GetOrders {
+  path?: { [key: string]: unknown };
   query: GetOrdersQuery;
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface GetOrders200 {
@@ -106,8 +110,10 @@ export interface GetOrders4xx {
 }
 
 export interface GetOrdersId {
+  path?: GetOrdersIdPath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface GetOrdersId200 {
@@ -121,8 +127,10 @@ export interface GetOrdersId4xx {
 }
 
 export interface GetProducts {
+  path?: { [key: string]: unknown };
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface GetProducts200 {
@@ -137,8 +145,10 @@ export interface GetProducts4xx {
 
 export interface PatchOrdersId {
   request: OrderChange;
+  path?: PatchOrdersIdPath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PatchOrdersId200 {
@@ -153,8 +163,10 @@ export interface PatchOrdersId4xx {
 
 export interface PostOrders {
   request: NewOrder;
+  path?: { [key: string]: unknown };
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PostOrders201 {
@@ -168,8 +180,10 @@ export interface PostOrders4xx {
 }
 
 export interface PostOrdersIdPayment {
+  path?: PostOrdersIdPaymentPath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PostOrdersIdPayment200 {
@@ -184,8 +198,10 @@ export interface PostOrdersIdPayment4xx {
 
 export interface PostSubscriptions {
   request: Subscription;
+  path?: { [key: string]: unknown };
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PostSubscriptions204 {
@@ -199,8 +215,10 @@ export interface PostSubscriptions4xx {
 
 export interface PutClientsId {
   request: Customer;
+  path?: PutClientsIdPath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PutClientsId200 {
@@ -215,11 +233,33 @@ export interface PutClientsId4xx {
 
 export interface WebhookOrderPaid {
   request: OrderEvent;
+  path?: { [key: string]: unknown };
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
+}
+
+export interface GetClientsIdPath {
+  id: number;
 }
 
 export interface GetOrdersQuery {
   after?: number;
   limit?: number;
+}
+
+export interface GetOrdersIdPath {
+  id: number;
+}
+
+export interface PatchOrdersIdPath {
+  id: number;
+}
+
+export interface PostOrdersIdPaymentPath {
+  id: number;
+}
+
+export interface PutClientsIdPath {
+  id: number;
 }

@@ -59,8 +59,10 @@ export type Subscription = v2024_01_15.Subscription;
 export type ValidationError = v2024_01_15.ValidationError;
 
 export interface GetCustomersId {
+  path?: GetCustomersIdPath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface GetCustomersId200 {
@@ -74,8 +76,10 @@ export interface GetCustomersId4xx {
 }
 
 export interface GetOrders {
+  path?: { [key: string]: unknown };
   query: GetOrdersQuery;
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface GetOrders200 {
@@ -111,8 +115,10 @@ export interface GetProducts4xx {
 
 export interface PatchOrdersId {
   request: OrderChange;
+  path?: PatchOrdersIdPath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PatchOrdersId200 {
@@ -127,8 +133,10 @@ export interface PatchOrdersId4xx {
 
 export interface PostOrders {
   request: NewOrder;
+  path?: { [key: string]: unknown };
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PostOrders201 {
@@ -164,8 +172,10 @@ export interface PostSubscriptions4xx {
 
 export interface PutCustomersId {
   request: Customer;
+  path?: PutCustomersIdPath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PutCustomersId200 {
@@ -180,11 +190,27 @@ export interface PutCustomersId4xx {
 
 export interface WebhookOrderPaid {
   request: OrderEvent;
+  path?: { [key: string]: unknown };
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
+}
+
+export interface GetCustomersIdPath {
+  id: number;
 }
 
 export interface GetOrdersQuery {
   cursor?: number;
   limit?: number;
+}
+
+export type GetOrdersIdPath = v2024_01_15.GetOrdersIdPath;
+
+export type PatchOrdersIdPath = v2024_01_15.PatchOrdersIdPath;
+
+export type PostOrdersIdPaymentPath = v2024_01_15.PostOrdersIdPaymentPath;
+
+export interface PutCustomersIdPath {
+  id: number;
 }

@@ -70,8 +70,10 @@ export interface GetOrdersId200 {
 
 export interface PatchOrdersId {
   request: OrderChange;
+  path?: v2024_01_15.PatchOrdersIdPath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PatchOrdersId200 {
@@ -81,8 +83,10 @@ export interface PatchOrdersId200 {
 
 export interface PostOrders {
   request: NewOrder;
+  path?: { [key: string]: unknown };
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PostOrders201 {
@@ -91,8 +95,10 @@ export interface PostOrders201 {
 }
 
 export interface PostOrdersIdDispute {
+  path?: PostOrdersIdDisputePath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PostOrdersIdDispute200 {
@@ -112,8 +118,10 @@ export interface PostOrdersIdPayment200 {
 
 export interface PutCustomersId {
   request: Customer;
+  path?: v2024_11_01.PutCustomersIdPath;
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
 }
 
 export interface PutCustomersId200 {
@@ -123,6 +131,12 @@ export interface PutCustomersId200 {
 
 export interface WebhookOrderPaid {
   request: OrderEvent;
+  path?: { [key: string]: unknown };
   query: { [key: string]: unknown };
   header: { [key: string]: unknown };
+  cookie?: { [key: string]: unknown };
+}
+
+export interface PostOrdersIdDisputePath {
+  id: number;
 }

@@ -2,7 +2,8 @@
 """Chooses each request's version."""
 
 import re
-from functools import cache, lru_cache, partial
+from collections import Counter
+from functools import cached_property, lru_cache, partial
 from inspect import isawaitable
 from typing import Unpack
 from urllib.parse import parse_qs
@@ -10,30 +11,30 @@ from urllib.parse import parse_qs
 from ...api import Api
 from ...errors import ContractError, UnsupportedVersion
 from ...serving.producer import Producer
-from ..exchange import (
-    MAX_REQUEST_BYTES,
-    Decision,
-    Deferred,
-    Request,
-    Rerouted,
-    consumer_of,
-    with_encoded_slashes,
-)
-from ..headers import listed
+from ..exchange import Decision, Deferred, Request, consumer_of
+from ..headers import listed, version_headers
+from ..readers import MAX_REQUEST_BYTES
 from ..versions import version_key
-from .callers import Audience, Call, Served, Service
-from .dispatch import Marked, dispatch, is_documented
+from .callers import NO_PREFIX, Callers
+from .dispatch import dispatch, is_documented
 from .docs import VERSION_PARAMETER, Document, Page
 from .options import Options
 from .problems import problem
-
-_NO_PREFIX = ("", "")
+from .request_body import NewFormReader
+from .service import Service
 
 
 class ApiCore:
     """Serves each version of an API from an application that speaks version `source`."""
 
-    def __init__(self, api: Api, producer: Producer, /, **options: Unpack[Options]) -> None:
+    def __init__(
+        self,
+        api: Api,
+        producer: Producer,
+        multipart: NewFormReader | None = None,
+        /,
+        **options: Unpack[Options],
+    ) -> None:
         if unknown := sorted(options.keys() - Options.__optional_keys__):
             raise TypeError(f"the middleware has no option {unknown[0]}")
         self._api, self._producer = api, producer
@@ -46,28 +47,42 @@ class ApiCore:
             options.get("max_request_bytes", MAX_REQUEST_BYTES),
             options.get("on_error"),
             options.get("params", {}),
+            multipart,
         )
         self._header, self._key = api.header.lower(), version_key(api.name)
         self._version_for = options.get("version_for")
         self._vary = [api.header, "Schema-Consumer"]
         self._vary += listed(options.get("vary", "*")) if self._version_for else ()
         self._openapi_url = options.get("openapi_url", "/openapi.json") or ""
+        self._wants_documents = "openapi_url" in options
         pages = listed(options.get("docs_urls", ("/docs", "/redoc")))
         self._documentation = {self._openapi_url, *pages} if self._openapi_url else set()
-        bases = [base for own in api.base_paths.values() for base in own if base]
-        self._prefix = _prefix_pattern(api.prefix, [base_path] if base_path else bases)
-        self._by_base = {
-            f"{base}/": version
-            for version, own in api.base_paths.items()
-            for base in own
-            if bases.count(base) == 1 and len(api.versions) > 1
-        }
-        self._audience = cache(partial(Audience, self._service))
-        self._marked = lru_cache(1024)(self._choose)
+        self._callers = lru_cache(1024)(self._choose)
+
+    @cached_property
+    def _bases(self) -> list[tuple[str, str]]:
+        """Each version's base paths. Reading them loads every table, so it waits for a request."""
+        tables = ((version, self._service.table(version)) for version in self._api.versions)
+        return [(base, version) for version, table in tables for base in table.base_paths if base]
+
+    @cached_property
+    def _prefix(self) -> re.Pattern[str] | None:
+        return (
+            _prefix_pattern(self._api.prefix, [base for base, _ in self._bases])
+            if self._api.prefix
+            else None
+        )
+
+    @cached_property
+    def _by_base(self) -> dict[str, str]:
+        """The base paths that only one of several versions has."""
+        counts = Counter(base for base, _ in self._bases)
+        own = {f"{base}/": version for base, version in self._bases if counts[base] == 1}
+        return own if len(self._api.versions) > 1 else {}
 
     def decide(self, request: Request) -> Decision:
         path, asked = request.path, request.header(self._header)
-        prefix = _NO_PREFIX
+        prefix = NO_PREFIX
         if self._prefix and (found := self._prefix.match(path)):
             path, prefix, in_url = self._without_prefix(request, found)
             asked = f"{in_url},{asked}" if in_url and asked else in_url or asked
@@ -92,26 +107,26 @@ class ApiCore:
         is_known, service = version in self._api.versions, self._service
         rest = base + request.path[found.end() :]
         if (is_known or version[0].isdecimal()) and (
-            service.routers(version if is_known else service.source).locate(request.method, rest)
+            service.router(version if is_known else service.source).find(request.method, rest)
             or rest in self._documentation
             or is_documented(service, request, rest)
         ):
             return rest, (base, prefix), version
-        return request.path, _NO_PREFIX, version if is_known else ""
+        return request.path, NO_PREFIX, version if is_known else ""
 
     def _is_shared(self, path: str, version: str) -> bool:
         """Whether other versions have the path too, with that base as a part of their own."""
         others = (name for name in self._api.supported if name != version)
-        return any(self._service.routers(name).has_path(path) for name in others)
+        return any(self._service.router(name).find_any(path) for name in others)
 
     def _by_default(self, request: Request, chosen: object) -> Decision:
         try:
             asked = str(chosen or self._producer.resolve(None, consumer_of(request)).name)
         except ContractError as error:
             return self._refusal(request, request.path, error, None)
-        return self._with_version(request, request.path, asked, False, _NO_PREFIX)
+        return self._with_version(request, request.path, asked, False, NO_PREFIX)
 
-    def _choose(self, asked: str, is_named: bool, prefix: tuple[str, str]) -> Marked:
+    def _choose(self, asked: str, is_named: bool, prefix: tuple[str, str]) -> Callers:
         names = {self._producer.resolve(name.strip()).name for name in asked.split(",")}
         if len(names) > 1:
             raise self._api.unsupported("the request asks for several versions")
@@ -119,38 +134,23 @@ class ApiCore:
         if not all(hop.is_up for hop in self._api.hops(version, source)):
             raise UnsupportedVersion(f"this service speaks no version after {source}")
         self._api.hops(source, version)  # Responses need a way too.
-        audience = self._audience(version)
-        headers = [
-            *audience.headers,
-            ("vary", ", ".join(self._vary[:1] if is_named else self._vary)),
-        ]
-        return Marked(Served(audience, headers, prefix, is_named and asked == version))
+        vary = ("vary", ", ".join(self._vary[:1] if is_named else self._vary))
+        headers = [*version_headers(self._api.versions[version], self._api.header), vary]
+        return Callers(self._service, version, headers, prefix, is_named and asked == version)
 
     def _with_version(
         self, request: Request, path: str, asked: str, is_named: bool, prefix: tuple[str, str]
     ) -> Decision:
         try:
-            marked = self._marked(asked, is_named, prefix)
+            callers = self._callers(asked, is_named, prefix)
         except ContractError as error:
             return self._refusal(request, path, error, asked)
-        audience = marked.audience
-        request.state[self._key] = audience.version
-        if path in self._documentation and request.method == "GET":
-            call = Call(request, marked.served, path)
-            if path != self._openapi_url:
-                return Page(call, self._openapi_url)
-            is_named_by_url = bool(prefix[1]) or VERSION_PARAMETER in request.query
-            return Document(call, is_named_by_url=is_named_by_url)
-        # Most requests need nothing but the headers, and this finds them with the least work.
-        if not (request.is_conditional or self._producer.is_recording) and (
-            audience.is_current
-            or (
-                (found := audience.router.locate(request.method, path))
-                and audience.route(*found).is_untouched
-            )
-        ):
-            return Rerouted(marked, with_encoded_slashes(request, path)) if prefix[1] else marked
-        return dispatch(Call(request, marked.served, path), marked)
+        request.state[self._key] = callers.version
+        if path not in self._documentation or request.method != "GET":
+            return dispatch(callers, request, path)
+        if path == self._openapi_url:
+            return Document(callers, request, path, is_wanted=self._wants_documents)
+        return Page(callers, request, path, self._openapi_url)
 
     def _refusal(
         self, request: Request, path: str, error: ContractError, asked: str | None
@@ -163,10 +163,8 @@ class ApiCore:
         return problem(status, error, headers, on_error, supported=self._api.supported)
 
 
-def _prefix_pattern(prefix: str | None, bases: list[str]) -> re.Pattern[str] | None:
+def _prefix_pattern(prefix: str, bases: list[str]) -> re.Pattern[str]:
     """It may stand before a base path or after it."""
-    if not prefix:
-        return None
     start, end = map(re.escape, prefix.split("{version}"))
-    base = "".join(f"|{re.escape(one)}" for one in bases)
+    base = "".join(f"|{'[^/]+'.join(map(re.escape, one.split('{}')))}" for one in bases)
     return re.compile(f"({base})({start}([^/]+){end})(?=/|$)")

@@ -3,147 +3,209 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
+from .table import Operation
+
+MULTI_SEGMENT = "(?s:.*)"
+"""The pattern of a path parameter that may hold slashes."""
+
 _PARAMETER = re.compile(r"\{([^{}]*)\}")
+_SLASHES = re.compile("//+")
+_JSON_SUFFIX = re.compile(r"\.json/?\Z")
 
 
 class Match(NamedTuple):
-    operation: str
+    operation: Operation
     base: str
     """What stands before the operation's own path."""
     path: str
-    """Its own path, as it was asked for."""
+    """Its own path, as its template has it."""
+    ending: str | None = None
+    """What was sent in place of the template's final slash, or its lack of one."""
+    root: str = ""
+    """Where the application is mounted, if the document has that in its own paths."""
 
     @property
-    def values(self) -> list[str]:
-        """Of the path's parameters, in order."""
-        found = _backwards(template_of(self.operation)).fullmatch(self.path.rstrip("/")[::-1])
+    def values(self) -> dict[str, str]:
+        """Of the path's parameters."""
+        template, patterns = self.operation.path, self.operation.patterns
+        found = _capturing(template, *patterns.items()).fullmatch(self.path)
         assert found
-        return [value[::-1] for value in reversed(found.groups())]
+        return dict(zip(parameter_names(template), found.groups(), strict=True))
 
-    def moved(self, operation: str, base: str, order: Sequence[int]) -> str:
-        """The path of another operation, whose parameters take these of the values."""
-        if operation == self.operation:
-            return base + self.path
-        values = self.values
-        path = filled(template_of(operation), [values[index] for index in order])
-        if self.path.endswith("/") == self.operation.endswith("/"):
-            return base + path
-        return base + path.rstrip("/") + "/" * self.path.endswith("/")
+    def moved(self, sent: str, base: str, own_path: str | None) -> str:
+        """The path that was sent, with another base path and perhaps another operation's own."""
+        own_path = own_path or (self.root + sent).removeprefix(self.base)
+        return (base + own_path).removeprefix(self.root)
+
+    def spelt_like_this(self, path: str) -> str:
+        """Another operation's path, with the ending that was sent."""
+        return path if self.ending is None else path.removesuffix("/") + self.ending
 
 
 class Router:
-    def __init__(self, operations: Iterable[str], bases: Sequence[str]) -> None:
-        self.bases = bases
-        self._starts = sorted(filter(None, bases), key=len, reverse=True)
-        self._concrete: dict[tuple[str, str], str] = {}
-        self._templated: dict[tuple[str, int], list[str]] = defaultdict(list)
-        self._patterns: dict[tuple[str, int], re.Pattern[str]] = {}
-        self._methods = set()
-        for operation in sorted(sorted(operations), key=_precedence):
-            method, _, template = operation.partition(" ")
-            self._methods.add(method)
-            if "{" in template:
-                self._templated[method, template.count("/")].append(operation)
-            else:
-                self._concrete[method, template] = operation
+    def __init__(self, operations: Iterable[Operation], base_paths: Sequence[str]) -> None:
+        """`base_paths` are those of the operations that have none of their own."""
+        self._operations = [*operations]
+        self._base_paths = base_paths
+        by_base = defaultdict(list)
+        for operation in self._operations:
+            for base in filter(None, self.base_paths(operation)):
+                by_base[base].append(operation)
+        self._mounted = [
+            (re.compile(f"{_pattern(base, {}, end='')}(?=/|\\Z)"), _Templates(by_base[base]))
+            for base in sorted(by_base, key=lambda base: (-base.count("/"), "{" in base))
+        ]
+        self._unmounted = _Templates(self._operations)
+        self._methods = sorted({one.method for one in self._operations}, key="GET".__ne__)
+
+    def base_paths(self, operation: Operation) -> Sequence[str]:
+        return operation.base_paths or self._base_paths
 
     def find(self, method: str, path: str) -> Match | None:
-        found = self.locate(method, path)
-        return Match(*found, path.removeprefix(found[1])) if found else None
+        """A proxy or a mount may have taken the base path away."""
+        for pattern, templates in self._mounted:
+            base = pattern.match(path)
+            if base and (match := templates.find(method, base[0], path[base.end() :])):
+                return match
+        match = self._unmounted.find(method, "", path)
+        if match is None and "//" in path:  # Some frameworks take these for one.
+            return self.find(method, _SLASHES.sub("/", path))
+        return match
 
-    def locate(self, method: str, path: str) -> tuple[str, str] | None:
-        """The operation and its base path. A proxy or a mount may have taken that away."""
-        for base in self._starts:
-            if f"{path}/".startswith(f"{base}/") and (
-                operation := self._operation(method, path.removeprefix(base))
-            ):
-                return operation, base
-        operation = self._operation(method, path)
-        return (operation, "") if operation else None
+    def find_any(self, path: str) -> Match | None:
+        """For any method, GET first."""
+        return next(filter(None, (self.find(method, path) for method in self._methods)), None)
 
-    def has_path(self, path: str) -> bool:
-        return any(self.find(method, path) for method in self._methods)
+    def near(self, path: str) -> Iterator[Operation]:
+        """The operations that the path fits with any suffix, if their parameters hold slashes."""
+        path = _SLASHES.sub("/", path).rstrip("/")
+        bases = (pattern.match(path) for pattern, _ in self._mounted)
+        for own in [*(path[base.end() :] for base in bases if base), path]:
+            spellings = {own, re.sub(r"\.\w+\Z", "", own)}
+            for start, pattern, operation in self._loose_templates:
+                if own.startswith(start) and any(map(_compiled(pattern).fullmatch, spellings)):
+                    yield operation
 
-    def _operation(self, method: str, path: str) -> str | None:
-        """Frameworks answer HEAD as GET, and some overlook a slash at the end."""
+    @cached_property
+    def _loose_templates(self) -> list[tuple[str, str, Operation]]:
+        templates = [(one.path.rstrip("/"), one) for one in self._operations]
+        return [
+            (path.partition("{")[0], _pattern(path, {}, parameter="(?s:.+?)"), operation)
+            for path, operation in templates
+        ]
+
+
+class _Templates:
+    """The operations under one base path."""
+
+    def __init__(self, operations: list[Operation]) -> None:
+        self._concrete: dict[tuple[str, str], Operation] = {}
+        self._templated: dict[tuple[str, int | None], list[Operation]] = defaultdict(list)
+        """By method and number of slashes, unless a parameter may hold more."""
+        self._patterns: dict[tuple[str, int | None], re.Pattern[str]] = {}
+        for one in sorted(operations, key=_precedence):
+            if "{" not in one.path:
+                self._concrete.setdefault((one.method, one.path), one)
+            elif MULTI_SEGMENT in one.patterns.values():
+                self._templated[one.method, None].append(one)
+            else:
+                self._templated[one.method, one.path.count("/")].append(one)
+
+    def find(self, method: str, base: str, path: str) -> Match | None:
+        """Frameworks answer HEAD as GET, and some overlook a final slash or a format's suffix."""
+        if operation := self._exact(method, path):
+            return Match(operation, base, path)
+        suffix = _JSON_SUFFIX.search(path)
+        for ending in [*([suffix[0]] if suffix else []), "/" if path.endswith("/") else ""]:
+            stem = path.removesuffix(ending)
+            for spelling in (stem, f"{stem}/"):
+                if operation := self._exact(method, spelling):
+                    return Match(operation, base, spelling, ending)
+        return self.find("GET", base, path) if method == "HEAD" else None
+
+    def _exact(self, method: str, path: str) -> Operation | None:
         return (
-            self._exact(method, path)
-            or self._exact(method, path[:-1] if path.endswith("/") else f"{path}/")
-            or (self._operation("GET", path) if method == "HEAD" else None)
+            self._concrete.get((method, path))
+            or self._among((method, path.count("/")), path)
+            or self._among((method, None), path)
         )
 
-    def _exact(self, method: str, path: str) -> str | None:
-        if operation := self._concrete.get((method, path)):
-            return operation
-        key = method, path.count("/")
+    def _among(self, key: tuple[str, int | None], path: str) -> Operation | None:
         if (operations := self._templated.get(key)) is None:
             return None
         if key not in self._patterns:
-            patterns = (_pattern(_literals(template_of(one)), "[^/]+?") for one in operations)
+            patterns = (_pattern(one.path, one.patterns) for one in operations)
             self._patterns[key] = re.compile("|".join(f"{one}()" for one in patterns))
         found = self._patterns[key].fullmatch(path)
         return operations[found.lastindex - 1] if found and found.lastindex else None
 
 
-def method_of(operation: str) -> str:
-    return operation.partition(" ")[0]
+def counterpart_base(base: str, ours: Sequence[str], theirs: Sequence[str]) -> str:
+    """The base path in another version, given the templates of both."""
+    if not base or any(_capturing(one).fullmatch(base) for one in theirs):
+        return base
+    for index, template in enumerate(ours):
+        if found := _capturing(template).fullmatch(base):
+            other = theirs[index if len(ours) == len(theirs) else 0]
+            values = iter(found.groups())
+            is_alike = other.count("{") == template.count("{")
+            return _PARAMETER.sub(lambda _: next(values), other) if is_alike else theirs[0]  # noqa: B023
+    return base
 
 
-def template_of(operation: str) -> str:
-    return operation.partition(" ")[2]
+def filled(template: str, values: Mapping[str, str]) -> str:
+    return _PARAMETER.sub(lambda name: values[name[1]], template)
 
 
-def filled(template: str, values: Iterable[str]) -> str:
-    remaining = iter(values)
-    return _PARAMETER.sub(lambda _: next(remaining), template)
+def parameter_names(template: str) -> list[str]:
+    return _PARAMETER.findall(template)
 
 
-@cache
-def parameter_names(operation: str) -> tuple[str, ...]:
-    return tuple(_PARAMETER.findall(operation))
-
-
-def parameter_order(old: str, new: str) -> list[int]:
-    """For each path parameter of the new operation, its position in the old one."""
-    before, after = parameter_names(old), parameter_names(new)
-    if sorted(before) == sorted(after) and not same_url(old, new):
-        return [*map(before.index, after)]
-    return [*range(len(after))]
-
-
-def same_url(operation: str, other: str) -> bool:
-    return _literals(operation) == _literals(other)
-
-
-def may_overlap(operation: str, other: str) -> bool:
+def may_overlap(one: Operation, other: Operation) -> bool:
     """Whether one request might fit both."""
-    ours, theirs = (one.rstrip("/").split("/") for one in (operation, other))
-    pairs = zip(ours, theirs, strict=False)
-    return len(ours) == len(theirs) and all(a == b or "{" in a + b for a, b in pairs)
+    ours, theirs = (operation.path.rstrip("/").split("/") for operation in (one, other))
+    is_any_length = MULTI_SEGMENT in one.patterns.values()
+    return (
+        one.method == other.method
+        and (is_any_length or len(ours) == len(theirs))
+        and all(a == b or "{" in a + b for a, b in zip(ours, theirs, strict=False))
+    )
 
 
-def _literals(template: str) -> list[str]:
-    return _PARAMETER.split(template)[::2]
+def _precedence(operation: Operation) -> tuple[list[tuple[bool, int]], int]:
+    """From the left: a fixed segment, then the one with the most fixed text, and then types."""
+    segments = [("{" in one, -len(_PARAMETER.sub("", one))) for one in operation.path.split("/")]
+    return [*segments, (True, 1)], -len(operation.patterns)
 
 
-def _precedence(operation: str) -> list[tuple[bool, int]]:
-    """From the left, a fixed segment comes first, and then the one with the most fixed text."""
-    return [("{" in one, -len(_PARAMETER.sub("", one))) for one in operation.split("/")]
-
-
-def _pattern(literals: list[str], parameter: str) -> str:
+def _pattern(
+    template: str, patterns: Mapping[str, str], parameter: str = "[^/]+?", end: str = r"\Z"
+) -> str:
     """Each parameter takes as little as it can and never gives it back, so the time is linear."""
-    first, *others = map(re.escape, literals)
-    ends = [""] * (len(others) - 1) + [r"\Z"]
-    return first + "".join(f"(?>{parameter}{a}{b})" for a, b in zip(others, ends, strict=False))
+    first, *rest = _PARAMETER.split(template)
+    pattern = re.escape(first)
+    for index in range(0, len(rest), 2):
+        name, following = rest[index], re.escape(rest[index + 1])
+        if name in patterns:
+            pattern += f"(?:{patterns[name]}){following}"
+        elif index + 2 < len(rest):
+            pattern += f"(?>{parameter}{following})"
+        else:
+            pattern += f"{parameter}{following}{end}"
+    return pattern
 
 
 @cache
-def _backwards(template: str) -> re.Pattern[str]:
-    """From the end, so that `{name}.{type}` splits at the last dot, as frameworks do."""
-    literals = _literals(template.rstrip("/"))
-    return re.compile(_pattern([literal[::-1] for literal in reversed(literals)], "([^/]+?)"))
+def _capturing(template: str, *patterns: tuple[str, str]) -> re.Pattern[str]:
+    """Greedy, so that `{name}.{type}` splits at the last dot, as frameworks do."""
+    pieces = _PARAMETER.split(template)
+    pieces[::2] = map(re.escape, pieces[::2])
+    pieces[1::2] = [f"({dict(patterns).get(name, '[^/]+')})" for name in pieces[1::2]]
+    return re.compile("".join(pieces))
+
+
+_compiled = cache(re.compile)

@@ -11,6 +11,7 @@ from schemashim.backends.python.schemas import stored_documents
 from schemashim.backends.python.snapshots import snapshot_files
 from schemashim.backends.python.stubs import Stub, stubs_of
 from schemashim.backends.python.suite import suite_files
+from schemashim.backends.python.traffic import traffic_module
 from schemashim.backends.python.type_modules import TypeModules
 from schemashim.backends.templates import fill
 from schemashim.ir.program import Program
@@ -26,6 +27,9 @@ def contract_files(program: Program, specs_folder: str) -> dict[str, str]:
     for name, module in modules.items():
         files["adapters/__init__.py"] = frame(program, "empty.py")
         files[f"adapters/{name}.py"] = module.text()
+    for traffic in program.api.traffic if program.api else ():
+        files["traffic/__init__.py"] = frame(program, "empty.py")
+        files[f"traffic/{traffic.adapter.name}.py"] = traffic_module(program, traffic)
     types = TypeModules(program)
     for earlier, version in pairwise([None, *program.versions.values()]):
         assert version
@@ -70,7 +74,7 @@ def _data_files(program: Program) -> dict[str, str]:
     """They have a line for each entry, and so are not formatted."""
     schemas: dict[str, tuple[str | None, Object]] = {}
     documents: dict[str, tuple[str | None, Object]] = {}
-    messages: dict[str, tuple[str | None, Object]] = {}
+    tables: dict[str, tuple[str | None, Object]] = {}
     for earlier, version in pairwise([None, *program.versions.values()]):
         assert version
         key, base = version.identifier, earlier.identifier if earlier else None
@@ -80,11 +84,9 @@ def _data_files(program: Program) -> dict[str, str]:
         }
         if version.openapi:
             documents[key] = base, version.openapi
-            messages[version.name] = (
-                earlier.name if earlier else None,
-                declarations.messages(version),
-            )
-    stored = {"schemas.py": schemas, "documents.py": documents, "messages.py": messages}
+        if program.api:
+            tables[key] = base, declarations.table_data(program.api.tables[version.name])
+    stored = {"schemas.py": schemas, "documents.py": documents, "operations.py": tables}
     files = {
         name: frame(program, "documents.py", documents=stored_documents(one))
         for name, one in stored.items()

@@ -1,14 +1,12 @@
 """The parts of a program that the runtime reads as data, as calls of its classes."""
 
-from dataclasses import MISSING, fields
+from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
 from schemashim.backends.python.stubs import Stub
 from schemashim.backends.python.syntax import Code, call, literal
-from schemashim.ir.adapters import Adapter, walk
-from schemashim.ir.operations import Move
+from schemashim.ir.adapters import Adapter
 from schemashim.ir.program import Api, Program, Version
-from schemashim.runtime.paths import join
 from schemashim.runtime.values import Object
 from schemashim.testing.cases import Case
 
@@ -60,14 +58,6 @@ def adapter_declaration(adapter: Adapter, entry: str | None) -> Code:
 
 
 def api_adapter_declaration(adapter: Adapter) -> Code:
-    operations = (
-        one for function in adapter.functions.values() for one in walk(function.operations)
-    )
-    moves = (
-        (join(one.source), join(one.target))
-        for one in operations
-        if isinstance(one, Move) and one.source != one.target
-    )
     entries = {
         name: adapter.functions[root.function]
         for name, root in adapter.roots.items()
@@ -86,7 +76,6 @@ def api_adapter_declaration(adapter: Adapter) -> Code:
             for name, root in adapter.roots.items()
             if name not in entries and root.target == name
         ),
-        moves=tuple(dict.fromkeys(moves)),
         type_params={
             name: tuple(one.name for one in function.variables)
             for name, function in entries.items()
@@ -96,7 +85,6 @@ def api_adapter_declaration(adapter: Adapter) -> Code:
 
 
 def api_declaration(program: Program, api: Api) -> Code:
-    bases = {name: one.base_paths for name, one in program.versions.items()}
     return call(
         "Api",
         program.name,
@@ -106,17 +94,26 @@ def api_declaration(program: Program, api: Api) -> Code:
         header=api.header,
         prefix=api.prefix,
         skip=api.skip,
-        base_paths={name: own for name, own in bases.items() if own != ("",)},
         default_version=program.default_version,
     )
 
 
-def messages(version: Version) -> Object:
-    """The arguments of each `Message`."""
-    return {
-        name: {key: value for key, value in vars(message).items() if value}
-        for name, message in version.messages.items()
+def table_data(part: Any) -> Any:
+    """A table of operations as JSON, less the fields that have their defaults."""
+    if is_dataclass(part):
+        return {name: table_data(value) for name, value in _stated(part).items()}
+    if isinstance(part, dict):
+        return {key: table_data(member) for key, member in part.items()}
+    return str(part) if isinstance(part, str) else part
+
+
+def _stated(one: Any) -> Object:
+    """The fields of a record that differ from their defaults."""
+    defaults = {
+        field.name: field.default if field.default_factory is MISSING else field.default_factory()
+        for field in fields(one)
     }
+    return {name: value for name, value in vars(one).items() if value != defaults[name]}
 
 
 def consumer_declaration(stub: Stub) -> Code:

@@ -49,6 +49,7 @@ class ObjectWriter:
         self._function = function
         self._values = ValueWriter(scope, function)
         self._new = scope.new
+        self._in_place = Code("False" if function.keeps_source else scope.in_place)
         self._old = literal({BOX: Code(scope.old)}) if function.form == "box" else scope.old
         self._objects = {
             one.path for one in function.operations if isinstance(one, ir.Own) and one.is_object
@@ -68,6 +69,9 @@ class ObjectWriter:
             elif not _takes_only_leaves(operation, self._present):
                 self._present.clear()
         return lines
+
+    def _local(self, name: str) -> str:
+        return self._scope.local(name)
 
     def _edit(self, function: object, *arguments: object, **options: object) -> str:
         return self._scope.call(function, Code(self._new), *arguments, **options).text
@@ -113,19 +117,12 @@ class ObjectWriter:
             case ir.Hook():
                 yield from self._hook(operation)
             case ir.Put(via, target, always, parents):
-                write = self._write(target, scope.local(via), parents)
+                write = self._write(target, self._local(via), parents)
                 yield (
-                    write if always else under(f"{scope.local(via)} is not {scope.absent}", [write])
+                    write if always else under(f"{self._local(via)} is not {scope.absent}", [write])
                 )
             case ir.Fill():
-                patching = (
-                    f"not {scope.imports.name(fields.__name__, 'PATCHING')}.get()"
-                    if operation.skips_patch
-                    else None
-                )
-                yield (
-                    under(patching, [self._fill(operation)]) if patching else self._fill(operation)
-                )
+                yield self._fill(operation)
             case ir.Drop(path) | ir.Dissolve(path, "none"):
                 yield (
                     self._taken(path, "None")
@@ -173,7 +170,7 @@ class ObjectWriter:
         tests = [] if move.always else [self._has(source)]
         tests += [self._values.holds(move.only_if, self._old, slot)] if move.only_if else []
         tests += [f"{slot.code} is not None"] * move.skips_null
-        via = move.via and scope.local(move.via)
+        via = move.via and self._local(move.via)
         moving: list[str] = []
         if via and len(source) == 1 and not (move.only_if or move.skips_null):
             is_sure = move.always and not move.omits
@@ -215,7 +212,7 @@ class ObjectWriter:
             else f"{self._taken(path)} if {self._has(path)} else {scope.absent}"
             for path in hook.sources
         )
-        names, count = [*map(scope.local, hook.via)], len(hook.via) if hook.gives_tuple else None
+        names, count = [*map(self._local, hook.via)], len(hook.via) if hook.gives_tuple else None
         result = scope.call(
             hooks.call_hook,
             Code(f"hooks.{hook.convert.function}"),
@@ -246,17 +243,17 @@ class ObjectWriter:
                 taken = self._edit(fields.set_aside, tuple(key for key, *_ in paths))
                 # Where the object is one of many, a test in place is worth the call that it saves.
                 test = " or ".join(map(self._has, paths))
-                return f"{scope.local(via)} = {taken}" + f" if {test} else None" * (
+                return f"{self._local(via)} = {taken}" + f" if {test} else None" * (
                     len(paths) <= _MAX_KEYS_TESTED
                 )
             case ir.SetAside(paths, via):
                 taken = self._edit(fields.set_aside_within, [*map(join, paths)])
-                return f"{scope.local(via)} = {taken}"
+                return f"{self._local(via)} = {taken}"
             case ir.Settle(via, policy):
                 settle = self._edit(
-                    fields.settle, Code(scope.local(via)), *[policy] * (policy != "reject")
+                    fields.settle, Code(self._local(via)), *[policy] * (policy != "reject")
                 )
-                return under(scope.local(via), [settle])
+                return under(self._local(via), [settle])
             case ir.EachEntry(name, declared, patterns):
                 function = scope.adapter.functions[name]
                 matching = {"anyOf": [{"pattern": pattern} for pattern in patterns]}
@@ -264,7 +261,7 @@ class ObjectWriter:
                     descent.each_entry,
                     scope.bound(function),
                     Code(new),
-                    Code("False" if self._function.keeps_source else scope.in_place),
+                    self._in_place,
                     declared=declared and scope.keys(f"{stem} keys", declared),
                     only=patterns
                     and Code(f"{scope.constraint(f'{stem} key', matching, in_source=True)}.fits"),

@@ -7,8 +7,13 @@ from schemashim.runtime import errors
 from schemashim.runtime.requirements import OLDEST
 
 _ERRORS = [name for name, one in vars(errors).items() if isinstance(one, type)]
-_LIBRARIES = {"click", "mcp", "typer"}
-"""The integrations that need the library of their name."""
+_OPTIONAL = {
+    "http/api/multipart.py": "python-multipart>=0.0.18",
+    "integrations/click.py": "click",
+    "integrations/mcp.py": "mcp",
+    "integrations/typer.py": "typer",
+}
+"""What a package needs only if it has that module of the runtime."""
 
 
 def package_files(contracts: dict[str, dict[str, str]], others: dict[str, str]) -> dict[str, str]:
@@ -16,18 +21,17 @@ def package_files(contracts: dict[str, dict[str, str]], others: dict[str, str]) 
     names = {name.removesuffix(".py") for files in contracts.values() for name in files}
     needed = [f"{name}>={major}.{minor}" for name, (major, minor) in OLDEST.items()]
     serves = any(name.endswith("/serving.py") for name in others) or "serving" in names
-    files = {
-        "__init__.py": fill(
-            "package/__init__.py", modules=sorted(contracts), errors=_ERRORS, serves=serves
-        ),
-        ".gitattributes": fill("package/gitattributes"),
-        "ruff.toml": fill("package/ruff.toml"),
-        "requirements.txt": fill(
-            "package/requirements.txt", requirements=needed + sorted(names & _LIBRARIES)
-        ),
-        "py.typed": "",
-    }
-    sources = [files["__init__.py"], *others.values()]
+    init = fill("package/__init__.py", modules=sorted(contracts), errors=_ERRORS, serves=serves)
+    sources = [init, *others.values()]
     for own in contracts.values():
         sources += (text for name, text in own.items() if name.endswith(".py"))
-    return formatted(files) | library_files(sources)
+    libraries = library_files(sources)
+    needed += sorted(one for module, one in _OPTIONAL.items() if f"_runtime/{module}" in libraries)
+    files = {
+        "__init__.py": init,
+        ".gitattributes": fill("package/gitattributes"),
+        "ruff.toml": fill("package/ruff.toml"),
+        "requirements.txt": fill("package/requirements.txt", requirements=needed),
+        "py.typed": "",
+    }
+    return formatted(files) | libraries

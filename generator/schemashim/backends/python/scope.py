@@ -14,7 +14,21 @@ from schemashim.source.names import Namespace, snake_case
 
 _CONVERTERS = (durations, lists, numbers, tables, texts, times)
 _PREPARED = {"Fraction": Fraction, "ValueTable": tables.ValueTable}
-_BUILTINS = ("dict", "frozenset", "isinstance", "hooks", "payload", "bool", "Any")
+_BUILTINS = (
+    "dict",
+    "frozenset",
+    "isinstance",
+    "hooks",
+    "payload",
+    "bool",
+    "Any",
+    "type",
+    "list",
+    "int",
+    "str",
+)
+
+_TABLES = ("TYPES", "STEPS", "GONE", "FIELDS")
 
 
 class Scope:
@@ -23,11 +37,11 @@ class Scope:
     def __init__(self, adapter: Adapter, source: Version, target: Version) -> None:
         self.adapter = adapter
         self.versions = source, target
-        self._names = Namespace([*adapter.params, *_BUILTINS, adapter.name, "TYPES"])
+        self._names = Namespace([*adapter.params, *_BUILTINS, adapter.name, *_TABLES])
         self.imports = Imports(self._names, depth=2)
         self.constants: dict[str, str] = {}
         """The name of each value that the module builds once, by its code."""
-        self._locals = {name: name for name in adapter.params}
+        self._locals: dict[tuple[object, ...], str] = {(name,): name for name in adapter.params}
         self.old, self.new, self.in_place, self.path = map(
             self._names.claim, ("old", "new", "in_place", "path")
         )
@@ -47,10 +61,14 @@ class Scope:
     def absent(self) -> str:
         return self.imports.name("schemashim.runtime.values", "ABSENT")
 
-    def local(self, name: str) -> str:
-        if name not in self._locals:
-            self._locals[name] = self._names.claim(name)
-        return self._locals[name]
+    def local(self, name: str, *owner: object) -> str:
+        """Variables of one name are one, unless they have different owners."""
+        key = (name, *owner)
+        if key not in self._locals:
+            self._locals[key] = (
+                self._names.claim_numbered(name) if owner else self._names.claim(name)
+            )
+        return self._locals[key]
 
     def value(self, value: Any) -> Code:
         return Code(literal(value, self._special))

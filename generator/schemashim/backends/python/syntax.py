@@ -43,7 +43,7 @@ def literal(value: Any, special: Callable[[Any], str] | None = None) -> str:
     return special(value)
 
 
-def call(function: str, *arguments: Any, **options: Any) -> Code:
+def call(function: str, /, *arguments: Any, **options: Any) -> Code:
     """A call with literal arguments. Options that are None, False or empty are left out."""
     spelt = [*map(literal, arguments)]
     spelt += [f"{key}={literal(value)}" for key, value in options.items() if _is_given(value)]

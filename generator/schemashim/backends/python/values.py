@@ -134,7 +134,13 @@ class ValueWriter:
             )
             return
         otherwise = None if attempt.value is ABSENT else scope.value(attempt.value)
-        call = scope.call(descent.attempt, *arguments, at=slot.at, otherwise=otherwise)
+        call = scope.call(
+            descent.attempt,
+            *arguments,
+            at=slot.at,
+            otherwise=otherwise,
+            takes_all=attempt.takes_all,
+        )
         yield f"{slot.code} = {call.text}"
         yield from [under(f"{slot.code} is {scope.absent}", [removal])] if removal else []
 
@@ -168,6 +174,7 @@ class ValueWriter:
                 return f"{scope.local(variable.name)} == {text!r}"
             case ir.Equals(variable, wanted):
                 return scope.call(same, scope.value(variable), scope.value(wanted)).text
+        assert isinstance(condition, ir.Fits)
         stem = str(condition.schema.get("$ref", self._name(slot))).rpartition("/")[2]
         fits = (
             scope.constraint(

@@ -21,7 +21,7 @@ from schemashim.runtime.values import ABSENT, Object, mapped
 from schemashim.source.names import snake_case
 
 _CONVERTERS = ("durations", "lists", "numbers", "tables", "texts", "times")
-"""The modules of `core.convert`. The runtime has the same, with the same functions."""
+"""The modules of `runtime.convert`. The runtime has the same, with the same functions."""
 _LOCALS = ("old", "given", "next", "path", "value", "index", "key", "payload", "params", "hooks")
 
 

@@ -97,7 +97,8 @@ class ValueWriter:
             yield f"{slot.code} = " * function.edits + f"{insist.text};"
             return
         rest = _at(slot) if attempt.value is ABSENT else [slot.at, scope.value(attempt.value)]
-        yield f"{slot.code} = {scope.call('descent.attempt', *arguments, *rest).text};"
+        recover = "descent.omitting" if attempt.takes_all else "descent.attempt"
+        yield f"{slot.code} = {scope.call(recover, *arguments, *rest).text};"
         yield from [under(f"{slot.code} === undefined", [removal])] if removal else []
 
     def _match(self, cases: list[ir.Case], slot: Slot) -> str:
@@ -123,6 +124,7 @@ class ValueWriter:
                 return _is_among(scope.local(variable.name), (text,))
             case ir.Equals(variable, wanted):
                 return scope.call("values.same", scope.value(variable), scope.value(wanted)).text
+        assert isinstance(condition, ir.Fits), "only the middleware's adapters have the others"
         return f"{self._fits(condition, slot)}({value})"
 
     def _fits(self, condition: ir.Fits, slot: Slot) -> str:

@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from schemashim.commands.diff.changes import Change, changes
 from schemashim.commands.diff.structure import Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
-from schemashim.runtime.values import ABSENT, Object
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.kinds import says_something
-from schemashim.schema.openapi import Api, Message, Operation
+from schemashim.schema.openapi import PARAMETER_PARTS, Api, Message, Operation
 from schemashim.schema.shape import Schema
 
-_PARAMETERS = ("path", "query", "header")
 _VARIABLE = re.compile(r"\{([^}]*)\}")
 
 
@@ -27,8 +26,8 @@ class _Exchange:
     new: Message
     is_request: bool
     """The client sends it, as it does the response to a webhook."""
-    paths: tuple[Object, Object] = ({}, {})
-    """The schemas of the path's variables, old and new, by their old names."""
+    old_names: dict[str, str] = field(default_factory=dict)
+    """Of the path's variables, by their new names."""
 
 
 def api_verdicts(subject: Subject, old: Api, new: Api) -> list[Verdict]:
@@ -47,7 +46,7 @@ def api_verdicts(subject: Subject, old: Api, new: Api) -> list[Verdict]:
                 *_security(subject, old, new, before, now),
             ]
             own += [verdict for one in messages for verdict in _encodings(subject, one)]
-        found += own
+        found += {one.id: one for one in own}.values()
         touched |= {before.name} if own else set()
     operation_of = {one.name: one.operation for one in exchanges}
     for is_request in (True, False):
@@ -86,15 +85,32 @@ def _is_success(status: str) -> bool:
 
 def _exchanges(before: Operation, now: Operation) -> Iterator[_Exchange]:
     is_call = before.path is not None
-    names = zip(*(_VARIABLE.findall(one.path or "") for one in (before, now)), strict=True)
-    variables = {own: now.path_parameters.get(other, {}) for own, other in names}
-    paths = {name: before.path_parameters.get(name, {}) for name in variables}, variables
-    yield _Exchange(
-        before.name, f"{before.name} request", before.request, now.request, is_call, paths
+    names = zip(*(_VARIABLE.findall(one.path or "") for one in (now, before)), strict=True)
+    request = _Exchange(
+        before.name, f"{before.name} request", before.request, now.request, is_call, dict(names)
     )
+    yield from _by_body(request)
     for status in before.responses | now.responses:
         if (old := _described(before, status)) and (new := _described(now, status)):
-            yield _Exchange(before.name, f"{before.name} {status}", old, new, not is_call)
+            yield from _by_body(
+                _Exchange(before.name, f"{before.name} {status}", old, new, not is_call)
+            )
+
+
+def _by_body(exchange: _Exchange) -> Iterator[_Exchange]:
+    """One for each pair of schemas that its media types have."""
+    old, new = exchange.old, exchange.new
+    pairs = {
+        (body.definition, new.bodies[media_type].definition): media_type
+        for media_type, body in reversed(old.bodies.items())
+        if media_type in new.bodies
+    }
+    if not pairs:
+        yield exchange
+    for (before, now), media_type in pairs.items():
+        name = exchange.name if len(pairs) == 1 else f"{exchange.name} as {media_type}"
+        messages = replace(old, definition=before), replace(new, definition=now)
+        yield replace(exchange, name=name, old=messages[0], new=messages[1])
 
 
 def _operation_verdicts(subject: Subject, before: Operation, now: Operation) -> Iterator[Verdict]:
@@ -104,9 +120,6 @@ def _operation_verdicts(subject: Subject, before: Operation, now: Operation) -> 
         if any(map(_is_success, reader.responses)) and not _described(reader, status):
             verb = "no longer takes the answer" if before.path is None else "may now answer"
             yield subject.unsafe("breaks", "status", f"{before.name} {verb} {status}.")
-    if now.cookies and now.cookies != before.cookies:
-        reason = f"The cookies of {before.name} have changed."
-        yield subject.unsafe("unknown", "cookies", reason, [reason, before.cookies, now.cookies])
 
 
 def _security(
@@ -143,16 +156,23 @@ def _security(
 
 def _encodings(subject: Subject, exchange: _Exchange) -> Iterator[Verdict]:
     name, old, new = exchange.name, exchange.old, exchange.new
-    for lost in (one for one in old.media_types if new.media_types and one not in new.media_types):
+    for lost in (one for one in old.bodies if new.bodies and one not in new.bodies):
         yield subject.unsafe("breaks", "media-type", f"{name} can no longer be {lost}.")
-    is_first_body = exchange.is_request and not old.media_types and new.other_body
-    if old.other_body != new.other_body and (old.other_body or is_first_body):
+    is_first_body = exchange.is_request and not old.bodies and new.opaque
+    if old.opaque != new.opaque and (old.opaque or is_first_body):
         reason = f"{name} has a body that is not JSON, and that has changed."
-        yield subject.unsafe("unknown", "body", reason, [reason, old.other_body, new.other_body])
-    for place, before, now in (("query", old.query, new.query), ("header", old.header, new.header)):
+        yield subject.unsafe("unknown", "body", reason, [reason, old.opaque, new.opaque])
+    places = [(part, old.styles[part], new.styles[part]) for part in ("query", "header", "cookie")]
+    places += [
+        (old.body_key, body.styles, new.bodies[media_type].styles)
+        for media_type, body in old.bodies.items()
+        if media_type in new.bodies
+    ]
+    for place, before, now in places:
         for key in (key for key in before if now.get(key, before[key]) != before[key]):
             was, written = (
-                f"{one.style}{', exploded' * one.explode}" for one in (before[key], now[key])
+                f"{one.name}{', exploded' if one.explode else ''}"
+                for one in (before[key], now[key])
             )
             reason = f"{name} {place}.{key} was written as {was}, and is as {written}."
             yield subject.unsafe("unknown", "style", reason)
@@ -161,8 +181,8 @@ def _encodings(subject: Subject, exchange: _Exchange) -> Iterator[Verdict]:
 def _changes(old: Api, new: Api, exchanges: list[_Exchange], is_request: bool) -> list[Change]:
     """All messages of one direction at once, so that a shared component is compared once."""
     keys = {f"message-{index}": one for index, one in enumerate(exchanges)}
-    before = _with_messages(old, {k: (e.old, e.paths[0]) for k, e in keys.items()}, is_request)
-    now = _with_messages(new, {k: (e.new, e.paths[1]) for k, e in keys.items()}, not is_request)
+    before = _with_messages(old, {k: (e.old, {}) for k, e in keys.items()}, is_request)
+    now = _with_messages(new, {k: (e.new, e.old_names) for k, e in keys.items()}, not is_request)
     sent, read = (before, now) if is_request else (now, before)
     components = {old.schema.origins[key]: name for name, key in old.types.items()}
     names = {
@@ -176,20 +196,26 @@ def _changes(old: Api, new: Api, exchanges: list[_Exchange], is_request: bool) -
     return changes(Sides(sent, read, is_request, names=names), roots)
 
 
-def _with_messages(api: Api, messages: dict[str, tuple[Message, Object]], is_sent: bool) -> Schema:
+def _with_messages(
+    api: Api, messages: dict[str, tuple[Message, dict[str, str]]], is_sent: bool
+) -> Schema:
     """A sender writes only the parameters that it declares, and a reader ignores any others."""
     definitions = dict(api.schema.definitions)
-    for key, (message, variables) in messages.items():
-        written = definitions[api.types[message.name]]
-        parts = written["properties"] | {"path": {"type": "object", "properties": variables}}
-        for place in parts.keys() & _PARAMETERS:
+    for key, (message, old_names) in messages.items():
+        written = definitions[message.definition]
+        parts = dict(written["properties"])
+        variables = parts.get("path", {}).get("properties", {}).items()
+        path = {old_names.get(name, name): schema for name, schema in variables}
+        parts["path"] = {"type": "object", "properties": path}
+        for place in parts.keys() & PARAMETER_PARTS:
             fields = parts[place]["properties"]
             parts[place] = parts[place] | (
                 {"additionalProperties": False}
                 if is_sent
                 else {"properties": {name: _from_text(one) for name, one in fields.items()}}
             )
-        definitions[key] = {"type": "object", "properties": parts, "required": written["required"]}
+        required = [*written["required"], *parts.keys() & {"cookie"}]
+        definitions[key] = {"type": "object", "properties": parts, "required": required}
     return Schema(api.schema.document | {"$defs": definitions}, api.schema.origins)
 
 
@@ -211,6 +237,6 @@ def _payload(change: Change) -> Any:
     part = change.steps[0]
     return (
         {part: change.payload.get(part, {})}
-        if part in _PARAMETERS
+        if part in PARAMETER_PARTS
         else change.payload.get(part, ABSENT)
     )

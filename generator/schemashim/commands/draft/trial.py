@@ -51,7 +51,8 @@ class Trial:
         mapping, findings = self.mapping, Findings()
         old, new = mapping.old, mapping.new
         spec = MappingSpec(old=old.name, new=new.name, direction=mapping.direction)
-        reader = RuleReader(spec, old.schema, new.schema, self._hooks)
+        header = self.contract.api.header if self.contract.api else ""
+        reader = RuleReader(spec, old.schema, new.schema, self._hooks, header)
         reader.read(Cursor(_Rules(Path(_NO_FILE), "", rules), findings), rules)
         mapping = replace(
             mapping,

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from schemashim.compiler.checks.guesses import scalar
 from schemashim.compiler.checks.suggestions import Suggestion, with_option
+from schemashim.compiler.linking.api import counterpart_type
 from schemashim.contract.api_paths import is_skipped, paired_types, read_path
 from schemashim.contract.model import Contract, Mapping
 from schemashim.ir.adapters import Adapter
-from schemashim.ir.effects import attempts, effects_of
+from schemashim.ir.effects import attempts
 from schemashim.ir.operations import Check, Require
-from schemashim.schema.openapi import Operation
+from schemashim.schema.openapi import Message, Operation
 from schemashim.schema.paths import FieldPath
 from schemashim.source.findings import Findings, nearest
 
@@ -35,7 +36,7 @@ def operation_suggestions(
     found = list(_one_sided(mapping, gone, added, _likely_moves(gone, added, old, new)))
     for name, before in old.items():
         if after := new.get(pairs.get(name, "")):
-            _check_other_bodies(mapping, before, after, pairs, findings)
+            _check_bodies(mapping, before, after, pairs, findings)
             ours, theirs = (
                 [
                     m.name
@@ -92,36 +93,32 @@ def _one_sided(
                 )
 
 
-def _check_other_bodies(
+def _check_bodies(
     mapping: Mapping, old: Operation, new: Operation, pairs: dict[str, str], findings: Findings
 ) -> None:
-    after = {message.name: message for message in (new.request, *new.responses.values())}
-    changed = [
-        f"the body of {message.name}"
-        for message in (old.request, *old.responses.values())
-        if (other := after.get(pairs.get(message.name, "")))
-        and other.other_body != message.other_body
-    ]
-    for what in changed + [f"the cookies of {old.name}"] * (old.cookies != new.cookies):
-        message = f"{what} changed in version {mapping.new.name}, and only JSON can be adapted"
-        _refuse_body(mapping, old.name, message, findings)
+    ways = [(old.request, new.request) if old.path else (new.request, old.request)]
+    after = {message.name: message for message in new.responses.values()}
+    ways += [(after[pairs[one.name]], one) for one in old.responses.values() if one.name in pairs]
+    for sent, read in ways:
+        if fault := _body_fault(sent, read):
+            message = f"in version {mapping.new.name}, the body of {sent.name} {fault}"
+            skip = f"`skip: [{scalar(old.name)}]`"
+            mend = f"Serve both forms in the application, and list it under `api:` as {skip}."
+            findings.add(mapping.position, "unsupported_body", message, mend)
 
 
-def check_json_patches(mapping: Mapping, adapter: Adapter, findings: Findings) -> None:
-    """A JSON Patch names the resource's fields inside its strings, where no adapter looks."""
-    for name, operation in mapping.new.api.operations.items() if mapping.new.api else ():
-        if "application/json-patch+json" in operation.request.media_types and not adapter.is_up:
-            answers = (one.name for status, one in operation.responses.items() if status < "3")
-            edits = effects_of(adapter, (one for one in answers if one in adapter.roots)).edits
-            if {"move", "convert"}.intersection(edits.values()):
-                message = f"{name} takes a JSON Patch, whose paths and values cannot be adapted"
-                _refuse_body(mapping, name, message, findings)
-
-
-def _refuse_body(mapping: Mapping, operation: str, message: str, findings: Findings) -> None:
-    skip = f"`skip: [{scalar(operation)}]`"
-    mend = f"Serve both forms in the application, and list it under `api:` as {skip}."
-    findings.add(mapping.position, "unsupported_body", message, mend)
+def _body_fault(sent: Message, read: Message) -> str | None:
+    """Why a body that one version sends cannot be brought into a form that the other reads."""
+    for media_type, digest in sent.opaque.items():
+        if read.opaque.get(media_type) != digest:
+            return f"has changed as {media_type}, which cannot be adapted"
+    for media_type, body in sent.bodies.items():
+        other = counterpart_type(sent, media_type, read)
+        if other and read.bodies[other].codec is not body.codec:
+            codecs = body.codec, read.bodies[other].codec
+            if not all(codec.is_json for codec in codecs):
+                return f"changes between {media_type} and {other}, which cannot be adapted"
+    return None
 
 
 def undecided(mapping: Mapping, adapter: Adapter) -> list[Suggestion]:
@@ -133,6 +130,8 @@ def undecided(mapping: Mapping, adapter: Adapter) -> list[Suggestion]:
     for one, action in attempts(
         adapter, (name for name, root in adapter.roots.items() if root.is_needed)
     ):
+        if isinstance(one, Check) and one.in_source:
+            continue  # It rejects only what the newer version does not allow either.
         if isinstance(one, Check | Require) and one.new_place and not (action or one.final):
             old, new = (
                 read_path(one.new_place, mapping.old.schema),

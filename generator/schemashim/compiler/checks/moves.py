@@ -91,7 +91,7 @@ def likely_moves(gone: list[Unmapped], added: list[Unmapped]) -> tuple[list[Move
             path = field.counterpart if side else field.path
             parent = parent_of(path)
             # A field stays in its list element, and in its part of a request or a response.
-            part = path.steps[: " " in str(path.definition)]
+            part = path.steps[:1] if path.is_in_message else ()
             scope = path.definition, part, through_last_star(path.steps)
             scopes.setdefault(scope, ([], []))[side].append(
                 Candidate(field, (), field.shape, parent)

@@ -125,6 +125,10 @@ class Faults:
         position = self._mapping.position if rule is OUTER else rule.position
         self._findings.add(position, "invalid_spec", message, mend)
 
+    def crosses_text(self, rule: Rule) -> None:
+        message = "this rule moves a field into the JSON in a string, or out of it"
+        self._findings.add(rule.position, "invalid_spec", message, "Convert the string with hooks.")
+
     def half_applying(self, rule: Rule, where: Where) -> None:
         old = where.source if self._up else where.target
         message = f"only one of the two versions has this rule's definition at {old.label}"

@@ -12,6 +12,8 @@ from typing import Any, Literal
 from schemashim.compiler.linking.members import Members
 from schemashim.contract.converters.base import Conversion
 from schemashim.contract.model import Mapping, Rule, Sibling, Unfit, Version
+from schemashim.runtime.http.api.table import MessageKey
+from schemashim.runtime.media_types import Codec
 from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import ROOT, FieldPath, starts_with
@@ -104,8 +106,8 @@ class ObjectPlan:
     """Fields that only the target has."""
     nulls: tuple[tuple[Steps, Steps], ...] = ()
     """Where a null of the source stays a null of the target, though no link joins the two."""
-    reserved: tuple[str, ...] = ()
-    """Keys that the source may have undeclared, and that the target declares."""
+    new_keys: tuple[str, ...] = ()
+    """Keys that only the target declares, and for which no enclosing object answers."""
     trims: bool = False
     """Undeclared keys that the target cannot hold are dropped."""
     values: int | None = None
@@ -123,6 +125,11 @@ class ObjectPlan:
         """Whether a null there is kept elsewhere, or is dropped as all its fields are."""
         sources = (path for link in self.links for path in link.sources)
         return parent in dict(self.nulls) or not any(starts_with(one, parent) for one in sources)
+
+    @property
+    def reserved(self) -> tuple[str, ...]:
+        """The new keys that a valid source may have undeclared."""
+        return self.new_keys if self.source.values else ()
 
     @property
     def edits_keys(self) -> bool:
@@ -157,6 +164,8 @@ class Node:
     conversion: Conversion | None = None
     objects: tuple[ObjectPlan, ...] = ()
     items: int | None = None
+    content: int | None = None
+    """The node for the JSON in a string."""
     readings: tuple[tuple[Reading, Steps | None], ...] = ()
     """The `{from: ...}` values that are read here, for the nodes below."""
 
@@ -167,7 +176,8 @@ class Node:
     @property
     def children(self) -> list[int]:
         inner = [child for plan in self.objects for child in plan.children]
-        return [*self.parts, *inner] + ([] if self.items is None else [self.items])
+        members = (index for index in (self.items, self.content) if index is not None)
+        return [*self.parts, *inner, *members]
 
 
 @dataclass(frozen=True)
@@ -181,6 +191,16 @@ class Root:
     """The rules must be complete for it."""
 
 
+@dataclass(frozen=True)
+class Traffic:
+    """A message of an API with one of its bodies, as the middleware adapts it."""
+
+    source: MessageKey
+    target: MessageKey
+    node: int
+    codec: Codec | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     mapping: Mapping
@@ -191,6 +211,9 @@ class Plan:
     """The nodes before this index are those of the needed roots."""
     unread: dict[Sibling, Any]
     """The `{from: ...}` values that no field of the source holds."""
+    unfit: Literal["reject", "omit"] | None = None
+    """The mapping's policy, if it holds in this direction."""
+    traffic: tuple[Traffic, ...] = ()
 
     @property
     def source(self) -> Version:

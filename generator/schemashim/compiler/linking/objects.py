@@ -30,6 +30,9 @@ def plan_object(
     owners = Ownership(source, target, for_keys, boxed=where.boxed)
     for task in owners.clashing:
         planner.faults.clashing_rule(task.rule)
+    for task in filter(None, (pending.task for pending in owners.links)):
+        if _enters_text(source, task.sources) or _enters_text(target, task.targets):
+            planner.faults.crosses_text(task.rule)
     taken = [path for task in tasks if task.role == "outer" for path in task.sources]
     taken += [path for pending in owners.links for path in pending.sources]
     links = tuple(
@@ -60,7 +63,7 @@ def plan_object(
         fills=tuple(arriving.fills),
         added=tuple(arriving.added),
         nulls=tuple(kept_nulls(links, source, target)),
-        reserved=tuple(key for key in new_keys if source.values and not arriving.is_brought(key)),
+        new_keys=tuple(key for key in new_keys if not arriving.is_brought(key)),
         trims=drops_undeclared and bool(source.values) and _is_picky(target),
         values=_link_values(planner, source, target, for_values, where),
         unassured=tuple(arriving.unassured),
@@ -79,6 +82,11 @@ def _applies(task: Task, source: Members, target: Members) -> bool:
     )
     is_anchored = any(declared) or not task.rule.carries or len(task.rule.undeclared) == 2
     return is_anchored and all(allowed)
+
+
+def _enters_text(members: Members, paths: tuple[Steps, ...]) -> bool:
+    parents = (members.at(path[:length]) for path in paths for length in range(1, len(path)))
+    return any(parent.content for parent in parents if parent)
 
 
 def _loses_a_field(link: PendingLink, taken: list[Steps]) -> bool:

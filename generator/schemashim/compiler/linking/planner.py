@@ -1,14 +1,15 @@
 """Walks the two schemas of a mapping side by side, and links them."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 
-from schemashim.compiler.linking.api import api_roots
+from schemashim.compiler.linking.api import ApiPairs, MessagePair
 from schemashim.compiler.linking.conditions import cases_of
 from schemashim.compiler.linking.definitions import Definitions
 from schemashim.compiler.linking.faults import Faults, Field
 from schemashim.compiler.linking.members import Members
-from schemashim.compiler.linking.model import BOX, Node, ObjectPlan, Plan, Root, Where
+from schemashim.compiler.linking.model import BOX, Node, ObjectPlan, Plan, Root, Traffic, Where
 from schemashim.compiler.linking.objects import plan_object
 from schemashim.compiler.linking.ownership import PendingLink
 from schemashim.compiler.linking.pairing import (
@@ -26,6 +27,7 @@ from schemashim.contract.converters.entries import Entries
 from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.converters.wrap import Wrap
 from schemashim.contract.model import Contract, Mapping, Rule
+from schemashim.runtime.http.api.table import URL, MessageKey
 from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.kinds import overlap
 from schemashim.schema.paths import FieldPath
@@ -43,6 +45,10 @@ class Planner:
         self.used: set[Rule] = set()
         self._up = up
         self._api = contract.api
+        old, new = mapping.old.schema, mapping.new.schema
+        self._source, self._target = (old, new) if up else (new, old)
+        self.unfit = None if contract.api and up else mapping.unfit
+        """What a request loses can change its meaning, so only a field's own rule may omit it."""
         self._unread = add_readings(self.tasks, mapping, up, findings)
         self.definitions = Definitions(self.tasks.from_definitions)
         self._nodes: list[Node] = []
@@ -51,47 +57,85 @@ class Planner:
         self._waiting: deque[tuple[int, list[Task], Rule | None]] = deque()
 
     def plan(self) -> Plan:
-        old, new = self.mapping.old.schema.root, self.mapping.new.schema.root
-        source, target = (old, new) if self._up else (new, old)
-        if not self._api:
-            roots = [Root("", "", self.link(source, target, self.tasks.from_root, Where()))]
-            self._drain()
-            needed = len(self._nodes)
-        else:
-            messages, components = api_roots(self.mapping, self._up, self._api.skip)
-            roots = [Root(*names, self._link_types(source, target, *names)) for names in messages]
-            self._drain()
-            needed, faults = len(self._nodes), self.faults
-            roots += [
-                Root(*names, self._link_unused(source, target, *names), is_needed=False)
-                for names in components
-                if not (faults.only_old or faults.only_new or faults.retyped)
+        traffic: list[Traffic] = []
+        if self._api:
+            pairs = ApiPairs(self.mapping, self._up, self._api.skip)
+            messages = [*pairs.messages()]
+            roots = [
+                Root(*one.names, self._link_message(one, one.main_definitions))
+                for one in messages
+                if one.main_definitions
             ]
-        return Plan(self.mapping, self._up, tuple(self._nodes), tuple(roots), needed, self._unread)
-
-    def _drain(self) -> None:
+            traffic += [self._traffic(one) for one in messages if one.is_needed]
+        else:
+            root = self.link(self._source.root, self._target.root, self.tasks.from_root, Where())
+            roots = [Root("", "", root)]
         while self._waiting:
             self._complete(*self._waiting.popleft())
-
-    def _link_types(self, source: Shape, target: Shape, ours: str, theirs: str) -> int:
-        where = Where(FieldPath((), ours), FieldPath((), theirs))
-        return self.link(
-            source.variants[0].properties[ours], target.variants[0].properties[theirs], [], where
+        needed, faults = len(self._nodes), self.faults
+        if self._api and not (faults.only_old or faults.only_new or faults.retyped):
+            self.faults = Faults(self.mapping, self._up, Findings())
+            roots += [Root(*one, self._link_component(*one), False) for one in pairs.components()]
+            traffic += [self._traffic(one) for one in messages if not one.is_needed]
+            traffic += [] if self._up else self._urls(pairs)
+            self._complete_unneeded()
+            self.faults = faults
+        return Plan(
+            self.mapping,
+            self._up,
+            tuple(self._nodes),
+            tuple(roots),
+            needed,
+            self._unread,
+            self.unfit,
+            tuple(traffic),
         )
 
-    def _link_unused(self, source: Shape, target: Shape, ours: str, theirs: str) -> int:
-        """In a direction that no message takes, what would be refused is rejected at run time."""
-        faults = self.faults
-        self.faults = Faults(self.mapping, self._up, Findings())
-        root = self._link_types(source, target, ours, theirs)
+    def _complete_unneeded(self) -> None:
+        """Where the rules need not be complete, what would be refused is rejected at run time."""
         while self._waiting:
             self.faults = Faults(self.mapping, self._up, findings := Findings())
             index, tasks, own = self._waiting.popleft()
             self._complete(index, tasks, own)
             if any(finding.code != "missing_value" for finding in findings):
                 self._nodes[index] = replace(self._nodes[index], refused=True)
-        self.faults = faults
-        return root
+
+    def _link_component(self, ours: str, theirs: str) -> int:
+        source = self._source.root.variants[0].properties[ours]
+        target = self._target.root.variants[0].properties[theirs]
+        return self.link(source, target, [], Where(FieldPath((), ours), FieldPath((), theirs)))
+
+    def _link_message(self, pair: MessagePair, definitions: tuple[str, str]) -> int:
+        source = self._source.shape((f"/$defs/{definitions[0]}",))
+        target = self._target.shape((f"/$defs/{definitions[1]}",))
+        where = Where(FieldPath((), pair.names[0]), FieldPath((), pair.names[1]))
+        return self.link(source, target, [*pair.tasks], where)
+
+    def _traffic(self, pair: MessagePair) -> Traffic:
+        node = self._link_message(pair, pair.definitions)
+        return Traffic(pair.source, pair.target, node, pair.codec)
+
+    def _urls(self, pairs: ApiPairs) -> Iterator[Traffic]:
+        """A request goes up, but its path and query come down in the links of responses."""
+        for old, new in pairs.operations:
+            source = self._source.shape((f"/$defs/{new.request.definition}",))
+            target = self._target.shape((f"/$defs/{old.request.definition}",))
+            if not old.path:
+                continue
+            tasks = self.definitions.for_members([*source.variants], [*target.variants])
+            tasks += pairs.path_tasks(old, new)
+            ours, theirs = (
+                Members(
+                    {part: one.variants[0].properties[part] for part in ("path", "query")},
+                    frozenset(),
+                )
+                for one in (source, target)
+            )
+            where = Where(FieldPath((), new.name), FieldPath((), old.name))
+            inner = plan_object(self, ours, theirs, tasks, where)
+            self._nodes.append(Node(source, target, where, objects=(inner,)))
+            keys = MessageKey(new.name, URL, ""), MessageKey(old.name, URL, "")
+            yield Traffic(*keys, len(self._nodes) - 1)
 
     def link_fields(self, link: PendingLink, source: Members, target: Members, where: Where) -> int:
         ours = [Field(where.child(p).source, s) for p in link.sources if (s := source.at(p))]
@@ -113,8 +157,22 @@ class Planner:
             shapes = ours[0].shape, theirs[0].shape
             self._nodes.append(Node(*shapes, inner, task.rule, task.rule.unfit, opaque=True))
             return len(self._nodes) - 1
+        if self._is_bare_path_parameter(link, inner, ours[0].shape, theirs[0].shape):
+            self._nodes.append(Node(ours[0].shape, theirs[0].shape, inner, opaque=True))
+            return len(self._nodes) - 1
         own = [replace(task, sources=((),), targets=((),))] if task else []
         return self.link(ours[0].shape, theirs[0].shape, own + link.inner, inner)
+
+    def _is_bare_path_parameter(
+        self, link: PendingLink, where: Where, source: Shape, target: Shape
+    ) -> bool:
+        """Unless a rule converts it, it is the same text in both versions, whatever its type."""
+        is_ruled = link.inner or (link.task and link.task.rule.old)
+        return (
+            where.source.is_path_parameter
+            and not (is_ruled or self.definitions.are_within(source, target))
+            and source.essence != target.essence
+        )
 
     def _is_opaque(self, link: PendingLink, source: Members, target: Members) -> bool:
         """A key that one version does not declare has no fields there that rules could name."""
@@ -228,6 +286,9 @@ class Planner:
             parts=tuple(self.link(part.source, part.target, [], where) for part in parts),
             objects=self._objects(others(source, "object"), others(target, "object"), tasks, where),
             items=self._items(others(source, "array"), others(target, "array"), tasks, where),
+            content=self.link(source.content, target.content, tasks, where)
+            if source.content and target.content
+            else None,
         )
 
     def _outer_elements(self, converter: Flatten, node: Node, tasks: list[Task]) -> int | None:

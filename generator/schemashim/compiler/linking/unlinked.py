@@ -216,7 +216,7 @@ class UnlinkedTargets(_Unlinked):
 
     def _may_be_omitted(self, path: Steps) -> bool:
         unfit = (rule := self.rules.get(path)) and rule.unfit
-        action = unfit.action if unfit else self._planner.mapping.unfit
+        action = unfit.action if unfit else self._planner.unfit
         return action == "omit" and not self._target.requires(path)
 
     def _fill_entered_objects(self) -> None:

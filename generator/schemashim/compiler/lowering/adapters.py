@@ -1,61 +1,58 @@
 """One plan as an adapter: lowers its nodes until nothing changes."""
 
+from dataclasses import replace
 from typing import Any
 
 from schemashim.compiler.linking.model import Node, Plan
-from schemashim.compiler.lowering import proofs, values
+from schemashim.compiler.lowering import proofs, strict, values
 from schemashim.compiler.lowering.context import Context, Unit
 from schemashim.compiler.lowering.functions import Finisher
 from schemashim.compiler.lowering.objects import ObjectLowering
 from schemashim.compiler.outline import Outline
-from schemashim.contract.converters.base import Conversion
-from schemashim.contract.model import Rule
 from schemashim.ir import operations as ir
-from schemashim.ir.adapters import Adapter
+from schemashim.ir.adapters import Adapter, Root
 from schemashim.schema.shape import Shape
 
 
-def lower(plan: Plan, reverse: Plan | None, outlines: dict[str, Outline], subject: str) -> Adapter:
+def lower(plan: Plan, outlines: dict[str, Outline], subject: str) -> Adapter:
     """`subject` names the function for the payload, whose type's own name holds its version."""
-    undone: dict[Rule | None, Conversion | None] = {
-        node.rule: node.conversion for node in (reverse.nodes if reverse else ()) if node.conversion
-    }
-    context = Context(plan, _patched(plan), undone.get)
-    # A unit is lowered again whenever it is found that one which it calls does more.
+    context = Context(plan, strict.operations)
     entries = [Unit(root.node, "root") for root in plan.roots]
+    finisher = Finisher(context, lowered_bodies(context, entries), outlines, subject)
+    starts, adapter = finisher.adapter(entries)
+    roots = {
+        root.source: Root(root.target, start, root.is_needed, _rejects_all(plan, root.node))
+        for root, start in zip(plan.roots, starts, strict=True)
+    }
+    return replace(adapter, roots=roots)
+
+
+def lowered_bodies(context: Context, entries: list[Unit]) -> dict[str, ir.Operations]:
+    """A unit is lowered again whenever it is found that one which it calls does more."""
     for unit in entries:
-        context.need(unit)
+        with context.using(unit.mode):
+            context.need(unit)
     bodies: dict[str, ir.Operations] = {}
     while context.waiting:
         unit = context.current = context.waiting.popitem()[0]
-        bodies[unit.label] = _body(context, unit)
+        with context.using(unit.mode):
+            bodies[unit.label] = _body(context, unit)
         before = context.traits[unit.label]
         context.traits[unit.label] = before | context.traits_of(bodies[unit.label])
         if context.traits[unit.label] != before:
             for caller in context.callers.pop(unit.label, ()):
                 context.waiting[caller] = None
                 context.waiting.move_to_end(caller, last=False)
-    return Finisher(context, bodies, outlines, subject).adapter(entries)
+    return bodies
 
 
-def _patched(plan: Plan) -> set[int]:
-    waiting = [root.node for root in plan.roots if root.source.startswith("PATCH ")]
-    found = set(waiting)
-    for index in waiting:  # The list grows.
-        new = set(plan.nodes[index].children) - found
-        found |= new
-        waiting += new
-    # What a request's query and headers lack is no part of a patch.
-    parameters = (
-        link
-        for root in plan.roots
-        if " " in root.source
-        for inner in plan.nodes[root.node].objects
-        for link in inner.links
+def _rejects_all(plan: Plan, index: int) -> bool:
+    root = plan.nodes[index]
+    if root.source.kinds != {"object"} or plan.mapping.unknown_keys == "adopt":
+        return False
+    return bool(root.objects) and all(
+        any(len(path) == 1 for path in inner.unfillable) for inner in root.objects
     )
-    return found - {
-        link.node for link in parameters if link.sources[0] in (("query",), ("header",))
-    }
 
 
 def _body(context: Context, unit: Unit) -> ir.Operations:

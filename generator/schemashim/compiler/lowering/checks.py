@@ -8,6 +8,7 @@ from schemashim.compiler.linking.model import ObjectPlan
 from schemashim.compiler.lowering import proofs, values
 from schemashim.compiler.lowering.context import (
     Context,
+    Mode,
     keys,
     line,
     names_at,
@@ -18,7 +19,7 @@ from schemashim.runtime.paths import Steps
 from schemashim.schema.paths import starts_with
 
 
-def requirements(plan: ObjectPlan, uncertain: list[Steps]) -> Iterator[ir.Require]:
+def requirements(plan: ObjectPlan, uncertain: list[Steps], mode: Mode) -> Iterator[ir.Require]:
     """For the fields that the target requires, and that may have stayed empty."""
     sources = {link.targets[0]: link.sources[0] for link in plan.links if len(link.targets) == 1}
     for path in dict.fromkeys(uncertain):
@@ -26,6 +27,9 @@ def requirements(plan: ObjectPlan, uncertain: list[Steps]) -> Iterator[ir.Requir
         is_decided = rule and (
             rule.reject_missing or (rule.unfit and rule.unfit.action == "reject")
         )
+        is_asked_for = (mode.enforces or is_decided) and mode.patch != "merge"
+        if not (is_asked_for or (plan.where.boxed and len(path) == 1)):
+            continue
         names = names_at(plan, sources.get(path, path))
         names |= {} if path in sources else {"place": new_place(plan, path)}
         yield ir.Require(
@@ -46,6 +50,10 @@ def checks(
     assert target
     # What an enclosing object or a copy has yet to complete is checked there.
     copies = context.plan.target.copies
+    if not context.mode.enforces:
+        return
+    if context.mode.is_lenient:  # A whole field may be invalid for reasons of its own.
+        unproved = []
     if node.entered and (index or any(len(copy.steps) > 1 for copy in copies)):
         return
     for path in dict.fromkeys(unproved):
@@ -77,8 +85,8 @@ def checks(
             or any(getattr(one, "stays", None) is not None for one in edits),
         )
         is_holder_of_rest = plan.where.holder and proofs.own_conditions(variant, "object") is None
-        if () in unproved or is_holder_of_rest:
-            left = proofs.all_of([proofs.part(variant.schema, at) for at in variant.applied])
+        if () in unproved or (is_holder_of_rest and not context.mode.is_lenient):
+            left = proofs.branch_schema(variant)
         if left:
             failing = values.check(node, "an object that fails the target's conditions on it", left)
             yield replace(failing, place=str(plan.where.source), new_place=str(plan.where.target))

@@ -1,7 +1,8 @@
 """What the operations of one adapter share: its functions so far, its variables and its names."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -19,8 +20,19 @@ from schemashim.source.names import Namespace, singular, snake_case
 
 _EDITING = (
     ir.Convert, ir.Own, ir.Hook, ir.Put, ir.Fill, ir.Drop, ir.Dissolve, ir.KeepNull, ir.SetAside,
-    ir.ReadCopies, ir.WriteCopies,
+    ir.ReadCopies, ir.WriteCopies, ir.Coerce,
 )  # fmt: skip
+
+
+class Mode(NamedTuple):
+    """What may be assumed of a value, and what must be checked."""
+
+    is_lenient: bool = False
+    """The value is unchecked traffic, in which any field may be absent or of another type."""
+    enforces: bool = True
+    """A value that the target cannot hold is the adapter's to reject, and not the application's."""
+    patch: Literal["", "plain", "merge"] = ""
+    """In a patch an absent field stays as it is stored. In a merge patch a null removes it."""
 
 
 class Unit(NamedTuple):
@@ -30,11 +42,12 @@ class Unit(NamedTuple):
     kind: Literal["value", "element", "object", "branch", "root"]
     branch: int = 0
     """An index into the node's object plans."""
+    mode: Mode = Mode()
 
     @property
     def label(self) -> str:
         """Its name until the adapter is complete."""
-        return f"{self.kind}-{self.node}-{self.branch}"
+        return f"{self.kind}-{self.node}-{self.branch}-{tuple(self.mode)}"
 
 
 @dataclass(frozen=True)
@@ -45,7 +58,7 @@ class Traits:
     edits: bool = False
     fails: bool = False
     may_not_fit: bool = False
-    """It can fail in a way that `unfit` recovers from."""
+    """It can fail in a way that any `unfit` recovers from."""
 
     def __or__(self, other: "Traits") -> "Traits":
         return Traits(
@@ -55,26 +68,34 @@ class Traits:
 
 class Context:
     def __init__(
-        self, plan: Plan, patched: set[int], reverse: Callable[[model.Rule], base.Conversion | None]
+        self, plan: Plan, lower_value: "Callable[[Context, int], list[ir.Operation]]"
     ) -> None:
         self.plan = plan
-        self.patched = patched
-        """The nodes that the body of a PATCH request can reach."""
+        self.lower_value = lower_value
+        """Gives the operations for a node: the strict ones, or the lenient."""
+        self.mode = Mode()
+        """That of the value which is being lowered."""
         self.units: dict[str, Unit] = {}
         self.traits: dict[str, Traits] = {}
         self.waiting = OrderedDict[Unit, None]()
         """The units to lower, each once, from the end."""
         self.current: Unit | None = None
         self.callers: dict[str, dict[Unit, None]] = {}
-        self._reverse = reverse
         constants = (value for rule in plan.mapping.rules for value in rule.constants)
         self._names = Namespace(v.name for v in constants if isinstance(v, model.Param))
         self._variables: dict[object, str] = {}
         actions = {rule.unfit.action for rule in plan.mapping.rules if rule.unfit}
-        self.has_unfit = bool(actions or plan.mapping.unfit == "omit")
+        self.has_unfit = bool(actions or plan.unfit == "omit")
+
+    @contextmanager
+    def using(self, mode: Mode) -> Iterator[None]:
+        outer, self.mode = self.mode, mode
+        yield
+        self.mode = outer
 
     def need(self, unit: Unit) -> str | None:
-        """The unit's label, unless it has nothing to do as far as is known."""
+        """The label of the unit in the present mode, unless it does nothing as far as is known."""
+        unit = unit._replace(mode=self.mode)
         if unit.label not in self.units:
             self.units[unit.label], self.traits[unit.label] = unit, Traits()
             self.waiting[unit] = None
@@ -131,7 +152,6 @@ class Context:
         self, conversion: base.Conversion, rule: model.Rule | None, **fields: Any
     ) -> ir.Convert:
         function, options = conversion.function, conversion.options.items()
-        back = rule and self._reverse(rule)
         return ir.Convert(
             function if isinstance(function, str) else function.__name__,
             conversion.sentence,
@@ -141,7 +161,6 @@ class Context:
                 if value is not None and value is not False
             },
             is_hook=conversion.is_hook,
-            undo=replace(self.convert(back, None), rule=line(rule)) if back else None,
             rule=line(rule),
             loses=conversion.loses,
             respells=conversion.respells,

@@ -9,7 +9,7 @@ from schemashim.compiler.lowering.literals import as_literal, is_typed
 from schemashim.compiler.lowering.variables import free_variables, param_schemas, variables
 from schemashim.compiler.outline import Outline
 from schemashim.ir import operations as ir
-from schemashim.ir.adapters import CALLING, Adapter, Function, Root, walk
+from schemashim.ir.adapters import CALLING, Adapter, Function, walk
 from schemashim.schema.graph import closures
 from schemashim.source.names import Namespace, snake_case
 
@@ -29,7 +29,8 @@ class Finisher:
         self._subject = subject
         self._used = {one for body in bodies.values() for one in variables(body, reads=False)}
 
-    def adapter(self, entries: list[Unit]) -> Adapter:
+    def adapter(self, entries: list[Unit]) -> tuple[list[str | None], Adapter]:
+        """The function of each entry, if it needs one, and an adapter without roots."""
         plan = self._plan
         starts = [
             self._resolved(unit.label) if self._context.traits[unit.label].acts else None
@@ -56,17 +57,12 @@ class Finisher:
             )
             for label, name in own.items()
         }
-        roots = {
-            root.source: Root(
-                root.target, start and names[start], root.is_needed, self._rejects_all(root.node)
-            )
-            for root, start in zip(plan.roots, starts, strict=True)
-        }
         used = {one.name for found in free.values() for one in found}
         params = {name: schema for name, schema in param_schemas(plan).items() if name in used}
-        return Adapter(
-            plan.name, plan.source.name, plan.target.name, plan.up, roots, functions, params
+        adapter = Adapter(
+            plan.name, plan.source.name, plan.target.name, plan.up, {}, functions, params
         )
+        return [start and names[start] for start in starts], adapter
 
     def _callees(self, starts: Iterable[str]) -> dict[str, list[str]]:
         """For each function that is reached, its calls in order."""
@@ -146,7 +142,7 @@ class Finisher:
                 )
             literal = (
                 as_literal(inner, operations)
-                if traits.edits and not (node.leaving or node.entered)
+                if traits.edits and not (node.leaving or node.entered or unit.mode.is_lenient)
                 else None
             )
             function = replace(
@@ -186,14 +182,6 @@ class Finisher:
         )
         if place.steps:
             yield f"{noun(parent, self._subject)}_{own}"
-
-    def _rejects_all(self, index: int) -> bool:
-        root = self._plan.nodes[index]
-        if root.source.kinds != {"object"} or self._plan.mapping.unknown_keys == "adopt":
-            return False
-        return bool(root.objects) and all(
-            any(len(path) == 1 for path in inner.unfillable) for inner in root.objects
-        )
 
 
 def _computes(operations: ir.Operations) -> bool:

@@ -41,7 +41,7 @@ def _fits_a_literal(operation: ir.Operation) -> bool:
             operations=() | (ir.Convert() | ir.Call() | ir.Each(),), only_if=None, skips_null=False
         ):
             return True
-        case ir.Fill(path=(_,), where="absent" | "always", skips_patch=False):
+        case ir.Fill(path=(_,), where="absent" | "always"):
             return isinstance(operation.value, str | int | float | list | dict | None)
     return isinstance(operation, ir.Own | ir.Put | ir.Drop) or (
         isinstance(operation, ir.Dissolve) and operation.leftovers == "none"

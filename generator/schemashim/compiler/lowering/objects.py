@@ -15,11 +15,13 @@ from schemashim.compiler.lowering.context import (
     new_place,
     noun,
 )
+from schemashim.compiler.lowering.lenient import coercion
+from schemashim.compiler.lowering.loosening import loosened
 from schemashim.compiler.lowering.parents import dissolves, may_be_empty, owned_parents
 from schemashim.compiler.lowering.undeclared import set_aside, settle, undeclared_keys
 from schemashim.ir import operations as ir
 from schemashim.runtime.paths import Steps, join
-from schemashim.runtime.values import ABSENT
+from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.paths import FieldPath
 
 
@@ -27,12 +29,15 @@ class ObjectLowering:
     """Fields are adapted where they stand, and then moved, at once or once their place is free."""
 
     def __init__(self, context: Context, index: int, plan: ObjectPlan) -> None:
+        if context.mode.is_lenient:
+            plan = loosened(plan, context.mode, context.plan.up)
         assert plan.target
         self._context = context
         self._index = index
         self._plan = plan
         self._source, self._target = plan.source, plan.target
         self._policy = context.plan.mapping.unknown_keys
+        self._mode = context.mode
         links = [*enumerate(plan.links)]
         self._by_target = {path: n for n, link in reversed(links) for path in link.targets}
         self._sources = {path for link in plan.links for path in link.sources}
@@ -54,7 +59,7 @@ class ObjectLowering:
         edits = [
             *own,
             *undeclared_keys(context, plan),
-            *owned_parents(plan, [*moves, *removals]),
+            *owned_parents(plan, [*moves, *removals], self._mode),
             *moves,
             *removals,
             *entering,
@@ -71,7 +76,7 @@ class ObjectLowering:
         if self._policy == "adopt":
             self._unproved += [path for one in own + entering for path in one.paths]
         last = checks(context, self._index, plan, tuple(edits), self._unproved)
-        return (*self._guards, *edits, *requirements(plan, self._uncertain), *last)
+        return (*self._guards, *edits, *requirements(plan, self._uncertain, self._mode), *last)
 
     def _link(self, link: Link) -> Iterator[ir.Operation]:
         context, node = self._context, self._context.plan.nodes[link.node]
@@ -86,6 +91,7 @@ class ObjectLowering:
         ):
             return  # The check of the whole object judges it.
         if node.conversion and node.conversion.is_hook:
+            yield from self._coerced_arguments(link)
             yield self._hook(link, node)
             return
         default = node.source.annotation("default")
@@ -94,12 +100,12 @@ class ObjectLowering:
             and link.rule.defaults == "write"
             and not link.always
             and node.source.states_default
+            and not self._mode.patch
         ):
             yield ir.Fill(
                 keys(source),
                 default,
                 reason="default",
-                skips_patch=self._index in context.patched,
                 rule=line(link.rule),
                 respells="a default that was left unsaid",
                 **names_at(self._plan, source),
@@ -107,10 +113,12 @@ class ObjectLowering:
         is_optional = not self._target.requires(target) or bool(
             link.rule and link.rule.default is not ABSENT
         )
-        operations = tuple(
-            values.placed(one, names_at(self._plan, source)["place"], new_place(self._plan, target))
-            for one in values.for_member(context, link.node, is_optional=is_optional)
-        )
+        # Only the body of a request is a patch, and not its parameters.
+        is_parameter = self._plan.where.child(source).source.is_in_parameters
+        with context.using(self._mode._replace(patch="") if is_parameter else self._mode):
+            member = values.for_member(context, link.node, is_optional=is_optional)
+        places = names_at(self._plan, source)["place"], new_place(self._plan, target)
+        operations = tuple(values.placed(one, *places) for one in member)
         if skips_null := (source, source) in self._plan.nulls:
             operations = tuple(one for one in operations if getattr(one, "excluded", ()) != (None,))
         if not (operations or link.moves):
@@ -140,6 +148,12 @@ class ObjectLowering:
             **names_at(self._plan, source),
         )
 
+    def _coerced_arguments(self, link: Link) -> Iterator[ir.Move]:
+        """A hook is written for the types that the schema states."""
+        for path in link.sources if self._mode.is_lenient else ():
+            if (shape := self._source.at(path)) and (coerce := coercion(shape, lax=True)):
+                yield ir.Move(keys(path), keys(path), coerce, **names_at(self._plan, path))
+
     def _hook(self, link: Link, node: Node) -> ir.Hook:
         assert node.conversion
         self._guard(link, is_divisible=False)
@@ -164,7 +178,9 @@ class ObjectLowering:
         """Guards a field that is declared only at times. Returns the condition for adapting it."""
         only_if = None
         for path in link.sources:
-            if path[0] in self._source.conditional:
+            # An unchecked object may fail the condition for any reason, and a new name is free.
+            is_renamed = self._mode.is_lenient and path[0] not in self._target.properties
+            if path[0] in self._source.conditional and not is_renamed:
                 condition = proofs.declaring_condition(self._source.variants[0], str(path[0]))
                 theirs = [
                     proofs.declaring_condition(one, str(path[0])) for one in self._target.variants
@@ -174,6 +190,7 @@ class ObjectLowering:
                     path[0] not in self._target.properties or theirs == [condition]
                 ):
                     only_if = ir.Fits(condition)
+                    self._guards += self._unless_it_shows(path, condition)
                 else:
                     undeclared = "an undeclared key, which the target would take for its field"
                     unless = ir.Fits({"not": condition})
@@ -186,7 +203,8 @@ class ObjectLowering:
                             **names_at(self._plan, path[:1]),
                         )
                     )
-            if self._source.may_be_anything(path) and (shape := self._source.at(path)):
+            is_assumed = self._source.may_be_anything(path) and not self._mode.is_lenient
+            if is_assumed and (shape := self._source.at(path)):
                 other = "a value that is not the one which the schema describes here"
                 self._guards.append(
                     ir.Check(
@@ -198,6 +216,16 @@ class ObjectLowering:
                     )
                 )
         return only_if
+
+    def _unless_it_shows(self, path: Steps, condition: Object) -> list[ir.Operation]:
+        """No one can tell whether an invalid object was meant to fail the condition."""
+        if not self._mode.is_lenient:
+            return []
+        either = [condition, proofs.branch_schema(self._source.variants[0])]
+        neither = ir.Fits({"not": {"anyOf": either}})
+        reason = "a field of an invalid object, whose meaning depends on the other fields"
+        names = names_at(self._plan, path[:1])
+        return [ir.Forbid(join(path[:1]), neither, rejects=reason, final=True, **names)]
 
     def _owner(self, target: Steps) -> Link | None:
         """The link that brings a parent of the target's field."""
@@ -222,7 +250,7 @@ class ObjectLowering:
                 *(self._target.at(target[:n]) for n in range(1, len(target))),
             ]
             is_sure = not node.conversion and all(one and one.kinds == {"object"} for one in shapes)
-            parents = "objects" if is_sure else "any"
+            parents = "objects" if is_sure and not self._mode.is_lenient else "any"
         rejects = "a move into a value that is not an object" if parents == "any" else None
         self._puts.append(
             ir.Put(
@@ -267,6 +295,8 @@ class ObjectLowering:
                 reason = "any value, as it may not be dropped"
                 self._guards.append(ir.Forbid(join(drop.path), rejects=reason, final=True, **names))
             elif drop.reason == "branch":
+                if not self._mode.enforces:
+                    continue
                 reason = "a value beside the fields of another branch"
                 self._guards.append(ir.Forbid(join(drop.path), rejects=reason, **names))
             elif drop.reason == "rule":
@@ -278,7 +308,7 @@ class ObjectLowering:
                     respells=None if is_sure else f"an absent {drop.reason}",
                     **names,
                 )
-        yield from dissolves(plan)
+        yield from dissolves(plan, self._mode)
         keeps = any(one.may_have_leftovers and one.leftovers == "keep" for one in plan.dissolves)
         self._unproved += [()] * (keeps and self._target.is_map)
 
@@ -308,7 +338,6 @@ class ObjectLowering:
             keys(fill.path),
             value,
             reason=fill.reason,  # type: ignore[arg-type]
-            skips_patch=self._index in self._context.patched and not is_required,
             place=place,
             rule=line(fill.rule),
             loses="whether it was absent" if fill.reason == "required" else None,

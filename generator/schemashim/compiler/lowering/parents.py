@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import ObjectPlan
 from schemashim.compiler.lowering.context import (
+    Mode,
     keys,
     names_at,
 )
@@ -13,7 +14,7 @@ from schemashim.runtime.paths import Steps
 from schemashim.schema.paths import starts_with
 
 
-def owned_parents(plan: ObjectPlan, operations: list[ir.Operation]) -> Iterator[ir.Own]:
+def owned_parents(plan: ObjectPlan, operations: list[ir.Operation], mode: Mode) -> Iterator[ir.Own]:
     paths = [one.source for one in operations if isinstance(one, ir.Move)]
     paths += [path for one in operations if isinstance(one, ir.Hook) for path in one.sources]
     paths += [one.path for one in operations if isinstance(one, ir.Drop | ir.Dissolve)]
@@ -27,19 +28,22 @@ def owned_parents(plan: ObjectPlan, operations: list[ir.Operation]) -> Iterator[
                 for one in steps
             )
             and parent[0] not in plan.source.conditional
+            and not mode.is_lenient
         )
         is_discarded = is_object and _is_only_read(parent, operations)
         yield ir.Own(parent, is_object and plan.source.guarantees(parent), is_object, is_discarded)
 
 
-def dissolves(plan: ObjectPlan) -> Iterator[ir.Dissolve]:
+def dissolves(plan: ObjectPlan, mode: Mode) -> Iterator[ir.Dissolve]:
     for dissolve in plan.dissolves:
         parent = plan.source.at(dissolve.path)
-        is_nullable = bool(parent and "null" in parent.kinds)
+        is_nullable = bool(parent and "null" in parent.kinds) or mode.patch == "merge"
         or_null = is_nullable and plan.accounts_for_null(dissolve.path)
-        leftovers = dissolve.leftovers if dissolve.may_have_leftovers else None
+        leftovers = dissolve.leftovers if dissolve.may_have_leftovers or mode.is_lenient else None
         rejected = ["anything but its declared fields"] * (
-            leftovers == "reject" or bool(parent and parent.kinds - {"object", "null"})
+            leftovers == "reject"
+            or mode.is_lenient
+            or bool(parent and parent.kinds - {"object", "null"})
         )
         rejected += ["null, unless a one-sided rule lets it be dropped"] * (
             is_nullable and not or_null

@@ -44,6 +44,10 @@ def schema_of(shape: Shape) -> Object:
     return any_of([all_of([part(shape.schema, at) for at in option]) for option in shape.options])
 
 
+def branch_schema(variant: Variant) -> Object:
+    return all_of([part(variant.schema, at) for at in variant.applied])
+
+
 def part(schema: Schema, pointer: str) -> Object:
     bare = without_remarks(schema.node(pointer))
     is_short = len(json.dumps(bare)) <= _MAX_INLINE
@@ -89,7 +93,7 @@ def _covers(pair: str) -> bool:
 
 def _for_scalars(shape: Shape) -> Object:
     """The shape without the keywords that say nothing of a scalar, and so without recursion."""
-    ignored = REMARKS.union(*_FOR_KIND.values())
+    ignored = REMARKS.union(*_FOR_KIND.values(), {"contentSchema"})
 
     def kept(node: Any) -> Any:
         if not isinstance(node, dict):

@@ -15,7 +15,10 @@ _ABOUT_ANY_KEY = ("additionalProperties", "patternProperties", "propertyNames")
 
 def set_aside(context: Context, plan: ObjectPlan) -> tuple[list[ir.SetAside], list[ir.SetAside]]:
     """For the keys that the target would take for its fields: its own, and inside its children."""
-    own = tuple((key,) for key in plan.reserved)
+    # Unchecked traffic may have any key, though a message has only the parts that it is given.
+    is_message = plan.where.source.is_in_message and not plan.where.source.steps
+    is_open = context.mode.is_lenient and not (is_message or plan.where.boxed or plan.where.holder)
+    own = tuple((key,) for key in (plan.new_keys if is_open else plan.reserved))
     targets = (path for link in plan.links for path in link.targets if len(path) > 1)
     inner = tuple(tuple(map(str, path)) for path in targets if _may_be_taken(context, plan, path))
     return (
@@ -32,6 +35,7 @@ def _may_be_taken(context: Context, plan: ObjectPlan, target: Steps) -> bool:
             is_moved = any(one.moves for inner in node.objects for one in inner.links)
             if (
                 node.conversion
+                or context.mode.is_lenient
                 or is_moved
                 or (parent and not all(v.closed for v in parent.of_kind("object")))
             ):

@@ -1,4 +1,4 @@
-"""The operations for one value: its converter, its elements, its branches and its checks."""
+"""The operations for one value, as far as strict and lenient adapters share them."""
 
 from dataclasses import replace
 from itertools import groupby, islice, takewhile
@@ -14,10 +14,9 @@ from schemashim.ir import operations as ir
 from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.kinds import NUMBERS
-from schemashim.schema.proofs import covers
 from schemashim.schema.wording import stricter
 
-_CONTAINERS = frozenset({"object", "array"})
+CONTAINERS = frozenset({"object", "array"})
 
 
 def check(node: Node, what: str, schema: Object | None = None) -> ir.Check:
@@ -34,7 +33,7 @@ def check(node: Node, what: str, schema: Object | None = None) -> ir.Check:
     )
 
 
-def _misfit(node: Node) -> str:
+def misfit(node: Node) -> str:
     if node.conversion:
         what, wants = "a result", stricter(node.target)
     else:
@@ -60,17 +59,26 @@ def for_member(
     context: Context, index: int, *, is_optional: bool, by_call: bool = False
 ) -> ir.Operations:
     """The operations for a field or an element, under its own `unfit` or else the mapping's."""
+    is_decided = context.mode.enforces or bool(context.plan.nodes[index].unfit)
+    with context.using(context.mode._replace(enforces=is_decided)):
+        return _under_unfit(context, index, is_optional, by_call)
+
+
+def _under_unfit(context: Context, index: int, is_optional: bool, by_call: bool) -> ir.Operations:
     node = context.plan.nodes[index]
     operations = as_call(context, Unit(index, "value")) if by_call else for_value(context, index)
+    most_cases = 2 if context.mode.is_lenient else 1  # There one case is for any other type.
     cases = (one.cases for one in operations if isinstance(one, ir.Match | ir.Agree))
-    is_long = any(len(own) > 1 for own in cases) or any(
+    is_long = any(len(own) > most_cases for own in cases) or any(
         isinstance(one, ir.Read) for one in operations
     )
-    unfit = node.unfit or (Unfit("omit") if context.plan.mapping.unfit == "omit" else None)
+    unfit = node.unfit or (Unfit("omit") if context.plan.unfit == "omit" else None)
+    takes_all = bool(node.unfit and node.unfit.action == "omit")
+    traits = context.traits_of(operations)
     is_tried = (
         unfit
         and _can_follow(unfit, node, is_optional)
-        and context.traits_of(operations).may_not_fit
+        and (traits.fails if takes_all else traits.may_not_fit)
     )
     if is_long or (is_tried and [type(one) for one in operations] not in ([ir.Check], [ir.Call])):
         operations = as_call(context, Unit(index, "value"))
@@ -85,6 +93,7 @@ def for_member(
         tried,
         unfit.action,
         value,
+        takes_all=takes_all and isinstance(tried, ir.Call),
         place=str(node.where.source),
         rule=line(node.rule),
         loses=None if unfit.action == "reject" else "a value that does not fit",
@@ -123,7 +132,7 @@ def for_value(context: Context, index: int) -> ir.Operations:
     node = context.plan.nodes[index]
     if node.refused:
         return (check(node, "any value, as the rules do not cover this direction", {"not": {}}),)
-    operations = tuple(_operations(context, index, node))
+    operations = tuple(context.lower_value(context, index))
     reads = (_read(context, reading, steps or ()) for reading, steps in node.readings)
     return (*reads, *operations) if operations else ()
 
@@ -143,53 +152,6 @@ def _read(context: Context, reading: Reading, steps: Steps) -> ir.Read:
         place=str(reading.sibling.path),
         rejects=convert.rejects if convert else None,
     )
-
-
-def _operations(context: Context, index: int, node: Node) -> list[ir.Operation]:
-    if node.identical:
-        return []
-    if node.conversion:
-        return _converted(context, node)
-    if node.boxed or any(plan.where.holder for plan in node.objects):
-        is_held = any(plan.where.holder == "target" for plan in node.objects)
-        guard = check(node, "an outer element that is not an object", {"type": "object"})
-        guards = [guard] * (is_held and node.source.kinds != {"object"})
-        return [*guards, *as_call(context, Unit(index, "object"))]
-    is_whole = needs_whole_check(node)
-    is_untouched = index not in context.plan.changing and not (node.entered or node.leaving)
-    is_blurred = len(node.objects) > 1 and not _tag_of(node)
-    if node.opaque or (is_untouched and (is_whole or is_blurred)):
-        if proofs.holds_all(node.target, node.source):
-            return []
-        if node.opaque or not context.has_unfit:
-            return [check(node, _misfit(node))]
-
-    operations: list[ir.Operation] = []
-    planned = node.source.kinds & node.target.kinds & _CONTAINERS
-    scalars = node.source.kinds - planned
-    if not (is_whole or node.parts or proofs.holds_scalars(node.target, node.source, scalars)):
-        excluded = proofs.excluded_values(node.target, node.source, scalars)
-        is_whole = excluded is None
-        operations += [replace(check(node, _misfit(node)), excluded=excluded)] if excluded else []
-    cases = [
-        ir.Case((ir.Fits(proofs.schema_of(context.plan.nodes[part].source)),), inner)
-        for part in node.parts
-        if (inner := for_member(context, part, is_optional=False))
-    ]
-    for kind, own in (
-        ("array", _array(context, node, is_whole)),
-        ("object", _object(context, index)),
-    ):
-        if own and kind in planned:
-            conditions = () if node.source.kinds == {kind} else (ir.IsKind(kind),)  # type: ignore[arg-type]
-            cases.append(ir.Case(conditions, tuple(own)))
-    if len(cases) == 1 and not cases[0].conditions:
-        operations += cases[0].operations
-    elif cases:
-        operations.append(ir.Match(tuple(cases)))
-    if (is_whole or node.parts) and not node.entered:
-        operations.append(check(node, _misfit(node)))
-    return operations
 
 
 def needs_whole_check(node: Node) -> bool:
@@ -218,87 +180,64 @@ def needs_whole_check(node: Node) -> bool:
     )
 
 
-def _converted(context: Context, node: Node) -> list[ir.Operation]:
-    conversion, is_nullable = node.conversion, "null" in node.source.kinds
-    assert conversion
-    skips_null = is_nullable and not conversion.sees_null
+def tag_of(node: Node) -> str | None:
+    return text_discriminator(list(dict.fromkeys(plan.source.variants[0] for plan in node.objects)))
+
+
+def converter_operations(context: Context, node: Node, skips_null: bool) -> list[ir.Operation]:
+    """The converter, and for `flatten` what the rules do to the outer elements."""
+    assert node.conversion
     convert = context.convert(
-        conversion,
+        node.conversion,
         node.rule,
         place=str(node.where.source),
         skips_null=skips_null,
         meaning=meaning(node.target),
     )
-    operations: list[ir.Operation] = [convert]
     converter = node.rule and node.rule.converter
-    if isinstance(converter, Flatten) and node.items is not None:
-        label = context.need(Unit(node.items, "value"))
-        each: ir.Operations = (ir.Each(label),) if label else ()
-        each = (
-            (ir.Match((ir.Case((ir.IsKind("array"),), each),)),) if each and is_nullable else each
-        )
-        operations = [*each, convert] if converter.flattens(context.plan.up) else [convert, *each]
-    produces = conversion.produces
-    if produces and skips_null:
-        produces = {"anyOf": [produces, {"type": "null"}]}
-    if not (produces and covers(node.target.as_schema, produces)):
-        operations.append(check(node, _misfit(node)))
-    return operations
+    if not isinstance(converter, Flatten) or node.items is None:
+        return [convert]
+    label = context.need(Unit(node.items, "value"))
+    each: ir.Operations = (ir.Each(label),) if label else ()
+    if each and skips_null:
+        each = (ir.Match((ir.Case((ir.IsKind("array"),), each),)),)
+    return [*each, convert] if converter.flattens(context.plan.up) else [convert, *each]
 
 
-def _array(context: Context, node: Node, is_checked: bool) -> list[ir.Operation]:
+def list_checks(
+    context: Context, node: Node, edits: list[ir.Operation], may_omit: bool
+) -> list[ir.Operation]:
+    """For the target's conditions on a list as a whole, such as its length."""
     sources, targets = node.source.of_kind("array"), node.target.of_kind("array")
-    label, may_omit = (None, False) if node.items is None else for_elements(context, node.items)
-    operations: list[ir.Operation] = [ir.Each(label, may_omit)] if label else []
-    if sources and targets and not is_checked:
-        conditions = proofs.own_conditions(targets[0], "array") or []
-        edits = context.traits_of(tuple(operations)).edits
-        if left := proofs.unproved(conditions, sources, edits=edits, edits_members=may_omit):
-            operations.append(
-                check(node, f"a list that fails the target's {', '.join(left)}", left)
-            )
-    return operations
-
-
-def _tag_of(node: Node) -> str | None:
-    return text_discriminator(list(dict.fromkeys(plan.source.variants[0] for plan in node.objects)))
-
-
-def _object(context: Context, index: int) -> list[ir.Operation]:
-    node = context.plan.nodes[index]
-    groups = [
-        [*own] for _, own in groupby(enumerate(node.objects), lambda one: one[1].source.variants)
-    ]
-    if len(groups) < 2:
-        return [*for_branch(context, index, 0)] if groups else []
-    tag, cases = _tag_of(node), []
-    for (first, plan), *_ in groups:
-        variant = plan.source.variants[0]
-        condition: ir.Condition
-        if tag:
-            condition = ir.HasTag(tag, tuple(variant.properties[tag].constants or ()))
-            inner = for_branch(context, index, first)
-        else:
-            condition = ir.Fits(
-                proofs.all_of([proofs.part(variant.schema, at) for at in variant.applied])
-            )
-            inner = for_branch(context, index, first)
-            is_call = not inner or isinstance(inner[0], ir.Call)
-            inner = inner if is_call else as_call(context, Unit(index, "branch", first))
-        cases.append(
-            ir.Case((condition,), inner, tuple(plan.source.properties), plan.target is None)
-        )
-    if not any(case.operations for case in cases):
+    if not (sources and targets):
         return []
-    if tag:
-        return [ir.Match(tuple(cases))]
-    rivals = "a value that fits several branches, whose rules disagree"
-    overlaps = proofs.may_overlap(node.source)
-    return [
-        ir.Agree(tuple(cases), place=str(node.where.source), rejects=rivals)
-        if overlaps
-        else ir.Match(tuple(cases))
-    ]
+    conditions = proofs.own_conditions(targets[0], "array") or []
+    is_edited = context.traits_of(tuple(edits)).edits
+    left = proofs.unproved(conditions, sources, edits=is_edited, edits_members=may_omit)
+    return [check(node, f"a list that fails the target's {', '.join(left)}", left)] if left else []
+
+
+def within_text(node: Node, operations: ir.Operations) -> ir.Operations:
+    """The operations, on the JSON in a string."""
+    place = str(node.where.source)
+    return (
+        ir.Convert("read_json", "from JSON text", place=place, rejects="text that is not JSON"),
+        *operations,
+        ir.Convert("write_json", "to JSON text", place=place, respells="JSON in a string"),
+    )
+
+
+def branches_of(node: Node) -> list[tuple[int, ObjectPlan]]:
+    """The first plan of each of the source's branches, with its index."""
+    groups = groupby(enumerate(node.objects), lambda one: one[1].source.variants)
+    return [next(own) for _, own in groups]
+
+
+def as_branch_call(context: Context, index: int, first: int) -> ir.Operations:
+    """As `for_branch`, in at most one call."""
+    inner = for_branch(context, index, first)
+    is_call = not inner or isinstance(inner[0], ir.Call)
+    return inner if is_call else as_call(context, Unit(index, "branch", first))
 
 
 def for_branch(context: Context, index: int, first: int) -> ir.Operations:

@@ -23,6 +23,8 @@ def as_fraction(number: Number, at: str) -> Fraction:
     if type(number) is int and abs(number) < _TOO_LARGE:
         return Fraction(number)
     spelt = exact(number)
+    if not spelt.is_finite():
+        raise Unrepresentable("expected a finite number", at)
     # The limit keeps 1e999999999 from filling the memory.
     if spelt and max(abs(spelt.adjusted()), len(spelt.as_tuple().digits) - 1) >= _MAX_DIGITS:
         raise Unrepresentable(f"expected a number of at most {_MAX_DIGITS} digits", at)
@@ -64,8 +66,10 @@ def int_to_digits(number: Number, lossy: bool = False, at: str = "") -> str:
 
 
 def digits_to_int(text: str, *, at: str = "") -> int:
-    """The source's schema has checked the digits."""
-    return int(text)
+    try:
+        return int(text)
+    except ValueError:
+        raise Unrepresentable("expected digits", at) from None
 
 
 def scale(
@@ -75,7 +79,8 @@ def scale(
 
 
 def int_to_decimal(number: Number, *, places: int, lossy: bool = False, at: str = "") -> str:
-    text = int_to_digits(number, lossy, at)
+    is_short = type(number) is int and -_TOO_LARGE < number < _TOO_LARGE
+    text = str(number) if is_short else int_to_digits(number, lossy, at)
     if len(text) <= places + 1:
         text = text.zfill(places + 1 + (text[0] == "-"))
     return f"{text[:-places]}.{text[-places:]}" if places else text

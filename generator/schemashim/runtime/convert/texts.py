@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ..errors import Unrepresentable
+from ..decoding import decode_exact, encode
+from ..errors import InvalidJson, Unrepresentable
 from ..values import Number
 from .numbers import int_to_digits
 
@@ -35,3 +36,14 @@ def join_texts(texts: Sequence[Any], *, separator: str, at: str = "") -> str:
 
 def split_text(text: str, *, separator: str, at: str = "") -> list[str]:
     return text.split(separator) if text else []
+
+
+def read_json(text: str, *, at: str = "") -> Any:
+    try:
+        return decode_exact(text)
+    except InvalidJson:
+        raise Unrepresentable("expected JSON in this text", at) from None
+
+
+def write_json(value: Any, *, at: str = "") -> str:
+    return encode(value).decode()

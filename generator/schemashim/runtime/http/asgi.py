@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
+from ..errors import ContractError
 from .exchange import (
     CONDITIONS,
     ENCODED_SLASH,
@@ -17,9 +18,11 @@ from .exchange import (
     Relay,
     Rerouted,
     Response,
+    as_file,
     quoted_path,
 )
 from .headers import DIGESTS, decoded, encoded, without
+from .readers import BodyReader
 
 Scope: TypeAlias = Any
 Message: TypeAlias = Any
@@ -29,6 +32,7 @@ App: TypeAlias = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 _START, _BODY, _TRAILERS = "http.response.start", "http.response.body", "http.response.trailers"
 _CONDITIONS = frozenset(name.encode() for name in CONDITIONS)
+_CHUNK = 64 * 1024
 _SENDING_FILES = ("http.response.pathsend", "http.response.zerocopysend")
 
 
@@ -63,6 +67,10 @@ class AsgiRequest:
 
     def header(self, name: str) -> str:
         return self._headers.get(name.lower().encode(), b"").decode("latin-1")
+
+    def lines(self, name: str) -> list[str]:
+        key = name.lower().encode()
+        return [line.decode("latin-1") for own, line in self.state["headers"] if own.lower() == key]
 
 
 def _joined(lines: list[tuple[bytes, bytes]]) -> dict[bytes, bytes]:
@@ -99,22 +107,25 @@ class AsgiDriver:
     async def _run(
         self, exchange: Exchange, request: AsgiRequest, receive: Receive, send: Send
     ) -> None:
-        body = None
-        if (limit := exchange.body_limit) is not None:
-            stated = request.header("content-length")
-            if stated.isdecimal() and float(stated) > limit:
-                return await _respond(exchange.too_large(), send)
-            body = await _read(receive, limit)
-            if body is None:
-                return None
-            if len(body) > limit:
-                return await _respond(exchange.too_large(), send)
-        forward = exchange.forward(body)
-        if isinstance(forward, Response):
-            return await _respond(forward, send)
-        body = body if forward.body is None else forward.body
-        receive = receive if body is None else _replaying(body, receive)
-        await self._app(_rewritten(request, forward), receive, _Relaying(exchange, send))
+        reader = exchange.reader
+        try:
+            try:
+                if reader and not await _read(request, receive, reader):
+                    return None
+                forward = exchange.forward()
+            except ContractError as error:
+                return await _respond(exchange.refuse(error), send)
+            if forward.body is not None:
+                file, length = as_file(forward.body)
+                stated = {"content-length": str(length), "transfer-encoding": None}
+                forward = forward._replace(headers={**forward.headers, **stated})
+                receive = _replaying(file, length, receive)
+            elif reader:
+                receive = _replaying(*as_file(reader.body), receive)
+            await self._app(_rewritten(request, forward), receive, _Relaying(exchange, send))
+        finally:
+            if reader:
+                reader.close()
 
 
 class _Relaying:
@@ -172,21 +183,26 @@ async def _respond(response: Response, send: Send) -> None:
     await send({"type": _BODY, "body": response.body})
 
 
-async def _read(receive: Receive, limit: int) -> bytes | None:
-    """Stops once past the limit. None if the caller has gone."""
-    body = bytearray()
+async def _read(request: AsgiRequest, receive: Receive, reader: BodyReader) -> bool:
+    """False if the caller has gone."""
+    reader.announce(request.header("content-length"))
     while (message := await receive())["type"] == "http.request":
-        body += message.get("body", b"")
-        if len(body) > limit or not message.get("more_body"):
-            return bytes(body)
-    return None
+        reader.feed(message.get("body", b""))
+        if not message.get("more_body"):
+            return True
+    return False
 
 
-def _replaying(body: bytes, receive: Receive) -> Receive:
-    waiting = [{"type": "http.request", "body": body, "more_body": False}]
+def _replaying(file: IO[bytes], length: int, receive: Receive) -> Receive:
+    has_more = True
 
     async def replay() -> Message:
-        return waiting.pop() if waiting else await receive()
+        nonlocal has_more
+        if not has_more:
+            return await receive()
+        body = file.read(_CHUNK)
+        has_more = file.tell() < length
+        return {"type": "http.request", "body": body, "more_body": has_more}
 
     return replay
 
@@ -202,17 +218,19 @@ def _at(request: AsgiRequest, path: str | None) -> Scope:
 
 
 def _rewritten(request: AsgiRequest, forward: Forward) -> Scope:
-    scope, changes = _at(request, forward.path), dict(forward.headers)
+    scope, changes = _at(request, forward.path), forward.headers
     if forward.method is not None:
         scope["method"] = forward.method
     if forward.query is not None:
         scope["query_string"] = forward.query.encode("latin-1")
-    if forward.body is not None:
-        changes |= {"content-length": str(len(forward.body)), "transfer-encoding": None}
-    added = [(name, value) for name, value in changes.items() if value is not None]
+    added = [(name, line) for name, value in changes.items() for line in _lines(value)]
     kept = [line for line in scope["headers"] if line[0].lower().decode("latin-1") not in changes]
     scope["headers"] = kept + encoded(added)
     # A file that is sent by its name would go round the relay.
     if extensions := scope.get("extensions"):
         scope["extensions"] = {k: v for k, v in extensions.items() if k not in _SENDING_FILES}
     return scope
+
+
+def _lines(value: str | list[str] | None) -> list[str]:
+    return [value] if isinstance(value, str) else value or []

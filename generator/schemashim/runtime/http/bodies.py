@@ -1,20 +1,22 @@
-"""Relays that adapt a body whole or record by record, and the media types that have JSON."""
+"""Relays that adapt a body whole or record by record."""
 
 import codecs
 import re
 from collections.abc import Callable
+from typing import TypeAlias
 
 from ..decoding import MAX_PAYLOAD_BYTES
 from ..errors import InvalidJson
+from ..media_types import charset, essence
 from .exchange import Head, Relay, Response
-from .headers import charset
 
-JSON = re.compile(r"(application|text)/([\w.-]+\+)?json")
-JSON_LINES = re.compile(r"application/(x-)?(ndjson|jsonl|json-?lines|stream\+json)")
-JSON_SEQUENCE = "application/json-seq"
 RECORD_SEPARATOR = b"\x1e"
-EVENT_STREAM = "text/event-stream"
 
+Event: TypeAlias = dict[str, str]
+"""A server-sent event's `event`, `data`, `id` and `retry`, as far as it has them."""
+
+_EVENT_FIELDS = ("id", "retry", "event", "data")
+_LINE_END = re.compile(r"\r\n?|\n")
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*[{\["]')
 
 
@@ -28,6 +30,17 @@ def as_utf_8(body: bytes, content_type: str) -> bytes:
         return body if name == "utf-8" else body.decode(name).encode()
     except (LookupError, ValueError):
         raise InvalidJson(f"expected text in the stated charset, {name!r:.40}") from None
+
+
+def split_records(body: bytes) -> list[bytes]:
+    """Of JSON Lines, or of a JSON text sequence."""
+    lines = (line.strip(RECORD_SEPARATOR + b" \t\r") for line in body.split(b"\n"))
+    return [line for line in lines if line]
+
+
+def joined_records(texts: list[bytes], content_type: str) -> bytes:
+    start = RECORD_SEPARATOR if essence(content_type).endswith("json-seq") else b""
+    return b"".join(start + text + b"\n" for text in texts)
 
 
 class Whole(Relay):
@@ -44,6 +57,20 @@ class Whole(Relay):
         if not last:
             return b""
         self.head, body = self._adapt(bytes(self._body))
+        return body
+
+
+class Replaced(Relay):
+    """Another response takes the place of the application's, as soon as that has a body."""
+
+    def __init__(self, respond: Callable[[], Response]) -> None:
+        super().__init__(None)
+        self._respond = respond
+
+    def feed(self, chunk: bytes, *, last: bool) -> bytes:
+        if self.head:
+            return b""
+        self.head, body = self._respond()
         return body
 
 
@@ -96,11 +123,11 @@ class Records(Relay):
 
 
 class Events(Records):
-    """Server-sent events. `adapt` takes an event's name and data, and gives both back."""
+    """Server-sent events. One that keeps its fields keeps its bytes, but for its line ends."""
 
-    def __init__(self, head: Head, adapt: Callable[[bytes, bytes], tuple[bytes, bytes]]) -> None:
+    def __init__(self, head: Head, adapt: Callable[[Event], Event]) -> None:
         super().__init__(head, self._event, b"\n\n")
-        self._adapt_data = adapt
+        self._adapt_event = adapt
         self._after_return = False
 
     def feed(self, chunk: bytes, *, last: bool) -> bytes:
@@ -110,18 +137,24 @@ class Events(Records):
             self._after_return = chunk.endswith(b"\r")
         return super().feed(text.replace(b"\r\n", b"\n").replace(b"\r", b"\n"), last=last)
 
-    def _event(self, event: bytes) -> bytes:
-        name, data, others = b"", [], []
-        for line in filter(None, event.removeprefix(codecs.BOM_UTF8).split(b"\n")):
-            field, _, value = line.partition(b":")
-            if field == b"data":
-                data.append(value.removeprefix(b" "))
-            elif field == b"event":
-                name = value.removeprefix(b" ")
+    def _event(self, text: bytes) -> bytes:
+        event: Event = {}
+        data, lines = [], []
+        for line in filter(None, text.decode("utf-8-sig", errors="replace").split("\n")):
+            field, _, value = line.partition(":")
+            if field == "data":
+                data.append(value.removeprefix(" "))
+            elif field in _EVENT_FIELDS:
+                event[field] = value.removeprefix(" ")
             else:
-                others.append(line)
-        original = name, b"\n".join(data)
-        name, text = self._adapt_data(*original) if data else original
-        if (name, text) == original:
-            return event
-        return b"\n".join([*others, *([b"event: " + name] if name else []), b"data: " + text])
+                lines.append(line)
+        if not data:  # Clients dispatch no event for it.
+            return text
+        event["data"] = "\n".join(data)
+        adapted = self._adapt_event(event)
+        if adapted == event:
+            return text
+        for field in _EVENT_FIELDS:
+            if field in adapted:
+                lines += [f"{field}: {value}" for value in _LINE_END.split(adapted[field])]
+        return "\n".join(lines).encode()

@@ -3,23 +3,25 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, MutableMapping
+from io import SEEK_END, BytesIO
 from itertools import takewhile
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from types import MappingProxyType
+from typing import IO, Any, NamedTuple, Protocol, TypeAlias
 from urllib.parse import quote, unquote
 
 from ..decoding import encode
 from ..errors import ContractError
 from .headers import Headers, merged
+from .readers import BodyReader
 
-MAX_REQUEST_BYTES = 16 * 1024 * 1024
 CONDITIONS = ("if-match", "if-none-match", "if-modified-since")
 ENCODED_SLASH = "\udc2f"
 """Stands for `%2F` in a decoded path. It is a lone surrogate, which no decoding gives."""
 _NEEDS_NO_QUOTES = re.compile(r"[\w/.-]*", re.ASCII)
 
 
-class RequestTooLarge(ContractError):
-    code = "request_too_large"
+HeaderChanges: TypeAlias = Mapping[str, str | list[str] | None]
+"""By name in lower case: a header's line or lines, or None to remove it."""
 
 
 class Request(Protocol):
@@ -52,6 +54,9 @@ class Request(Protocol):
 
     def header(self, name: str) -> str:
         """Several lines are joined by commas, and none gives ""."""
+
+    def lines(self, name: str) -> list[str]:
+        """Those of one header. A WSGI server has joined them already."""
 
 
 def consumer_of(request: Request) -> str | None:
@@ -126,9 +131,17 @@ class Forward(NamedTuple):
     method: str | None = None
     path: str | None = None
     query: str | None = None
-    headers: Mapping[str, str | None] = {}
-    """By name in lower case. None removes a header."""
-    body: bytes | None = None
+    headers: HeaderChanges = MappingProxyType({})
+    body: bytes | IO[bytes] | None = None
+    """A file counts from its start."""
+
+
+def as_file(body: bytes | IO[bytes]) -> tuple[IO[bytes], int]:
+    """At its start, and with its length."""
+    file = BytesIO(body) if isinstance(body, bytes) else body
+    length = file.seek(0, SEEK_END)
+    file.seek(0)
+    return file, length
 
 
 class Relay:
@@ -145,16 +158,16 @@ class Relay:
 class Exchange(ABC):
     """One request that is to be rewritten, and its response."""
 
-    body_limit: int | None = None
-    """The most bytes of the request's body to read, or None to leave it to the application."""
-
-    def too_large(self) -> Response:
-        """The 413 for a body past the limit."""
-        return Response(Head(413, []), b"")
+    reader: BodyReader | None = None
+    """Takes the request's body before `forward`. Without one, it is left to the application."""
 
     @abstractmethod
-    def forward(self, body: bytes | None) -> Forward | Response:
-        """What the application is to see, or an answer in its place."""
+    def forward(self) -> Forward:
+        """What the application is to see."""
+
+    @abstractmethod
+    def refuse(self, error: ContractError) -> Response:
+        """The answer in place of the application's, where the reader or `forward` has raised."""
 
     @abstractmethod
     def relay(self, head: Head) -> Relay:

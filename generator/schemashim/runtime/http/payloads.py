@@ -3,41 +3,22 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 from typing import Any, Literal, TypeAlias, get_args
 from urllib.parse import parse_qsl
 
 from ..decoding import decode_exact, encode
 from ..errors import ContractError, InvalidJson, Unrepresentable, UnsupportedVersion
+from ..media_types import Codec, codec_of, essence
 from ..serving.producer import Producer
 from ..version import Version
-from . import bodies
+from .adapting import Adapting, Reply
+from .bodies import Event, joined_records, split_records
 from .conditions import READS, conditions, suffix_for, with_tag_suffix
-from .exchange import (
-    MAX_REQUEST_BYTES,
-    Exchange,
-    Forward,
-    Head,
-    Relay,
-    Request,
-    RequestTooLarge,
-    Response,
-    consumer_of,
-    error_response,
-)
-from .headers import (
-    OF_THE_BYTES,
-    OF_THE_SUCCESS,
-    WHOLE_AND_PLAIN,
-    in_utf_8,
-    listed,
-    media_type,
-    merged,
-    value_of,
-    version_headers,
-    without,
-)
-from .request_bodies import changed_field, count_scalars, patched_parts
+from .exchange import Exchange, Forward, Head, Relay, Request, Response, consumer_of, error_response
+from .headers import OF_THE_BYTES, WHOLE_AND_PLAIN, Headers, listed, merged, version_headers
+from .patches import patched_parts
+from .readers import MAX_REQUEST_BYTES, BodyReader, require_plain_utf_8
+from .request_bodies import changed_field, count_scalars
 from .templates import path_pattern
 from .versions import version_key
 
@@ -107,7 +88,7 @@ class PayloadCore:
         return next(iter(asked), None)
 
 
-class _PayloadExchange(Exchange):
+class _PayloadExchange(Adapting):
     def __init__(
         self,
         core: PayloadCore,
@@ -117,7 +98,7 @@ class _PayloadExchange(Exchange):
         names_version: bool,
     ) -> None:
         self._core = core
-        self._request = request
+        self.request = request
         self._version = version
         self._consumer = consumer
         self._names_version = names_version
@@ -125,53 +106,44 @@ class _PayloadExchange(Exchange):
         self._suffix = "" if version.name == core.source else suffix_for(version.name)
         if core.producer.envelope:  # An envelope shows the tool's version too.
             self._suffix = suffix_for("+".join(filter(None, [version.name, core.tool_version])))
-        self._media_type = media_type(request.header("content-type"))
+        self._media_type = essence(request.header("content-type"))
+        self._codec = codec_of(self._media_type)
         if version.name != core.source and core.request_bodies != "pass" and self._may_have_json():
-            self.body_limit = core.max_request_bytes
+            self.reader = BodyReader(core.max_request_bytes)
 
     def _may_have_json(self) -> bool:
-        request, kind = self._request, self._media_type
-        if request.method in READS and not kind:
+        if self.request.method in READS and not self._media_type:
             return False
-        return kind in _MAY_BE_JSON or bool(
-            bodies.JSON.fullmatch(kind) or bodies.JSON_LINES.fullmatch(kind)
-        )
+        unread = (None, Codec.MULTIPART, Codec.EVENTS)
+        return self._media_type in _MAY_BE_JSON or self._codec not in unread
 
-    def too_large(self) -> Response:
-        return self._refusal(413, RequestTooLarge(f"expected at most {self.body_limit} bytes"))
-
-    def forward(self, body: bytes | None) -> Forward | Response:
-        headers = conditions(self._request, self._suffix, names_version=self._names_version)
+    def forward(self) -> Forward:
+        headers = conditions(self.request, self._suffix, names_version=self._names_version)
         headers |= WHOLE_AND_PLAIN
-        if body and self._request.header("content-encoding").lower() not in ("", "identity"):
-            return self._refusal(415, InvalidJson("expected a body that is not compressed"))
-        try:
-            adapted = self._for_application(body) if body else None
-        except ContractError as error:
-            return self._refusal(400 if isinstance(error, InvalidJson) else 422, error)
+        adapted = self._for_application(self.reader.body) if self.reader else None
         if adapted is not None:
             headers |= dict.fromkeys(OF_THE_BYTES)
-            headers["content-type"] = in_utf_8(self._request.header("content-type")) or None
         return Forward(headers=headers, body=adapted)
 
     def _for_application(self, body: bytes) -> bytes | None:
         """The body in the application's version, or None if it can go as it is."""
-        is_lines = bodies.JSON_LINES.fullmatch(self._media_type)
+        if not body:
+            return None
+        header, is_lines = self.request.header, self._codec is Codec.LINES
+        require_plain_utf_8(header("content-type"), header("content-encoding"))
         try:
-            text = bodies.as_utf_8(body, self._request.header("content-type"))
-            texts = filter(bytes.strip, text.split(b"\n")) if is_lines else [text]
-            records = [*map(decode_exact, texts)]
+            records = [*map(decode_exact, split_records(body) if is_lines else [body])]
         except InvalidJson:
             if self._media_type in _MAY_BE_JSON and not body.lstrip().startswith(b"{"):
                 return None
             raise
-        if self._media_type == "application/json-patch+json":
+        if self._codec is Codec.JSON_PATCH:
             self._require_unchanged(patched_parts(records[0]))
         elif self._core.request_bodies == "reject":
             self._require_unchanged(records)
-        elif self._request.method != "PATCH" or self._changed_field(records) is not None:
-            ending = b"\n" if is_lines else b""
-            return b"".join(encode(self._converted(record)) + ending for record in records)
+        elif self.request.method != "PATCH" or self._changed_field(records) is not None:
+            texts = [encode(self._converted(record)) for record in records]
+            return joined_records(texts, self._media_type) if is_lines else texts[0]
         return None
 
     def _converted(self, data: Any) -> Any:
@@ -180,7 +152,7 @@ class _PayloadExchange(Exchange):
         result = core.producer.contract.convert_exact(
             data, self._version.name, core.source, core.params
         )
-        if self._request.method == "PATCH" and count_scalars(result) > count_scalars(data):
+        if self.request.method == "PATCH" and count_scalars(result) > count_scalars(data):
             raise Unrepresentable(f"in version {core.source} this would set other fields too")
         return result
 
@@ -197,83 +169,64 @@ class _PayloadExchange(Exchange):
             detail = f"this differs in version {self._core.source}, in which requests are read"
             raise ChangedField(detail, path)
 
-    def _refusal(self, status: int, error: ContractError) -> Response:
-        return error_response(status, self._core.producer.failure(error), self._headers)
+    def refusal(self, status: int, error: ContractError, headers: Headers, **more: Any) -> Response:
+        failure = self._core.producer.failure(error)
+        failure["error"] |= more
+        return error_response(status, failure, headers or self._headers)
+
+    def versioned(self, head: Head) -> Head:
+        return Head(head.status, merged(with_tag_suffix(head.headers, self._suffix), self._headers))
 
     def relay(self, head: Head) -> Relay:
-        if head.status in (204, 205, 304):
-            return Relay(self._versioned(head))
-        if not 200 <= head.status < 300:
-            return Relay(head)
-        content_type = value_of(head.headers, "content-type")
-        kind, whole = media_type(content_type), bodies.Whole(partial(self._whole, head))
-        if not kind:
-            return bodies.Sniffed(whole, partial(Relay, head))
-        if bodies.JSON.fullmatch(kind):
-            return whole
-        if kind == bodies.EVENT_STREAM:
-            return bodies.Events(self._versioned(head), self._event)
-        if kind == bodies.JSON_SEQUENCE or bodies.JSON_LINES.fullmatch(kind):
-            record = partial(self._record, content_type)
-            return bodies.Records(self._versioned(head), record, b"\n")
-        return Relay(head)
+        return _PayloadReply(self, head).relay()
 
-    def _versioned(self, head: Head, length: int | None = None) -> Head:
-        headers = with_tag_suffix(without(head.headers, OF_THE_BYTES), self._suffix)
-        headers = [(k, in_utf_8(v) if k == "content-type" else v) for k, v in headers]
-        if length is not None:
-            headers.append(("content-length", str(length)))
-        return Head(head.status, merged(headers, self._headers))
-
-    def _served(self, text: bytes) -> bytes:
+    def served(self, text: bytes) -> bytes:
         core = self._core
         return core.producer.serve_json(
             text, core.source, self._version, core.tool_version, self._consumer, core.params
         )
 
-    def _whole(self, head: Head, body: bytes) -> Response:
-        if not body.strip():
-            length = None if self._request.method == "HEAD" else 0
-            return Response(self._versioned(head, length), b"")
-        try:
-            served = self._served(bodies.as_utf_8(body, value_of(head.headers, "content-type")))
-        except ContractError as error:
-            failure = self._core.producer.failure(error)
-            if self._request.method not in READS:
-                failure["error"]["carried_out"] = True
-            headers = merged(without(head.headers, OF_THE_SUCCESS), self._headers)
-            return error_response(
-                406 if isinstance(error, Unrepresentable) else 500, failure, headers
-            )
-        return Response(self._versioned(head, len(served)), served)
-
-    def _record(self, content_type: str, line: bytes) -> bytes:
-        """The status has been sent, so an error takes the record's place."""
-        text = line.lstrip(bodies.RECORD_SEPARATOR)
-        start = line[: len(line) - len(text)]
-        try:
-            return start + self._served(bodies.as_utf_8(text, content_type))
-        except ContractError as error:
-            return start + encode(self._core.producer.failure(error))
-
-    def _event(self, name: bytes, data: bytes) -> tuple[bytes, bytes]:
-        if self._is_other_event(name, data):
-            return name, data
-        try:
-            return name, self._served(data)
-        except ContractError as error:
-            return b"error", encode(self._core.producer.failure(error))
-
-    def _is_other_event(self, name: bytes, data: bytes) -> bool:
-        """Streams also hold text such as `[DONE]`, and named events such as `ping`."""
-        try:
-            value = decode_exact(data)
-        except InvalidJson:
-            return b"{" not in data
-        if name in (b"", b"message"):
-            return False
+    def is_payload(self, value: Any) -> bool:
+        """Whether it is valid, or has a field that the caller would misread."""
         core, contract = self._core, self._core.producer.contract
         with suppress(ContractError):
             contract.version(core.source).require_decoded(value)
-            return False
-        return changed_field(contract, value, core.source, self._version.name, core.params) is None
+            return True
+        changed = changed_field(contract, value, core.source, self._version.name, core.params)
+        return changed is not None
+
+
+class _PayloadReply(Reply):
+    _exchange: _PayloadExchange
+
+    def relay(self) -> Relay:
+        head, codec = self._head, codec_of(self._content_type)
+        if head.status in (204, 205, 304):
+            return Relay(self.head_for(head, None))
+        has_json = not codec.is_form if codec else not self._content_type
+        return self.relay_as(codec) if has_json and 200 <= head.status < 300 else Relay(head)
+
+    def adapt_whole(self, body: bytes) -> Response:
+        if not body.strip():
+            length = None if self._exchange.request.method == "HEAD" else 0
+            return Response(self.head_for(self._head, length), b"")
+        served = self._exchange.served(self.text(body))
+        return Response(self.head_for(self._head, len(served)), served)
+
+    def adapt_record(self, text: bytes) -> bytes:
+        return self._exchange.served(text)
+
+    def adapt_event(self, event: Event) -> Event:
+        if self._is_other_event(event):
+            return event
+        return event | {"data": self._exchange.served(event["data"].encode()).decode()}
+
+    def _is_other_event(self, event: Event) -> bool:
+        """Streams also hold text such as `[DONE]`, and named events such as `ping`."""
+        try:
+            value = decode_exact(event["data"])
+        except InvalidJson:
+            return "{" not in event["data"]
+        return event.get("event", "") not in ("", "message") and not self._exchange.is_payload(
+            value
+        )

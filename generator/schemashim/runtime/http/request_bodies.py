@@ -8,7 +8,6 @@ from typing import Any
 from ..contract import Contract
 from ..errors import ContractError, UnsupportedVersion
 from ..paths import EACH, Place, find, join, members, split
-from ..validation import pointer_keys
 from ..values import ABSENT, same
 from ..version import Version
 
@@ -44,17 +43,6 @@ def changed_field(
         keys = {key for steps in changed for key in [one for one in steps if one is not EACH][-1:]}
         return next((join(at) for at, _ in _values(data) if at and at[-1] in keys), None)
     return None
-
-
-def patched_parts(operations: Any) -> Iterator[Any]:
-    """For each place that a JSON Patch names, a part of a payload that has only that."""
-    for _, operation in members(operations):
-        for key in ("path", "from") if isinstance(operation, dict) else ():
-            if isinstance(operation.get(key), str):
-                part = operation.get("value")
-                for step in reversed(pointer_keys(operation[key])[:200]):
-                    part = {step: part}
-                yield part
 
 
 def count_scalars(data: Any) -> int:

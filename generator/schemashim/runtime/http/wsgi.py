@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from functools import lru_cache
 from http.client import responses
 from io import BytesIO
+from sys import maxsize
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+from ..errors import ContractError
 from .exchange import (
     CONDITIONS,
     ENCODED_SLASH,
@@ -21,8 +24,10 @@ from .exchange import (
     Relay,
     Rerouted,
     Response,
+    as_file,
 )
 from .headers import Headers
+from .readers import BodyReader
 
 _CONDITIONS = [f"HTTP_{name.upper().replace('-', '_')}" for name in CONDITIONS]
 
@@ -50,6 +55,9 @@ class WsgiRequest:
     def header(self, name: str) -> str:
         value: str = self.state.get(variable(name), "")
         return value
+
+    def lines(self, name: str) -> list[str]:
+        return [self.header(name)] if variable(name) in self.state else []
 
 
 class WsgiDriver:
@@ -82,16 +90,19 @@ class WsgiDriver:
     def _run(
         self, exchange: Exchange, request: WsgiRequest, start_response: StartResponse
     ) -> Response | _Relaying:
-        body = None
-        if exchange.body_limit is not None:
-            body = _read(request, exchange.body_limit)
-            if body is None:
-                return exchange.too_large()
-        forward = exchange.forward(body)
-        if isinstance(forward, Response):
-            return forward
-        environ = _rewritten(request.state, forward, body)
-        return _Relaying(exchange, start_response, self._app, environ)
+        reader = exchange.reader
+        with ExitStack() as unless_relayed:
+            try:
+                if reader:
+                    unless_relayed.callback(reader.close)
+                    _read(request, reader)
+                forward = exchange.forward()
+            except ContractError as error:
+                return exchange.refuse(error)
+            environ = _rewritten(request.state, forward, reader)
+            relaying = _Relaying(exchange, start_response, self._app, environ)
+            unless_relayed.pop_all()
+        return relaying
 
 
 class _Relaying:
@@ -119,6 +130,8 @@ class _Relaying:
         yield self._feed(b"", last=True)
 
     def close(self) -> None:
+        if self._exchange.reader:
+            self._exchange.reader.close()
         if hasattr(self._chunks, "close"):
             self._chunks.close()
 
@@ -156,23 +169,25 @@ def _adding(added: Pass, request: WsgiRequest, start_response: StartResponse) ->
     return start
 
 
-def _read(request: WsgiRequest, limit: int) -> bytes | None:
-    """None if the body is past the limit."""
+def _read(request: WsgiRequest, reader: BodyReader) -> None:
     stated = request.header("content-length")
+    reader.announce(stated)
     if stated.isdecimal():
-        if float(stated) > limit:
-            return None
-        wanted = int(stated)
+        wanted = int(min(float(stated), maxsize))
     else:  # Reading on would block, unless the server says that it ends the stream.
-        wanted = limit + 1 if request.state.get("wsgi.input_terminated") else 0
-    body, stream = bytearray(), request.state["wsgi.input"]
-    while len(body) < wanted and (chunk := stream.read(min(wanted - len(body), 1 << 16))):
-        body += chunk
-    return bytes(body) if len(body) <= limit else None
+        wanted = maxsize if request.state.get("wsgi.input_terminated") else 0
+    while wanted > 0 and (chunk := request.state["wsgi.input"].read(min(wanted, 1 << 16))):
+        reader.feed(chunk)
+        wanted -= len(chunk)
 
 
-def _rewritten(original: WSGIEnvironment, forward: Forward, body: bytes | None) -> WSGIEnvironment:
-    changes: dict[str, Any] = {variable(name): value for name, value in forward.headers.items()}
+def _rewritten(
+    original: WSGIEnvironment, forward: Forward, reader: BodyReader | None
+) -> WSGIEnvironment:
+    changes: dict[str, Any] = {
+        variable(name): ",".join(value) or None if isinstance(value, list) else value
+        for name, value in forward.headers.items()
+    }
     if forward.method is not None:
         changes["REQUEST_METHOD"] = forward.method
     if forward.path is not None:
@@ -180,10 +195,11 @@ def _rewritten(original: WSGIEnvironment, forward: Forward, body: bytes | None) 
     if forward.query is not None:
         changes["QUERY_STRING"] = forward.query
     if forward.body is not None:
-        changes["wsgi.input"] = BytesIO(forward.body)
-        changes |= {"CONTENT_LENGTH": str(len(forward.body)), "HTTP_TRANSFER_ENCODING": None}
-    elif body:  # Its stated length stays, so that one which was cut short still looks so.
-        changes["wsgi.input"] = BytesIO(body)
+        changes["wsgi.input"], length = as_file(forward.body)
+        changes |= {"CONTENT_LENGTH": str(length), "HTTP_TRANSFER_ENCODING": None}
+    elif reader and not reader.is_empty:
+        # Its stated length stays, so that one which was cut short still looks so.
+        changes["wsgi.input"] = BytesIO(reader.body)
     kept = {key: value for key, value in original.items() if key not in changes}
     return kept | {key: value for key, value in changes.items() if value is not None}
 

@@ -32,6 +32,16 @@ export function attempt(adapt: Adapt, value: Value, at = "", otherwise?: Value):
   }
 }
 
+/** As `attempt`, for a value that is left out whatever rule rejects it. */
+export function omitting(adapt: Adapt, value: Value, at = ""): Value {
+  try {
+    return within(adapt, value, at);
+  } catch (error) {
+    if (error instanceof Unrepresentable && !error.isDefect) return undefined;
+    throw error;
+  }
+}
+
 /** As `within`, where no `attempt` further out may stand in for the value. */
 export function insist(adapt: Adapt, value: Value, at = ""): Value {
   try {

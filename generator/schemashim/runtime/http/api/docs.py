@@ -4,48 +4,48 @@ import re
 from urllib.parse import quote
 
 from ...decoding import encode
+from ...media_types import essence
 from ...values import Object
 from .. import bodies
-from ..exchange import Exchange, Forward, Head, Relay, Response
-from ..headers import OF_THE_SUCCESS, WHOLE_AND_PLAIN, media_type, merged, value_of, without
-from .callers import Call
+from ..exchange import Forward, Head, Relay, Request, Response
+from ..headers import OF_THE_SUCCESS, WHOLE_AND_PLAIN, merged, value_of, without
+from .call import Call
+from .callers import Callers
 
 VERSION_PARAMETER = "schema_version"
 
 _UNCONDITIONAL = dict.fromkeys(["if-none-match", "if-modified-since"]) | WHOLE_AND_PLAIN
 
 
-class _Documentation(Exchange):
+class _Documentation(Call):
     """The application is asked first, so that whatever guards its documentation still does."""
 
-    def __init__(self, call: Call) -> None:
-        self._call = call
-
-    def forward(self, body: bytes | None) -> Forward:
-        return Forward(path=self._call.path, headers=_UNCONDITIONAL)
+    def forward(self) -> Forward:
+        return Forward(path=self._other_path, headers=_UNCONDITIONAL)
 
     def _response(self, head: Head, kind: str, body: bytes) -> Response:
-        own = [("content-type", kind), ("content-length", str(len(body))), *self._call.headers]
+        own = [("content-type", kind), ("content-length", str(len(body))), *self.callers.headers]
         return Response(Head(200, merged(without(head.headers, OF_THE_SUCCESS), own)), body)
 
 
 class Document(_Documentation):
-    def __init__(self, call: Call, *, is_named_by_url: bool) -> None:
-        super().__init__(call)
-        self._is_named_by_url = is_named_by_url
+    def __init__(self, callers: Callers, request: Request, path: str, *, is_wanted: bool) -> None:
+        """With `is_wanted` it is served even if the application has no document there."""
+        super().__init__(callers, request, path)
+        self._replaced = (200, 404) if is_wanted else (200,)
 
     def relay(self, head: Head) -> Relay:
-        if head.status not in (200, 404):
+        if head.status not in self._replaced:
             return Relay(head)
         return bodies.Whole(lambda _: self._response(head, "application/json", self._text()))
 
     def _text(self) -> bytes:
-        api, version = self._call.audience.service.api, self._call.audience.version
-        document, root = api.openapi(version), self._call.request.root.rstrip("/")
+        api, version = self.callers.service.api, self.callers.version
+        document, root = api.openapi(version), self.request.root.rstrip("/")
         servers = document.get("servers") or []
         if root and "openapi" in document and all(one["url"] != root for one in servers):
             document = document | {"servers": [{"url": root}, *servers]}
-        if self._is_named_by_url:
+        if self.callers.prefix[1] or VERSION_PARAMETER in self.request.query:
             document = _with_header(document, api.header, version)
         return encode(document)
 
@@ -53,15 +53,15 @@ class Document(_Documentation):
 class Page(_Documentation):
     """Such as Swagger UI, which is made to load the document of the caller's version."""
 
-    def __init__(self, call: Call, openapi_url: str) -> None:
-        super().__init__(call)
+    def __init__(self, callers: Callers, request: Request, path: str, openapi_url: str) -> None:
+        super().__init__(callers, request, path)
         self._link = re.compile(re.escape(openapi_url.encode()) + rb"(?=['\"])")
 
     def relay(self, head: Head) -> Relay:
         kind = value_of(head.headers, "content-type")
-        if head.status != 200 or media_type(kind) != "text/html":
+        if head.status != 200 or essence(kind) != "text/html":
             return Relay(head)
-        query = f"?{VERSION_PARAMETER}={quote(self._call.audience.version, safe='')}".encode()
+        query = f"?{VERSION_PARAMETER}={quote(self.callers.version, safe='')}".encode()
         return bodies.Whole(
             lambda page: self._response(head, kind, self._link.sub(lambda at: at[0] + query, page))
         )

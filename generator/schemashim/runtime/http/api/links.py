@@ -1,71 +1,142 @@
-"""The URLs in a response's headers, as the caller's version has them."""
+"""The API's own URLs in headers and bodies, as the caller's version has them, and back."""
 
 import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from urllib.parse import urljoin, urlsplit
+from typing import Any
+from urllib.parse import SplitResult, urljoin, urlsplit
 
 from ...errors import ContractError
-from ..exchange import Forward, Head, quoted_path, unquoted_path
+from ...paths import EACH, members, split
+from ..exchange import Head, Request, quoted_path, unquoted_path
 from ..headers import Headers
-from .callers import Call
-from .parameters import query_pairs, query_text
-from .plans import Passage
-from .requests import adapted_query
+from .routes import Route
+from .routing import Match
+from .service import Service
+from .table import Operation, UrlFields
+from .urls import Url
 
 LINKS = ("location", "content-location", "link")
 
 _TARGET = re.compile(r'("(?:[^"\\]|\\.)*")|<([^<>]*)>')
+_URL_STARTS = ("http://", "https://", "/", "?")
 
 
-def with_links(call: Call, forward: Forward, head: Head) -> Headers:
-    """A URL stays as it is, unless the caller has one that surely leads to the same place."""
-    headers = []
-    for name, value in head.headers:
-        if name == "link":
-            value = _TARGET.sub(lambda at: at[1] or f"<{_url(call, forward, 'GET', at[2])}>", value)
-        elif name in LINKS:
-            is_repeated = name == "location" and head.status in (307, 308)
-            method = (forward.method or call.request.method) if is_repeated else "GET"
-            value = _url(call, forward, method, value)
-        headers.append((name, value))
-    return headers
+class Links:
+    """A URL stays as it is, unless the other version has one that leads to the same place."""
+
+    def __init__(
+        self, service: Service, version: str, prefix: tuple[str, str], request: Request, path: str
+    ) -> None:
+        """`path` is the one that the application sees, from which relative URLs start."""
+        self._service = service
+        self._version = version
+        self._prefix = prefix
+        self._request = request
+        self._path = path
+        self._hosts = (
+            "",
+            request.header("host").lower(),
+            request.header("x-forwarded-host").lower(),
+        )
+
+    def in_headers(self, head: Head, method: str) -> Headers:
+        headers = []
+        for name, value in head.headers:
+            if name == "link":
+                value = _TARGET.sub(lambda at: at[1] or f"<{self.for_caller(at[2])}>", value)
+            elif name in LINKS:
+                is_repeated = name == "location" and head.status in (307, 308)
+                value = self.for_caller(value, method if is_repeated else "GET")
+            headers.append((name, value))
+        return headers
+
+    def for_caller(self, url: str, method: str = "GET") -> str:
+        service, version = self._service, self._version
+        parts, path = self._own(url)
+        router = service.router(service.source)
+        match = parts and (router.find(method, path) or router.find_any(path))
+        if not (
+            parts and match and match.operation.name in service.table(service.source).operations
+        ):
+            return url
+        route = service.link_route(version, match.operation.name)
+        if (target := service.table(version).operations.get(route.key.operation)) is None:
+            return url
+        base = service.base(match, service.source, target, version)
+        own, query = self._adapted(route, match, parts, target, base, path)
+        start, prefix = self._prefix
+        if own.startswith(start) and not own.startswith(f"{start}{prefix}/"):
+            own = start + prefix + own.removeprefix(start)
+        return self._joined(url, parts, own, query)
+
+    def for_application(self, url: str) -> str:
+        """A client sends links back, to name the resources that they lead to."""
+        service, version = self._service, self._version
+        parts, path = self._own(url)
+        start, prefix = self._prefix
+        if path.startswith(f"{start}{prefix}/"):
+            path = start + path.removeprefix(start + prefix)
+        match = parts and service.router(version).find_any(path)
+        plan = match and service.plan(version, match.operation.name)
+        if not (parts and match and plan) or plan.is_gone:
+            return url
+        base = service.base(match, version, plan.target, service.source)
+        return self._joined(
+            url, parts, *self._adapted(plan.request, match, parts, plan.target, base, path)
+        )
+
+    def _own(self, url: str) -> tuple[SplitResult | None, str]:
+        """The URL in its parts, and its path within the application. None for a foreign one."""
+        root = self._request.root
+        try:
+            parts = urlsplit(url)
+            if not parts.path.startswith("/"):
+                parts = urlsplit(urljoin(quoted_path(root + self._path), url))
+        except ValueError:
+            return None, ""
+        path = unquoted_path(parts.path)
+        is_ours = parts.netloc.lower() in self._hosts and path.startswith(f"{root}/")
+        return (parts, path.removeprefix(root)) if is_ours else (None, "")
+
+    def _adapted(
+        self,
+        route: Route,
+        match: Match,
+        parts: SplitResult,
+        target: Operation,
+        base: str,
+        path: str,
+    ) -> tuple[str, str]:
+        with suppress(ContractError):
+            url = Url(route, match, parts.query.encode().decode("latin-1"))
+            adapted = route.convert(url.message, self._service.params_for(self._request))
+            own = url.path(adapted, target) or path.removeprefix(match.base)
+            return base + own, url.query(adapted).encode("latin-1").decode()
+        return path, parts.query
+
+    def _joined(self, url: str, parts: SplitResult, path: str, query: str) -> str:
+        path = self._request.root + path
+        if (path, query) == (unquoted_path(parts.path), parts.query):
+            return url
+        return parts._replace(path=quoted_path(path), query=query).geturl()
 
 
-def _url(call: Call, forward: Forward, method: str, url: str) -> str:
-    request, audience, service = call.request, call.audience, call.audience.service
-    try:
-        parts = urlsplit(urljoin(quoted_path(request.root + (forward.path or call.path)), url))
-    except ValueError:
-        return url
-    hosts = ("", request.header("host").lower(), request.header("x-forwarded-host").lower())
-    path = unquoted_path(parts.path)
-    if parts.netloc.lower() not in hosts or not path.startswith(f"{request.root}/"):
-        return url
-    found = service.routers(service.source).find(method, path.removeprefix(request.root))
-    if not found or (operation := audience.by_target.get(found.operation)) is None:
-        return url
-    plan = audience.plan(operation)
-    order = [*map(plan.order.index, range(len(plan.order)))] if plan else []
-    own = found.moved(operation, service.base(found.base, service.source, audience.version), order)
-    base, prefix = call.prefix
-    if own.startswith(base) and not own.startswith(f"{base}{prefix}/"):
-        own = base + prefix + own.removeprefix(base)
-    query = parts.query
-    if plan and plan is call.plan and query == forward.query:
-        query = request.query
-    elif plan and query and plan.request.is_changed:
-        query = _query(call, plan.request, query)
-    if (request.root + own, query) == (path, parts.query):
-        return url
-    return parts._replace(path=quoted_path(request.root + own), query=query).geturl()
-
-
-def _query(call: Call, passage: Passage, query: str) -> str:
-    """Requests only go up, so this renames the parameters and sees whether they come back."""
-    pairs, last = [*query_pairs(query).values()], len(passage.forms) - 1
-    places = ((passage.for_caller(("query", name), last), text) for name, text in pairs)
-    own = "&".join(query_text([(str(at[1]), text) for at, text in places if len(at) == 2]))
-    with suppress(ContractError):
-        if sorted(query_pairs(adapted_query(passage, own, call.params)).values()) == sorted(pairs):
-            return own
-    return query
+def rewrite_urls(owner: Any, kind: str, types: UrlFields, rewrite: Callable[[str], str]) -> bool:
+    """In place, in each field of `format: uri`. True if any has changed."""
+    fields: Mapping[str, str | None] = types[kind]
+    is_changed = False
+    for path, inner in fields.items():
+        [step] = split(path)
+        if step is EACH:
+            keys = [key for key, _ in members(owner)]
+        else:
+            keys = [step] if isinstance(owner, dict) and step in owner else []
+        for key in keys:
+            value = owner[key]
+            if type(value) is str and value.startswith(_URL_STARTS):
+                owner[key] = rewrite(value)
+                is_changed |= owner[key] != value
+            elif inner:
+                is_changed |= rewrite_urls(value, inner, types, rewrite)
+    return is_changed

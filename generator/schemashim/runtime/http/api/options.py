@@ -21,4 +21,5 @@ class Options(TypedDict, total=False):
     base_path: str
     """What stands before each of the documents' paths, in place of what their servers say."""
     openapi_url: str | None
+    """Where to serve the documents. By default at `/openapi.json`, if the application does."""
     docs_urls: Iterable[str]

@@ -9,12 +9,12 @@ from ...paths import join
 from ...values import Object
 from ..exchange import Response, error_response
 from ..headers import Headers
-from .plans import place_of
+from .routes import place_of
 
 OnError: TypeAlias = Callable[[Object], Any]
 """From a problem to the body to send, or to a status and that body. None keeps the problem."""
 
-_PLACES = {"request": "body", "body": "body", "query": "query", "header": "header", "path": "path"}
+_PLACES = {"request": "body"} | {one: one for one in ("body", "path", "query", "header", "cookie")}
 
 
 class UnknownOperation(ContractError):

@@ -1,6 +1,7 @@
 /** Values inside a text. */
 
-import { Unrepresentable } from "../errors.js";
+import { decode } from "../decoding.js";
+import { InvalidJson, Unrepresentable } from "../errors.js";
 import { type Value, same } from "../values.js";
 import { digitsToInt, intToDigits } from "./numbers.js";
 
@@ -40,4 +41,17 @@ export function splitText(
   { separator }: { separator: string; at?: string },
 ): string[] {
   return text ? text.split(separator) : [];
+}
+
+export function readJson(text: string, { at = "" } = {}): Value {
+  try {
+    return decode(text).data;
+  } catch (error) {
+    if (error instanceof InvalidJson) throw new Unrepresentable("expected JSON in this text", at);
+    throw error;
+  }
+}
+
+export function writeJson(value: Value, _: { at?: string } = {}): string {
+  return JSON.stringify(value);
 }

@@ -1,0 +1,137 @@
+"""The operations for a valid value, with a check wherever the result is not proved valid."""
+
+from dataclasses import replace
+
+from schemashim.compiler.linking.model import Node
+from schemashim.compiler.lowering import proofs
+from schemashim.compiler.lowering.context import Context, Unit
+from schemashim.compiler.lowering.values import (
+    CONTAINERS,
+    as_branch_call,
+    as_call,
+    branches_of,
+    check,
+    converter_operations,
+    for_branch,
+    for_elements,
+    for_member,
+    list_checks,
+    misfit,
+    needs_whole_check,
+    tag_of,
+    within_text,
+)
+from schemashim.ir import operations as ir
+from schemashim.schema.proofs import covers
+
+_IS_TEXT = ir.Fits({"type": "string"})
+
+
+def operations(context: Context, index: int) -> list[ir.Operation]:
+    node = context.plan.nodes[index]
+    if node.identical:
+        return []
+    if node.conversion:
+        return _converted(context, node)
+    if node.boxed or any(plan.where.holder for plan in node.objects):
+        is_held = any(plan.where.holder == "target" for plan in node.objects)
+        guard = check(node, "an outer element that is not an object", {"type": "object"})
+        guards = [guard] * (is_held and node.source.kinds != {"object"})
+        return [*guards, *as_call(context, Unit(index, "object"))]
+    is_whole = needs_whole_check(node)
+    is_untouched = index not in context.plan.changing and not (node.entered or node.leaving)
+    is_blurred = len(node.objects) > 1 and not tag_of(node)
+    if node.opaque or (is_untouched and (is_whole or is_blurred)):
+        if proofs.holds_all(node.target, node.source):
+            return []
+        if node.opaque or not context.has_unfit:
+            return [check(node, misfit(node))]
+
+    found: list[ir.Operation] = []
+    planned = node.source.kinds & node.target.kinds & CONTAINERS
+    scalars = node.source.kinds - planned
+    if not (is_whole or node.parts or proofs.holds_scalars(node.target, node.source, scalars)):
+        excluded = proofs.excluded_values(node.target, node.source, scalars)
+        is_whole = excluded is None
+        found += [replace(check(node, misfit(node)), excluded=excluded)] if excluded else []
+    cases = [
+        ir.Case((ir.Fits(proofs.schema_of(context.plan.nodes[part].source)),), inner)
+        for part in node.parts
+        if (inner := for_member(context, part, is_optional=False))
+    ]
+    if text := _content(context, node):
+        cases.append(ir.Case(() if node.source.kinds == {"string"} else (_IS_TEXT,), text))
+    for kind, own in (
+        ("array", _array(context, node, is_whole)),
+        ("object", _object(context, index)),
+    ):
+        if own and kind in planned:
+            conditions = () if node.source.kinds == {kind} else (ir.IsKind(kind),)  # type: ignore[arg-type]
+            cases.append(ir.Case(conditions, tuple(own)))
+    if len(cases) == 1 and not cases[0].conditions:
+        found += cases[0].operations
+    elif cases:
+        found.append(ir.Match(tuple(cases)))
+    if (is_whole or node.parts) and not node.entered:
+        found.append(check(node, misfit(node)))
+    return found
+
+
+def _converted(context: Context, node: Node) -> list[ir.Operation]:
+    conversion, is_nullable = node.conversion, "null" in node.source.kinds
+    assert conversion
+    skips_null = is_nullable and not conversion.sees_null
+    operations = converter_operations(context, node, skips_null)
+    produces = conversion.produces
+    if produces and skips_null:
+        produces = {"anyOf": [produces, {"type": "null"}]}
+    if not (produces and covers(node.target.as_schema, produces)):
+        operations.append(check(node, misfit(node)))
+    return operations
+
+
+def _array(context: Context, node: Node, is_checked: bool) -> list[ir.Operation]:
+    label, may_omit = (None, False) if node.items is None else for_elements(context, node.items)
+    found: list[ir.Operation] = [ir.Each(label, may_omit)] if label else []
+    return found if is_checked else found + list_checks(context, node, found, may_omit)
+
+
+def _content(context: Context, node: Node) -> ir.Operations:
+    if node.content is None or not (inner := for_member(context, node.content, is_optional=False)):
+        return ()
+    # A validator does not look into a string, so its JSON has not been checked yet.
+    schema = proofs.schema_of(context.plan.nodes[node.content].source)
+    invalid = "JSON in a string that its schema does not allow"
+    valid = ir.Check(schema, in_source=True, place=str(node.where.source), rejects=invalid)
+    return within_text(node, (valid, *inner))
+
+
+def _object(context: Context, index: int) -> list[ir.Operation]:
+    node = context.plan.nodes[index]
+    branches = branches_of(node)
+    if len(branches) < 2:
+        return [*for_branch(context, index, 0)] if branches else []
+    tag, cases = tag_of(node), []
+    for first, plan in branches:
+        variant = plan.source.variants[0]
+        condition: ir.Condition
+        if tag:
+            condition = ir.HasTag(tag, tuple(variant.properties[tag].constants or ()))
+            inner = for_branch(context, index, first)
+        else:
+            condition = ir.Fits(proofs.branch_schema(variant))
+            inner = as_branch_call(context, index, first)
+        cases.append(
+            ir.Case((condition,), inner, tuple(plan.source.properties), plan.target is None)
+        )
+    if not any(case.operations for case in cases):
+        return []
+    if tag:
+        return [ir.Match(tuple(cases))]
+    rivals = "a value that fits several branches, whose rules disagree"
+    overlaps = proofs.may_overlap(node.source)
+    return [
+        ir.Agree(tuple(cases), place=str(node.where.source), rejects=rivals)
+        if overlaps
+        else ir.Match(tuple(cases))
+    ]

@@ -1,0 +1,77 @@
+"""One plan of an API as the adapter that its middleware runs."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from schemashim.compiler.linking.api import operation_pairs
+from schemashim.compiler.linking.field_map import FieldMapBuilder
+from schemashim.compiler.linking.model import Plan, Traffic
+from schemashim.compiler.lowering import lenient
+from schemashim.compiler.lowering.adapters import lowered_bodies
+from schemashim.compiler.lowering.context import Context, Mode, Unit
+from schemashim.compiler.lowering.functions import Finisher
+from schemashim.compiler.outline import Outline
+from schemashim.contract.api_paths import is_skipped
+from schemashim.ir import operations as ir
+from schemashim.ir.adapters import Adapter, inside
+from schemashim.ir.traffic import MessageStep, TrafficAdapter
+from schemashim.runtime.http.api.table import URL
+from schemashim.runtime.media_types import Codec
+from schemashim.runtime.paths import split
+from schemashim.schema.openapi import PARAMETER_PARTS
+
+_ALL_PARTS = ("request", "body", *PARAMETER_PARTS)
+
+
+def lower_traffic(plan: Plan, outlines: dict[str, Outline], skip: list[str]) -> TrafficAdapter:
+    # Webhooks do not pass through the middleware.
+    messages = [one for one in plan.traffic if not one.source.operation.startswith("webhook ")]
+    context = Context(plan, lenient.operations)
+    entries = [Unit(one.node, "root", mode=_mode(plan, one)) for one in messages]
+    finisher = Finisher(context, lowered_bodies(context, entries), outlines, "message")
+    functions, adapter = finisher.adapter(entries)
+    field_map, steps = FieldMapBuilder(plan), {}
+    for message, function in zip(messages, functions, strict=True):
+        if function or message.source != message.target:
+            parts = {*_parts(adapter, (ir.Call(function),))} if function else set()
+            fields = field_map.name(message.node)
+            steps[message.source] = MessageStep(message.target, function, (*sorted(parts),), fields)
+    gone = _gone(plan, skip) if plan.up else ()
+    return TrafficAdapter(replace(adapter, is_lenient=True), steps, gone, field_map.result())
+
+
+def _mode(plan: Plan, message: Traffic) -> Mode:
+    """The application judges a request by itself, but no one judges a response for the caller."""
+    if message.codec is Codec.MERGE_PATCH or message.source.status == URL:
+        return Mode(is_lenient=True, enforces=not plan.up, patch="merge")
+    methods = {key.operation.partition(" ")[0] for key in (message.source, message.target)}
+    is_patch = plan.up and "PATCH" in methods
+    return Mode(is_lenient=True, enforces=not plan.up, patch="plain" if is_patch else "")
+
+
+def _gone(plan: Plan, skip: list[str]) -> tuple[str, ...]:
+    paired = {old.name for old, _ in operation_pairs(plan.mapping)}
+    names = (name for name, one in plan.source.served.items() if one.path and name not in paired)
+    return tuple(name for name in names if not is_skipped(name, skip))
+
+
+def _parts(adapter: Adapter, operations: ir.Operations) -> Iterator[str]:
+    """Those of a message that operations on the whole of it read or write."""
+    for one in operations:
+        match one:
+            case ir.Call(function):
+                yield from _parts(adapter, adapter.functions[function].operations)
+            case ir.Match():
+                yield from _parts(adapter, inside(one))
+            case ir.Move() | ir.KeepNull():
+                yield from (one.source[0], one.target[0])
+            case ir.Hook():
+                yield from (path[0] for path in one.sources + one.targets)
+            case ir.SetAside(paths):
+                yield from (path[0] for path in paths)
+            case ir.Forbid(path):
+                yield str(split(path)[0])
+            case ir.Fill(value=ir.Computed()) | ir.Check(path=None):
+                yield from _ALL_PARTS
+            case ir.Read() | ir.Own() | ir.Fill() | ir.Drop() | ir.Dissolve() | ir.Require():
+                yield one.path[0]

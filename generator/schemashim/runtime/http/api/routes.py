@@ -1,0 +1,112 @@
+"""One message's way along the mappings, between a caller's version and the application's."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from ...contract import argument
+from ...convert.numbers import EXACT_RESULTS
+from ...errors import ContractError, MissingParameter
+from ...field_map import FieldMap
+from ...paths import Place, join, split
+from ...values import Object
+from .parts import Declared, is_spelt_alike
+from .table import URL, Message, MessageKey, Step, Table
+
+
+class Hop(NamedTuple):
+    """One mapping, in one direction."""
+
+    steps: Mapping[MessageKey, Step]
+    gone: tuple[str, ...]
+    fields: FieldMap
+    source_version: str
+    target: Table
+
+
+class Route:
+    def __init__(self, key: MessageKey, message: Message, hops: list[Hop]) -> None:
+        self.is_request = not key.status
+        self.source = message
+        self.last_version: str | None = None
+        """The last that serves the operation, unless all do."""
+        self._steps: list[tuple[Step, FieldMap]] = []
+        self._messages = [message]
+        for hop in hops:
+            if key.operation in hop.gone:
+                self.last_version = hop.source_version
+                break
+            if step := hop.steps.get(key):
+                key = step.target
+                self._steps.append((step, hop.fields))
+            self._messages.append(_described(hop.target, key) or self._messages[-1])
+        self.key = key
+        self.target = self._messages[-1]
+        self.converts = any(step.function for step, _ in self._steps)
+        self.parts = {part for step, _ in self._steps for part in step.parts} | self._restyled()
+        """Those that must be read."""
+        self.declared: dict[str, Declared] = {part: self._declared(part) for part in self.parts}
+        """By any version on the way, since a name that only a later one has must not slip in."""
+
+    def _restyled(self) -> set[str]:
+        return {
+            part
+            for part, declared in self.source.parameters.items()
+            for name, one in declared.items()
+            if not is_spelt_alike(one, self.target.parameters.get(part, {}).get(name))
+        }
+
+    def _declared(self, part: str) -> Declared:
+        own = (message.parameters.get(part, {}) for message in reversed(self._messages))
+        return {name: one for declared in own for name, one in declared.items()}
+
+    def convert(self, message: Object, params: Mapping[str, Any]) -> Object:
+        """In place. An error's path is in the caller's names."""
+        before = EXACT_RESULTS.set(True)
+        try:
+            for index, (step, _) in enumerate(self._steps):
+                try:
+                    if step.params:
+                        assert step.function
+                        message = step.function(message, True, **_arguments(step, params))
+                    elif step.function:
+                        message = step.function(message, True)
+                except ContractError as error:
+                    self.tell_caller(error, index)
+                    raise
+        finally:
+            EXACT_RESULTS.reset(before)
+        return message
+
+    def tell_caller(self, error: ContractError, done: int | None = None) -> None:
+        error.path = join(self.for_caller(place_of(error), done))
+
+    def for_caller(self, place: Place, done: int | None = None) -> Place:
+        """A place in the message after so many steps, or after all, by the caller's names."""
+        done = len(self._steps) if done is None else done
+        steps = reversed(self._steps[:done]) if self.is_request else self._steps[done:]
+        for step, fields in steps:
+            place = fields.renamed(step.fields, place, back=self.is_request)
+        return place
+
+    def changed(self, message: Object) -> Iterator[Place]:
+        """The places in a message, or in a piece of one, that some version names otherwise."""
+        for step, fields in self._steps:
+            yield from fields.changed(step.fields, message)
+
+
+def place_of(error: ContractError) -> Place:
+    steps = split(error.path) if error.path else ()
+    return tuple(step if isinstance(step, str) else step.value for step in steps)
+
+
+def _described(table: Table, key: MessageKey) -> Message | None:
+    operation = table.operations.get(key.operation)
+    if operation is None:
+        return None
+    return operation.request if key.status in ("", URL) else operation.responses.get(key.status)
+
+
+def _arguments(step: Step, params: Mapping[str, Any]) -> Object:
+    if missing := [name for name in step.params if name not in params]:
+        raise MissingParameter(f"the middleware's `params` lack {missing[0]}")
+    return {name: argument(params[name]) for name in step.params}
