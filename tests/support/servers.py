@@ -50,10 +50,25 @@ def serve_wsgi(app):
         thread.join()
 
 
+def configure_django():
+    """Django takes its settings once in a process, so all tests share these."""
+    if django.conf.settings.configured:
+        return
+    django.conf.settings.configure(
+        ROOT_URLCONF=__name__,
+        ALLOWED_HOSTS=["127.0.0.1"],
+        REST_FRAMEWORK={
+            "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+            "DEFAULT_AUTHENTICATION_CLASSES": [],
+            "UNAUTHENTICATED_USER": None,
+        },
+    )
+    django.setup()
+
+
 def django_applications(views):
     """For WSGI and for ASGI, with these views by path. Django has one set for each process."""
-    if not django.conf.settings.configured:
-        django.conf.settings.configure(ROOT_URLCONF=__name__, ALLOWED_HOSTS=["127.0.0.1"])
+    configure_django()
     urlpatterns[:] = [django.urls.path(path, view) for path, view in views.items()]
     django.urls.clear_url_caches()
     return django.core.wsgi.get_wsgi_application(), django.core.asgi.get_asgi_application()
