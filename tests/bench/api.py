@@ -9,6 +9,7 @@ from itertools import pairwise
 from fastapi import FastAPI
 
 from tests.bench import shop
+from tests.bench.floor import floor
 from tests.bench.inputs import generated
 from tests.bench.timing import header, row, shown, side_by_side
 
@@ -92,6 +93,8 @@ def with_middleware(project, peer, loop):
 def measure(project, loop):
     bare, peer = shop.with_routes(FastAPI()), shop.with_cadwyn()
     ours = with_middleware(project, peer, loop)
+    least = shop.with_routes(FastAPI())
+    least.add_middleware(floor)
     bodies = [json.dumps(order).encode() for order in (OLD_ORDER, NEW_ORDER)]
     calls = {
         "GET one order": (50, "/orders/1", b"", b""),
@@ -100,18 +103,27 @@ def measure(project, loop):
         "GET 1,000 orders": (1, "/orders?limit=1000", b"", b""),
         "an operation that no rule touches": (50, "/stock/SKU-1", b"", b""),
     }
-    columns = ("request", "bare application", "we add", "Cadwyn adds", "ratio")
+    columns = ("request", "bare application", "the floor adds", "we add", "Cadwyn adds", "ratio")
     header("A FastAPI request three versions back", *columns)
     for work, (count, target, old, new) in calls.items():
         contenders = {
-            name: partial(requests, loop, count, app, target, body)
-            for name, app, body in (("bare", bare, new), ("ours", ours, old), ("peer", peer, old))
+            "bare": partial(requests, loop, count, bare, target, new),
+            "floor": partial(requests, loop, count, least, target, old),
+            "ours": partial(requests, loop, count, ours, target, old),
+            "peer": partial(requests, loop, count, peer, target, old),
         }
-        assert json.loads(contenders["ours"]()) == json.loads(contenders["peer"]()), work
+        for name in ("floor", "ours"):
+            assert json.loads(contenders[name]()) == json.loads(contenders["peer"]()), (work, name)
         times = {name: seconds / count for name, seconds in side_by_side(contenders).items()}
-        added, theirs = (times[name] - times["bare"] for name in ("ours", "peer"))
-        ours_shown = f"{shown(added)} ({added / times['bare']:.0%})"
-        row(work, shown(times["bare"]), ours_shown, shown(theirs), f"{theirs / added:.1f}x")
+        added = {name: seconds - times["bare"] for name, seconds in times.items()}
+        row(
+            work,
+            shown(times["bare"]),
+            shown(added["floor"]),
+            f"{shown(added['ours'])} ({added['ours'] / times['bare']:.0%})",
+            shown(added["peer"]),
+            f"{added['peer'] / added['ours']:.1f}x",
+        )
 
 
 def run(project):
