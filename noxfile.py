@@ -58,6 +58,23 @@ def corpus(session: nox.Session) -> None:
 
 
 @nox.session(default=False)
+def airflow(session: nox.Session) -> None:
+    """Airflow's execution API behind the middleware, beside its answers under Cadwyn.
+
+    Airflow gets an environment of its own, unless SCHEMASHIM_AIRFLOW_VENV names one that is ready.
+    """
+    if not (SHARED / "data").is_dir():
+        session.skip("../shared/data is not there")
+    venv: str | Path | None = os.environ.get("SCHEMASHIM_AIRFLOW_VENV")
+    if not venv:
+        venv = dev.ROOT / ".nox" / "airflow"
+        python(session, "-m", "venv", venv)
+        requirements = "tests/corpus/airflow/requirements.txt"
+        session.run(venv / "bin" / "python", "-m", "pip", "install", "--quiet", "-r", requirements)
+    python(session, "-m", "tests.corpus.airflow", venv)
+
+
+@nox.session(default=False)
 def acceptance(session: nox.Session) -> None:
     """The cases in ../shared/acceptance."""
     if not (SHARED / "acceptance").is_dir():

@@ -1,0 +1,1 @@
+"""Airflow's execution API under Cadwyn and behind the middleware. `nox -s airflow` runs it."""
