@@ -18,7 +18,6 @@ mappings:
   - old: 2025-04-11
     new: 2025-04-28
     rules:
-      - {field: "* header.airflow-api-version", defaults: ignore}  # LATER: delete
       - {new: TITerminalStatePayload.rendered_map_index}
       - {new: TISuccessStatePayload.rendered_map_index}
       - {new: TIDeferredStatePayload.rendered_map_index}
@@ -27,39 +26,33 @@ mappings:
   - old: 2025-04-28
     new: 2025-05-20
     rules:
-      - {field: "* header.airflow-api-version", defaults: ignore}  # LATER: delete
       - {field: TIRunContext.upstream_map_indexes.*, unfit: reject}
 
   - old: 2025-05-20
     new: 2025-08-10
     rules:
-      - {field: "* header.airflow-api-version", defaults: ignore}  # LATER: delete
       - {new: "* query.include_prior_dates"}
       - {new: "GET /dag-runs/{dag_id}/previous"}
       - {new: DagRun.state}
 
   - old: 2025-08-10
     new: 2025-09-23
-    rules: [{field: "* header.airflow-api-version", defaults: ignore}]  # LATER: delete
 
   - old: 2025-09-23
     new: 2025-10-27
     rules:
-      - {field: "* header.airflow-api-version", defaults: ignore}  # LATER: delete
       # Older workers need an object, although their document allows null.
       - {field: DagRun.conf, convert: {values: [[{}, {}], [{}, null]]}, lossy: true, unfit: reject}
 
   - old: 2025-10-27
     new: 2025-11-05
     rules:
-      - {field: "* header.airflow-api-version", defaults: ignore}  # LATER: delete
       - {new: DagRun.triggering_user_name}
 
   - old: 2025-11-05
     new: 2026-04-06
     unfit: reject
     rules:
-      - {field: "* header.airflow-api-version", defaults: ignore}  # LATER: delete
       - {new: TriggerDAGRunPayload.run_after}
       - {new: TriggerDAGRunPayload.partition_key}
       - {new: TriggerDAGRunPayload.note}
@@ -69,8 +62,7 @@ mappings:
       - {new: "GET /dag-runs/{dag_id}/{run_id}"}
       - {new: "GET /dag-runs/previous"}
       - {new: "GET /dags/{dag_id}"}
-      # LATER: - {old: "GET /dag-runs/{dag_id}/previous", keep: true}
-      - {old: "GET /dag-runs/{dag_id}/previous"}  # LATER: delete
+      - {old: "GET /dag-runs/{dag_id}/previous", keep: true}
       - {old: TIRunContext.upstream_map_indexes, default: null}
       - {new: DagRun.partition_key}
       - {new: DagRunAssetReference.partition_key}
@@ -82,7 +74,6 @@ mappings:
   - old: 2026-04-06
     new: 2026-06-30
     rules:
-      - {field: "* header.airflow-api-version", defaults: ignore}  # LATER: delete
       - {new: TIAwaitingInputStatePayload.timeout}
       - {new: TIAwaitingInputStatePayload.next_kwargs}
       - {new: TIAwaitingInputStatePayload.rendered_map_index}
@@ -113,7 +104,6 @@ mappings:
   - old: 2026-06-30
     new: 2026-10-30
     rules:
-      - {field: "* header.airflow-api-version", defaults: ignore}  # LATER: delete
       - {new: "* query.previous_iteration"}
       - {new: TITerminalStatePayload.retry_reason}
       - {new: TITerminalStatePayload.hostname}
@@ -133,5 +123,4 @@ mappings:
   - old: 2026-10-30
     new: 2026-12-01
     rules:
-      - {field: "* header.airflow-api-version", defaults: ignore}  # LATER: delete
       - {field: TIDeferredStatePayload.trigger_kwargs, unfit: reject}
