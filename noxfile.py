@@ -13,6 +13,8 @@ import dev
 nox.options.default_venv_backend = "none"
 
 SHARED = dev.ROOT.parent / "shared"
+PASSING_DUE = ("serving",)
+"""Files of ../shared/due. Each later moves to ../shared/acceptance, and is found there."""
 IN_PARALLEL = ["-n", "auto", "--dist", "loadgroup"]
 
 
@@ -76,11 +78,11 @@ def airflow(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def acceptance(session: nox.Session) -> None:
-    """The cases in ../shared/acceptance."""
+    """The cases in ../shared/acceptance, and those in ../shared/due that pass."""
     if not (SHARED / "acceptance").is_dir():
         session.skip("../shared/acceptance is not there")
     folder = SHARED / "acceptance"
-    due = (folder / "due" / f"{name}.yaml" for name in ("defaults", "formats", "api"))
+    due = (SHARED / "due" / f"{name}.yaml" for name in PASSING_DUE)
     cases = [*sorted(folder.glob("*.yaml")), *filter(Path.exists, due)]
     python(session, folder / "run", *(session.posargs or cases))
 
