@@ -1,6 +1,6 @@
 """The callers who ask for one version in one way, and what becomes of their requests."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 from ...errors import ContractError
@@ -8,7 +8,6 @@ from ..conditions import suffix_for
 from ..exchange import Head, Pass, Request, Response, consumer_of
 from ..headers import Headers
 from .links import LINKS, Links
-from .plans import Plan
 from .problems import problem
 from .service import Service
 
@@ -35,7 +34,10 @@ class Callers(Pass):
         self.is_current = version == service.source
         self.has_other_urls = bool(prefix[1]) or service.has_other_urls(version)
         self.tag_suffix = suffix_for(version)
+        self.rewritten_headers = {*LINKS, "etag", *dict(headers)}
+        """A response that has none of these only needs ours appended."""
         self.router = service.router(version)
+        self.plan = cache(partial(service.plan, version))
         self.is_untouched = cache(self._is_untouched)
         super().__init__(headers, watched=LINKS if self.has_other_urls else ())
 
@@ -43,9 +45,6 @@ class Callers(Pass):
     def needs_routing(self) -> bool:
         operations = self.service.table(self.version).operations.values()
         return not self.is_current or self.has_other_urls or any(one.is_kept for one in operations)
-
-    def plan(self, operation: str) -> Plan | None:
-        return self.service.plan(self.version, operation)
 
     def _is_untouched(self, operation: str) -> bool:
         """Whether the application serves the operation as it is, but for its base path."""
