@@ -3,7 +3,7 @@
 
 import re
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 
 class Codec(StrEnum):
@@ -19,15 +19,15 @@ class Codec(StrEnum):
     EVENT_DATA = "event-data"
     """Server-sent events, whose schema describes the JSON in each one's data."""
 
-    @property
+    @cached_property
     def is_stream(self) -> bool:
         return self in (Codec.LINES, Codec.EVENTS, Codec.EVENT_DATA)
 
-    @property
+    @cached_property
     def is_form(self) -> bool:
         return self in (Codec.FORM, Codec.MULTIPART)
 
-    @property
+    @cached_property
     def is_json(self) -> bool:
         """Whether a body is one JSON value in the shape of its schema."""
         return self in (Codec.JSON, Codec.MERGE_PATCH)

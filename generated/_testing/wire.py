@@ -93,7 +93,9 @@ class MessageType:
             for part, own in pairs.items()
         }
         message = mapped(message, lambda value: str(value) if isinstance(value, str) else value)
-        return message | ({self.body_key: decode_exact(wire.body)} if wire.body else {})
+        if wire.body:
+            message[self.body_key] = decode_exact(wire.body)
+        return message
 
 
 def exchange(

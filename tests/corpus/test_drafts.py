@@ -75,3 +75,8 @@ def test_notebooks_get_their_marker_and_their_cells(project):
     old = {"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": [{"cells": [cell]}]}
     new = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]}
     assert sample.adapt(old, to="4.4") == new
+
+
+def test_stripes_documents_need_no_skipped_operation(project):
+    drafted(project, DATA / "stripe/2020-09.json", DATA / "stripe/2021-06.json")
+    assert "skip:" not in project.read("specs/sample/contract.yaml")

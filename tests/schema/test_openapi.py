@@ -2,7 +2,7 @@
 
 import pytest
 
-from schemashim.schema.openapi import Parameter
+from schemashim.schema.bodies import Style
 from schemashim.source.findings import Refused
 from tests.schema.reading import read_api
 
@@ -104,10 +104,9 @@ def test_operations(tmp_path):
         True,
         15,
     )
-    assert put.path_parameters == {"id": {"type": "integer"}}
-    assert put.request.query == {"tags": Parameter("form", explode=False)}
-    assert put.request.header == {"x-key": Parameter("simple", explode=False)}
-    assert {status: one.media_types for status, one in put.responses.items()} == {
+    assert put.request.styles["query"] == {"tags": Style("form", explode=False)}
+    assert put.request.styles["header"] == {"x-key": Style("simple", explode=False)}
+    assert {status: tuple(one.bodies) for status, one in put.responses.items()} == {
         "200": ("application/json",),
         "4XX": (),
     }
@@ -125,7 +124,7 @@ def test_operations(tmp_path):
 )
 def test_digest_of_a_body_that_is_not_json(tmp_path, old, new, is_same):
     before, after = (
-        read_api(tmp_path, text).operations["PUT /orders/{id}"].responses["4XX"].other_body
+        read_api(tmp_path, text).operations["PUT /orders/{id}"].responses["4XX"].opaque
         for text in (SHOP, SHOP.replace(old, new))
     )
     assert (before == after) is is_same
@@ -191,5 +190,5 @@ definitions:
         "PUT_pets": message(query=fields(), header=fields()),
     }
     assert api.base_paths == ("/v2",)
-    assert api.operations["POST /pets"].request.query["ids"] == Parameter("pipeDelimited", False)
-    assert api.operations["PUT /pets"].request.other_body is not None
+    assert api.operations["POST /pets"].request.styles["query"]["ids"] == Style("pipeDelimited", False)
+    assert [body.codec for body in api.operations["PUT /pets"].request.bodies.values()] == ["form", "multipart"]

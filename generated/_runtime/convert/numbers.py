@@ -80,7 +80,7 @@ def scale(
 
 
 def int_to_decimal(number: Number, *, places: int, lossy: bool = False, at: str = "") -> str:
-    is_short = type(number) is int and -_TOO_LARGE < number < _TOO_LARGE
+    is_short = type(number) is int and abs(number) < _TOO_LARGE
     text = str(number) if is_short else int_to_digits(number, lossy, at)
     if len(text) <= places + 1:
         text = text.zfill(places + 1 + (text[0] == "-"))
@@ -91,4 +91,6 @@ def decimal_to_int(text: str, *, places: int, lossy: bool = False, at: str = "")
     if not _DECIMAL.fullmatch(text):
         raise Unrepresentable("expected a decimal number such as 15.00", at)
     whole, _, fraction = text.partition(".")
+    if len(fraction) <= places:
+        return int(whole + fraction.ljust(places, "0"))
     return _quotient(int(whole + fraction) * 10**places, 10 ** len(fraction), lossy, at)

@@ -9,7 +9,7 @@ from ..media_types import Codec, charset
 from . import bodies
 from .conditions import READS
 from .exchange import Exchange, Head, Relay, Request, Response
-from .headers import OF_THE_BYTES, OF_THE_SUCCESS, Headers, in_utf_8, value_of, without
+from .headers import OF_THE_BYTES, OF_THE_SUCCESS, Headers, in_utf_8, without
 from .readers import MalformedBody, RequestTooLarge, UnsupportedMediaType
 
 _STATUSES: dict[type[ContractError], int] = {
@@ -53,7 +53,8 @@ class Reply(ABC):
     def __init__(self, exchange: Adapting, head: Head) -> None:
         self._exchange = exchange
         self._head = head
-        self._content_type = value_of(head.headers, "content-type")
+        self._by_name = dict(head.headers)
+        self._content_type = self._by_name.get("content-type", "")
 
     @abstractmethod
     def adapt_whole(self, body: bytes) -> Response: ...

@@ -135,30 +135,27 @@ class _Relaying:
     def __init__(self, exchange: Exchange, send: Send) -> None:
         self._exchange = exchange
         self._send = send
-        self._relay = Relay(None)
+        self._relay: Relay | None = None
         self._held: Message | None = None
 
     async def __call__(self, message: Message) -> None:
-        if message["type"] == _START:
+        kind = message["type"]
+        if kind == _START:
             head = Head(message["status"], decoded(message.get("headers", ())))
             self._relay, self._held = self._exchange.relay(head), message
-            await self._start()
-        elif message["type"] == _BODY:
+        elif kind == _BODY and self._relay:
             last = not message.get("more_body")
             body = self._relay.feed(bytes(message.get("body", b"")), last=last)
-            await self._start()
-            if body or last:
-                await self._send({**message, "body": body})
-        elif message["type"] == _TRAILERS and type(self._relay) is not Relay:
+            message = {**message, "body": body}
+        elif kind == _TRAILERS and type(self._relay) is not Relay:
             trailers = without(decoded(message.get("headers", ())), DIGESTS)
-            await self._send({**message, "headers": encoded(trailers)})
-        else:
-            await self._send(message)
-
-    async def _start(self) -> None:
-        if self._held and (head := self._relay.head):
+            message = {**message, "headers": encoded(trailers)}
+        if self._held and self._relay and (ready := self._relay.head):
             start, self._held = self._held, None
-            await self._send({**start, "status": head.status, "headers": encoded(head.headers)})
+            await self._send({**start, "status": ready.status, "headers": encoded(ready.headers)})
+        is_nothing_yet = kind == _BODY and not message.get("body") and message.get("more_body")
+        if kind != _START and not is_nothing_yet:
+            await self._send(message)
 
 
 def _adding(added: Pass, request: AsgiRequest, send: Send) -> Send:
@@ -224,14 +221,12 @@ def _rewritten(request: AsgiRequest, forward: Forward) -> Scope:
         scope["method"] = forward.method
     if forward.query is not None:
         scope["query_string"] = forward.query.encode("latin-1")
-    added = [(name, line) for name, value in changes.items() for line in _lines(value)]
-    kept = [line for line in scope["headers"] if line[0].lower().decode("latin-1") not in changes]
-    scope["headers"] = kept + encoded(added)
+    lines = [line for line in scope["headers"] if line[0].lower().decode("latin-1") not in changes]
+    for name, value in changes.items():
+        for line in [value] if isinstance(value, str) else value or ():
+            lines.append((name.encode("latin-1"), line.encode("latin-1")))
+    scope["headers"] = lines
     # A file that is sent by its name would go round the relay.
     if extensions := scope.get("extensions"):
         scope["extensions"] = {k: v for k, v in extensions.items() if k not in _SENDING_FILES}
     return scope
-
-
-def _lines(value: str | list[str] | None) -> list[str]:
-    return [value] if isinstance(value, str) else value or []

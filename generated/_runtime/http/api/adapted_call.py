@@ -7,23 +7,25 @@ from ...decoding import decode_lenient
 from ...errors import ContractError, Unrepresentable
 from ...media_types import Codec, codec_of
 from ...paths import join
-from ...values import copied
+from ...values import Object, copied
 from ..exchange import Forward, Head, Relay, Request, Response
-from ..headers import OF_THE_BYTES
+from ..headers import DIGESTS
 from ..patches import patched_parts
 from ..readers import BodyReader, NoBody, UnsupportedMediaType
 from .call import Call
 from .callers import Callers
 from .header_parts import HeaderParts
 from .links import rewrite_urls
-from .plans import Plan, documented_type, is_opaque
+from .plans import Plan, is_opaque
 from .problems import UnknownOperation
 from .replies import ApiReply
-from .request_body import RequestBody, read_body
+from .request_body import FormReader, RequestBody, read_body
 from .routing import Match
 from .urls import Url
 
 _Changes = dict[str, Any]
+_Body = bytes | IO[bytes] | None
+_WITHOUT_DIGESTS = dict.fromkeys(DIGESTS)
 
 
 class AdaptedCall(Call):
@@ -47,7 +49,7 @@ class AdaptedCall(Call):
     def _choose_body(self, content_type: str) -> None:
         plan, service = self._plan, self.callers.service
         message = plan.operation.request
-        kind = documented_type(message, content_type)
+        kind = plan.documented_type(content_type)
         if kind is None:
             self._is_opaque = is_opaque(message, content_type)
             if plan.reads_body and not self._is_opaque:
@@ -68,53 +70,69 @@ class AdaptedCall(Call):
 
     def forward(self) -> Forward:
         plan, request = self._plan, self.request
-        headers: _Changes = {**plan.asks_for, **self._conditions()}
+        headers: _Changes = {**plan.asks_for}
+        if request.is_conditional:
+            headers |= self._conditions()
         for kind, own in plan.media_types.items():
             if kind in (accept := request.header("accept")).lower():
                 headers["accept"] = f"{accept}, {own}"
         if self._kind in plan.request_types:
             headers["content-type"] = plan.request_types[self._kind]
-        query, body = None, None
-        if plan.changes_requests or plan.is_moved or self.reader:
-            query, body = self._adapt_request(headers)
-        else:
-            self._move(None)
-        self._method = plan.target.method if plan.changes_method else request.method
+        url: tuple[str | None, str | None] = None, None
+        body = None
+        if plan.changes_parameters:
+            url, body = self._adapt_message(headers)
+        elif plan.changes_requests or self.reader:
+            _, body = self._adapt_body({}, headers)
+        own_path, query = url
+        if own_path is not None or self._base != self._match.base:
+            self._path = self._match.moved(self._path, self._base, own_path)
+        if plan.may_be_hidden:
+            self._require_reached()
+        if plan.changes_method:
+            self._method = plan.target.method
         return Forward(self._method, self._other_path, query, headers, body)
 
-    def _adapt_request(self, headers: _Changes) -> tuple[str, bytes | IO[bytes] | None]:
-        """Gives the query and the body, and adds to the changes of the headers."""
+    def _adapt_message(self, headers: _Changes) -> tuple[tuple[str | None, str], _Body]:
+        """Gives the operation's own path, the query and the body, and adds to `headers`."""
         route, request = self._route, self.request
-        url, header_parts = (
-            Url(route, self._match, request.query),
-            HeaderParts(route, request.lines),
-        )
-        parameters, body = url.message | header_parts.message, self._body()
-        values = body.values if body else []
-        has_new_links = self._links_for_application(values)
-        messages = [copied(parameters) | {"request": value} for value in values] or [parameters]
-        params = self.params
-        adapted = [route.convert(message, params) for message in messages]
+        url = Url(route, self._match, request.query)
+        header_parts = HeaderParts(route, request.lines)
+        adapted, body = self._adapt_body(url.message | header_parts.message, headers)
         try:
-            self._move(url.path(adapted[0], self._plan.target))
-            headers |= header_parts.changes(adapted[0])
-            query, values = url.query(adapted[0]), [m["request"] for m in adapted if "request" in m]
-            if values and body is None:
-                raise UnsupportedMediaType("a value must move into this body, which cannot be read")
-            if body is None or not (has_new_links or self._must_write_body):
-                return query, None
-            headers |= dict.fromkeys(OF_THE_BYTES)
-            if body.content_type or not values:
-                headers["content-type"] = body.content_type if values else None
-            return query, body.written(values) if values else b""
-        except Unrepresentable as error:
+            headers |= header_parts.changes(adapted)
+            return (url.path(adapted, self._plan.target), url.query(adapted)), body
+        except ContractError as error:
             route.tell_caller(error)
             raise
 
-    @property
-    def _must_write_body(self) -> bool:
-        is_kept_in_memory = self.reader is None or self.reader.body or self.reader.is_empty
-        return "request" in self._route.parts or self._plan.drops_body or not is_kept_in_memory
+    def _adapt_body(self, parameters: Object, headers: _Changes) -> tuple[Object, _Body]:
+        """Gives the adapted message and the body to send, and adds to `headers`."""
+        route, params, body = self._route, self.params, self._body()
+        values = body.values if body else []
+        has_new_links = self.callers.has_other_urls and self._links_for_application(values)
+        if len(values) > 1:  # Each record is adapted with the parameters as they were sent.
+            messages = [copied(parameters) | {"request": value} for value in values]
+        else:
+            messages = [parameters | {"request": values[0]} if values else parameters]
+        adapted = [route.convert(message, params) for message in messages]
+        values = [message["request"] for message in adapted if "request" in message]
+        if values and body is None:
+            raise UnsupportedMediaType("a value must move into this body, which cannot be read")
+        must_write = "request" in route.parts or self._plan.drops_body or has_new_links
+        if body is None or not (must_write or isinstance(self.reader, FormReader)):
+            return adapted[0], None
+        headers |= _WITHOUT_DIGESTS
+        if not values:
+            headers["content-type"] = None
+            return adapted[0], b""
+        if body.content_type:
+            headers["content-type"] = body.content_type
+        try:
+            return adapted[0], body.written(values)
+        except ContractError as error:
+            route.tell_caller(error)
+            raise
 
     def _body(self) -> RequestBody | None:
         """None where it goes on as it came."""
@@ -135,7 +153,7 @@ class AdaptedCall(Call):
                     raise Unrepresentable(detail, join(["request", *place[1:]]))
 
     def _links_for_application(self, values: list[Any]) -> bool:
-        urls = values and self.callers.has_other_urls and self._route.source.bodies[self._kind].urls
+        urls = values and self._route.source.bodies[self._kind].urls
         if not urls:
             return False
         types = self.callers.service.table(self.callers.version).urls
@@ -143,18 +161,11 @@ class AdaptedCall(Call):
         changed = [rewrite_urls(value, urls, types, rewrite) for value in values]
         return any(changed)
 
-    def _move(self, own_path: str | None) -> None:
-        """`own_path` is the operation's in the application, if it is not the one that was sent."""
-        match, plan = self._match, self._plan
-        if own_path is not None or self._base != match.base:
-            self._path = match.moved(self._path, self._base, own_path)
-        if plan.may_be_hidden:
-            service = self.callers.service
-            reached = service.router(service.source).find(
-                plan.target.method, match.root + self._path
-            )
-            if reached and reached.operation.name != plan.target.name:
-                raise UnknownOperation(f"version {self.callers.version} has no such operation")
+    def _require_reached(self) -> None:
+        target, service = self._plan.target, self.callers.service
+        reached = service.router(service.source).find(target.method, self._match.root + self._path)
+        if reached and reached.operation.name != target.name:
+            raise UnknownOperation(f"version {self.callers.version} has no such operation")
 
     def refuse(self, error: ContractError) -> Response:
         is_unknown = isinstance(error, UnknownOperation)

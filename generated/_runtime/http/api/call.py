@@ -10,9 +10,7 @@ from ..conditions import conditions, with_tag_suffix
 from ..exchange import Forward, Head, HeaderChanges, Relay, Request, Response
 from ..headers import Headers, merged
 from .callers import Callers
-from .links import LINKS, Links
-
-_OF_THE_VERSION = {*LINKS, "etag"}
+from .links import Links
 
 
 class Call(Adapting):
@@ -51,12 +49,13 @@ class Call(Adapting):
         return Relay(self.versioned(head))
 
     def versioned(self, head: Head) -> Head:
-        headers = head.headers
-        if not _OF_THE_VERSION.isdisjoint(dict(headers)):
-            if self.callers.has_other_urls:
-                headers = self.links.in_headers(head, self._method)
-            headers = with_tag_suffix(headers, self._tag_suffix)
-        return Head(head.status, merged(headers, self.callers.headers))
+        headers, callers = head.headers, self.callers
+        if callers.rewritten_headers.isdisjoint(dict(headers)):
+            return Head(head.status, headers + callers.headers)
+        if callers.has_other_urls:
+            headers = self.links.in_headers(head, self._method)
+        headers = with_tag_suffix(headers, self._tag_suffix)
+        return Head(head.status, merged(headers, callers.headers))
 
     def refusal(self, status: int, error: ContractError, headers: Headers, **more: Any) -> Response:
         headers = headers or self.callers.headers

@@ -2,7 +2,7 @@
 """What is decided once for one operation of a caller's version."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ...media_types import Codec, codec_of, essence, normalized, parameters
@@ -43,6 +43,7 @@ class Plan:
             for status, message in (target.responses if target else {}).items()
         }
         self.answer = lru_cache(64)(self._answer)
+        self.documented_type = lru_cache(64)(partial(documented_type, operation.request))
         self.is_moved = self.target.name != operation.name
         self.changes_method = self.target.method != operation.method
         rivals = theirs.operations.keys() - {self.target.name}
@@ -67,6 +68,9 @@ class Plan:
         changed = {status for status in self.responses if self._changes(status)}
         self.changes_successes = self._described(200) in changed or any(
             status.startswith("2") for status in changed
+        )
+        self.changes_parameters = self.is_moved or any(
+            route.parts - {"request"} for route in self.requests.values()
         )
         self.changes_requests = bool(self.drops_body or self.request_types) or any(
             route.parts for route in self.requests.values()

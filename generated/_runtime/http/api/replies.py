@@ -12,7 +12,7 @@ from .. import bodies
 from ..adapting import Reply
 from ..bodies import Event
 from ..exchange import Head, Relay, Response
-from ..headers import Headers, value_of, without
+from ..headers import Headers, without
 from .call import Call
 from .header_parts import HeaderParts
 from .links import rewrite_urls
@@ -36,6 +36,7 @@ class ApiReply(Reply):
         """Its route, if the response may name its fields."""
         self._urls = self._body.urls if self._body and call.callers.has_other_urls else None
         self._changes_body = self._route is not None and "body" in self._route.parts
+        self._is_compressed = self._by_name.get("content-encoding", "") not in ("", "identity")
 
     def relay(self) -> Relay:
         route, body, codec = self._route, self._body, codec_of(self._content_type)
@@ -54,7 +55,7 @@ class ApiReply(Reply):
                 f"a response of the type {self._content_type:.80} is not adapted"
             )
             return self._failed(error) if self._changes_body else self.unread()
-        elif value_of(self._head.headers, "content-encoding") not in ("", "identity"):
+        elif self._is_compressed:
             codec = Codec.JSON  # It will not be decoded, and must not pass for some other text.
         try:
             return self.relay_as(codec)
@@ -105,13 +106,12 @@ class ApiReply(Reply):
         try:
             data = decode_lenient(self.text(body))
         except InvalidJson:
-            is_encoded = value_of(self._head.headers, "content-encoding") not in ("", "identity")
-            if self._changes_body and (self._head.status < 300 or is_encoded):
+            if self._changes_body and (self._head.status < 300 or self._is_compressed):
                 raise
             return self._as_it_came(body)  # Such as a proxy's own error.
         renamed = self._request and in_callers_names(self._request, data)
         data = renamed or data
-        has_new_links = self._links_for_caller(data)
+        has_new_links = self._urls and self._links_for_caller(data)
         if self._changes_body and self._body:
             return self._written(*self._adapted(data))
         if renamed or has_new_links:
@@ -147,8 +147,7 @@ class ApiReply(Reply):
         return [*without(headers, changes), *added], adapted.get("body", ABSENT)
 
     def _links_for_caller(self, data: Any) -> bool:
-        if not self._urls:
-            return False
+        assert self._urls
         service = self._exchange.callers.service
         types = service.table(service.source).urls
         return rewrite_urls(data, self._urls, types, self._exchange.links.for_caller)
@@ -158,7 +157,8 @@ class ApiReply(Reply):
         call.callers.record(call.request, "ok", facts_kept=None if is_adapted else True)
 
     def _adapted_record(self, data: Any) -> Any:
-        self._links_for_caller(data)
+        if self._urls:
+            self._links_for_caller(data)
         _, adapted = self._adapted(data)
         if adapted is ABSENT:
             raise Unrepresentable("the caller's version has no such record", "body")

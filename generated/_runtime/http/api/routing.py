@@ -128,20 +128,19 @@ class _Templates:
         return self.find("GET", base, path) if method == "HEAD" else None
 
     def _exact(self, method: str, path: str) -> Operation | None:
-        return (
-            self._concrete.get((method, path))
-            or self._among((method, path.count("/")), path)
-            or self._among((method, None), path)
-        )
+        if operation := self._concrete.get((method, path)):
+            return operation
+        for key in ((method, path.count("/")), (method, None)):
+            if operations := self._templated.get(key):
+                found = (self._patterns.get(key) or self._compile(key)).fullmatch(path)
+                if found and found.lastindex:
+                    return operations[found.lastindex - 1]
+        return None
 
-    def _among(self, key: tuple[str, int | None], path: str) -> Operation | None:
-        if (operations := self._templated.get(key)) is None:
-            return None
-        if key not in self._patterns:
-            patterns = (_pattern(one.path, one.patterns) for one in operations)
-            self._patterns[key] = re.compile("|".join(f"{one}()" for one in patterns))
-        found = self._patterns[key].fullmatch(path)
-        return operations[found.lastindex - 1] if found and found.lastindex else None
+    def _compile(self, key: tuple[str, int | None]) -> re.Pattern[str]:
+        patterns = (_pattern(one.path, one.patterns) for one in self._templated[key])
+        self._patterns[key] = re.compile("|".join(f"{one}()" for one in patterns))
+        return self._patterns[key]
 
 
 def counterpart_base(base: str, ours: Sequence[str], theirs: Sequence[str]) -> str:

@@ -111,4 +111,6 @@ class Service:
             {table.base_paths, *(one.base_paths for one in table.operations.values())}
             for table in (self.table(version), self.table(self.source))
         ]
-        return bases[0] != bases[1] or any(status == URL for hop in hops for _, status, _ in hop.steps)
+        return bases[0] != bases[1] or any(
+            status == URL for hop in hops for _, status, _ in hop.steps
+        )

@@ -3,6 +3,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from ...media_types import Codec
@@ -109,7 +110,7 @@ class Operation:
         read: Object = {"request": Message.read(data["request"]), "responses": responses}
         return cls(**data | read)
 
-    @property
+    @cached_property
     def name(self) -> str:
         return f"{self.method} {self.path}"
 

@@ -80,6 +80,8 @@ def undeclared_keys(context: Context, plan: ObjectPlan) -> Iterator[ir.Operation
     if plan.trims:
         loses = "undeclared keys that do not fit are dropped"
         yield ir.Undeclared(declared, "drop", schema, place=place, loses=loses)
-    elif target.values is None or (target.is_map and len(target.variants) == 1):
+    elif target.values is None or (
+        context.mode.enforces and target.is_map and len(target.variants) == 1
+    ):
         rejects = "an undeclared key that the target cannot hold"
         yield ir.Undeclared(declared, "reject", schema, place=place, rejects=rejects, final=True)
