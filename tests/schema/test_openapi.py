@@ -56,6 +56,14 @@ def message(**properties):
     return fields(properties, **properties) | {"additionalProperties": False}
 
 
+def request(path=None, **properties):
+    """Its path and its cookies may be left out."""
+    own = message(**properties)
+    path = (path or fields()) | {"additionalProperties": False}
+    own["properties"] |= {"path": path, "cookie": fields()}
+    return own
+
+
 def test_messages_are_definitions(tmp_path):
     api = read_api(tmp_path, SHOP)
     assert api.types == {
@@ -69,7 +77,8 @@ def test_messages_are_definitions(tmp_path):
         "webhook paid": "webhook_paid",
     }
     definitions, text, order = api.schema.definitions, {"type": "string"}, {"$ref": "#/$defs/Order"}
-    assert definitions["PUT_orders_by_id"] == message(
+    assert definitions["PUT_orders_by_id"] == request(
+        path=fields(["id"], id={"type": "integer"}),
         request={"$ref": "#/$defs/Order_request"},
         query=fields(tags={"type": "array"}),
         header=fields(["x-key"], **{"x-key": text}),
@@ -78,7 +87,7 @@ def test_messages_are_definitions(tmp_path):
         body=order, header=fields(["etag"], etag=text)
     )
     assert definitions["PUT_orders_by_id_4XX"] == message(header=fields())
-    assert definitions["webhook_paid"] == message(request=order, query=fields(), header=fields())
+    assert definitions["webhook_paid"] == request(request=order, query=fields(), header=fields())
 
 
 def test_only_types_that_differ_have_a_request_form(tmp_path):
@@ -95,7 +104,7 @@ def test_only_types_that_differ_have_a_request_form(tmp_path):
 
 def test_operations(tmp_path):
     api = read_api(tmp_path, SHOP)
-    assert (api.version, api.base_paths) == ("1.10", ("/v1", ""))
+    assert (api.version, api.base_paths) == ("1.10", ("/v1", "/{}", ""))
     assert api.document["components"]["schemas"]["Zip"]["example"] == "02134"
     put = api.operations["PUT /orders/{id}"]
     assert (put.method, put.path, put.deprecated, put.position.line) == (
@@ -183,12 +192,17 @@ definitions:
     api, pet = read_api(tmp_path, text), {"$ref": "#/$defs/Pet"}
     assert api.schema.definitions == {
         "Pet": {"type": ["object", "null"]},
-        "POST_pets": message(
+        "POST_pets": request(
             request=pet, query=fields(["ids"], ids={"type": "array"}), header=fields()
         ),
         "POST_pets_default": message(body=pet, header=fields(left={"type": "integer"})),
-        "PUT_pets": message(query=fields(), header=fields()),
+        "PUT_pets": request(request=fields(photo={}), query=fields(), header=fields())
+        | {"required": ["query", "header"]},
     }
     assert api.base_paths == ("/v2",)
-    assert api.operations["POST /pets"].request.styles["query"]["ids"] == Style("pipeDelimited", False)
-    assert [body.codec for body in api.operations["PUT /pets"].request.bodies.values()] == ["form", "multipart"]
+    assert api.operations["POST /pets"].request.styles["query"]["ids"] == Style(
+        "pipeDelimited", False
+    )
+    assert [body.codec for body in api.operations["PUT /pets"].request.bodies.values()] == [
+        "multipart"
+    ]
