@@ -11,13 +11,16 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import parse_options_header
 
 from ...errors import Unrepresentable
-from ...media_types import charset, parameters
+from ...media_types import Codec, charset, codec_of, parameters
 from ..readers import MalformedBody, UnsupportedMediaType
 from .parameters import Pair
+from .parts import Declared
 from .request_body import FormReader
+from .table import Parameter
 
 _IN_MEMORY = 1024 * 1024
 _CHUNK = 64 * 1024
+_OF_A_FIELD = (b"content-disposition", b"content-type")
 _QUOTED = rb'"(?:[^"\\]|\\.)*"'
 _NAME = re.compile(rb"((?:^|;)\s*name\s*=\s*)(?:%b|[^;]*)|%b" % (_QUOTED, _QUOTED), re.IGNORECASE)
 
@@ -34,6 +37,14 @@ class _Section:
 
     def header(self, name: bytes) -> bytes:
         return next((value for key, value in self.headers if key.lower() == name), b"")
+
+    @property
+    def content_type(self) -> str:
+        return self.header(b"content-type").decode("latin-1")
+
+    @property
+    def is_json(self) -> bool:
+        return codec_of(self.content_type) is Codec.JSON
 
 
 class _Upload(str):
@@ -95,11 +106,8 @@ class Multipart(FormReader):
             raise MalformedBody("expected a name for each part of the form")
         section.name = options[b"name"].decode(errors="replace")
         section.is_file = b"filename" in options
-        if (
-            not section.is_file
-            and charset(section.header(b"content-type").decode("latin-1")) != "utf-8"
-        ):
-            raise UnsupportedMediaType("expected the fields of the form in UTF-8")
+        if not section.is_file:
+            _require_utf_8(section)
 
     def _add_content(self, content: bytes) -> None:
         section = self._sections[-1]
@@ -114,9 +122,15 @@ class Multipart(FormReader):
     def is_empty(self) -> bool:
         return self._parser is None
 
-    def pairs(self) -> list[Pair]:
+    def pairs(self, declared: Declared) -> list[Pair]:
         if not self._is_complete:
             raise MalformedBody("expected the end of the multipart form")
+        for section in self._sections:
+            # A browser can only label a field as JSON by sending it as a file.
+            if section.is_file and section.is_json and _has_fields(declared.get(section.name)):
+                _require_utf_8(section)
+                self.count(section.length)
+                section.is_file = False
         return [Pair(one.name, self._text(one), one) for one in self._sections]
 
     def _text(self, section: _Section) -> str:
@@ -133,9 +147,17 @@ class Multipart(FormReader):
 
     def written(self, pairs: list[Pair]) -> IO[bytes]:
         delimiter = b"--" + self._boundary
+        json_parts = {one.name: one for one in self._sections if one.is_json and not one.is_file}
+        names = {pair.name for pair in pairs}
+        moved = next((one for name, one in json_parts.items() if name not in names), None)
         for pair in pairs:
             section = pair.text.section if isinstance(pair.text, _Upload) else pair.raw
-            lines = (b": ".join(header) + b"\r\n" for header in _headers(pair.name, section))
+            headers = _headers(pair.name, section)
+            if section is None and pair.text.startswith(("{", "[")):
+                # Frameworks decode a field by its own content type, so rewritten JSON keeps that.
+                like = _headers(pair.name, json_parts.get(pair.name, moved))
+                headers = [one for one in like if one[0].lower() in _OF_A_FIELD]
+            lines = (b": ".join(header) + b"\r\n" for header in headers)
             self._output.writelines([delimiter, b"\r\n", *lines, b"\r\n"])
             if section is None and delimiter in pair.text.encode():
                 raise Unrepresentable("this text holds the boundary of the form", "request")
@@ -148,6 +170,16 @@ class Multipart(FormReader):
     def close(self) -> None:
         self._contents.close()
         self._output.close()
+
+
+def _require_utf_8(section: _Section) -> None:
+    if charset(section.content_type) != "utf-8":
+        raise UnsupportedMediaType("expected the fields of the form in UTF-8")
+
+
+def _has_fields(parameter: Parameter | None) -> bool:
+    """Whether it is an object, or a list of objects."""
+    return parameter is not None and "object" in (*parameter.types, *parameter.members.get("*", ()))
 
 
 def _headers(name: str, section: _Section | None) -> list[tuple[bytes, bytes]]:

@@ -1,8 +1,8 @@
 """One parameter or one field of a form, between its texts and its value, in OpenAPI's styles."""
 
+import json
 import re
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -38,6 +38,8 @@ class Nesting(NamedTuple):
     has_indices: bool = True
     """Else a list of scalars repeats `name[]`."""
     is_json: bool = False
+    repeats_json: bool = False
+    """A list repeats its name, with the JSON of one element each time."""
 
     @classmethod
     def of(cls, suffixes: Iterable[str]) -> "Nesting":
@@ -65,9 +67,10 @@ def read(name: str, pairs: list[Pair], parameter: Parameter) -> Any:
     texts = [pair.text for pair in pairs]
     if texts == [""]:
         return BLANK
-    if is_json(texts, parameter):
-        with suppress(InvalidJson):
-            return decode_lenient(texts[0].encode())
+    if is_json_elements(texts, parameter):
+        return [*map(_decoded, texts)]
+    if is_json(texts, parameter) and (value := _decoded(texts[0])) is not texts[0]:
+        return value
     is_joined = parameter.style == "simple" or (parameter.style and not parameter.explode)
     if is_nested(parameter) and is_joined and parameter.style != "json":
         parts = [part for text in texts for part in _split(text, parameter)]
@@ -85,8 +88,30 @@ def read(name: str, pairs: list[Pair], parameter: Parameter) -> Any:
 
 def is_json(texts: list[str], parameter: Parameter) -> bool:
     """A form's document often leaves out that a nested field is JSON."""
-    may_be = is_nested(parameter) and not parameter.style and texts[0].startswith(("{", "["))
+    may_be = is_nested(parameter) and not parameter.style and _starts(texts[0], "{", "[")
     return len(texts) == 1 and (may_be or parameter.style == "json")
+
+
+def is_json_elements(texts: list[str], parameter: Parameter) -> bool:
+    """OpenAPI's default for a form's list of objects."""
+    is_list = "array" in parameter.types and "object" in parameter.members.get("*", ())
+    return is_list and not parameter.style and any(_starts(text, "{") for text in texts)
+
+
+def _starts(text: str, *brackets: str) -> bool:
+    return text.lstrip().startswith(brackets)
+
+
+def _decoded(text: str) -> Any:
+    """Text that is no JSON stays text, unless a laxer parser would find fields in it."""
+    try:
+        return decode_lenient(text.encode())
+    except InvalidJson:
+        try:
+            json.loads(text)
+        except (ValueError, RecursionError):
+            return text
+        raise
 
 
 def _typed(text: Any, types: Collection[str]) -> Any:
@@ -138,8 +163,10 @@ def _add(node: Object, key: str, text: str) -> None:
 def write(name: str, value: Any, parameter: Parameter, nesting: Nesting | None) -> list[Pair]:
     """`nesting` is that of the caller, where it is to be followed."""
     is_container = isinstance(value, dict | list)
+    if nesting and nesting.repeats_json and isinstance(value, list):
+        return [Pair(name, one if isinstance(one, str) else _json(one)) for one in value]
     if parameter.style == "json" or (is_container and nesting and nesting.is_json):
-        return [Pair(name, encode_lenient(value).decode())]
+        return [Pair(name, _json(value))]
     if not is_container:
         return [] if value is None else [Pair(name, _text(value))]
     if nesting or parameter.style == "deepObject":
@@ -185,4 +212,8 @@ def _write_tree(name: str, value: Any, nesting: Nesting, *, is_element: bool) ->
 def _text(value: Any) -> str:
     if value is None or isinstance(value, dict | list):
         raise Unrepresentable("this style of parameter cannot hold a null or a nested value")
-    return value if isinstance(value, str) else encode_lenient(value).decode()
+    return value if isinstance(value, str) else _json(value)
+
+
+def _json(value: Any) -> str:
+    return encode_lenient(value).decode()

@@ -20,7 +20,7 @@ class FormReader(BodyReader, ABC):
     """Reads a form that cannot be held in memory."""
 
     @abstractmethod
-    def pairs(self) -> list[Pair]: ...
+    def pairs(self, declared: Declared) -> list[Pair]: ...
 
     @abstractmethod
     def written(self, pairs: list[Pair]) -> IO[bytes]: ...
@@ -97,11 +97,12 @@ class _Form(RequestBody):
         """`ours` has the fields of the caller's version, and `theirs` the application's."""
         self._reader = reader
         self._theirs = theirs
+        declared = {**theirs, **ours}
         if isinstance(reader, FormReader):
-            self._pairs = reader.pairs()
+            self._pairs = reader.pairs(declared)
         else:
             self._pairs = urlencoded_pairs(reader.body.decode("latin-1"))
-        self._part = Part("request", {**theirs, **ours}, self._pairs)
+        self._part = Part("request", declared, self._pairs)
         self.values = [self._part.values]
 
     def written(self, values: list[Any]) -> bytes | IO[bytes]:
