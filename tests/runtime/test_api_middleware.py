@@ -1,35 +1,17 @@
 """An awkward API behind the middleware, under both drivers."""
 
-import asyncio
 import json
 from importlib import import_module
 from types import SimpleNamespace
-from urllib.parse import unquote
 
 import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from flask import Flask
 from pydantic import BaseModel, Field
-from werkzeug.test import Client
 
+from tests.support.api import TEXT, WHOLE, array, body, fault, parameter, ref
 from tests.support.project import Project, obj
-
-TEXT, WHOLE = {"type": "string"}, {"type": "integer"}
-LIST = {"type": "array", "items": WHOLE}
-
-
-def ref(name):
-    return {"$ref": f"#/components/schemas/{name}"}
-
-
-def body(schema, *others, kind="application/json", **more):
-    content = {kind: {"schema": schema}} | {other: {} for other in others}
-    return {"description": "", "content": content, **more}
-
-
-def parameter(name, place, schema, **more):
-    return {"name": name, "in": place, "schema": schema, "required": place == "path", **more}
 
 
 def document(number):
@@ -42,7 +24,7 @@ def document(number):
     get = {"get": {"responses": {"200": item}}}
     search = [
         parameter(at("after", "cursor", "cursor"), "query", TEXT),
-        parameter("ids", "query", LIST, explode=at(False, True, True)),
+        parameter("ids", "query", array(WHOLE), explode=at(False, True, True)),
         parameter(at("max", "max", "max_cents"), "query", {"type": at("number", "number", "integer")}),
         parameter("filter", "query", obj(**{at("zip", "code", "code"): TEXT}), style="deepObject"),
         parameter(at("X-Old", "X-New", "X-New"), "header", WHOLE),
@@ -122,75 +104,9 @@ def built(tmp_path_factory):
     return SimpleNamespace(project=project, sample=project.sample())
 
 
-def through_wsgi(package, options, method, url, headers, content, root, answer):
-    def application(environ, start_response):
-        own = {k[5:].lower().replace("_", "-"): v for k, v in environ.items() if k[:5] == "HTTP_"}
-        path, query = environ["PATH_INFO"].encode("latin-1").decode(), environ["QUERY_STRING"]
-        status, pairs, text = answer(environ, path, query, own, environ["wsgi.input"].read())
-        start_response(f"{status} Status", pairs)
-        return [text]
-
-    client = Client(import_module(f"{package}.wsgi").VersionMiddleware(application, **options))
-    base = f"http://testserver{root}"
-    got = client.open(url, base, method=method, headers=headers, data=content)
-    return got.status_code, {k.lower(): v for k, v in got.headers}, got.data
-
-
-def through_asgi(package, options, method, url, headers, content, root, answer):
-    async def application(scope, receive, send):
-        own = {k.decode(): v.decode("latin-1") for k, v in scope["headers"]}
-        path, query = scope["path"].removeprefix(root), scope["query_string"].decode()
-        status, pairs, text = answer(scope, path, query, own, (await receive())["body"])
-        pairs = [(k.encode(), v.encode()) for k, v in pairs]
-        await send({"type": "http.response.start", "status": status, "headers": pairs})
-        await send({"type": "http.response.body", "body": text})
-
-    async def receive():
-        return {"type": "http.request", "body": content}
-
-    async def send(message):
-        sent.append(message)
-
-    sent, (path, _, query) = [], (root + url).partition("?")
-    pairs = [(k.encode(), v.encode()) for k, v in ({"host": "testserver"} | headers).items()]
-    scope = {"type": "http", "method": method, "path": unquote(path), "raw_path": path.encode()}
-    scope |= {"root_path": root, "query_string": query.encode(), "headers": pairs}
-    middleware = import_module(f"{package}.http").VersionMiddleware(application, **options)
-    asyncio.run(middleware(scope, receive, send))
-    own = {k.decode(): v.decode() for k, v in sent[0]["headers"]}
-    return sent[0]["status"], own, b"".join(one["body"] for one in sent[1:])
-
-
-@pytest.fixture(params=[through_asgi, through_wsgi])
-def ask(request, built):
-    def ask(line, data=b"", headers=None, *, says=b"{}", status=200, adds=None, root="", **options):
-        """`seen` is what the application got, or None."""
-        seen = []
-
-        def answer(state, path, query, headers, content):
-            seen.append(SimpleNamespace(state=state, path=path, query=query, headers=headers, body=content))  # fmt: skip
-            own = {"content-type": "application/json"} | (adds or {})
-            return status, [*own.items()], as_bytes(says)
-
-        headers = ({"content-type": "application/json"} if data else {}) | (headers or {})
-        options = {"params": {"tenant": "t"}} | options
-        outcome = request.param(
-            built.sample.__name__, options, *line.split(), headers, as_bytes(data), root, answer
-        )
-        got = SimpleNamespace(**dict(zip(("status", "headers", "body"), outcome, strict=True)))
-        got.json = json.loads(got.body) if got.body[:1] == b"{" else None
-        got.seen = seen[0] if seen else None
-        return got
-
-    return ask
-
-
-def as_bytes(value):
-    return value if isinstance(value, bytes) else json.dumps(value).encode()
-
-
-def fault(got):
-    return got.status, got.json["code"], got.json.get("in"), got.json["path"]
+@pytest.fixture(scope="module")
+def sample(built):
+    return built.sample
 
 
 @pytest.mark.parametrize(
@@ -200,6 +116,8 @@ def fault(got):
         ("x=%7e+%FF&&flag", "x=%7e+%FF&&flag"),
         ("ids=1,2", "ids=1&ids=2"),
         ("ids=1%2C02", "ids=1&ids=2"),
+        ("ids=1,x", "ids=1&ids=x"),
+        ("after=a&after=b", "cursor=a&cursor=b"),
         ("max=19.99", "max_cents=1999"),
         ("filter[zip]=007&filter[x]=1", "filter%5Bx%5D=1&filter%5Bcode%5D=007"),
     ],
@@ -211,13 +129,11 @@ def test_query(ask, sent, seen):
 @pytest.mark.parametrize(
     ("query", "code", "path"),
     [
-        ("ids=1,x", "contract_mismatch", "ids.1"),
-        ("after=a&after=b", "contract_mismatch", "after"),
         ("max=1e999999999999999999999", "contract_mismatch", "max"),
         ("max=0.001", "unrepresentable", "max"),
         ("cursor=a", "unrepresentable", "cursor"),
         ("max_cents=1", "unrepresentable", "max_cents"),
-        ("filter[a]=1&filter[a][b]=2", "unrepresentable", "filter"),
+        ("filter[a]=1&filter[a][b]=2", "contract_mismatch", "filter"),
     ],
 )
 def test_bad_query(ask, query, code, path):
@@ -234,10 +150,13 @@ def test_headers_both_ways(ask):
 
 
 def test_a_fault_on_a_later_mapping_has_the_callers_name(ask):
-    for price in (0.001, 10**5):
-        got = ask("POST /items", {"price": price})
-        assert fault(got) == (422, "unrepresentable", "body", "price")
-        assert got.headers["content-type"] == "application/problem+json"
+    got = ask("POST /items", {"price": 0.001})
+    assert fault(got) == (422, "unrepresentable", "body", "price")
+    assert got.headers["content-type"] == "application/problem+json"
+
+
+def test_a_limit_is_left_to_the_application(ask):
+    assert ask("PATCH /items/1", {"price": 10**5}).seen.json == {"cents": 10**7}
 
 
 def test_defaults_and_parameters_fill_a_post_and_not_a_patch(ask):
@@ -253,10 +172,11 @@ def test_bodies(ask):
     form = {"content-type": "multipart/form-data; boundary=x"}
     assert ask("POST /items", b"--x--", form).seen.body == b"--x--"
     plain = {"content-type": "text/plain"}
-    assert ask("PATCH /items/1", {"price": 1}, plain).seen.body == b'{"cents":100}'
+    assert ask("PATCH /items/1", {"price": 1}, plain).status == 415
     assert ask("PATCH /items/1", b"price=1", plain).status == 415
     assert ask("PATCH /items/1", b"{}", {"content-encoding": "gzip"}).status == 415
-    assert ask("PATCH /items/1", b'{"price":1,"price":2}').status == 400
+    assert ask("PATCH /items/1", b'{"price":1,"price":2}').seen.body == b'{"cents":200}'
+    assert ask("PATCH /items/1", b'{"price":').status == 400
     assert ask("PATCH /items/1", {"x": "x" * 20}, max_request_bytes=20).status == 413
 
 
@@ -265,9 +185,9 @@ def test_bodies(ask):
     [
         ("/items/count", "/items/count", False),
         ("/items/1.csv", "/items/1.csv", False),
+        ("/numbers/x", "/numbers/x", True),
         ("/items/1/", "/items/1/", True),
         ("/items/a%2Fb", "/items/a/b", True),
-        ("/items/a/b", "/items/a/b", False),
         ("/items/hidden", "/items/hidden", False),
         ("/internal/dump", "/internal/dump", False),
         ("/v1/internal/dump", "/internal/dump", False),
@@ -291,7 +211,6 @@ def test_routing(ask, url, path, is_adapted, root):
         ("/fax", 410, "removed_operation"),
         ("/items/export", 404, "unknown_operation"),
         ("/files/a/b/c", 404, "unknown_operation"),
-        ("/numbers/x", 422, "contract_mismatch"),
         ("/v9/items", 400, "unsupported_version"),
     ],
 )
@@ -349,7 +268,7 @@ def test_statuses(ask, line, status, says, expected):
 
 def test_responses_that_do_not_fit(ask):
     assert fault(ask("GET /items/1", says={"kind": "b"})) == (406, "unrepresentable", "body", "kind")  # fmt: skip
-    assert fault(ask("GET /items/1", says={"code": 1})) == (500, "contract_mismatch", "body", "zip")
+    assert ask("GET /items/1", says={"code": 1}).json == {"zip": 1}
     denied = ask("GET /items/1", status=403, says={"message": "never"})
     assert fault(denied) == (403, "unrepresentable", "body", "error")
     adds = {"set-cookie": "a=1", "location": "/files/a/b/c", "etag": '"1"'}
@@ -375,7 +294,7 @@ def test_media_types(ask):
         ("/v1/items/count", "/items/1", "/v1/items/1"),
         ("/v3/items/count", "/items/1", "/v3/items/1"),
         ("/items", "?cursor=2", "/items?after=2"),
-        ("/items", "/items?max_cents=5", "/items?max_cents=5"),
+        ("/items", "/items?max_cents=5", "/items?max=0.05"),
         ("/items", "http://[", "http://["),
     ],
 )
@@ -411,7 +330,6 @@ def test_flask_is_not_reached_by_a_doubled_slash(built):
 
 def test_a_required_header_may_be_left_to_an_outer_layer(ask):
     assert ask("GET /traced", says={"code": "1"}).json == {"zip": "1"}
-    assert ask("GET /traced", says={"code": 1}).status == 500
 
 
 def test_a_body_that_the_callers_version_ignored_does_not_arrive(ask):
@@ -421,6 +339,8 @@ def test_a_body_that_the_callers_version_ignored_does_not_arrive(ask):
 
 def test_a_guarded_document_stays_guarded(ask):
     assert ask("GET /openapi.json", status=401).json == {}
+    assert ask("GET /openapi.json", status=404).status == 404
+    assert "paths" in ask("GET /openapi.json", status=404, openapi_url="/openapi.json").json
     assert ask("GET /openapi.json", status=404, openapi_url=None).status == 404
     assert ask("GET /openapi.json", root="/mount").json["servers"][0] == {"url": "/mount"}
 
@@ -457,7 +377,7 @@ def test_fastapis_own_errors_and_an_awaited_version(built):
         ("sample/routes.py", "is_up=True", "is_up=True"),
         ("sample/adapters/v2_to_v3.py", '"region", "eu"', '"region", 1'),
         ("sample/adapters/v3_to_v2.py", 'new.pop("message")', 'new.pop("message") + "!"'),
-        ("_runtime/http/api/requests.py", 'encode(result["request"])', 'b"{}"'),
+        ("_runtime/http/api/request_body.py", "encode_lenient(values[0])", 'b"{}"'),
     ],
 )
 def test_the_generated_tests_see_a_fault(built, file, right, wrong):

@@ -162,7 +162,7 @@ def test_failure_keeps_the_application_s_headers_and_is_not_cached(app, ask):
     others = {"ETag": '"7"', "Cache-Control": "max-age=60", "Access-Control-Expose-Headers": "X-A"}
     app.says(b'{"cents": 999999}', status=201, headers=JSON | kept | others)
     response = ask("POST")
-    assert (response.status_code, response.json()["error"]["carried_out"]) == (406, True)
+    assert (response.status_code, response.json()["error"]["carried_out"]) == (500, True)
     assert {name: response.headers[name] for name in kept} == kept
     assert (response.headers["cache-control"], "etag" in response.headers) == ("no-store", False)
     exposed = response.headers["access-control-expose-headers"]

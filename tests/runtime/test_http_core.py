@@ -17,6 +17,7 @@ from generated.user.wsgi import VersionMiddleware
 from schemashim.runtime.http import bodies
 from schemashim.runtime.http.asgi import AsgiDriver
 from schemashim.runtime.http.exchange import Exchange, Forward, Head, Pass, Response
+from schemashim.runtime.http.readers import BodyReader
 from schemashim.runtime.http.templates import path_pattern
 from schemashim.runtime.http.wsgi import WsgiDriver
 from tests.support.project import obj
@@ -30,13 +31,14 @@ def always(decision):
 
 
 class Rewriting(Exchange):
-    body_limit = 10
+    def __init__(self):
+        self.reader = BodyReader(10)
 
-    def too_large(self):
+    def refuse(self, error):
         return Response(Head(413, TEXT), b"")
 
-    def forward(self, body):
-        return Forward("PUT", "/é", "b=2", {"x-old": None, "x-new": "1"}, body * 2)
+    def forward(self):
+        return Forward("PUT", "/é", "b=2", {"x-old": None, "x-new": "1"}, self.reader.body * 2)
 
     def relay(self, head):
         return bodies.Whole(lambda body: Response(head, body.upper()))
@@ -177,7 +179,7 @@ def test_path_that_would_match_nothing_is_refused(path):
 @given(st.lists(st.integers(0, 50)))
 def test_events_do_not_depend_on_where_chunks_end(cuts):
     stream = b"data: a\r\ndata: b\r\n\r\n: c\n\nevent: d\rdata:e\r\r"
-    relay = bodies.Events(HEAD, lambda name, data: (name, data.upper().replace(b"\n", b"")))
+    relay = bodies.Events(HEAD, lambda one: one | {"data": one["data"].upper().replace("\n", "")})
     ends = [0, *sorted(cuts), None]
     output = b"".join(
         relay.feed(stream[ends[n] : end], last=end is None) for n, end in enumerate(ends[1:])
@@ -208,6 +210,13 @@ def test_changed_field_in_a_recursion(project):
     parts = [{"kids": [{"kids": [{"name": "a"}]}]}, {"id": 1, "kids": [{"id": 2}]}]
     found = [module.changed_field(contract, part, "1", "2", {}) for part in parts]
     assert found == ["kids.0.kids.0.name", None]
+
+
+@pytest.mark.parametrize("charset", ["punycode", "utf-16", "nonsense"])
+def test_a_payload_in_another_charset_is_not_decoded(charset):
+    client = Client(VersionMiddleware(pytest.fail, paths=["/users"], source="3.0.0"))
+    headers = {"Schema-Version": "2", "Content-Type": f"application/json; charset={charset}"}
+    assert client.post("/users", data=b"{}", headers=headers).status_code == 415
 
 
 def test_the_application_of_a_payload_can_ask_for_its_callers_version():

@@ -1,0 +1,3 @@
+from tests.support.api import ask
+
+__all__ = ["ask"]
