@@ -4,6 +4,7 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from contextvars import ContextVar
 from decimal import Decimal
 from typing import Any
 
@@ -17,6 +18,8 @@ class Blank(str):
 
 
 BLANK = Blank()
+HAS_JSON = ContextVar("HAS_JSON", default=False)
+"""Set for a message with a JSON body. Only a form or a URL spells a list of one as its element."""
 
 _NUMBER = re.compile(r"\s*+(?:\+|(-))?([0-9]*+)(?:\.([0-9]*+))?([eE][-+]?[0-9]++)?\s*")
 _BOOLEANS = dict.fromkeys(["true", "t", "1", "yes", "y", "on"], True)
@@ -79,7 +82,8 @@ def _as_one_of(value: Any, types: Collection[str]) -> Any:
         return value if "array" in types else ABSENT
     if type(value) is str:
         found = from_text(value, types)
-        return [value] if found is ABSENT and "array" in types else found
+        is_element = found is ABSENT and "array" in types and not HAS_JSON.get()
+        return [value] if is_element else found
     if type(value) in (int, float, Decimal):
         text = encode_lenient(value).decode()
         return text if "string" in types else from_text(text, types)

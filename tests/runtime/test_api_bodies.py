@@ -186,12 +186,14 @@ def test_a_listed_range(ask):
 def test_sloppy_bodies_are_left_to_the_application(ask):
     sent = {"price": "2", "name": 1, "parts": False, "other": [None]}
     assert ask("PUT /item", sent).seen.json == {"cents": 200, "name": 1, "parts": False, "other": [None]}  # fmt: skip
+    assert ask("PUT /item", {"parts": "none"}).seen.json == {"parts": "none"}
     assert ask("PUT /item", [{"price": 1}]).status == 422
     assert ask("PUT /item").seen.body == b""
 
 
 def test_omit_takes_in_every_rejection_beneath_it(ask):
     items = [{"kind": "coin"}, {"kind": "card", "cents": 100}, {"kind": "card", "sum": 2}]
+    items.append({"kind": "card", "cents": "many"})
     assert ask("GET /page", says={"items": items}).json == {"items": [{"kind": "card", "sum": 1}]}
 
 

@@ -92,6 +92,7 @@ def sample(tmp_path_factory):
         ("/items.json?page=2", "/items.json", "p=2", NEW),
         ("/items//7", "/items//7", "", OLD),
         ("/colours/grey", "/colours/gray", "", OLD),
+        ("/colours/grey.json", "/colours/gray.json", "", OLD),
         ("/colours/teal", "/colours/teal", "", OLD),
         ("/eu/any/zoned", "/eu/any/zoned", "", OLD),
         ("/mars/any/zoned", "/mars/any/zoned", "", NEW),

@@ -35,7 +35,9 @@ def as_utf_8(body: bytes, content_type: str) -> bytes:
 
 def split_records(body: bytes) -> list[bytes]:
     """Of JSON Lines, or of a JSON text sequence."""
-    lines = (line.strip(RECORD_SEPARATOR + b" \t\r") for line in body.split(b"\n"))
+    # A record of a sequence may have several lines.
+    separator = RECORD_SEPARATOR if body.startswith(RECORD_SEPARATOR) else b"\n"
+    lines = (line.strip(RECORD_SEPARATOR + b" \t\r\n") for line in body.split(separator))
     return [line for line in lines if line]
 
 

@@ -72,8 +72,15 @@ class _TableBuilder:
             {status: self._message(one) for status, one in operation.responses.items()},
             operation.base_paths if has_own_servers else (),
             self._patterns(operation),
+            ends_typed=self._ends_typed(operation),
             is_kept=operation.name not in self._api.operations,
         )
+
+    def _ends_typed(self, operation: Operation) -> bool:
+        last = re.search(r"/\{([^{}]*)\}\Z", operation.name)
+        shape = last and self._shape(operation.request.definition).at(("path", last[1]))
+        pattern = _pattern(shape) if shape else None
+        return pattern is not None and r"\.json" not in pattern
 
     def _patterns(self, operation: Operation) -> dict[str, str]:
         """A parameter's type counts only where nothing else tells two templates apart."""

@@ -6,7 +6,7 @@ from functools import partial
 from operator import length_hint
 from typing import Any, TypeAlias
 
-from .errors import ContractError, Unrepresentable
+from .errors import ContractError, ContractMismatch, Unrepresentable
 from .paths import Place, join
 from .values import ABSENT, Object, copied, same
 
@@ -49,7 +49,10 @@ def attempt(
     except Unrepresentable as error:
         if error.is_defect or (error.final and not takes_all):
             raise
-        return copied(otherwise)
+    except ContractMismatch:  # Unchecked traffic has values that a rule cannot read.
+        if not takes_all:
+            raise
+    return copied(otherwise)
 
 
 def insist(adapt: Adapt, value: Any, in_place: bool, *, at: str = "") -> Any:

@@ -60,17 +60,46 @@ class Part:
         kept = {name for name, value in values.items() if self._stays(name, name, value, declared)}
         if len(kept) == len(values) == len(self._sent):
             return None
-        pairs = [
-            pair for pair, owner in zip(self._pairs, self._owners, strict=True) if owner in kept
-        ]
         gone = [name for name in self._sent if name not in kept]
+        written: dict[str, list[Pair]] = {}
+        new_names: dict[str, str] = {}
         for name, value in values.items():
+            if name in kept:
+                continue
+            if (before := self._former_name(name, value, declared, gone)) is not None:
+                new_names[before] = name
+                gone.remove(before)
+                continue
             try:
-                pairs += [] if name in kept else self._written(name, value, declared, gone)
+                written[name] = self._written(name, value, declared)
             except ContractError as error:
                 error.nest_under(join([self.name, name]))
                 raise
-        return pairs
+        return self._in_order(kept, new_names, written)
+
+    def _in_order(
+        self, kept: set[str], new_names: Mapping[str, str], written: dict[str, list[Pair]]
+    ) -> list[Pair]:
+        """Fields keep their places, since a streaming parser may need them before a file.
+
+        A new field takes the place of the first that is gone, and else stands last.
+        """
+        added = [pair for name, own in written.items() if name not in self._sent for pair in own]
+        pairs = []
+        for pair, owner in zip(self._pairs, self._owners, strict=True):
+            if owner in kept:
+                pairs.append(pair)
+                continue
+            if owner in new_names:
+                name = new_names[owner] + pair.name.removeprefix(owner)
+                pairs.append(pair._replace(name=name, is_renamed=True))
+            if owner in written:
+                pairs += written[owner]
+                written[owner] = []
+            elif owner not in new_names:
+                pairs += added
+                added = []
+        return pairs + added
 
     def _stays(self, before: str, name: str, value: Any, declared: Declared) -> bool:
         """Whether what was sent under one name spells this value of another."""
@@ -80,14 +109,16 @@ class Part:
             and is_spelt_alike(self._declared.get(before), declared.get(name))
         )
 
-    def _written(self, name: str, value: Any, declared: Declared, gone: list[str]) -> list[Pair]:
+    def _former_name(
+        self, name: str, value: Any, declared: Declared, gone: list[str]
+    ) -> str | None:
+        """That of a field which only needs this name to spell the value."""
+        if is_spread(declared.get(name, _TEXT)):
+            return None
+        return next((one for one in gone if self._stays(one, name, value, declared)), None)
+
+    def _written(self, name: str, value: Any, declared: Declared) -> list[Pair]:
         parameter = declared.get(name, _TEXT)
-        for before in gone:
-            if self._stays(before, name, value, declared) and not is_spread(parameter):
-                return [
-                    pair._replace(name=name + pair.name.removeprefix(before), is_renamed=True)
-                    for pair in self._groups[before]
-                ]
         is_restyled = not is_spelt_alike(self._declared.get(name), parameter)
         # Where the document says how to spell it, only the caller's own spelling of it goes first.
         sources = [name] if name in self._groups else [] if parameter.style else [*self._groups]
@@ -99,7 +130,10 @@ class Part:
         suffixes = []
         for name in names:
             own, parameter = self._groups[name], self._declared.get(name, _TEXT)
-            if parameters.is_json([pair.text for pair in own], parameter):
+            texts = [pair.text for pair in own]
+            if parameters.is_json_elements(texts, parameter):
+                return Nesting(is_json=True, repeats_json=True)
+            if parameters.is_json(texts, parameter):
                 return Nesting(is_json=True)
             if not is_spread(parameter):
                 suffixes += [pair.name.removeprefix(name) for pair in own if pair.name != name]
@@ -138,14 +172,19 @@ def _unquoted(text: str) -> str:
 
 def cookie_pairs(lines: Iterable[str]) -> list[Pair]:
     halves = (piece.strip().partition("=") for line in lines for piece in line.split(";"))
-    return [Pair(name, value, name + equals + value) for name, equals, value in halves if name]
+    return [
+        Pair(name, _without_quotes(value), equals + value) for name, equals, value in halves if name
+    ]
+
+
+def _without_quotes(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
 def cookie_text(pairs: list[Pair]) -> str:
     _require_fit(pairs, _COOKIE_VALUE, "cookie")
     return "; ".join(
-        pair.raw if pair.raw and not pair.is_renamed else f"{pair.name}={pair.text}"
-        for pair in pairs
+        pair.name + (f"={pair.text}" if pair.raw is None else pair.raw) for pair in pairs
     )
 
 

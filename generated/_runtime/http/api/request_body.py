@@ -21,7 +21,7 @@ class FormReader(BodyReader, ABC):
     """Reads a form that cannot be held in memory."""
 
     @abstractmethod
-    def pairs(self) -> list[Pair]: ...
+    def pairs(self, declared: Declared) -> list[Pair]: ...
 
     @abstractmethod
     def written(self, pairs: list[Pair]) -> IO[bytes]: ...
@@ -34,6 +34,7 @@ NewFormReader: TypeAlias = Callable[[int, str], FormReader]
 class RequestBody(ABC):
     values: list[Any]
     """One, unless the body is empty or is a stream of records."""
+    is_json = True
     content_type: str | None = None
     """Where the caller has sent no body, that of the one which a rule may make."""
 
@@ -94,15 +95,18 @@ class _Lines(RequestBody):
 
 
 class _Form(RequestBody):
+    is_json = False
+
     def __init__(self, reader: BodyReader, ours: Declared, theirs: Declared) -> None:
         """`ours` has the fields of the caller's version, and `theirs` the application's."""
         self._reader = reader
         self._theirs = theirs
+        declared = {**theirs, **ours}
         if isinstance(reader, FormReader):
-            self._pairs = reader.pairs()
+            self._pairs = reader.pairs(declared)
         else:
             self._pairs = urlencoded_pairs(reader.body.decode("latin-1"))
-        self._part = Part("request", {**theirs, **ours}, self._pairs)
+        self._part = Part("request", declared, self._pairs)
         self.values = [self._part.values]
 
     def written(self, values: list[Any]) -> bytes | IO[bytes]:

@@ -101,6 +101,8 @@ class Operation:
     """Its own, in place of its version's. `{}` is any segment."""
     patterns: Mapping[str, str] = field(default_factory=dict)
     """Of the path parameters that are not just any one segment."""
+    ends_typed: bool = False
+    """Its path ends in a number, a UUID or a listed value, of which `.json` cannot be a part."""
     is_kept: bool = False
     """The application serves it, though only for the callers of earlier versions."""
 

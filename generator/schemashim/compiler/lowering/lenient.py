@@ -17,6 +17,8 @@ from schemashim.schema.shape import Shape
 from schemashim.schema.variant import Variant
 
 _UNREADABLE = "a value of a type that the rule cannot read"
+_STARTS_AS_JSON = r'^\s*(\{|\[\s*([\[\]{"0-9-]|true|false|null))'
+"""Streams also have text such as `[DONE]`."""
 
 
 def operations(context: Context, index: int) -> list[ir.Operation]:
@@ -158,7 +160,7 @@ def _content(context: Context, node: Node) -> list[ir.Case]:
     inner = values.for_member(context, node.content, is_optional=False)
     test: Object = {"type": "string"}
     if context.plan.nodes[node.content].source.kinds <= values.CONTAINERS | {"null"}:
-        test["pattern"] = r"^\s*[\[{]"  # Streams also have text such as [DONE].
+        test["pattern"] = _STARTS_AS_JSON
     return [ir.Case((ir.Fits(test),), values.within_text(node, inner))] if inner else []
 
 

@@ -2,6 +2,7 @@
 
 from typing import IO, Any
 
+from ...coercion import HAS_JSON
 from ...decoding import decode_lenient
 from ...errors import ContractError, Unrepresentable
 from ...media_types import Codec, codec_of
@@ -114,7 +115,11 @@ class AdaptedCall(Call):
             messages = [copied(parameters) | {"request": value} for value in values]
         else:
             messages = [parameters | {"request": values[0]} if values else parameters]
-        adapted = [route.convert(message, params) for message in messages]
+        before = HAS_JSON.set(bool(body and values and body.is_json))
+        try:
+            adapted = [route.convert(message, params) for message in messages]
+        finally:
+            HAS_JSON.reset(before)
         values = [message["request"] for message in adapted if "request" in message]
         if values and body is None:
             raise UnsupportedMediaType("a value must move into this body, which cannot be read")

@@ -12,13 +12,15 @@ from python_multipart.multipart import parse_options_header
 
 from ...errors import Unrepresentable
 from ...media_types import Codec, charset, codec_of, parameters
-from ..readers import MalformedBody, UnsupportedMediaType
+from ..readers import MalformedBody, RequestTooLarge, UnsupportedMediaType
 from .parameters import Pair
 from .parts import Declared
 from .request_body import FormReader
 from .table import Parameter
 
 _IN_MEMORY = 1024 * 1024
+_MAX_BYTES = 4 * 1024**3
+"""Of a whole form with its files, which are stored before the application can refuse them."""
 _CHUNK = 64 * 1024
 _OF_A_FIELD = (b"content-disposition", b"content-type")
 _QUOTED = rb'"(?:[^"\\]|\\.)*"'
@@ -65,7 +67,8 @@ class Multipart(FormReader):
         self._is_complete = False
 
     def announce(self, length: str) -> None:
-        """Files do not count toward the limit, so the length says nothing."""
+        if length.isdecimal() and float(length) > _MAX_BYTES:
+            raise RequestTooLarge(f"expected a form of at most {_MAX_BYTES >> 30} GiB")
 
     def feed(self, chunk: bytes) -> None:
         try:
@@ -114,6 +117,7 @@ class Multipart(FormReader):
         if not section.is_file:
             self.count(len(content))
         section.length += self._contents.write(content)
+        self.announce(str(self._contents.tell()))
 
     def _end(self) -> None:
         self._is_complete = True

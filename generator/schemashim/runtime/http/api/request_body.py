@@ -33,6 +33,7 @@ NewFormReader: TypeAlias = Callable[[int, str], FormReader]
 class RequestBody(ABC):
     values: list[Any]
     """One, unless the body is empty or is a stream of records."""
+    is_json = True
     content_type: str | None = None
     """Where the caller has sent no body, that of the one which a rule may make."""
 
@@ -93,6 +94,8 @@ class _Lines(RequestBody):
 
 
 class _Form(RequestBody):
+    is_json = False
+
     def __init__(self, reader: BodyReader, ours: Declared, theirs: Declared) -> None:
         """`ours` has the fields of the caller's version, and `theirs` the application's."""
         self._reader = reader

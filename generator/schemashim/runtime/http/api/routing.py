@@ -116,6 +116,10 @@ class _Templates:
 
     def find(self, method: str, base: str, path: str) -> Match | None:
         """Frameworks answer HEAD as GET, and some overlook a final slash or a format's suffix."""
+        if path.endswith(".json") and (method, path) not in self._concrete:
+            operation = self._exact(method, stem := path.removesuffix(".json"))
+            if operation and operation.ends_typed:
+                return Match(operation, base, stem, ".json")
         if operation := self._exact(method, path):
             return Match(operation, base, path)
         suffix = _JSON_SUFFIX.search(path)
