@@ -117,7 +117,9 @@ def test_changelog_needs_no_mapping(project):
 def test_notes_go_by_operation_and_component(shop):
     notes = shop.read("generated/shop/README.md")
     assert re.findall("^### (.*)", notes, re.MULTILINE) == [
+        "GET /invoices/{key}",
         "GET /orders",
+        "GET /ping/{b}",
         "Draft",
         "Money",
         "Order",
@@ -147,7 +149,7 @@ def test_report_has_a_row_for_each_operation_that_changes(shop):
         '<th scope="row">(.*?)</th><td>(.*?)</td><td>(.*?)</td>', shop.read("report.html")
     )
     assert rows == [
-        ("GET /invoices/{key}", "Unchanged.", "Lossy, may reject."),
+        ("GET /invoices/{key}", "Lossless.", "Lossy, may reject."),
         ("GET /orders", "Lossless, may reject.", "Lossy, may reject."),
         ("POST /orders", "Lossless, may reject.", "Lossy, may reject."),
         ("webhook paid", "Unchanged.", "Lossy, may reject."),

@@ -94,12 +94,10 @@ def test_next_document_may_have_the_name_of_the_last(project):
 @pytest.mark.parametrize(
     "api", ["api:\n  header: Schema-Version\n", "api: {skip: []}\n", "api:\n", ""]
 )
-def test_changed_form_is_skipped(project, api):
+def test_changed_xml_is_skipped(project, api):
     def upload(**fields):
-        form = body(obj(**fields), "multipart/form-data")
-        return {
-            "/files": {"post": {"requestBody": form, "responses": {"204": {"description": ""}}}}
-        }
+        xml = body(obj(**fields), "application/xml")
+        return {"/files": {"post": {"requestBody": xml, "responses": {"204": {"description": ""}}}}}
 
     found = drafted(project, document("1", upload(a="string")), document("2", upload(b="string")))
     assert [one["rule"] for one in found["undecided"]] == ['"POST /files"']

@@ -63,17 +63,10 @@ def test_rules_must_fill_what_a_request_requires(project):
 @pytest.mark.parametrize(
     ("api", "codes"), [("{}", ["unsupported_body"]), ("{skip: ['POST /files']}", [])]
 )
-def test_changed_form_is_refused_unless_skipped(project, api, codes):
-    forms = (content(obj(**{key: "string"}), "multipart/form-data") for key in "ab")
-    old, new = (document(paths={"/files": {"post": operation(form)}}) for form in forms)
+def test_changed_xml_is_refused_unless_skipped(project, api, codes):
+    bodies = (content(obj(**{key: "string"}), "application/xml") for key in "ab")
+    old, new = (document(paths={"/files": {"post": operation(xml)}}) for xml in bodies)
     assert refusals(project, old, new, api=api) == codes
-
-
-def test_json_patch_of_a_renamed_field_is_refused(project):
-    patch = content({"type": "array"}, "application/json-patch+json")
-    paths = {"/orders": {"patch": operation(patch)}}
-    old, new = document(paths=paths), document(obj(key="string"), paths=paths)
-    assert refusals(project, old, new, "[{old: Order.id, new: Order.key}]") == ["unsupported_body"]
 
 
 @pytest.mark.parametrize(

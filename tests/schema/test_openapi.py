@@ -196,7 +196,9 @@ definitions:
             request=pet, query=fields(["ids"], ids={"type": "array"}), header=fields()
         ),
         "POST_pets_default": message(body=pet, header=fields(left={"type": "integer"})),
-        "PUT_pets": request(request=fields(photo={}), query=fields(), header=fields())
+        "PUT_pets": request(
+            request=fields(photo={"type": "string"}), query=fields(), header=fields()
+        )
         | {"required": ["query", "header"]},
     }
     assert api.base_paths == ("/v2",)

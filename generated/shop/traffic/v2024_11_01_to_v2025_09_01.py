@@ -16,8 +16,11 @@ from ..._runtime.field_map import FieldLink, Fields
 from ..._runtime.fields import set_aside, settle
 from ..._runtime.http.api.table import MessageKey, Step
 from ..._runtime.values import copied
-from ..versions import V2025_09_01
+from ..versions import V2024_11_01, V2025_09_01
 
+_IS_AMOUNT = Constraint(
+    V2024_11_01, {"type": "string", "pattern": "^(0|[1-9][0-9]{0,6})\\.[0-9]{2}$"}
+)
 _AMOUNT = Constraint(V2025_09_01, {"type": "integer", "maximum": 999999999.0, "minimum": 0.0})
 
 
@@ -26,8 +29,11 @@ def _amount(old: Any, in_place: bool) -> Any:
     if new is not None and new is not BLANK:
         if type(new) is not str:
             new = coerced(new, ("string",))
-        new = decimal_to_int(new, places=2)
-        _AMOUNT.require(new)
+        if _IS_AMOUNT.fits(new):
+            new = decimal_to_int(new, places=2)
+            _AMOUNT.require(new)
+        else:
+            new = decimal_to_int(new, places=2)
     return new
 
 

@@ -38,7 +38,10 @@ class Match(NamedTuple):
 
     def moved(self, sent: str, base: str, own_path: str | None) -> str:
         """The path that was sent, with another base path and perhaps another operation's own."""
-        own_path = own_path or (self.root + sent).removeprefix(self.base)
+        if own_path is None:
+            own_path = (self.root + sent).removeprefix(self.base)
+        elif "//" in sent and "//" not in self.path:
+            own_path = _with_doubled_slash(own_path, sent)
         return (base + own_path).removeprefix(self.root)
 
     def spelt_like_this(self, path: str) -> str:
@@ -177,6 +180,13 @@ def may_overlap(one: Operation, other: Operation) -> bool:
         and (is_any_length or len(ours) == len(theirs))
         and all(a == b or "{" in a + b for a, b in zip(ours, theirs, strict=False))
     )
+
+
+def _with_doubled_slash(path: str, sent: str) -> str:
+    """It is for the application to overlook that, or to answer 404."""
+    if sent.endswith("//"):
+        return f"{path.rstrip('/')}//"
+    return f"/{path}" if sent.startswith("//") else "//".join(path.rsplit("/", 1))
 
 
 def _precedence(operation: Operation) -> tuple[list[tuple[bool, int]], int]:

@@ -60,11 +60,14 @@ def _when(condition: ir.Condition, inner: list[ir.Operation]) -> list[ir.Operati
 def _converted(context: Context, node: Node) -> list[ir.Operation]:
     conversion = node.conversion
     assert conversion
-    found = [*coercion(node.source, lax=False), *values.converter_operations(context, node, False)]
+    found = values.converter_operations(context, node, False)
     is_proved = conversion.produces and covers(node.target.as_schema, conversion.produces)
     holds_others = bool(node.target.kinds & values.CONTAINERS)  # Those may be invalid as they came.
     if context.mode.enforces and not (is_proved or holds_others):
-        found.append(values.check(node, values.misfit(node)))
+        checked = [*found, values.check(node, values.misfit(node))]
+        # The application has words of its own for a request that was never valid.
+        found = _checked_if_valid(context, node, found) if context.plan.up else checked
+    found = [*coercion(node.source, lax=False), *found]
     if conversion.sees_null and "null" in node.source.kinds and context.mode.patch != "merge":
         return found
     # A form's blank field means no value, unless the converter has a meaning for empty text.
