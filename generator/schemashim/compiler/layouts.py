@@ -13,11 +13,11 @@ to one that has. The node of a whole payload has the name of its type. A node ma
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from schemashim.contract.model import Contract
-from schemashim.ir import operations as ir
-from schemashim.ir.adapters import BOX, Adapter, route, walk
+from schemashim.ir.adapters import Adapter, route
+from schemashim.ir.field_map import BOX, ObjectMap
 from schemashim.ir.trace import trace
 from schemashim.runtime.paths import EACH, Step, Steps, join
 from schemashim.runtime.values import Object
@@ -31,12 +31,13 @@ class _Visit:
 
     kind: str
     """`object`, `each`, `plain`, `hook` or the name of a converter."""
-    name: str = ""
-    """The function, or the converter's key."""
-    path: ir.Keys = ()
-    """Where the value lies in the function's object."""
-    declared: ir.Keys | None = None
-    """The fields of the union's branch that it is for."""
+    number: int | None = None
+    """In the map of the fields: that of the object, or of the elements."""
+    branch: int = 0
+    path: Steps = ()
+    """Where the value lies in the object."""
+    key: str = ""
+    """The converter's."""
 
 
 def layout_of(contract: Contract, adapters: list[Adapter], adapter: Adapter) -> dict[str, Object]:
@@ -50,12 +51,11 @@ class _Layout:
     ) -> None:
         self._contract, self._adapters, self._adapter = contract, adapters, adapter
         # A constant default is the same before and after an edit, and so needs no mention.
-        self._derives = any(
-            isinstance(one, ir.Fill) and isinstance(one.value, ir.Computed | ir.Variable)
-            for hop in back
-            for function in hop.functions.values()
-            for one in walk(function.operations)
+        objects = (
+            one for hop in back for value in hop.fields.values.values() for one in value.objects
         )
+        self._derives = any(field.is_derived for inner in objects for field in inner.filled)
+        self._values = adapter.fields.values
         self._keyed = [
             name
             for name, version in contract.versions.items()
@@ -65,9 +65,9 @@ class _Layout:
         self._waiting: list[tuple[str, Steps, frozenset[_Visit], Shape]] = []
 
     def nodes(self) -> dict[str, Object]:
-        for name, root in self._adapter.roots.items():
-            if root.function and (shape := self._shape(self._adapter.source, name, ())):
-                visits = frozenset(self._visits((ir.Call(root.function),)))
+        for name, number in self._adapter.fields.roots.items():
+            if shape := self._shape(self._adapter.source, name, ()):
+                visits = frozenset(self._visits(number))
                 self._names.setdefault((visits, shape), name)
                 self._waiting.append((name, (), visits, shape))
         return _pruned({_name(*one[:2]): self._node(*one) for one in self._waiting})  # It grows.
@@ -75,67 +75,57 @@ class _Layout:
     def _shape(self, version: str, root: str, path: Steps) -> Shape | None:
         return self._contract.versions[version].schema.root.at((root, *path) if root else path)
 
-    def _visits(self, operations: ir.Operations, keys: ir.Keys | None = None) -> Iterator[_Visit]:
-        found: list[_Visit] = []
-        for one in operations:
-            match one:
-                case ir.Attempt():
-                    found += self._visits((one.operation,), keys)
-                case ir.Match() | ir.Agree():
-                    cases = (case for case in one.cases if not case.is_lacking)
-                    found += (v for c in cases for v in self._visits(c.operations, c.keys or keys))
-                case ir.Each():
-                    found.append(_Visit("each", one.function))
-                case ir.Convert():
-                    kind = "hook" if one.is_hook else one.function
-                    found.append(_Visit(kind, one.options.get("key") or ""))
-                case ir.Call() if self._adapter.functions[one.function].form == "value":
-                    found += self._visits(self._adapter.functions[one.function].operations, keys)
-                case ir.Call():
-                    is_boxed = self._adapter.functions[one.function].form == "box"
-                    found += self._at(one.function, (BOX,) if is_boxed else (), keys)
-        yield from found or [_Visit("plain", declared=keys)]
+    def _visits(self, number: int | None) -> list[_Visit]:
+        if number is None:
+            return [_Visit("plain")]
+        value, found = self._values[number], []
+        if converter := value.converter:
+            kind = "hook" if converter.is_hook else converter.function
+            found.append(_Visit(kind, key=converter.key or ""))
+        if value.elements:
+            found.append(_Visit("each", value.elements.number))
+        for member in value.branches:
+            found += self._visits(member.number)
+        for branch, inner in enumerate(value.objects):
+            if not inner.is_lacking:
+                found += self._at(
+                    _Visit("object", number, branch), (BOX,) if inner.is_boxed else ()
+                )
+        return found or [_Visit("plain")]
 
-    def _at(self, name: str, path: ir.Keys, keys: ir.Keys | None = None) -> Iterator[_Visit]:
-        """What a function does to the value at a path of its object."""
-        operations = self._adapter.functions[name].operations
-        if not path or any(one[: len(path)] == path != one for one in _sources(operations)):
-            yield _Visit("object", name, path, keys)
-        for one in operations:
-            if isinstance(one, ir.Move) and one.source == path and one.operations:
-                yield from self._visits(one.operations, keys)
-            elif isinstance(one, ir.Hook) and path in one.sources:
-                yield _Visit("hook")
+    def _object(self, visit: _Visit) -> ObjectMap:
+        assert visit.number is not None
+        return self._values[visit.number].objects[visit.branch]
+
+    def _at(self, visit: _Visit, path: Steps) -> Iterator[_Visit]:
+        """What becomes of the value at a path of the visit's object."""
+        inner = self._object(visit)
+        if not path or any(one[: len(path)] == path != one for one in _sources(inner)):
+            yield replace(visit, path=path)
+        for field in inner.fields:
+            if path in field.sources and field.value.number is not None:
+                yield from self._visits(field.value.number)
 
     def _node(self, root: str, path: Steps, visits: frozenset[_Visit], shape: Shape) -> Object:
-        kinds = {one.kind: one.name for one in sorted(visits, key=repr)}
+        kinds = {one.kind: one.key for one in sorted(visits, key=repr)}
         if "hook" in kinds:
             return {"hooked": True}
         inner: dict[Step, set[_Visit]] = defaultdict(set)
         dropped: dict[str, set[_Visit]] = defaultdict(set)
         moved, declared = set[str](), set[str]()
-        for visit in visits:
-            if visit.kind == "each":
-                inner[EACH].update(self._visits((ir.Call(visit.name),)))
-            operations = (
-                self._adapter.functions[visit.name].operations if visit.kind == "object" else ()
-            )
-            depth = len(visit.path)
-            for source in _sources(operations):
+        for visit in (one for one in visits if one.kind == "each"):
+            inner[EACH].update(self._visits(visit.number))
+        for visit in (one for one in visits if one.kind == "object"):
+            own, depth = self._object(visit), len(visit.path)
+            for source in _sources(own):
                 if source[:depth] == visit.path != source:
-                    inner[source[depth]].update(self._at(visit.name, source[: depth + 1]))
-            for one in operations:
-                if isinstance(one, ir.EachEntry) and not depth:
-                    inner[EACH].update(self._visits((ir.Call(one.function),)))
-                    declared.update(one.declared)
-                elif isinstance(one, ir.Drop) and _hides(one, visit.path, operations):
-                    dropped[one.path[-1]].add(visit)
-            moved.update(
-                source[depth]
-                for source, target in _moves(operations)
-                # A field that takes its parent's place is that parent, to the client.
-                if depth and source[:depth] == visit.path != source and target != visit.path
-            )
+                    inner[source[depth]].update(self._at(visit, source[: depth + 1]))
+            if own.entries and not depth:
+                inner[EACH].update(self._visits(own.entries.number))
+                declared.update(own.keys)
+            for key in _hidden(own, visit.path):
+                dropped[key].add(visit)
+            moved.update(_leaving(own, visit.path))
         names = {
             step: self._named(root, (*path, step), frozenset(inner[step]), child)
             for step in sorted(inner, key=str)
@@ -146,7 +136,7 @@ class _Layout:
             key
             for key, own in dropped.items()
             if any(one.path for one in own)
-            or all(one in own for one in objects if one.declared is None or key in one.declared)
+            or all(one in own for one in objects if self._may_declare(one, key))
         }
         is_told = self._derives or moved
         node = {
@@ -164,6 +154,9 @@ class _Layout:
         }
         flat = {"flat": kinds["flatten"]} if "flatten" in kinds else {}
         return {key: value for key, value in node.items() if value} | flat
+
+    def _may_declare(self, visit: _Visit, key: str) -> bool:
+        return visit.kind == "plain" or bool(visit.path) or key in self._object(visit).keys
 
     def _named(self, root: str, path: Steps, visits: frozenset[_Visit], shape: Shape) -> str:
         if (visits, shape) not in self._names:
@@ -195,23 +188,26 @@ def _name(root: str, path: Steps) -> str:
     return f"{root}.{join(path)}" if path else root
 
 
-def _moves(operations: ir.Operations) -> Iterator[tuple[ir.Keys, ir.Keys | None]]:
-    for one in operations:
-        if isinstance(one, ir.Move):
-            yield one.source, one.target
-        elif isinstance(one, ir.Hook):
-            yield from ((source, None) for source in one.sources)
+def _sources(inner: ObjectMap) -> list[Steps]:
+    dropped = [one.path for one in inner.removed if one.reason == "rule"]
+    return [path for field in inner.fields for path in field.sources] + dropped
 
 
-def _sources(operations: ir.Operations) -> list[ir.Keys]:
-    drops = [one.path for one in operations if isinstance(one, ir.Drop)]
-    return [source for source, _ in _moves(operations)] + drops
+def _hidden(inner: ObjectMap, parent: Steps) -> Iterator[str]:
+    """The fields of this parent that are dropped with all that is in them."""
+    sources = [path for field in inner.fields for path in field.sources]
+    for one in inner.removed:
+        is_rescued = any(path[: len(one.path)] == one.path for path in sources)
+        if one.reason == "rule" and one.path[:-1] == parent and not is_rescued:
+            yield str(one.path[-1])
 
 
-def _hides(drop: ir.Drop, parent: ir.Keys, operations: ir.Operations) -> bool:
-    """Whether a field of this parent goes with all that is in it."""
-    rescued = (source[: len(drop.path)] for source, _ in _moves(operations))
-    return bool(drop.loses) and drop.path[:-1] == parent and drop.path not in rescued
+def _leaving(inner: ObjectMap, parent: Steps) -> Iterator[str]:
+    """The fields that leave a parent. One that takes its place is that parent, to the client."""
+    for field in inner.fields if parent else ():
+        for source in field.sources:
+            if source[: len(parent)] == parent != source and field.targets != (parent,):
+                yield str(source[len(parent)])
 
 
 def _followed(hops: list[Adapter] | None, root: str, path: Steps) -> tuple[str, Steps] | None:
@@ -223,7 +219,7 @@ def _followed(hops: list[Adapter] | None, root: str, path: Steps) -> tuple[str, 
             return None
         root, path = hop.roots[root].target, first.target
         if first.convert and first.convert.function == "nest":
-            path = (*path, EACH, *filter(None, [first.convert.options["key"]]))
+            path = (*path, EACH, *filter(None, [first.convert.key]))
     return None if hops is None else (root, path)
 
 

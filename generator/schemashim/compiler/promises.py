@@ -9,6 +9,7 @@ from schemashim.contract.model import Contract
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Adapter, walk
 from schemashim.ir.effects import effects_of
+from schemashim.ir.field_map import MappedConverter
 from schemashim.ir.trace import Destination, trace
 from schemashim.runtime.paths import EACH, Steps, join
 from schemashim.runtime.values import ABSENT, Object
@@ -96,11 +97,11 @@ def _is_kept_unless_unfit(found: list[Destination]) -> bool:
     return bool(found[0].target) and found == [Destination(found[0].target, may_differ=True)]
 
 
-def _is_exact(convert: ir.Convert | None) -> bool:
+def _is_exact(convert: MappedConverter | ir.Convert | None) -> bool:
     return bool(convert and not (convert.respells or _is_flat(convert)))
 
 
-def _is_flat(convert: ir.Convert | None) -> bool:
+def _is_flat(convert: MappedConverter | ir.Convert | None) -> bool:
     """Other rules apply within such a value."""
     return bool(convert and convert.function in ("flatten", "nest"))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal
 
+from schemashim.ir.field_map import FieldMap
 from schemashim.ir.operations import (
     Agree,
     Attempt,
@@ -21,8 +22,6 @@ from schemashim.runtime.routes import shortest_routes
 from schemashim.runtime.values import Object
 
 CALLING = (Call, Each, EachEntry)
-BOX = "element"
-"""The only key of the object that a `box` function wraps its value in, and unwraps it from."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +74,7 @@ class Adapter:
     """For a middleware: the paths that do not arrive as they are."""
     layout: dict[str, Object] = field(default_factory=dict)
     """For `restore`; see `compiler.layouts`."""
-    is_lenient: bool = False
-    """It takes the unchecked messages of an API's traffic, and checks only what rules ask for."""
+    fields: FieldMap = field(default_factory=FieldMap)
 
     def reached(self, roots: Iterable[str] | None = None) -> list[Function]:
         """The functions that these types, or all, can be given to."""

@@ -1,35 +1,21 @@
-"""Follows one field through an adapter."""
+"""Follows one field through the map of the fields."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
-from schemashim.ir.adapters import BOX, CALLING, Adapter, Function, walk
-from schemashim.ir.operations import (
-    Agree,
-    Attempt,
-    Call,
-    Convert,
-    Dissolve,
-    Drop,
-    Each,
-    EachEntry,
-    Fill,
-    Forbid,
-    Hook,
-    Keys,
-    Match,
-    Move,
-    Operations,
-    WriteCopies,
-)
-from schemashim.runtime.paths import EACH, Steps, split
+from schemashim.ir.adapters import Adapter
+from schemashim.ir.field_map import BOX, FieldMap, MappedConverter, MappedValue, ObjectMap, ValueMap
+from schemashim.runtime.paths import EACH, Steps
+
+_IN_TEXT = MappedConverter("read_json", "inside its JSON text", respells="JSON in a string")
 
 
 @dataclass(frozen=True)
 class Destination:
     target: Steps | None
     """None where the field is dropped, or is a parent whose children all leave."""
-    convert: Convert | None = None
+    convert: MappedConverter | None = None
     inside: bool = False
     """The field lies inside a converted value, and `target` is that value's place."""
     rebuilt: bool = False
@@ -46,129 +32,89 @@ class Destination:
 
 def trace(adapter: Adapter, steps: Steps, root: str = "") -> list[Destination]:
     """One destination, or several where a union's branches differ or a hook splits the field."""
-    name = adapter.roots[root].function
-    return _Calls(adapter.functions).follow(name, steps) if name else [Destination(steps)]
+    return _Tracer(adapter.fields).follow(adapter.fields.roots.get(root), steps)
 
 
-class _Calls:
-    """Follows a path through each function once, however many branches lead there."""
+class _Tracer:
+    def __init__(self, fields: FieldMap) -> None:
+        self._values = fields.values
+        # Many branches may lead to one value.
+        self.follow = cache(self._follow)
 
-    def __init__(self, functions: dict[str, Function]) -> None:
-        self.functions = functions
-        self._known: dict[tuple[str, Steps], list[Destination]] = {}
+    def _follow(self, number: int | None, steps: Steps) -> list[Destination]:
+        if number is None:
+            return [Destination(steps)]
+        found = [*dict.fromkeys(self._through_value(self._values[number], steps))]
+        return found or [Destination(steps)]
 
-    def follow(self, name: str, steps: Steps) -> list[Destination]:
-        if (name, steps) not in self._known:
-            found: list[Destination] = []
-            for one in _through_function(self, self.functions[name], steps):
-                found += [one] * (one not in found)
-            self._known[name, steps] = found
-        return self._known[name, steps]
+    def _through_member(self, member: MappedValue, steps: Steps) -> Iterator[Destination]:
+        for one in self.follow(member.number, steps):
+            yield replace(one, may_differ=True) if member.may_be_replaced else one
 
-
-def _through(calls: _Calls, operations: Operations, steps: Steps) -> Iterator[Destination]:
-    if convert := next((one for one in operations if isinstance(one, Convert)), None):
-        yield Destination((), convert, inside=bool(steps))
-        return
-    for operation in operations:
-        if isinstance(operation, Attempt):
-            found = _through(calls, (operation.operation,), steps)
-            differs = operation.action != "reject"
-            yield from (replace(one, may_differ=one.may_differ or differs) for one in found)
+    def _through_value(self, value: ValueMap, steps: Steps) -> Iterator[Destination]:
+        if converter := value.converter or (_IN_TEXT if value.content else None):
+            yield Destination((), converter, inside=bool(steps))
             return
-        if isinstance(operation, Call):
-            yield from calls.follow(operation.function, steps)
-            return
-        if isinstance(operation, Each) and steps[:1] == (EACH,):
-            yield from (one.under((EACH,)) for one in calls.follow(operation.function, steps[1:]))
-            return
-        if isinstance(operation, Match | Agree):
-            cases = [
-                c
-                for c in operation.cases
-                if not steps or c.keys is None or steps[0] in (*c.keys, EACH)
-            ]
-            for case in cases:
-                is_gone = case.is_lacking and steps
-                yield from (
-                    [Destination(None)] if is_gone else _through(calls, case.operations, steps)
-                )
-            if cases:
-                return
-    called = (one for one in walk(operations) if isinstance(one, CALLING))
-    omits = not steps and any(isinstance(one, Each) and one.omits for one in operations)
-    yield Destination(
-        steps,
-        may_differ=omits,
-        rebuilt=not steps and any(calls.functions[one.function].edits for one in called),
-    )
+        for branch in value.branches:
+            yield from self._through_member(branch, steps)
+        if boxed := next((one for one in value.objects if one.is_boxed), None):
+            found = self._through_object(boxed, (BOX, *steps))
+            yield from (replace(one, target=one.target and one.target[1:]) for one in found)
+        elif steps:
+            yield from self._inside(value, steps)
+        elif value.objects or value.elements or not value.branches:
+            may_shrink = bool(value.elements and value.elements.may_be_replaced)
+            yield Destination((), rebuilt=True, may_differ=may_shrink)
 
+    def _inside(self, value: ValueMap, steps: Steps) -> Iterator[Destination]:
+        if steps[0] is EACH and value.elements:
+            yield from (
+                one.under((EACH,)) for one in self._through_member(value.elements, steps[1:])
+            )
+        declaring = [one for one in value.objects if steps[0] in one.keys]
+        if steps[0] is EACH:
+            declaring = [one for one in value.objects if one.entries]
+        for inner in declaring or ([] if steps[0] is EACH else value.objects):
+            yield from (
+                [Destination(None)] if inner.is_lacking else self._through_object(inner, steps)
+            )
 
-def _through_function(calls: _Calls, function: Function, steps: Steps) -> Iterator[Destination]:
-    if function.form == "value":
-        writes = not steps and any(isinstance(one, WriteCopies) for one in function.operations)
-        found = _through(calls, function.operations, steps)
-        yield from (replace(one, rebuilt=one.rebuilt or writes) for one in found)
-    elif function.form == "box":
-        found = _through_object(calls, function.operations, (BOX, *steps))
-        yield from (replace(one, target=one.target and one.target[1:]) for one in found)
-    elif steps or any(isinstance(one, Move) and not one.source for one in function.operations):
-        yield from _through_object(calls, function.operations, steps)
-    else:
-        yield Destination((), rebuilt=function.edits)
+    def _through_object(self, inner: ObjectMap, steps: Steps) -> Iterator[Destination]:
+        sources = [path for field in inner.fields for path in field.sources]
+        filled = [one.path for one in inner.filled]
+        written = [path for field in inner.fields for path in field.targets] + filled
+        own = [field for field in inner.fields if field.sources[0][0] == steps[0]]
+        is_conditional = any(field.is_conditional for field in own)
+        gets_default = any(field.gets_default and steps in field.sources for field in own)
+        is_left = any(_is_inside(path, steps) for path in sources)
+        for one in self._arrivals(inner, steps):
+            target = one.target
+            is_entered = target is not None and any(_is_inside(path, target) for path in written)
+            yield replace(
+                one,
+                rebuilt=one.rebuilt or is_left or is_entered,
+                is_filled=one.is_filled or gets_default or target in filled,
+                may_differ=one.may_differ or is_conditional,
+            )
 
-
-def _through_object(calls: _Calls, operations: Operations, steps: Steps) -> Iterator[Destination]:
-    moves: list[tuple[Keys, tuple[Keys, ...], Operations]] = [
-        (one.source, (one.target,), one.operations) for one in operations if isinstance(one, Move)
-    ]
-    moves += [
-        (path, one.targets, (one.convert,))
-        for one in operations
-        if isinstance(one, Hook)
-        for path in one.sources
-    ]
-    over = [move for move in moves if steps[: len(move[0])] == move[0]]
-    fills = [one for one in operations if isinstance(one, Fill)]
-    if over:
-        source, targets, inner = max(over, key=lambda move: len(move[0]))
-        found = [
-            one.under(target)
-            for one in _through(calls, inner, steps[len(source) :])
-            for target in targets
+    def _arrivals(self, inner: ObjectMap, steps: Steps) -> list[Destination]:
+        over = [
+            (source, field)
+            for field in inner.fields
+            for source in field.sources
+            if steps[: len(source)] == source
         ]
-    elif any(one.reason == "marker" and one.path == steps for one in fills):
-        found = [Destination(steps, is_marker=True)]
-    elif any(_removes(one, steps) for one in operations):
-        found = [Destination(None)]
-    else:
-        entries = (one for one in operations if isinstance(one, EachEntry) and steps[0] is EACH)
-        inner = tuple(Call(one.function) for one in entries)
-        found = [one.under(steps[:1]) for one in _through(calls, inner, steps[1:])]
-    written = [path for _, targets, _ in moves for path in targets] + [one.path for one in fills]
-    is_conditional = any(
-        isinstance(one, Move) and one.only_if and steps[:1] == one.source[:1] for one in operations
-    )
-    for one in found:
-        is_crossed = any(_is_inside(path, steps) for path, _, _ in moves) or any(
-            one.target is not None and _is_inside(path, one.target) for path in written
-        )
-        is_filled = any(
-            fill.path == (steps if fill.reason == "default" else one.target) for fill in fills
-        )
-        yield replace(
-            one,
-            rebuilt=one.rebuilt or is_crossed,
-            is_filled=one.is_filled or is_filled,
-            may_differ=one.may_differ or is_conditional,
-        )
-
-
-def _removes(operation: object, steps: Steps) -> bool:
-    if isinstance(operation, Forbid):
-        path = split(operation.path)
-        return not operation.only_if and steps[: len(path)] == path
-    return isinstance(operation, Drop | Dissolve) and steps[: len(operation.path)] == operation.path
+        if over:
+            source, field = max(over, key=lambda one: len(one[0]))
+            found = self._through_member(field.value, steps[len(source) :])
+            return [one.under(target) for one in found for target in field.targets]
+        if any(one.is_marker and one.path == steps for one in inner.filled):
+            return [Destination(steps, is_marker=True)]
+        if any(steps[: len(one.path)] == one.path for one in inner.removed):
+            return [Destination(None)]
+        if inner.entries and steps[0] is EACH:
+            return [one.under((EACH,)) for one in self._through_member(inner.entries, steps[1:])]
+        return [Destination(steps)]
 
 
 def _is_inside(path: Steps, parent: Steps) -> bool:

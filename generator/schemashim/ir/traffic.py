@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from schemashim.ir.adapters import Adapter
-from schemashim.runtime.field_map import Fields
 from schemashim.runtime.http.api.table import MessageKey
+from schemashim.runtime.renamings import TypeRenamings
 
 
 @dataclass(frozen=True)
@@ -23,4 +23,4 @@ class TrafficAdapter:
     """For the messages that change, or that get another key."""
     gone: tuple[str, ...]
     """The operations of the source that the target does not serve."""
-    fields: dict[str, Fields]
+    fields: dict[str, TypeRenamings]

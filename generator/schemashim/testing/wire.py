@@ -87,11 +87,11 @@ class MessageType:
                 pairs["cookie"] = parts.cookie_pairs([wire.headers.get("cookie", "")])
             if match := "path" in declared and Router([self.operation], ()).find_any(wire.path):
                 pairs["path"] = [Pair(*item) for item in match.values.items()]
-        message: Object = {
+        values = {
             part: parts.Part(part, declared.get(part, {}), own).values
             for part, own in pairs.items()
         }
-        message = mapped(message, lambda value: str(value) if isinstance(value, str) else value)
+        message: Object = mapped(values, lambda one: str(one) if isinstance(one, str) else one)
         if wire.body:
             message[self.body_key] = decode_exact(wire.body)
         return message

@@ -10,8 +10,9 @@ from schemashim.backends.python.syntax import Code, block, call, docstring, lite
 from schemashim.backends.python.values import ValueWriter
 from schemashim.backends.slots import Slot
 from schemashim.backends.templates import fill
-from schemashim.ir.adapters import BOX, Adapter, Function, walk
+from schemashim.ir.adapters import Adapter, Function, walk
 from schemashim.ir.effects import edits_of, effects_of
+from schemashim.ir.field_map import BOX
 from schemashim.ir.operations import Agree, Convert, Each, Move
 from schemashim.ir.program import Program
 from schemashim.runtime.contract import argument

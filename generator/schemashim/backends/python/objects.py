@@ -7,7 +7,8 @@ from schemashim.backends.python.syntax import Code, literal, under
 from schemashim.backends.python.values import ValueWriter
 from schemashim.backends.slots import Slot, laid_out
 from schemashim.ir import operations as ir
-from schemashim.ir.adapters import BOX, Function
+from schemashim.ir.adapters import Function
+from schemashim.ir.field_map import BOX
 from schemashim.runtime import descent, fields, hooks
 from schemashim.runtime.paths import join, lookup
 

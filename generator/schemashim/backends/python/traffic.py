@@ -6,10 +6,11 @@ from schemashim.backends.python.inlining import Inlining, statements_of
 from schemashim.backends.python.scope import Scope
 from schemashim.backends.python.syntax import Code, block, call, literal
 from schemashim.backends.templates import fill
-from schemashim.ir.adapters import BOX, Function
+from schemashim.ir.adapters import Function
+from schemashim.ir.field_map import BOX
 from schemashim.ir.program import Program
 from schemashim.ir.traffic import MessageStep, TrafficAdapter
-from schemashim.runtime.field_map import Fields
+from schemashim.runtime.renamings import TypeRenamings
 from schemashim.runtime.values import copied
 
 
@@ -77,8 +78,6 @@ def _step(traffic: TrafficAdapter, step: MessageStep, names: dict[str, str]) -> 
     )
 
 
-def _fields(fields: Fields) -> Code:
-    links = tuple(
-        call("FieldLink", one.source, one.target, inner=one.inner) for one in fields.links
-    )
-    return call("Fields", links, branches=fields.branches)
+def _fields(fields: TypeRenamings) -> Code:
+    links = tuple(call("Renaming", one.source, one.target, inner=one.inner) for one in fields.links)
+    return call("TypeRenamings", links, branches=fields.branches)

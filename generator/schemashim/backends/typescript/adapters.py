@@ -21,8 +21,9 @@ from schemashim.backends.typescript.syntax import (
 from schemashim.backends.typescript.types import annotation
 from schemashim.backends.typescript.values import ValueWriter
 from schemashim.ir import operations as ir
-from schemashim.ir.adapters import BOX, Adapter, Function, Root, walk
+from schemashim.ir.adapters import Adapter, Function, Root, walk
 from schemashim.ir.effects import edits_of, effects_of
+from schemashim.ir.field_map import BOX
 from schemashim.ir.program import Program
 from schemashim.ir.usage import travels_up
 from schemashim.runtime.values import Object

@@ -15,7 +15,8 @@ from schemashim.backends.typescript.syntax import (
 )
 from schemashim.backends.typescript.values import ValueWriter
 from schemashim.ir import operations as ir
-from schemashim.ir.adapters import BOX, Function
+from schemashim.ir.adapters import Function
+from schemashim.ir.field_map import BOX
 from schemashim.runtime.paths import join
 from schemashim.runtime.values import ABSENT
 

@@ -1,69 +1,114 @@
-"""The map of the fields that a plan changes, for those who must follow a name through it."""
+"""Publishes a plan as a map of the fields: plain data, without the schemas."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from schemashim.compiler.linking.model import ObjectPlan, Plan
+from schemashim.compiler.linking.model import Link, Node, ObjectPlan, Plan, Slot
 from schemashim.compiler.linking.pairing import discriminator
-from schemashim.runtime.field_map import FieldLink, Fields
-from schemashim.runtime.paths import Steps, join
-from schemashim.source.names import Namespace
+from schemashim.contract.converters.base import Conversion
+from schemashim.contract.model import Computed, Param, Sibling
+from schemashim.ir.field_map import (
+    FieldMap,
+    FilledField,
+    MappedConverter,
+    MappedField,
+    MappedValue,
+    ObjectMap,
+    RemovedField,
+    ValueMap,
+)
 
 
-class FieldMapBuilder:
-    def __init__(self, plan: Plan) -> None:
+def field_map_of(plan: Plan, replaced: Collection[Slot] = ()) -> FieldMap:
+    """`replaced` has the values that an `unfit` may replace, since no proof shows that they fit."""
+    publisher = _Publisher(plan, replaced)
+    values = {index: publisher.value(plan.nodes[index]) for index in sorted(publisher.changing)}
+    roots = {root.source: root.node for root in plan.roots if root.node in values}
+    return FieldMap(values, roots)
+
+
+class _Publisher:
+    def __init__(self, plan: Plan, replaced: Collection[Slot]) -> None:
         self._plan = plan
-        self._namespace = Namespace()
-        self._names: dict[int, str] = {}
-        self._waiting: list[int] = []
+        self._replaced = replaced
+        inner = {slot.node for slot in replaced}
+        holders = [
+            index for index, one in enumerate(plan.nodes) if inner.intersection(one.children)
+        ]
+        copying = [root.node for root in plan.roots if plan.target.copies]
+        self.changing = plan.changing | plan.with_holders([*holders, *copying])
 
-    def name(self, index: int) -> str | None:
-        """Of the node's entry in the map. It has none unless some field inside it changes."""
-        node = self._plan.nodes[index]
-        if node.content is not None:
-            return self.name(node.content)
-        if index not in self._plan.changing or node.conversion:
-            return None
-        if index not in self._names:
-            place = next((inner.where for inner in node.objects), node.where).source
-            self._names[index] = self._namespace.claim_numbered(str(place) or "payload")
-            self._waiting.append(index)
-        return self._names[index]
-
-    def result(self) -> dict[str, Fields]:
-        """The entries that were named, and all that they lead to."""
-        # The list grows.
-        return dict(
-            sorted({self._names[index]: self._fields(index) for index in self._waiting}.items())
+    def value(self, node: Node) -> ValueMap:
+        return ValueMap(
+            str(next((inner.where for inner in node.objects), node.where).source),
+            _converter(node.conversion) if node.conversion else None,
+            tuple(map(self._object, node.objects)),
+            self._member(node.items, is_optional=True),
+            tuple(filter(None, (self._member(one, is_optional=False) for one in node.parts))),
+            self._member(node.content, is_optional=False),
+            tuple(_branch_names(node.objects)),
         )
 
-    def _fields(self, index: int) -> Fields:
-        node = self._plan.nodes[index]
-        links = [link for inner in node.objects for link in self._links(inner)]
-        for member in (node.items, *(inner.values for inner in node.objects)):
-            if member is not None and member in self._plan.changing:
-                links.append(FieldLink("*", "*", self.name(member)))
-        links += [FieldLink("", "") for part in node.parts if part in self._plan.changing]
-        return Fields(tuple(dict.fromkeys(links)), tuple(self._branch_names(node.objects)))
+    def _member(self, index: int | None, *, is_optional: bool) -> MappedValue | None:
+        """None where it always arrives as it is."""
+        if index is None:
+            return None
+        number = index if index in self.changing else None
+        may_be_replaced = Slot(index, is_optional) in self._replaced
+        return (
+            MappedValue(number, may_be_replaced) if number is not None or may_be_replaced else None
+        )
 
-    def _links(self, inner: ObjectPlan) -> Iterator[FieldLink]:
-        def path(steps: Steps) -> str:
-            return join(steps[1:] if inner.where.boxed else steps)
+    def _object(self, inner: ObjectPlan) -> ObjectMap:
+        return ObjectMap(
+            tuple(inner.source.properties),
+            {str(sibling.path): value for sibling, value in inner.when.items()},
+            is_lacking=inner.target is None,
+            is_boxed=inner.where.boxed,
+            fields=tuple(field for link in inner.links if (field := self._field(inner, link))),
+            removed=(
+                *(RemovedField(one.path, one.reason) for one in inner.drops),
+                *(RemovedField(one.path, "parent") for one in inner.dissolves),
+            ),
+            filled=tuple(_filled(inner)),
+            added=inner.added,
+            entries=self._member(inner.values, is_optional=True),
+        )
 
-        for link in inner.links:
-            if link.moves or link.node in self._plan.changing:
-                name = self.name(link.node)
-                for source in link.sources:
-                    yield from (FieldLink(path(source), path(one), name) for one in link.targets)
-        yield from (FieldLink(path(drop.path), None) for drop in inner.drops)
-        yield from (FieldLink(None, path(steps)) for steps in inner.added)
+    def _field(self, inner: ObjectPlan, link: Link) -> MappedField | None:
+        value = self._member(link.node, is_optional=inner.may_leave_out(link))
+        gets_default = self._plan.writes_default(link)
+        if not (value or link.moves or gets_default):
+            return None
+        is_conditional = link.sources[0][0] in inner.source.conditional
+        return MappedField(
+            link.sources, link.targets, value or MappedValue(None), is_conditional, gets_default
+        )
 
-    def _branch_names(self, objects: tuple[ObjectPlan, ...]) -> list[str]:
-        """A union's tags and definitions."""
-        variants = [one for inner in objects if inner.target for one in inner.target.variants]
-        variants = [*dict.fromkeys(variants)]
-        if len(variants) < 2:
-            return []
-        names = [at.removeprefix("/$defs/") for one in variants for at in one.definitions]
-        if key := discriminator(variants):
-            names += [str(tag) for one in variants for tag in one.properties[key].constants or ()]
-        return sorted(set(names))
+
+def _converter(conversion: Conversion) -> MappedConverter:
+    key = conversion.options.get("key")
+    return MappedConverter(
+        conversion.name,
+        conversion.sentence,
+        conversion.is_hook,
+        key if isinstance(key, str) else None,
+        conversion.loses,
+        conversion.respells,
+    )
+
+
+def _filled(inner: ObjectPlan) -> Iterator[FilledField]:
+    for fill in inner.fills:
+        is_derived = isinstance(fill.value, Param | Sibling | Computed)
+        yield FilledField(fill.path, fill.is_marker, is_derived)
+
+
+def _branch_names(objects: tuple[ObjectPlan, ...]) -> list[str]:
+    variants = [one for inner in objects if inner.target for one in inner.target.variants]
+    variants = [*dict.fromkeys(variants)]
+    if len(variants) < 2:
+        return []
+    names = [at.removeprefix("/$defs/") for one in variants for at in one.definitions]
+    if key := discriminator(variants):
+        names += [str(tag) for one in variants for tag in one.properties[key].constants or ()]
+    return sorted(set(names))

@@ -5,9 +5,10 @@ Nodes refer to each other by index, so that a recursive schema gives a finite pl
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from schemashim.compiler.linking.members import Members
 from schemashim.contract.converters.base import Conversion
@@ -21,9 +22,6 @@ from schemashim.schema.shape import Shape
 
 DropReason = Literal["rule", "forbidden", "branch", "marker", "copy"]
 FillReason = Literal["added", "required", "parent", "entered", "marker", "optional marker"]
-
-BOX = "element"
-"""The only key of the object that stands in for a value which a rule moves or replaces whole."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +80,17 @@ class Fill:
     """`parent` makes a required object; `entered` repeats a default for an object just made."""
     rule: Rule | None = None
 
+    @property
+    def is_marker(self) -> bool:
+        return self.reason in ("marker", "optional marker")
+
+
+class Slot(NamedTuple):
+    """A node, as the value of a field or an element."""
+
+    node: int
+    is_optional: bool
+
 
 @dataclass(frozen=True, eq=False)
 class Reading:
@@ -120,6 +129,11 @@ class ObjectPlan:
     """The rule of each of the target's fields that has one."""
     when: dict[Sibling, Any] = field(default_factory=dict)
     """The plan is for objects whose fields have these values, and that no earlier plan took."""
+
+    def may_leave_out(self, link: Link) -> bool:
+        """Whether the target can do without the link's value."""
+        has_default = link.rule is not None and link.rule.default is not ABSENT
+        return has_default or not (self.target and self.target.requires(link.targets[0]))
 
     def accounts_for_null(self, parent: Steps) -> bool:
         """Whether a null there is kept elsewhere, or is dropped as all its fields are."""
@@ -234,21 +248,29 @@ class Plan:
     @cached_property
     def changing(self) -> frozenset[int]:
         """The nodes whose values do not pass through as they are."""
+        return self.with_holders(
+            index
+            for index, node in enumerate(self.nodes)
+            if node.conversion or any(plan.edits_keys for plan in node.objects)
+        )
+
+    def with_holders(self, indices: Iterable[int]) -> frozenset[int]:
+        """These nodes, and all whose values may hold one of theirs."""
         parents: dict[int, list[int]] = {}
         for index, node in enumerate(self.nodes):
             for child in node.children:
                 parents.setdefault(child, []).append(index)
-        waiting = [
-            index
-            for index, node in enumerate(self.nodes)
-            if node.conversion or any(plan.edits_keys for plan in node.objects)
-        ]
-        found: set[int] = set()
+        waiting, found = [*indices], set[int]()
         while waiting:
             if (index := waiting.pop()) not in found:
                 found.add(index)
                 waiting += parents.get(index, ())
         return frozenset(found)
+
+    def writes_default(self, link: Link) -> bool:
+        """Whether the source's default is written where the field is absent."""
+        is_asked = link.rule is not None and link.rule.defaults == "write"
+        return is_asked and not link.always and self.nodes[link.node].source.states_default
 
     def changes(self, inner: ObjectPlan) -> bool:
         return inner.edits_keys or not self.changing.isdisjoint(inner.children)

@@ -1,10 +1,8 @@
 """Plans one object: its links, its other fields, and its undeclared keys."""
 
-from __future__ import annotations
-
 from itertools import product
-from typing import TYPE_CHECKING
 
+from schemashim.compiler.linking.linker import Linker
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import Link, ObjectPlan, Where
 from schemashim.compiler.linking.nulls import kept_nulls
@@ -14,32 +12,29 @@ from schemashim.compiler.linking.unlinked import UnlinkedSources, UnlinkedTarget
 from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.paths import starts_with
 
-if TYPE_CHECKING:
-    from schemashim.compiler.linking.planner import Planner
-
 
 def plan_object(
-    planner: Planner, source: Members, target: Members, tasks: list[Task], where: Where
+    linker: Linker, source: Members, target: Members, tasks: list[Task], where: Where
 ) -> ObjectPlan:
     tasks = [task for task in tasks if _applies(task, source, target)]
     source = source.naming(path for task in tasks if task.undeclared[0] for path in task.sources)
     target = target.naming(path for task in tasks if task.undeclared[1] for path in task.targets)
     for_values = [task.below(1, 1) for task in tasks if task.paths[0][0] is EACH]
     for_keys = [task for task in tasks if task.paths[0][0] is not EACH]
-    for_keys += _for_required_entries(planner, for_values, for_keys, source, target)
+    for_keys += _for_required_entries(linker, for_values, for_keys, source, target)
     owners = Ownership(source, target, for_keys, boxed=where.boxed)
     for task in owners.clashing:
-        planner.faults.clashing_rule(task.rule)
+        linker.faults.clashing_rule(task.rule)
     for task in filter(None, (pending.task for pending in owners.links)):
         if _enters_text(source, task.sources) or _enters_text(target, task.targets):
-            planner.faults.crosses_text(task.rule)
+            linker.faults.crosses_text(task.rule)
     taken = [path for task in tasks if task.role == "outer" for path in task.sources]
     taken += [path for pending in owners.links for path in pending.sources]
     links = tuple(
         Link(
             pending.sources,
             pending.targets,
-            planner.link_fields(pending, source, target, where),
+            linker.link_fields(pending, source, target, where),
             always=source.guarantees(pending.sources[0])
             and (target.requires(pending.targets[0]) or not _loses_a_field(pending, taken)),
             rule=pending.task.rule if pending.task else None,
@@ -47,12 +42,12 @@ def plan_object(
         )
         for pending in owners.links
     )
-    leaving = UnlinkedSources(planner, owners, source, target, where)
-    arriving = UnlinkedTargets(planner, owners, source, target, where)
+    leaving = UnlinkedSources(linker, owners, source, target, where)
+    arriving = UnlinkedTargets(linker, owners, source, target, where)
     leaving.settle()
     arriving.settle()
     new_keys = (key for key in target.properties if key not in source.properties)
-    drops_undeclared = planner.mapping.unknown_keys == "drop" and not source.is_map
+    drops_undeclared = linker.mapping.unknown_keys == "drop" and not source.is_map
     return ObjectPlan(
         source,
         target,
@@ -65,7 +60,7 @@ def plan_object(
         nulls=tuple(kept_nulls(links, source, target)),
         new_keys=tuple(key for key in new_keys if not arriving.is_brought(key)),
         trims=drops_undeclared and bool(source.values) and _is_picky(target),
-        values=_link_values(planner, source, target, for_values, where),
+        values=_link_values(linker, source, target, for_values, where),
         unassured=tuple(arriving.unassured),
         unfillable=tuple(arriving.unfillable),
         rules=arriving.rules,
@@ -108,25 +103,25 @@ def _parents_that_stay(link: PendingLink, owners: Ownership, target: Members) ->
 
 
 def _for_required_entries(
-    planner: Planner, for_values: list[Task], for_keys: list[Task], source: Members, target: Members
+    linker: Linker, for_values: list[Task], for_keys: list[Task], source: Members, target: Members
 ) -> list[Task]:
     """A key that a map requires is linked as a field is, and the rules for `*` hold of it."""
     entries = {key for one in source.variants + target.variants for key in one.required_entries}
     keys = [key for key in source.properties if key in entries and key in target.properties]
     for key, task in product(sorted(entries.difference(keys)), for_values):
         if task.rule.converter:
-            planner.faults.unpaired_entry(task.rule, key)
+            linker.faults.unpaired_entry(task.rule, key)
     named = {path for task in for_keys for path in task.paths}
     placed = (task.under((key,)) for key in keys for task in for_values)
     return [task for task in placed if named.isdisjoint(task.paths)]
 
 
 def _link_values(
-    planner: Planner, source: Members, target: Members, tasks: list[Task], where: Where
+    linker: Linker, source: Members, target: Members, tasks: list[Task], where: Where
 ) -> int | None:
     ours, theirs = source.entries or source.values, target.entries or target.values
     if ours and theirs and (tasks or (source.is_map and target.is_map)):
-        return planner.link(ours, theirs, tasks, where.child((EACH,), (EACH,)))
+        return linker.link(ours, theirs, tasks, where.child((EACH,), (EACH,)))
     return None
 
 

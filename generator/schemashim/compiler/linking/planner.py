@@ -9,7 +9,7 @@ from schemashim.compiler.linking.conditions import cases_of
 from schemashim.compiler.linking.definitions import Definitions
 from schemashim.compiler.linking.faults import Faults, Field
 from schemashim.compiler.linking.members import Members
-from schemashim.compiler.linking.model import BOX, Node, ObjectPlan, Plan, Root, Traffic, Where
+from schemashim.compiler.linking.model import Node, ObjectPlan, Plan, Root, Traffic, Where
 from schemashim.compiler.linking.objects import plan_object
 from schemashim.compiler.linking.ownership import PendingLink
 from schemashim.compiler.linking.pairing import (
@@ -27,6 +27,7 @@ from schemashim.contract.converters.entries import Entries
 from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.converters.wrap import Wrap
 from schemashim.contract.model import Contract, Mapping, Rule
+from schemashim.ir.field_map import BOX
 from schemashim.runtime.http.api.table import URL, MessageKey
 from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.kinds import overlap

@@ -1,10 +1,9 @@
 """What becomes of each field of an object that no link takes care of."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from schemashim.compiler.linking.linker import Linker
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import Dissolve, Drop, DropReason, Fill, FillReason, Where
 from schemashim.compiler.linking.ownership import Ownership
@@ -14,9 +13,6 @@ from schemashim.runtime.paths import EACH, Steps
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import starts_with
 from schemashim.schema.shape import Shape
-
-if TYPE_CHECKING:
-    from schemashim.compiler.linking.planner import Planner
 
 _DROP_REASONS: dict[str, DropReason] = {"rule": "rule", "marker": "marker", "copy": "copy"}
 _FILL_REASONS: dict[str, FillReason] = {"marker": "marker", "optional marker": "optional marker"}
@@ -33,9 +29,9 @@ class _Unlinked:
     in_source: bool
 
     def __init__(
-        self, planner: Planner, owners: Ownership, source: Members, target: Members, where: Where
+        self, linker: Linker, owners: Ownership, source: Members, target: Members, where: Where
     ) -> None:
-        self._planner = planner
+        self._linker = linker
         self._owners = owners
         self._source = source
         self._target = target
@@ -47,12 +43,12 @@ class _Unlinked:
                 self._note(task)
 
     def _note(self, task: Task) -> None:
-        self._planner.used.add(task.rule)
+        self._linker.used.add(task.rule)
         path = task.paths[0]
         # A base and a definition that extends it may both have the same rule for one field.
         first = self._tasks.setdefault(path, task)
         if _decision(first) != _decision(task) or path in self._linked:
-            self._planner.faults.clashing_rule(task.rule)
+            self._linker.faults.clashing_rule(task.rule)
 
     def _unlinked(self, parent: Steps, members: Members) -> list[tuple[Steps, Shape, Task | None]]:
         """The members that are left to settle, each with its task if it has one."""
@@ -65,7 +61,7 @@ class _Unlinked:
         ]
 
     def _unmapped(self, path: Steps, shape: Shape, required: bool) -> None:
-        self._planner.faults.unmapped(
+        self._linker.faults.unmapped(
             self._where, path, shape, required, self._source, self._target, in_source=self.in_source
         )
 
@@ -92,7 +88,7 @@ class _Unlinked:
         below = (other for other in [*self._tasks, *self._linked] if len(other) > len(path))
         if not objects or not any(starts_with(p, path) and p[len(path)] is not EACH for p in below):
             return None
-        for task in self._planner.definitions.for_unlinked(objects, in_source=self.in_source):
+        for task in self._linker.definitions.for_unlinked(objects, in_source=self.in_source):
             placed = task.under(path)
             if placed.paths[0] not in self._tasks and placed.paths[0] not in self._linked:
                 self._note(placed)
@@ -135,7 +131,7 @@ class UnlinkedSources(_Unlinked):
     def _leftovers(self, path: Steps) -> Literal["keep", "drop", "reject"]:
         if self._target.values and path[0] not in self._target.properties:
             return "keep"
-        return "drop" if self._planner.mapping.unknown_keys == "drop" else "reject"
+        return "drop" if self._linker.mapping.unknown_keys == "drop" else "reject"
 
 
 class UnlinkedTargets(_Unlinked):
@@ -196,9 +192,9 @@ class UnlinkedTargets(_Unlinked):
                 self._leave_empty(path, task.rule if task else None)
 
     def _leave_empty(self, path: Steps, rule: Rule | None) -> None:
-        may_adopt = self._planner.mapping.unknown_keys == "adopt" and self._source.values
+        may_adopt = self._linker.mapping.unknown_keys == "adopt" and self._source.values
         if not may_adopt and not (rule and rule.reject_missing):
-            self._planner.faults.missing_value(rule, self._where.child(target=path).target)
+            self._linker.faults.missing_value(rule, self._where.child(target=path).target)
         self.unfillable.append(path)
         self.unassured.append(path)
 
@@ -216,7 +212,7 @@ class UnlinkedTargets(_Unlinked):
 
     def _may_be_omitted(self, path: Steps) -> bool:
         unfit = (rule := self.rules.get(path)) and rule.unfit
-        action = unfit.action if unfit else self._planner.unfit
+        action = unfit.action if unfit else self._linker.unfit
         return action == "omit" and not self._target.requires(path)
 
     def _fill_entered_objects(self) -> None:
@@ -240,5 +236,5 @@ class UnlinkedTargets(_Unlinked):
             value, Param | Sibling | Computed
         )
         if shape and is_constant and not shape.accepts(value):
-            self._planner.faults.unfit_default(rule, self._where.child(target=path).target)
+            self._linker.faults.unfit_default(rule, self._where.child(target=path).target)
         self.fills.append(Fill(path, value, reason, rule))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from schemashim.compiler.linking.field_map import field_map_of
 from schemashim.compiler.linking.model import Node, Plan
 from schemashim.compiler.lowering import proofs, strict, values
 from schemashim.compiler.lowering.context import Context, Unit
@@ -24,7 +25,7 @@ def lower(plan: Plan, outlines: dict[str, Outline], subject: str) -> Adapter:
         root.source: Root(root.target, start, root.is_needed, _rejects_all(plan, root.node))
         for root, start in zip(plan.roots, starts, strict=True)
     }
-    return replace(adapter, roots=roots)
+    return replace(adapter, roots=roots, fields=field_map_of(plan, context.replaced))
 
 
 def lowered_bodies(context: Context, entries: list[Unit]) -> dict[str, ir.Operations]:

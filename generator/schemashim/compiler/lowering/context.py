@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from schemashim.compiler.linking.model import ObjectPlan, Plan
+from schemashim.compiler.linking.model import ObjectPlan, Plan, Slot
 from schemashim.contract import model
 from schemashim.contract.converters import base
 from schemashim.ir import operations as ir
@@ -81,6 +81,8 @@ class Context:
         """The units to lower, each once, from the end."""
         self.current: Unit | None = None
         self.callers: dict[str, dict[Unit, None]] = {}
+        self.replaced: set[Slot] = set()
+        """The values that an `unfit` may replace or leave out."""
         constants = (value for rule in plan.mapping.rules for value in rule.constants)
         self._names = Namespace(v.name for v in constants if isinstance(v, model.Param))
         self._variables: dict[object, str] = {}
@@ -151,13 +153,12 @@ class Context:
     def convert(
         self, conversion: base.Conversion, rule: model.Rule | None, **fields: Any
     ) -> ir.Convert:
-        function, options = conversion.function, conversion.options.items()
         return ir.Convert(
-            function if isinstance(function, str) else function.__name__,
+            conversion.name,
             conversion.sentence,
             {
                 key: self.value(value)
-                for key, value in options
+                for key, value in conversion.options.items()
                 if value is not None and value is not False
             },
             is_hook=conversion.is_hook,

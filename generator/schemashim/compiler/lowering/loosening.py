@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from schemashim.compiler.linking.model import BOX, Fill, ObjectPlan
+from schemashim.compiler.linking.model import Fill, ObjectPlan
 from schemashim.compiler.lowering.context import Mode
+from schemashim.ir.field_map import BOX
 from schemashim.runtime.paths import Steps
 
 

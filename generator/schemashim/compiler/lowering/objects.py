@@ -55,7 +55,7 @@ class ObjectLowering:
         removals = list(self._removals())
         own, entering = set_aside(context, plan)
         # An undeclared key must agree with a default, unless the mapping says which of them wins.
-        early = [f for f in plan.fills if self._policy == "reject" or f.reason.endswith("marker")]
+        early = [f for f in plan.fills if self._policy == "reject" or f.is_marker]
         edits = [
             *own,
             *undeclared_keys(context, plan),
@@ -95,13 +95,7 @@ class ObjectLowering:
             yield self._hook(link, node)
             return
         default = node.source.annotation("default")
-        if (
-            link.rule
-            and link.rule.defaults == "write"
-            and not link.always
-            and node.source.states_default
-            and not self._mode.patch
-        ):
+        if context.plan.writes_default(link) and not self._mode.patch:
             yield ir.Fill(
                 keys(source),
                 default,
@@ -110,9 +104,7 @@ class ObjectLowering:
                 respells="a default that was left unsaid",
                 **names_at(self._plan, source),
             )
-        is_optional = not self._target.requires(target) or bool(
-            link.rule and link.rule.default is not ABSENT
-        )
+        is_optional = self._plan.may_leave_out(link)
         # Only the body of a request is a patch, and not its parameters.
         is_parameter = self._plan.where.child(source).source.is_in_parameters
         with context.using(self._mode._replace(patch="") if is_parameter else self._mode):
@@ -287,7 +279,7 @@ class ObjectLowering:
 
     def _removals(self) -> Iterator[ir.Operation]:
         plan = self._plan
-        rewritten = {fill.path for fill in plan.fills if fill.reason.endswith("marker")}
+        rewritten = {fill.path for fill in plan.fills if fill.is_marker}
         for drop in plan.drops:
             names = names_at(self._plan, drop.path)
             names["rule"] = line(drop.rule)
@@ -316,7 +308,7 @@ class ObjectLowering:
         value, place = self._context.value(fill.value), new_place(self._plan, fill.path)
         is_required = self._target.requires(fill.path)
         self._unproved += [fill.path[:1]] * (not self._is_plain_place(fill.path))
-        if fill.reason.endswith("marker"):
+        if fill.is_marker:
             is_always = fill.reason == "marker"
             is_absent = (
                 is_always

@@ -1,16 +1,16 @@
 """One plan of an API as the adapter that its middleware runs."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from schemashim.compiler.linking.api import operation_pairs
-from schemashim.compiler.linking.field_map import FieldMapBuilder
+from schemashim.compiler.linking.field_map import field_map_of
 from schemashim.compiler.linking.model import Plan, Traffic
 from schemashim.compiler.lowering import lenient
 from schemashim.compiler.lowering.adapters import lowered_bodies
 from schemashim.compiler.lowering.context import Context, Mode, Unit
 from schemashim.compiler.lowering.functions import Finisher
 from schemashim.compiler.outline import Outline
+from schemashim.compiler.renamings import RenamingsBuilder
 from schemashim.contract.api_paths import is_skipped
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Adapter, inside
@@ -30,14 +30,14 @@ def lower_traffic(plan: Plan, outlines: dict[str, Outline], skip: list[str]) -> 
     entries = [Unit(one.node, "root", mode=_mode(plan, one)) for one in messages]
     finisher = Finisher(context, lowered_bodies(context, entries), outlines, "message")
     functions, adapter = finisher.adapter(entries)
-    field_map, steps = FieldMapBuilder(plan), {}
+    renamings, steps = RenamingsBuilder(field_map_of(plan)), {}
     for message, function in zip(messages, functions, strict=True):
         if function or message.source != message.target:
             parts = {*_parts(adapter, (ir.Call(function),))} if function else set()
-            fields = field_map.name(message.node)
+            fields = renamings.name(message.node)
             steps[message.source] = MessageStep(message.target, function, (*sorted(parts),), fields)
     gone = _gone(plan, skip) if plan.up else ()
-    return TrafficAdapter(replace(adapter, is_lenient=True), steps, gone, field_map.result())
+    return TrafficAdapter(adapter, steps, gone, renamings.result())
 
 
 def _mode(plan: Plan, message: Traffic) -> Mode:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import groupby, islice, takewhile
 from typing import cast
 
-from schemashim.compiler.linking.model import Node, ObjectPlan, Reading
+from schemashim.compiler.linking.model import Node, ObjectPlan, Reading, Slot
 from schemashim.compiler.linking.pairing import text_discriminator
 from schemashim.compiler.lowering import proofs
 from schemashim.compiler.lowering.context import Context, Unit, line, meaning
@@ -88,6 +88,8 @@ def _under_unfit(context: Context, index: int, is_optional: bool, by_call: bool)
     assert isinstance(tried, ir.Check | ir.Call)
     if unfit.action == "reject" and isinstance(tried, ir.Check):
         return (replace(tried, final=True),)
+    if unfit.action != "reject":
+        context.replaced.add(Slot(index, is_optional))
     value = context.value(unfit.value)
     attempt = ir.Attempt(
         tried,

@@ -81,6 +81,10 @@ class Conversion:
     """What each `{param: ...}` among its options can be."""
 
     @property
+    def name(self) -> str:
+        return self.function if isinstance(self.function, str) else self.function.__name__
+
+    @property
     def is_hook(self) -> bool:
         return isinstance(self.function, str)
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from ...contract import argument
 from ...convert.numbers import EXACT_RESULTS
 from ...errors import ContractError, MissingParameter
-from ...field_map import FieldMap
 from ...paths import Place, join, split
+from ...renamings import Renamings
 from ...values import Object
 from .parts import Declared, is_spelt_alike
 from .table import URL, Message, MessageKey, Step, Table
@@ -18,7 +18,7 @@ class Hop(NamedTuple):
 
     steps: Mapping[MessageKey, Step]
     gone: tuple[str, ...]
-    fields: FieldMap
+    fields: Renamings
     source_version: str
     target: Table
 
@@ -29,7 +29,7 @@ class Route:
         self.source = message
         self.last_version: str | None = None
         """The last that serves the operation, unless all do."""
-        self._steps: list[tuple[Step, FieldMap]] = []
+        self._steps: list[tuple[Step, Renamings]] = []
         self._messages = [message]
         for hop in hops:
             if key.operation in hop.gone:

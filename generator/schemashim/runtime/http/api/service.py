@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from ...api import Api
-from ...field_map import FieldMap
+from ...renamings import Renamings
 from ...serving.producer import Producer
 from ..exchange import Request
 from .plans import Plan
@@ -69,7 +69,7 @@ class Service:
     def _hops(self, source: str, target: str) -> list[Hop]:
         modules = [(hop, self.api.traffic(hop)) for hop in self.api.hops(source, target)]
         return [
-            Hop(one.STEPS, one.GONE, FieldMap(one.FIELDS), hop.source, self.table(hop.target))
+            Hop(one.STEPS, one.GONE, Renamings(one.FIELDS), hop.source, self.table(hop.target))
             for hop, one in modules
         ]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from .paths import EACH, Place, Steps, members, split
 
 
-class FieldLink(NamedTuple):
+class Renaming(NamedTuple):
     """A field that moves, is converted, or holds one that changes. Paths start at its object."""
 
     source: str | None
@@ -16,16 +16,16 @@ class FieldLink(NamedTuple):
     """The entry for its own fields, if any of those change."""
 
 
-class Fields(NamedTuple):
+class TypeRenamings(NamedTuple):
     """What changes in one type."""
 
-    links: tuple[FieldLink, ...]
+    links: tuple[Renaming, ...]
     branches: tuple[str, ...] = ()
     """The names of a union's branches, which validators put into the place of an error."""
 
 
-class FieldMap:
-    def __init__(self, entries: Mapping[str, Fields]) -> None:
+class Renamings:
+    def __init__(self, entries: Mapping[str, TypeRenamings]) -> None:
         self.entries = entries
 
     def renamed(self, entry: str | None, place: Place, *, back: bool = False) -> Place:
