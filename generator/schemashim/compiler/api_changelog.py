@@ -112,4 +112,5 @@ def _operations(mapping: Mapping) -> Iterator[Object]:
     ]
     for change in sorted(changes, key=lambda one: by_path(operation_of(str(one.field)))):
         own, is_request = [operation_of(str(change.field))], travels_up(str(change.field))
-        yield _entry(change, own * is_request, own * (not is_request)) | {"type": ""}
+        requests, responses = (own, []) if is_request else ([], own)
+        yield _entry(change, requests, responses) | {"type": ""}

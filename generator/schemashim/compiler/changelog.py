@@ -88,10 +88,9 @@ def _deprecations(contract: Contract, old: Version | None, new: Version) -> Iter
         earlier = old.notes.get(path) if old else None
         known = [contract.removal(old, earlier)] if old and earlier and earlier.deprecated else []
         if note.deprecated and (removal := contract.removal(new, note)) not in known:
-            use = note.deprecated.use
-            parts = [
-                "is deprecated",
-                f"use {use}" * bool(use),
-                f"it goes in {removal}" * bool(removal),
-            ]
-            yield Change("deprecated", path, "; ".join(filter(None, parts)))
+            parts = ["is deprecated"]
+            if note.deprecated.use:
+                parts.append(f"use {note.deprecated.use}")
+            if removal:
+                parts.append(f"it goes in {removal}")
+            yield Change("deprecated", path, "; ".join(parts))

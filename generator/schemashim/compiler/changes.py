@@ -214,7 +214,8 @@ def _constraint_change(field: FieldPath, old: Shape, new: Shape) -> Iterator[Cha
         for verb, keywords in (("had", lost), ("now has", gained))
         if keywords
     ]
-    yield from [breaking("constraint", field, "; ".join(parts), readers, requests)] * bool(parts)
+    if parts:
+        yield breaking("constraint", field, "; ".join(parts), readers, requests)
 
 
 def _holds(wide: Shape, narrow: Shape) -> bool:
@@ -224,4 +225,5 @@ def _holds(wide: Shape, narrow: Shape) -> bool:
 def _values(verb: str, listed: list[Any], others: list[Any]) -> list[str]:
     known = set(map(identity, others))
     own = [json.dumps(one, ensure_ascii=False) for one in listed if identity(one) not in known]
-    return [f"{verb} the value{'s' * (len(own) > 1)} {', '.join(own)}"] * bool(own)
+    noun = "values" if len(own) > 1 else "value"
+    return [f"{verb} the {noun} {', '.join(own)}"] if own else []

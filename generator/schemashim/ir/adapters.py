@@ -36,7 +36,7 @@ class Function:
     form: Literal["value", "object", "box", "literal"] = "value"
     """An `object` is edited field by field. A `literal` is built anew from its moves and fills."""
     edits: bool = False
-    """Else it only checks."""
+    """False for a function that only checks."""
     fails: bool = False
     keeps_source: bool = False
     """Its operations read the object as it was given, so it is never edited in place."""
@@ -52,7 +52,7 @@ class Root:
     function: str | None = None
     """None where the value passes as it is."""
     is_needed: bool = True
-    """Else it is a component of an API, and its rules need not be complete in this direction."""
+    """False for a component of an API, whose rules need not be complete in this direction."""
     rejects_all: bool = False
     """Nothing fills a field that the target requires."""
 
@@ -69,7 +69,7 @@ class Adapter:
     params: dict[str, Object] = field(default_factory=dict)
     """The schema of each parameter."""
     in_place_after: tuple[str, ...] = ()
-    """After the adapter from one of these versions, all that this one edits is a copy already."""
+    """It may edit in place after the adapter from one of these, which has copied all it needs."""
     changed: tuple[str, ...] = ()
     """For a middleware: the paths that do not arrive as they are."""
     layout: dict[str, Object] = field(default_factory=dict)

@@ -164,8 +164,8 @@ def edits_of(operation: Operation) -> Iterator[tuple[str, Kind]]:
     match operation:
         case Move() if converted := _flattening(operation):
             ends = [operation.place, operation.new_place]
-            side, key = converted.function == "nest", converted.options.get("key")
-            ends[side] = ".".join(filter(None, (ends[side], "*", key)))
+            nested = 1 if converted.function == "nest" else 0
+            ends[nested] = ".".join(filter(None, (ends[nested], "*", converted.options.get("key"))))
             yield f"Move {ends[0] or 'the payload'} to {ends[1] or 'the payload'}", "move"
         case Move() if operation.source != operation.target:
             verb = (
@@ -183,8 +183,10 @@ def edits_of(operation: Operation) -> Iterator[tuple[str, Kind]]:
             into = f" to {operation.new_place}" if operation.sources != operation.targets else ""
             yield f"Convert {place}{into} {operation.convert.how}{loss}", "convert"
         case Fill(reason="added" | "required" | "default"):
-            value = "its default " * (operation.reason == "default") + _spelt(operation.value)
-            absent = " where it is absent" * (operation.reason != "added")
+            value = _spelt(operation.value)
+            if operation.reason == "default":
+                value = f"its default {value}"
+            absent = "" if operation.reason == "added" else " where it is absent"
             yield f"Fill {place} with {value}{absent}", "fill"
         case WriteCopies():
             yield from (

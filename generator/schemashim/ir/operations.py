@@ -219,7 +219,7 @@ class Own(Operation):
     path: Keys
     always: bool = False
     is_object: bool = False
-    """It and its own parents can be nothing else."""
+    """It and its own parents are sure to be objects."""
     is_discarded: bool = False
     """It goes as a whole, so its fields are only read, and it needs no copy."""
 
@@ -326,7 +326,7 @@ class SetAside(Operation):
 
 @dataclass(frozen=True)
 class Settle(Operation):
-    """Each key that was set aside must agree with what is there now. Else the policy decides."""
+    """Compares each key that was set aside with the new field, and applies the policy."""
 
     via: str
     policy: Literal["reject", "drop", "adopt"]

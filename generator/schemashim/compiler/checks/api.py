@@ -81,16 +81,15 @@ def _one_sided(
         for name in names:
             problem = f"only version {own.name} has {name}, not {other.name}, and no rule says why"
             alone, paths = f"{{{side}: {scalar(name)}}}", (FieldPath((), name),)
-            move = next((pair for pair in moves.items() if pair[side == "new"] == name), None)
+            move = next((pair for pair in moves.items() if name in pair), None)
             if move:
                 rule = f"{{old: {scalar(move[0])}, new: {scalar(move[1])}}}"
                 yield Suggestion(
                     "unmapped_field", paths, problem, rule, "if it was moved", otherwise=alone
                 )
             else:
-                yield Suggestion(
-                    "unmapped_field", paths, problem, alone, "if it was removed" * (side == "old")
-                )
+                doubt = "if it was removed" if side == "old" else ""
+                yield Suggestion("unmapped_field", paths, problem, alone, doubt)
 
 
 def _check_bodies(

@@ -93,7 +93,9 @@ def _check_stated_facts(contract: Contract, case: Case, name: str, findings: Fin
         reads = consumer.reads
         is_its_own = (reads.name, consumer.type) == (version, case.spec.outputs[name].type)
         for fact in consumer.needs if is_its_own else ():
-            steps = reads.facts[fact].path.steps[1 if consumer.type else 0 :]
+            steps = reads.facts[fact].path.steps
+            if consumer.type:  # In an API, a path starts with its type.
+                steps = steps[1:]
             if fact not in stated and _root_of(case.spec.outputs[name], reads).guarantees(steps):
                 message = f"{consumer.name} needs the fact {fact}, and this case does not state it"
                 mend = "Add it to the case's `facts`, or leave it out of the consumer's `needs`."

@@ -215,7 +215,8 @@ def _best(scored: list[tuple[float, Move]]) -> list[Move]:
         if not _is_taken(move, taken):
             close = (other for one in move for s, other in by_field[one] if s > score - _LEAD)
             rivals = [other for other in close if other != move and not _is_taken(other, taken)]
-            moves += [move] * (not rivals)
+            if not rivals:
+                moves.append(move)
             for one in chain(move, *rivals):
                 taken.setdefault(one.top, []).append(one.steps)
     return moves
@@ -271,11 +272,12 @@ def _likeness(old: Candidate, new: Candidate, moves_with_siblings: bool) -> floa
     if is_rename:
         score += 0.2
     else:
-        score -= 0.2 + 0.3 * (not _COMMON_NAMES.isdisjoint(map("".join, (old.name, new.name))))
+        is_common = not _COMMON_NAMES.isdisjoint(map("".join, (old.name, new.name)))
+        score -= 0.5 if is_common else 0.2
         if is_same_object:
             whole = _by_name(old.full_name, new.full_name)
             score = max(score, whole if whole == 1 else whole - 0.3)
-    return score + content - 0.05 * (not shares_a_type)
+    return score + content - (0 if shares_a_type else 0.05)
 
 
 def _by_name(one: list[str], other: list[str]) -> float:
@@ -302,7 +304,10 @@ def _by_content(old: Candidate, new: Candidate) -> float:
     if old.sentence and new.sentence:
         share = _share(old.sentence, new.sentence)
         is_copied = share == 1 and len(old.sentence) > 2
-        score += 0.7 if is_copied else 0.3 if share >= 0.6 else -0.25 * (share < 0.15)
+        if share >= 0.6:
+            score += 0.7 if is_copied else 0.3
+        elif share < 0.15:
+            score -= 0.25
     for ours, theirs in ((old.keys, new.keys), (old.values, new.values)):
         if ours and theirs:
             share = _share(ours, theirs)

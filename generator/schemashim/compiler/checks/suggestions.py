@@ -82,8 +82,10 @@ def _mend(one: Suggestion) -> str:
     lines = [f"{lead} the rule: - {one.rule}", *(f"and the rule: - {r}" for r in one.further)]
     if "missing: reject" in one.rule and one.code != "undecided":
         lines.append("To fill the field rather than reject, write `default: VALUE`.")
-    lines += [f"If not: - {one.otherwise}"] * bool(one.otherwise)
-    lines += [f"If it was renamed: - {one.hint}"] * bool(one.hint)
+    if one.otherwise:
+        lines.append(f"If not: - {one.otherwise}")
+    if one.hint:
+        lines.append(f"If it was renamed: - {one.hint}")
     if one.code == "type_mismatch":
         lines.append("For any other change, write hooks: `convert: {up: f, down: g}`.")
     return "\n    ".join(lines)
@@ -101,7 +103,7 @@ def suggestions_for(faults: list[Faults], mapping: Mapping, contract: Contract) 
 
 
 class _UnmappedFields:
-    """Each path comes with its field in every branch that has it."""
+    """Suggests a rule for each field that only one version has. Each branch may have its own."""
 
     def __init__(self, contract: Contract, mapping: Mapping, gone: _ByPath, added: _ByPath) -> None:
         self._contract = contract
@@ -140,7 +142,9 @@ class _UnmappedFields:
             found = replace(found, rule=moves[0], further=tuple(moves[1:]), otherwise=rule)
             return replace(found, condition="if it was renamed or moved")
         hint = next((self._hints[one][0] for one in fields if one in self._hints), None)
-        doubt = "if it was removed" if side == "old" else "if it is new" * self._is_doubtful(fields)
+        if side == "old":
+            return replace(found, condition="if it was removed", hint=hint)
+        doubt = "if it is new" if self._is_doubtful(fields) else ""
         return replace(found, condition=doubt, hint=hint)
 
     def _is_doubtful(self, added: list[Unmapped]) -> bool:
@@ -158,7 +162,7 @@ class _UnmappedFields:
         if is_taken or not (is_allowed and self._takes_extra_keys(side)):
             return None
         old, new = (path, counterpart) if side == "old" else (counterpart, path)
-        return _linking(old, new, "undeclared: true" * (old != new), _filling(fields))
+        return _linking(old, new, "undeclared: true" if old != new else None, _filling(fields))
 
     def _takes_extra_keys(self, side: str) -> bool:
         """An API's old version serves only its own fields, and some consumers read no others."""
@@ -244,7 +248,7 @@ def _for_retyped(pair: Retyped, mapping: Mapping) -> Suggestion:
         f"{new.path.label} is {describe(new.shape.kinds)} in version {mapping.new.name}"
     )
     converter = likely_converter(old, new)
-    options = [f"convert: {converter}"] * bool(converter) + ["unfit: reject"]
+    options = [f"convert: {converter}", "unfit: reject"] if converter else ["unfit: reject"]
     condition = "if that is how it changed" if converter else "if such values are to be rejected"
     found = with_option(
         "type_mismatch", problem, condition, old.path, new.path, pair.rule, *options

@@ -1,4 +1,4 @@
-"""Fields leave a union before an adapter looks for its branch, which must still show."""
+"""Refuses a rule that moves away the very field by which a union's branches are told."""
 
 from schemashim.compiler.linking.model import Plan
 from schemashim.compiler.linking.pairing import text_discriminator

@@ -42,13 +42,15 @@ def cases_of(
         message = f"the conditions on this object make more than {MAX_UNION_VARIANTS} cases"
         raise refusal(undecided[0].rule.position, "invalid_spec", message, "Convert it with hooks.")
     choices = (
-        [*listed.values(), *[ABSENT] * (not (up and _are_all(listed, sibling, undecided, source)))]
+        [*listed.values()]
+        if up and _are_all(listed, sibling, undecided, source)
+        else [*listed.values(), ABSENT]
         for sibling, listed in values.items()
     )
     for choice in product(*choices):
         case = {sibling: v for sibling, v in zip(values, choice, strict=True) if v is not ABSENT}
         holding = others + [task for task in undecided if _holds(task, case)]
-        yield case, holding + _idle(undecided, holding, source, target)
+        yield case, holding + _rejecting(undecided, holding, source, target)
 
 
 def _is_conditional(task: Task) -> bool:
@@ -77,7 +79,7 @@ def _are_all(values: Collection[object], sibling: Sibling, tasks: list[Task], ol
 
 
 def _known_from_schema(task: Task, old: Members, up: bool) -> bool | None:
-    """Whether the condition holds of every object of this branch, or None if only one can tell."""
+    """Whether the condition holds of every object of this branch. None if that varies."""
     is_certain = True
     for sibling, values in task.rule.when.items():
         steps = _steps_to(sibling, task, up)
@@ -92,8 +94,10 @@ def _known_from_schema(task: Task, old: Members, up: bool) -> bool | None:
     return is_certain or None
 
 
-def _idle(tasks: list[Task], holding: list[Task], source: Members, target: Members) -> list[Task]:
-    """A field whose every rule is for another case has no place in this one, and is rejected."""
+def _rejecting(
+    tasks: list[Task], holding: list[Task], source: Members, target: Members
+) -> list[Task]:
+    """Tasks that reject each field whose rules are all for other cases."""
     found = []
     named = [{p for t in holding for p in t.sources}, {p for t in holding for p in t.targets}]
     for task in tasks:

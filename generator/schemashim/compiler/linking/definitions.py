@@ -69,7 +69,7 @@ class Definitions:
     def half_applying(
         self, sources: list[Variant], targets: list[Variant], tasks: list[Task], *, whole: bool
     ) -> Iterator[Rule]:
-        """The two-sided rules whose definition only one version has here, with no rule instead."""
+        """The rules that link two definitions of which only one is here, and have no stand-in."""
         for definition in self.at(sources, targets):
             task = definition.task
             ours = not definition.source_pointers.isdisjoint(_visited(sources))

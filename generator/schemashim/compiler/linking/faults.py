@@ -47,7 +47,7 @@ class Retyped:
 
 
 class Faults:
-    """Fields without a rule and retyped ones are only collected: rules are suggested later."""
+    """Reports most faults at once. It only collects those for which a rule can be suggested."""
 
     def __init__(self, mapping: Mapping, up: bool, findings: Findings) -> None:
         self._mapping = mapping
@@ -82,7 +82,9 @@ class Faults:
         in_source: bool,
     ) -> None:
         place, other = where.child(steps, steps), target if in_source else source
-        path, counterpart = (place.source, place.target)[:: 1 if in_source else -1]
+        path, counterpart = place.source, place.target
+        if not in_source:
+            path, counterpart = counterpart, path
         is_free = len(steps) == 1 and not other.at(steps)
         allowed = other.naming([steps]).at(steps) if is_free else None
         field = Unmapped(

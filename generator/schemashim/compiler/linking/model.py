@@ -116,7 +116,7 @@ class ObjectPlan:
     nulls: tuple[tuple[Steps, Steps], ...] = ()
     """Where a null of the source stays a null of the target, though no link joins the two."""
     new_keys: tuple[str, ...] = ()
-    """Keys that only the target declares, and for which no enclosing object answers."""
+    """Keys that only the target declares, apart from those that an enclosing object writes."""
     trims: bool = False
     """Undeclared keys that the target cannot hold are dropped."""
     values: int | None = None
@@ -128,7 +128,7 @@ class ObjectPlan:
     rules: dict[Steps, Rule] = field(default_factory=dict)
     """The rule of each of the target's fields that has one."""
     when: dict[Sibling, Any] = field(default_factory=dict)
-    """The plan is for objects whose fields have these values, and that no earlier plan took."""
+    """The plan is for objects whose fields have these values. The first plan that fits wins."""
 
     def may_leave_out(self, link: Link) -> bool:
         """Whether the target can do without the link's value."""

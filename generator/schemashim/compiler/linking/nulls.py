@@ -11,7 +11,7 @@ from schemashim.schema.paths import starts_with
 def kept_nulls(
     links: tuple[Link, ...], source: Members, target: Members
 ) -> Iterator[tuple[Steps, Steps]]:
-    """Pairs of nullable places, of which the second gets just what the first holds."""
+    """Each nullable place of the source, with the nullable place to which all of it moves."""
     moving = [link for link in links if link.moves]
     linked_sources = {path for link in links for path in link.sources}
     linked_targets = {path for link in links for path in link.targets}

@@ -85,7 +85,7 @@ def _enters_text(members: Members, paths: tuple[Steps, ...]) -> bool:
 
 
 def _loses_a_field(link: PendingLink, taken: list[Steps]) -> bool:
-    """Then the move may leave the value empty, and so remove it."""
+    """Whether a field moves out of the link's value, which may then be empty and be removed."""
     own = link.sources[0]
     return any(len(path) > len(own) and starts_with(path, own) for path in taken)
 

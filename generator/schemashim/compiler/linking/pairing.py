@@ -185,20 +185,20 @@ def _tags_agree(
     return not ours.isdisjoint(theirs)
 
 
-def without_moot(
+def without_shared(
     tasks: list[Task], general: list[Task], source: Members, target: Members
 ) -> list[Task]:
-    """A one-sided rule for many objects is not about one in which both versions have the field."""
+    """Leaves out each general rule that would drop or add a field which both objects have."""
     kept = []
     for task in tasks:
         path = task.paths[0]
         others = (other.targets if task.sources else other.sources for other in tasks)
-        is_general = task.role == "rule" and (task.may_be_moot or task in general)
+        is_general = task.role == "rule" and (task.skips_shared or task in general)
         is_in_both = is_general and not task.two_sided and source.at(path) and target.at(path)
         if not is_in_both or any(path in side for side in others):
             kept.append(task)
         elif any(_enters_a_union(members, path) for members in (source, target)):
-            kept.append(replace(task, may_be_moot=True))
+            kept.append(replace(task, skips_shared=True))
     return kept
 
 

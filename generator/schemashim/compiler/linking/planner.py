@@ -17,7 +17,7 @@ from schemashim.compiler.linking.pairing import (
     counterparts,
     members_of,
     retags,
-    without_moot,
+    without_shared,
 )
 from schemashim.compiler.linking.parts import parts_of
 from schemashim.compiler.linking.readings import add_readings
@@ -49,7 +49,7 @@ class Planner:
         old, new = mapping.old.schema, mapping.new.schema
         self._source, self._target = (old, new) if up else (new, old)
         self.unfit = None if contract.api and up else mapping.unfit
-        """What a request loses can change its meaning, so only a field's own rule may omit it."""
+        """The mapping's policy. Requests have none, since a lost filter changes what one means."""
         self._unread = add_readings(self.tasks, mapping, up, findings)
         self.definitions = Definitions(self.tasks.from_definitions)
         self._nodes: list[Node] = []
@@ -293,7 +293,7 @@ class Planner:
         )
 
     def _outer_elements(self, converter: Flatten, node: Node, tasks: list[Task]) -> int | None:
-        """Links each outer element to one that holds nothing but a list in the flat side's form."""
+        """The node for `flatten`'s outer elements, each of which holds a piece of the flat list."""
         flattens, inside = converter.flattens(self._up), (converter.key,) if converter.key else ()
         outer = (node.source if flattens else node.target).child(EACH)
         flat = node.target if flattens else node.source
@@ -307,7 +307,7 @@ class Planner:
             replace(t, sources=placed(t.sources, not flattens), targets=placed(t.targets, flattens))
             for t in tasks
         ]
-        where = node.where.child((EACH,) * flattens, (EACH,) * (not flattens))
+        where = node.where.child(source=(EACH,)) if flattens else node.where.child(target=(EACH,))
         shapes = (outer, flat) if flattens else (flat, outer)
         if not converter.key:
             return self.link(*shapes, inner, where)
@@ -362,7 +362,7 @@ class Planner:
                 if not (task.two_sided and crossing.intersection(task.paths))
             ]
             given = list(dict.fromkeys(tasks + shared))
-            wanted = without_moot(given, given if in_union else shared, ours, theirs)
+            wanted = without_shared(given, given if in_union else shared, ours, theirs)
             for rule in self.definitions.half_applying([variant], partners, wanted, whole=False):
                 if rule not in between_branches:
                     self.faults.half_applying(rule, where)

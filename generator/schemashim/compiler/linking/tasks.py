@@ -28,8 +28,8 @@ class Task:
     reading: Reading | None = None
     undeclared: tuple[bool, bool] = (False, False)
     """Whether the sources, and the targets, may be keys that are not declared."""
-    may_be_moot: bool = False
-    """It is one-sided, and is not about the objects in which both versions have its field."""
+    skips_shared: bool = False
+    """The rule drops or adds a field, and skips each branch where both versions have it."""
 
     @property
     def two_sided(self) -> bool:

@@ -166,7 +166,7 @@ class UnlinkedTargets(_Unlinked):
             self.unassured.append(path)
 
     def _alone_makes_parent(self, path: Steps) -> bool:
-        """Then the object that requires the value is absent whenever the value is."""
+        """Whether the value's parent is made only for it, and so is absent whenever it is."""
         parent = path[:-1]
         if not parent or self._target.requires(parent) or self._owners.target_owner(path):
             return False
@@ -187,7 +187,8 @@ class UnlinkedTargets(_Unlinked):
                 self._settle(path, inner, covered=covered or bool(task), exists=is_made)
             elif not (task or covered or path in members.common):
                 self._unmapped(path, shape, required)
-                self.unassured += [path] * required
+                if required:
+                    self.unassured.append(path)
             elif required and exists:
                 self._leave_empty(path, task.rule if task else None)
 

@@ -88,7 +88,7 @@ def _boxed(context: Context, index: int, node: Node) -> list[ir.Operation]:
 def _checked_if_valid(
     context: Context, node: Node, inner: list[ir.Operation]
 ) -> list[ir.Operation]:
-    """A value that its own version does not allow either is no matter of the change."""
+    """Adds the target's check, but only for a value that is valid in its own version."""
     if not context.mode.enforces:
         return inner
     checked = (*inner, values.check(node, values.misfit(node)))

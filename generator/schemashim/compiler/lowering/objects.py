@@ -82,7 +82,7 @@ class ObjectLowering:
         context, node = self._context, self._context.plan.nodes[link.node]
         source, target = link.sources[0], link.targets[0]
         for path in link.targets:
-            self._unproved += [path[:1]] * (not self._is_plain_place(path))
+            self._note_place(path)
         if node.identical and not (link.rule or link.moves or node.readings or node.refused):
             return
         changes = link.moves or link.node in context.plan.changing
@@ -267,6 +267,10 @@ class ObjectLowering:
         owner = self._owner(target)
         return bool(owner and may_be_empty(self._source, owner.sources[0]))
 
+    def _note_place(self, path: Steps) -> None:
+        if not self._is_plain_place(path):
+            self._unproved.append(path[:1])
+
     def _is_plain_place(self, path: Steps) -> bool:
         """Whether the field's parents are made here, and ask no more than that their fields fit."""
         parents = [self._target.at(path[:length]) for length in range(1, len(path))]
@@ -302,12 +306,13 @@ class ObjectLowering:
                 )
         yield from dissolves(plan, self._mode)
         keeps = any(one.may_have_leftovers and one.leftovers == "keep" for one in plan.dissolves)
-        self._unproved += [()] * (keeps and self._target.is_map)
+        if keeps and self._target.is_map:
+            self._unproved.append(())
 
     def _fill(self, fill: Fill) -> ir.Fill:
         value, place = self._context.value(fill.value), new_place(self._plan, fill.path)
         is_required = self._target.requires(fill.path)
-        self._unproved += [fill.path[:1]] * (not self._is_plain_place(fill.path))
+        self._note_place(fill.path)
         if fill.is_marker:
             is_always = fill.reason == "marker"
             is_absent = (
@@ -324,8 +329,10 @@ class ObjectLowering:
                 respells="an absent marker" if is_absent else None,
             )
         is_unknown = isinstance(value, ir.Variable | ir.Computed) or value is ABSENT
-        self._unproved += [fill.path] * is_unknown
-        self._uncertain += [fill.path] * (is_unknown and is_required)
+        if is_unknown:
+            self._unproved.append(fill.path)
+            if is_required:
+                self._uncertain.append(fill.path)
         return ir.Fill(
             keys(fill.path),
             value,

@@ -40,14 +40,12 @@ def dissolves(plan: ObjectPlan, mode: Mode) -> Iterator[ir.Dissolve]:
         is_nullable = bool(parent and "null" in parent.kinds) or mode.patch == "merge"
         or_null = is_nullable and plan.accounts_for_null(dissolve.path)
         leftovers = dissolve.leftovers if dissolve.may_have_leftovers or mode.is_lenient else None
-        rejected = ["anything but its declared fields"] * (
-            leftovers == "reject"
-            or mode.is_lenient
-            or bool(parent and parent.kinds - {"object", "null"})
-        )
-        rejected += ["null, unless a one-sided rule lets it be dropped"] * (
-            is_nullable and not or_null
-        )
+        rejected = []
+        may_be_other = mode.is_lenient or (parent and parent.kinds - {"object", "null"})
+        if leftovers == "reject" or may_be_other:
+            rejected.append("anything but its declared fields")
+        if is_nullable and not or_null:
+            rejected.append("null, unless a one-sided rule lets it be dropped")
         yield ir.Dissolve(
             keys(dissolve.path),
             dissolve.leftovers if leftovers or is_nullable else "none",

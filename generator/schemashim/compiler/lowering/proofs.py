@@ -115,9 +115,9 @@ def excluded_values(target: Shape, source: Shape, kinds: Kinds) -> tuple[str | N
     """The few texts, or the null, that alone do not fit. None if there may be others."""
     listed = [value for one in source.variants for value in one.constants or ()]
     unlisted = frozenset().union(*(one.kinds for one in source.variants if one.constants is None))
-    values = [
-        value for value in [*listed, *[None] * ("null" in unlisted)] if not target.accepts(value)
-    ]
+    if "null" in unlisted:
+        listed.append(None)
+    values = [value for value in listed if not target.accepts(value)]
     are_simple = len(values) <= 8 and all(isinstance(value, str | None) for value in values)
     if are_simple and holds_scalars(target, source, (unlisted & kinds) - {"null"}):
         return tuple(dict.fromkeys(values))

@@ -36,7 +36,7 @@ def operations(context: Context, index: int) -> list[ir.Operation]:
     if node.boxed or any(plan.where.holder for plan in node.objects):
         is_held = any(plan.where.holder == "target" for plan in node.objects)
         guard = check(node, "an outer element that is not an object", {"type": "object"})
-        guards = [guard] * (is_held and node.source.kinds != {"object"})
+        guards = [guard] if is_held and node.source.kinds != {"object"} else []
         return [*guards, *as_call(context, Unit(index, "object"))]
     is_whole = needs_whole_check(node)
     is_untouched = index not in context.plan.changing and not (node.entered or node.leaving)

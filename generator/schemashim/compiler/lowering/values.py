@@ -38,11 +38,12 @@ def misfit(node: Node) -> str:
         what, wants = "a result", stricter(node.target)
     else:
         what, wants = "a value", stricter(node.target, node.source)
-    return f"{what} that does not fit the target" + f" ({wants})" * bool(wants)
+    sentence = f"{what} that does not fit the target"
+    return f"{sentence} ({wants})" if wants else sentence
 
 
 def placed(operation: ir.Operation, place: str, new_place: str) -> ir.Operation:
-    """Fields of one type share their node, which is named for the first of them."""
+    """Names an operation for one field. Fields of one type share a node, named for the first."""
     if isinstance(operation, ir.Attempt):
         inner = placed(operation.operation, place, new_place)
         return replace(operation, operation=cast("ir.Check | ir.Call", inner), place=place)
@@ -105,7 +106,7 @@ def _under_unfit(context: Context, index: int, is_optional: bool, by_call: bool)
 
 
 def _can_follow(unfit: Unfit, node: Node, is_optional: bool) -> bool:
-    """A policy that cannot be followed in one direction is for the other."""
+    """Whether `unfit` applies in this direction. If not, the rule means the other one."""
     is_constant = isinstance(unfit.value, str | int | float | list | dict | None)
     if unfit.action == "use" and is_constant:
         return node.target.accepts(unfit.value)
