@@ -25,7 +25,7 @@ class Undecidable(Exception):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FieldOutcome:
     data: Data
     """The value's place in the target version, unless there is a question."""
     question: str | None = None
@@ -142,44 +142,46 @@ class Route:
             )
         return found
 
-    def _outcome(self, data: Data) -> Outcome:
+    def _outcome(self, data: Data) -> FieldOutcome:
         steps, rebuilt, label = data.steps, False, FieldPath(data.steps).label
         for adapter in self._adapters:
             found, version = trace(adapter, steps), f"version {adapter.target}"
             destination = _merged(found)
             conversion = destination.convert
             if any(one.target != destination.target for one in found):
-                return Outcome(
+                return FieldOutcome(
                     data, f"{label} goes to several places in {version}; decide which to read"
                 )
             if destination.target is None:
-                return Outcome(
+                return FieldOutcome(
                     data, f"{label} is gone in {version}; decide what to read in its place"
                 )
             if destination.is_marker:
-                return Outcome(
+                return FieldOutcome(
                     data, f"{label} has another value in {version}; decide what to do with it"
                 )
             if destination.may_differ or destination.is_filled:
                 change = f"{label} may be filled in, replaced or left out in {version}"
-                return Outcome(data, f"{change}; decide what that means")
+                return FieldOutcome(data, f"{change}; decide what that means")
             # A model gives a digit string as an int, so that there the converter changes nothing.
             if conversion and not (data.form == "model" and _is_digits(destination)):
                 subject = f"{label} lies in a value that" if destination.inside else label
                 change = f"{subject} is converted {conversion.how} in {version}"
-                return Outcome(data, f"{change}; decide how to read the new value")
+                return FieldOutcome(data, f"{change}; decide how to read the new value")
             steps, rebuilt = destination.target, rebuilt or destination.rebuilt
         before, after = self.source.schema.root.at(data.steps), self.target.schema.root.at(steps)
         if before and after and not _python_kinds(after, data) <= _python_kinds(before, data):
             kinds = (
                 f"{describe(_python_kinds(before, data))} to {describe(_python_kinds(after, data))}"
             )
-            return Outcome(data, f"{label} changes from {kinds}; decide how to read the new value")
+            return FieldOutcome(
+                data, f"{label} changes from {kinds}; decide how to read the new value"
+            )
         if before and after and before.constants and not _listed(after) <= _listed(before):
-            return Outcome(data, f"{label} gains values; decide what the code does with them")
+            return FieldOutcome(data, f"{label} gains values; decide what the code does with them")
         if before and after and _defaults_differ(before, after) and self.may_be_absent(data):
-            return Outcome(data, f"{label} has another default; decide what its absence means")
-        return Outcome(
+            return FieldOutcome(data, f"{label} has another default; decide what its absence means")
+        return FieldOutcome(
             replace(data, version=self.target.name, steps=steps), rebuilt=rebuilt or not steps
         )
 

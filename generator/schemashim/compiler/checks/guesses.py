@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from schemashim.compiler.linking.faults import Field
+from schemashim.compiler.linking.faults import FieldShape
 from schemashim.runtime.paths import EACH
 from schemashim.schema.kinds import NUMBERS, Kinds, overlap
 from schemashim.schema.shape import Shape
@@ -28,7 +28,7 @@ _LITERAL = r"(?:[^\\\[\](){}.*+?|^$]|\\\W)*"
 _AROUND_DIGITS = re.compile(rf"\^?({_LITERAL})(?:\\d|\[[01]-9\]|\().*?({_LITERAL})\$?")
 
 
-def likely_converter(old: Field, new: Field) -> str | None:
+def likely_converter(old: FieldShape, new: FieldShape) -> str | None:
     """As a rule's `convert`, for two fields that share no type."""
     for one, other in ((old, new), (new, old)):
         ours, theirs = one.shape.kinds - {"null"}, other.shape.kinds - {"null"}
@@ -66,12 +66,12 @@ def _samples(shape: Shape) -> list[Any]:
     return [*listed, *_stated(shape, "default"), *(shape.constants or ())]
 
 
-def _number_converter(number: Field, text: Field) -> str | None:
+def _number_converter(number: FieldShape, text: FieldShape) -> str | None:
     spellings = (one for one in _likely_texts(number, text) if text.shape.accepts(one))
     return next(filter(None, (_converter_for(one, number) for one in spellings)), None)
 
 
-def _likely_texts(number: Field, text: Field) -> Iterator[Any]:
+def _likely_texts(number: FieldShape, text: FieldShape) -> Iterator[Any]:
     """How the text may be spelt, from the best evidence to the weakest."""
     formats = _stated(text.shape, "format")
     yield from (_BY_FORMAT[name] for name in formats if name in _BY_FORMAT)
@@ -93,7 +93,7 @@ def _likely_texts(number: Field, text: Field) -> Iterator[Any]:
             yield from (f"{prefix}{'1' * length}{suffix}" for length in range(1, 19))
 
 
-def _converter_for(text: Any, number: Field) -> str | None:
+def _converter_for(text: Any, number: FieldShape) -> str | None:
     if not isinstance(text, str):
         return None
     unit = _unit(_name(number)) or _unit(words(description(number.shape)))
@@ -115,7 +115,7 @@ def _converter_for(text: Any, number: Field) -> str | None:
     return None
 
 
-def _name(field: Field) -> list[str]:
+def _name(field: FieldShape) -> list[str]:
     return words(field.path.steps[-1]) if field.path.steps else []
 
 

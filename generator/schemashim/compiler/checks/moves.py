@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain, product
 
 from schemashim.compiler.checks.guesses import description, likely_converter, words
-from schemashim.compiler.linking.faults import Field, Unmapped
+from schemashim.compiler.linking.faults import FieldShape, Unmapped
 from schemashim.runtime.paths import EACH, Steps
 from schemashim.runtime.values import identity
 from schemashim.schema.kinds import FACT, overlap
@@ -38,8 +38,8 @@ class Candidate:
     """That of `top`, by its path in the old version."""
 
     @cached_property
-    def field(self) -> Field:
-        return Field(self.top.path.child(*self.steps), self.shape)
+    def field(self) -> FieldShape:
+        return FieldShape(self.top.path.child(*self.steps), self.shape)
 
     @cached_property
     def name(self) -> list[str]:
@@ -125,7 +125,7 @@ def likely_wrappers(gone: list[Unmapped], added: list[Unmapped]) -> Iterator[Wra
                 break
 
 
-def may_be_one(old: Field, new: Field) -> bool:
+def may_be_one(old: FieldShape, new: FieldShape) -> bool:
     """Whether their types are alike, or a converter joins them and something more speaks for it."""
     if overlap(old.shape.kinds, new.shape.kinds):
         return True
@@ -138,10 +138,10 @@ def parent_of(path: FieldPath) -> FieldPath:
     return FieldPath(path.steps[:-1], path.definition)
 
 
-def likely_nesting(old: Field, new: Field) -> tuple[Field, Field] | None:
+def likely_nesting(old: FieldShape, new: FieldShape) -> tuple[FieldShape, FieldShape] | None:
     """How a retyped field may have moved into an object, or out of one."""
-    pairs = [(old, Field(new.path.child(*at), one)) for at, one in _inside(new.shape, 1)]
-    pairs += [(Field(old.path.child(*at), one), new) for at, one in _inside(old.shape, 1)]
+    pairs = [(old, FieldShape(new.path.child(*at), one)) for at, one in _inside(new.shape, 1)]
+    pairs += [(FieldShape(old.path.child(*at), one), new) for at, one in _inside(old.shape, 1)]
     fitting = [(a, b) for a, b in pairs if overlap(a.shape.kinds, b.shape.kinds)]
     named = [pair for pair in fitting if any(f.path.steps[-1:] == ("value",) for f in pair)]
     return next(iter(fitting if len(fitting) == 1 else named), None)

@@ -14,7 +14,7 @@ from schemashim.compiler.checks.moves import (
     may_be_one,
     parent_of,
 )
-from schemashim.compiler.linking.faults import Faults, Field, Retyped, Unmapped
+from schemashim.compiler.linking.faults import Faults, FieldShape, Retyped, Unmapped
 from schemashim.contract.model import Contract, Mapping, Rule
 from schemashim.runtime.paths import EACH, join
 from schemashim.schema.kinds import describe, overlap
@@ -222,7 +222,7 @@ def _rules_by_field(moves: list[Move]) -> dict[Unmapped, list[str]]:
     return found
 
 
-def _move(old: Field, new: Field) -> str:
+def _move(old: FieldShape, new: FieldShape) -> str:
     if old.path.steps.count(EACH) != new.path.steps.count(EACH):
         return _linking(old.path, new.path, "convert: flatten")
     converter = None if overlap(old.shape.kinds, new.shape.kinds) else likely_converter(old, new)

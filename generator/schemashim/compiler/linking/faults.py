@@ -19,14 +19,14 @@ from schemashim.source.findings import Findings
 
 
 @dataclass(frozen=True)
-class Field:
+class FieldShape:
     path: FieldPath
     shape: Shape
     required: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class Unmapped(Field):
+class Unmapped(FieldShape):
     """A field that only one version has, in one branch of its object."""
 
     counterpart: FieldPath
@@ -41,8 +41,8 @@ class Unmapped(Field):
 
 @dataclass(frozen=True)
 class Retyped:
-    old: Field
-    new: Field
+    old: FieldShape
+    new: FieldShape
     rule: Rule | None
 
 
@@ -61,10 +61,10 @@ class Faults:
     def _target(self) -> Version:
         return self._mapping.new if self._up else self._mapping.old
 
-    def _by_age(self, source: Field, target: Field) -> tuple[Field, Field]:
+    def _by_age(self, source: FieldShape, target: FieldShape) -> tuple[FieldShape, FieldShape]:
         return (source, target) if self._up else (target, source)
 
-    def _both(self, old: Field, new: Field, old_state: str, new_state: str) -> str:
+    def _both(self, old: FieldShape, new: FieldShape, old_state: str, new_state: str) -> str:
         return (
             f"{old.path.label} {old_state} in version {self._mapping.old.name}, and "
             f"{new.path.label} {new_state} in version {self._mapping.new.name}"
@@ -100,10 +100,10 @@ class Faults:
         side.setdefault(path, []).append(field)
 
     def no_shared_type(self, rule: Rule | None, where: Where, source: Shape, target: Shape) -> None:
-        old, new = self._by_age(Field(where.source, source), Field(where.target, target))
+        old, new = self._by_age(FieldShape(where.source, source), FieldShape(where.target, target))
         self.retyped[old.path] = Retyped(old, new, rule)
 
-    def misfit(self, rule: Rule, source: Field, target: Field, reason: str) -> None:
+    def misfit(self, rule: Rule, source: FieldShape, target: FieldShape, reason: str) -> None:
         old, new = self._by_age(source, target)
         types = self._both(old, new, *(f"is {describe(f.shape.kinds)}" for f in (old, new)))
         message = f"the converter does not fit: {reason}; {types}"
@@ -154,7 +154,7 @@ class Faults:
         mend = "Convert that value with hooks, and name this rule's other places by their paths."
         self._findings.add(rule.position, "invalid_spec", message, mend)
 
-    def compare_meanings(self, rule: Rule | None, source: Field, target: Field) -> None:
+    def compare_meanings(self, rule: Rule | None, source: FieldShape, target: FieldShape) -> None:
         old, new = self._by_age(source, target)
         facts = [field.shape.annotation(FACT) for field in (old, new)]
         if None not in facts and facts[0] != facts[1]:
@@ -167,8 +167,8 @@ class Faults:
     def compare_means(
         self,
         rule: Rule | None,
-        old: Field,
-        new: Field,
+        old: FieldShape,
+        new: FieldShape,
         before: dict[str, Any],
         after: dict[str, Any],
     ) -> None:
@@ -188,11 +188,13 @@ class Faults:
             )
             self._differ(rule, new, self._both(old, new, *states), mend)
 
-    def _differ(self, rule: Rule | None, new: Field, message: str, mend: str) -> None:
+    def _differ(self, rule: Rule | None, new: FieldShape, message: str, mend: str) -> None:
         position = (rule or self._mapping.new.notes.get(new.path) or self._mapping).position
         self._findings.add(position, "meaning_mismatch", message, mend)
 
-    def compare_converted(self, rule: Rule, sources: list[Field], targets: list[Field]) -> None:
+    def compare_converted(
+        self, rule: Rule, sources: list[FieldShape], targets: list[FieldShape]
+    ) -> None:
         """A converter may cover many noted fields, which are paired first."""
         ours, theirs = _noted(sources), _noted(targets)
         for likeness in (_fact, attrgetter("path")):
@@ -221,20 +223,20 @@ def _tags(members: Members) -> tuple[tuple[str, str], ...]:
     )
 
 
-def _fact(field: Field) -> Any:
+def _fact(field: FieldShape) -> Any:
     return field.shape.annotation(FACT)
 
 
-def _noted(roots: list[Field]) -> list[Field]:
+def _noted(roots: list[FieldShape]) -> list[FieldShape]:
     found = [
-        Field(root.path.child(*steps), shape)
+        FieldShape(root.path.child(*steps), shape)
         for root in roots
         for steps, shape in [((), root.shape), *fields(root.shape)]
     ]
     return [f for f in found if f.shape.annotation(FACT) or f.shape.annotation(MEANS)]
 
 
-def _pooled(noted: list[Field]) -> dict[str, str]:
+def _pooled(noted: list[FieldShape]) -> dict[str, str]:
     values: dict[str, set[str]] = {}
     for field in noted:
         for key, value in (field.shape.annotation(MEANS) or {}).items():

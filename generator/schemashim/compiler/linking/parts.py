@@ -11,7 +11,7 @@ from schemashim.schema.variant import Variant
 
 
 @dataclass(frozen=True)
-class Part:
+class WholeBranch:
     rule: Rule
     source: Shape
     target: Shape
@@ -21,7 +21,9 @@ class Part:
     """No value of another branch could be taken for it."""
 
 
-def parts_of(source: Shape, target: Shape, definitions: list[DefinitionTask]) -> Iterator[Part]:
+def parts_of(
+    source: Shape, target: Shape, definitions: list[DefinitionTask]
+) -> Iterator[WholeBranch]:
     for definition in definitions:
         if not (definition.task.is_about_whole and definition.task.two_sided):
             continue
@@ -31,7 +33,7 @@ def parts_of(source: Shape, target: Shape, definitions: list[DefinitionTask]) ->
         is_whole = not others and their_variants.issuperset(target.not_null)
         if our_variants and their_variants and not is_whole:
             is_distinct = all(_differs(other, ours, source) for other in others)
-            yield Part(
+            yield WholeBranch(
                 definition.task.rule, ours, theirs, our_variants | their_variants, is_distinct
             )
 

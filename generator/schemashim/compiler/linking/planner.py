@@ -7,7 +7,7 @@ from dataclasses import replace
 from schemashim.compiler.linking.api import ApiPairs, MessagePair
 from schemashim.compiler.linking.conditions import cases_of
 from schemashim.compiler.linking.definitions import Definitions
-from schemashim.compiler.linking.faults import Faults, Field
+from schemashim.compiler.linking.faults import Faults, FieldShape
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import Node, ObjectPlan, Plan, Root, Traffic, Where
 from schemashim.compiler.linking.objects import plan_object
@@ -139,8 +139,10 @@ class Planner:
             yield Traffic(*keys, len(self._nodes) - 1)
 
     def link_fields(self, link: PendingLink, source: Members, target: Members, where: Where) -> int:
-        ours = [Field(where.child(p).source, s) for p in link.sources if (s := source.at(p))]
-        theirs = [Field(where.child((), p).target, s) for p in link.targets if (s := target.at(p))]
+        ours = [FieldShape(where.child(p).source, s) for p in link.sources if (s := source.at(p))]
+        theirs = [
+            FieldShape(where.child((), p).target, s) for p in link.targets if (s := target.at(p))
+        ]
         task = link.task
         if not (task and task.rule.converter):
             for rule in self.definitions.bypassed(source, target, link.sources[0], link.targets[0]):
@@ -201,8 +203,8 @@ class Planner:
             parts = parts_of(source, target, self.definitions.at(*sides))
             self.faults.compare_meanings(
                 own or next((part.rule for part in parts), None),
-                Field(where.source, source),
-                Field(where.target, target),
+                FieldShape(where.source, source),
+                FieldShape(where.target, target),
             )
         signature = self.definitions.signature
         # A conversion compares the meanings itself, and the notes name each of its places.
@@ -243,7 +245,7 @@ class Planner:
     ) -> Node:
         if own and isinstance(own.converter, Flatten):
             node = self._converted(
-                own, [Field(where.source, source)], [Field(where.target, target)]
+                own, [FieldShape(where.source, source)], [FieldShape(where.target, target)]
             )
             inner = [task for task in tasks if task.paths != ((), ())]
             items = self._outer_elements(own.converter, node, inner) if node.conversion else None
@@ -255,7 +257,7 @@ class Planner:
             return Node(source, target, where, objects=(plan,))
         if own and own.converter:
             return self._converted(
-                own, [Field(where.source, source)], [Field(where.target, target)]
+                own, [FieldShape(where.source, source)], [FieldShape(where.target, target)]
             )
         tasks = [task for task in tasks if task.paths != ((), ())]
         ruled = tasks or self.definitions.are_within(source, target)
@@ -321,7 +323,7 @@ class Planner:
         self._nodes.append(Node(outer, outer, where, objects=(plan,)))
         return len(self._nodes) - 1
 
-    def _converted(self, rule: Rule, sources: list[Field], targets: list[Field]) -> Node:
+    def _converted(self, rule: Rule, sources: list[FieldShape], targets: list[FieldShape]) -> Node:
         self.used.add(rule)
         self.faults.compare_converted(rule, sources, targets)
         source, target = sources[0], targets[0]

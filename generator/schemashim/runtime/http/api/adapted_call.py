@@ -12,15 +12,15 @@ from ..exchange import Forward, Head, Relay, Request, Response
 from ..headers import DIGESTS
 from ..patches import patched_parts
 from ..readers import BodyReader, NoBody, UnsupportedMediaType
-from .call import Call
+from .call import PlainCall
 from .callers import Callers
 from .header_parts import HeaderParts
 from .links import rewrite_urls
-from .plans import Plan, is_opaque
+from .plans import OperationPlan, is_opaque
 from .problems import UnknownOperation
 from .replies import ApiReply
 from .request_body import FormReader, RequestBody, read_body
-from .routing import Match
+from .routing import PathMatch
 from .urls import Url
 
 _Changes = dict[str, Any]
@@ -28,9 +28,15 @@ _Body = bytes | IO[bytes] | None
 _WITHOUT_DIGESTS = dict.fromkeys(DIGESTS)
 
 
-class AdaptedCall(Call):
+class AdaptedCall(PlainCall):
     def __init__(
-        self, callers: Callers, request: Request, path: str, plan: Plan, match: Match, base: str
+        self,
+        callers: Callers,
+        request: Request,
+        path: str,
+        plan: OperationPlan,
+        match: PathMatch,
+        base: str,
     ) -> None:
         """`base` is the base path in the application's version."""
         super().__init__(callers, request, path)

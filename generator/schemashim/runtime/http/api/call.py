@@ -12,8 +12,8 @@ from .callers import Callers
 from .links import Links
 
 
-class Call(Adapting):
-    """Its path or its conditions are rewritten, or its use is recorded."""
+class PlainCall(Adapting):
+    """A call whose path or conditional headers are rewritten, or whose use is recorded."""
 
     def __init__(self, callers: Callers, request: Request, path: str) -> None:
         self.request = request

@@ -15,7 +15,7 @@ NO_PREFIX = ("", "")
 
 
 class Callers(Pass):
-    """As a decision, it lets a request through and says which version the response is in."""
+    """Also a `Pass`, which lets a request through and adds the version's headers."""
 
     def __init__(
         self,
@@ -30,7 +30,7 @@ class Callers(Pass):
         self.prefix = prefix
         """The version's prefix in the URL, after the base path that stands before it."""
         self.names_version = is_named
-        """Their requests name it in full, so that no pin or default can move them to another."""
+        """Their requests give the version's exact name, which no pin or default can change."""
         self.is_current = version == service.source
         self.has_other_urls = bool(prefix[1]) or service.has_other_urls(version)
         self.tag_suffix = suffix_for(version)

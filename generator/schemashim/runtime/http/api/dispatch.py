@@ -2,11 +2,11 @@
 
 from ..exchange import Decision, Request, Rerouted, with_encoded_slashes
 from .adapted_call import AdaptedCall
-from .call import Call
+from .call import PlainCall
 from .callers import Callers
 from .near_misses import near_miss
 from .problems import RemovedOperation, UnknownOperation
-from .routing import Match, Router
+from .routing import PathMatch, Router
 from .service import Service
 
 
@@ -28,7 +28,7 @@ def dispatch(callers: Callers, request: Request, path: str) -> Decision:
         if base != match.base:
             path = match.moved(path, base, None)
         if not is_plain:
-            return Call(callers, request, path)
+            return PlainCall(callers, request, path)
         return callers if path == request.path else Rerouted(callers, path)
     if plan.is_gone:
         last = plan.request.last_version
@@ -39,7 +39,7 @@ def dispatch(callers: Callers, request: Request, path: str) -> Decision:
     return AdaptedCall(callers, request, path, plan, match, base)
 
 
-def _find(router: Router, request: Request, path: str) -> Match | None:
+def _find(router: Router, request: Request, path: str) -> PathMatch | None:
     method = request.method
     if match := router.find(method, path):
         return match

@@ -9,7 +9,7 @@ from ...values import Object
 from .. import bodies
 from ..exchange import Forward, Head, Relay, Request, Response
 from ..headers import OF_THE_SUCCESS, WHOLE_AND_PLAIN, merged, value_of, without
-from .call import Call
+from .call import PlainCall
 from .callers import Callers
 
 VERSION_PARAMETER = "schema_version"
@@ -17,7 +17,7 @@ VERSION_PARAMETER = "schema_version"
 _UNCONDITIONAL = dict.fromkeys(["if-none-match", "if-modified-since"]) | WHOLE_AND_PLAIN
 
 
-class _Documentation(Call):
+class _Documentation(PlainCall):
     """The application is asked first, so that whatever guards its documentation still does."""
 
     def forward(self) -> Forward:

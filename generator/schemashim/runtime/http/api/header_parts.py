@@ -5,11 +5,11 @@ from collections.abc import Callable
 from ...values import Object
 from .parameters import Pair
 from .parts import Part, cookie_pairs, cookie_text, header_lines
-from .routes import Route
+from .routes import MessageRoute
 
 
 class HeaderParts:
-    def __init__(self, route: Route, lines: Callable[[str], list[str]]) -> None:
+    def __init__(self, route: MessageRoute, lines: Callable[[str], list[str]]) -> None:
         """`lines` gives those of one header."""
         self._route = route
         self._parts: dict[str, Part] = {}

@@ -10,8 +10,8 @@ from ...errors import ContractError
 from ...paths import EACH, members, split
 from ..exchange import Head, Request, quoted_path, unquoted_path
 from ..headers import Headers
-from .routes import Route
-from .routing import Match
+from .routes import MessageRoute
+from .routing import PathMatch
 from .service import Service
 from .table import Operation, UrlFields
 from .urls import Url
@@ -101,8 +101,8 @@ class Links:
 
     def _adapted(
         self,
-        route: Route,
-        match: Match,
+        route: MessageRoute,
+        match: PathMatch,
         parts: SplitResult,
         target: Operation,
         base: str,

@@ -9,10 +9,10 @@ from .. import bodies
 from ..exchange import Forward, Head, Relay, Request, Response
 from ..headers import PLAIN, value_of
 from ..readers import NoBody
-from .call import Call
+from .call import PlainCall
 from .callers import Callers
 from .parts import Part, urlencoded_pairs
-from .plans import Plan
+from .plans import OperationPlan
 from .problems import UnknownOperation
 
 
@@ -25,8 +25,10 @@ def near_miss(callers: Callers, request: Request, path: str) -> "NearMiss | None
     return NearMiss(callers, request, path, plans) if plans else None
 
 
-class NearMiss(Call):
-    def __init__(self, callers: Callers, request: Request, path: str, plans: list[Plan]) -> None:
+class NearMiss(PlainCall):
+    def __init__(
+        self, callers: Callers, request: Request, path: str, plans: list[OperationPlan]
+    ) -> None:
         super().__init__(callers, request, path)
         self._plans = [one for one in plans if one.operation.method == request.method] or plans
         self._is_unlisted_method = callers.router.find_any(path) is not None

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from ...media_types import Codec, codec_of, essence, normalized, parameters
 from ..headers import PLAIN, WHOLE_AND_PLAIN
-from .routes import Hop, Route
+from .routes import Hop, MessageRoute
 from .routing import may_overlap
 from .table import Body, Message, MessageKey, Operation, Table
 
 
-class Answer(NamedTuple):
+class ResponsePlan(NamedTuple):
     """What becomes of the application's responses of one status and content type."""
 
     status: int
     """As the caller gets it."""
-    route: Route | None = None
+    route: MessageRoute | None = None
     """None where they pass as they are."""
     body: Body | None = None
     """As the application's document describes it. None for a body that no rule can touch."""
@@ -24,7 +24,7 @@ class Answer(NamedTuple):
     """The caller's, if it is another."""
 
 
-class Plan:
+class OperationPlan:
     def __init__(
         self, operation: Operation, ours: Table, theirs: Table, up: list[Hop], down: list[Hop]
     ) -> None:
@@ -63,7 +63,7 @@ class Plan:
         self.drops_body = bool(self.request.target.bodies) and not (
             operation.request.bodies or operation.request.opaque
         )
-        """A body meant nothing in the caller's version, and must not be read as one now."""
+        """The caller's version ignores any body, and the application's would read it."""
         changed = {status for status in self.responses if self._changes(status)}
         self.changes_successes = self._described(200) in changed or any(
             status.startswith("2") for status in changed
@@ -107,9 +107,9 @@ class Plan:
             keys += [key for key in successes if self.target.responses[key].bodies] + successes
         return next((key for key in [*keys, "default"] if key in self.responses), None)
 
-    def _answer(self, status: int, content_type: str) -> Answer:
+    def _answer(self, status: int, content_type: str) -> ResponsePlan:
         if (key := self._described(status)) is None:
-            return Answer(status)
+            return ResponsePlan(status)
         message, routes = self.target.responses[key], self.responses[key]
         kind = documented_type(message, content_type)
         if kind is None and not is_opaque(message, content_type):
@@ -117,7 +117,7 @@ class Plan:
         route = routes.get(kind or "") or next(iter(routes.values()))
         own = int(_status(route.key, key)) if key == str(status) else status
         is_retyped = _is_relabelled(kind or "", route.key.media_type)
-        return Answer(
+        return ResponsePlan(
             own, route, message.bodies.get(kind or ""), route.key.media_type if is_retyped else None
         )
 
@@ -172,9 +172,13 @@ def _family(codec: Codec) -> object:
     )
 
 
-def _routes(operation: str, status: str, message: Message, hops: list[Hop]) -> dict[str, Route]:
+def _routes(
+    operation: str, status: str, message: Message, hops: list[Hop]
+) -> dict[str, MessageRoute]:
     kinds = message.bodies or [""]
-    return {kind: Route(MessageKey(operation, status, kind), message, hops) for kind in kinds}
+    return {
+        kind: MessageRoute(MessageKey(operation, status, kind), message, hops) for kind in kinds
+    }
 
 
 def _status(arrived: MessageKey, status: str) -> str:

@@ -12,11 +12,11 @@ from ..adapting import Reply
 from ..bodies import Event
 from ..exchange import Head, Relay, Response
 from ..headers import Headers, without
-from .call import Call
+from .call import PlainCall
 from .header_parts import HeaderParts
 from .links import rewrite_urls
-from .plans import Plan
-from .routes import Route
+from .plans import OperationPlan
+from .routes import MessageRoute
 from .validation_errors import in_callers_names
 
 _OF_A_BAD_REQUEST = (400, 422)
@@ -24,9 +24,11 @@ _WITHOUT_LENGTH = (204, 304)
 
 
 class ApiReply(Reply):
-    _exchange: Call
+    _exchange: PlainCall
 
-    def __init__(self, call: Call, head: Head, plan: Plan, request: Route) -> None:
+    def __init__(
+        self, call: PlainCall, head: Head, plan: OperationPlan, request: MessageRoute
+    ) -> None:
         super().__init__(call, head)
         self._status, self._route, self._body, self._media_type = plan.answer(
             head.status, self._content_type

@@ -11,7 +11,7 @@ from ..exchange import Request
 from ..readers import BodyReader, UnsupportedMediaType, require_plain_utf_8
 from .parameters import Pair
 from .parts import Declared, Part, urlencoded_pairs, urlencoded_text
-from .routes import Route
+from .routes import MessageRoute
 
 _URLENCODED = "application/x-www-form-urlencoded"
 
@@ -42,7 +42,9 @@ class RequestBody(ABC):
         """There is at least one value."""
 
 
-def read_body(route: Route, kind: str, request: Request, reader: BodyReader | None) -> RequestBody:
+def read_body(
+    route: MessageRoute, kind: str, request: Request, reader: BodyReader | None
+) -> RequestBody:
     """`kind` is the media type under which the document describes it."""
     if reader is None or reader.is_empty:
         return _empty(route)
@@ -58,7 +60,7 @@ def read_body(route: Route, kind: str, request: Request, reader: BodyReader | No
     return _Json([decode_lenient(reader.body)])
 
 
-def _empty(route: Route) -> RequestBody:
+def _empty(route: MessageRoute) -> RequestBody:
     kind = route.key.media_type
     codec = codec_of(kind)
     body: RequestBody
@@ -71,7 +73,7 @@ def _empty(route: Route) -> RequestBody:
     return body
 
 
-def _target_fields(route: Route) -> Declared:
+def _target_fields(route: MessageRoute) -> Declared:
     body = route.target.bodies.get(route.key.media_type)
     return body.fields if body else {}
 

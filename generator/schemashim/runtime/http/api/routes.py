@@ -23,12 +23,12 @@ class Hop(NamedTuple):
     target: Table
 
 
-class Route:
+class MessageRoute:
     def __init__(self, key: MessageKey, message: Message, hops: list[Hop]) -> None:
         self.is_request = not key.status
         self.source = message
         self.last_version: str | None = None
-        """The last that serves the operation, unless all do."""
+        """The last version that serves the operation. None if all do."""
         self._steps: list[tuple[Step, Renamings]] = []
         self._messages = [message]
         for hop in hops:
@@ -43,9 +43,9 @@ class Route:
         self.target = self._messages[-1]
         self.converts = any(step.function for step, _ in self._steps)
         self.parts = {part for step, _ in self._steps for part in step.parts} | self._restyled()
-        """Those that must be read."""
+        """The parts of the message that must be read."""
         self.declared: dict[str, Declared] = {part: self._declared(part) for part in self.parts}
-        """By any version on the way, since a name that only a later one has must not slip in."""
+        """The parameters of every version on the way, so that no later name passes unseen."""
 
     def _restyled(self) -> set[str]:
         return {

@@ -16,7 +16,7 @@ _SLASHES = re.compile("//+")
 _JSON_SUFFIX = re.compile(r"\.json/?\Z")
 
 
-class Match(NamedTuple):
+class PathMatch(NamedTuple):
     operation: Operation
     base: str
     """What stands before the operation's own path."""
@@ -67,7 +67,7 @@ class Router:
     def base_paths(self, operation: Operation) -> Sequence[str]:
         return operation.base_paths or self._base_paths
 
-    def find(self, method: str, path: str) -> Match | None:
+    def find(self, method: str, path: str) -> PathMatch | None:
         """A proxy or a mount may have taken the base path away."""
         for pattern, templates in self._mounted:
             base = pattern.match(path)
@@ -78,7 +78,7 @@ class Router:
             return self.find(method, _SLASHES.sub("/", path))
         return match
 
-    def find_any(self, path: str) -> Match | None:
+    def find_any(self, path: str) -> PathMatch | None:
         """For any method, GET first."""
         return next(filter(None, (self.find(method, path) for method in self._methods)), None)
 
@@ -117,20 +117,20 @@ class _Templates:
             else:
                 self._templated[one.method, one.path.count("/")].append(one)
 
-    def find(self, method: str, base: str, path: str) -> Match | None:
+    def find(self, method: str, base: str, path: str) -> PathMatch | None:
         """Frameworks answer HEAD as GET, and some overlook a final slash or a format's suffix."""
         if path.endswith(".json") and (method, path) not in self._concrete:
             operation = self._exact(method, stem := path.removesuffix(".json"))
             if operation and operation.ends_typed:
-                return Match(operation, base, stem, ".json")
+                return PathMatch(operation, base, stem, ".json")
         if operation := self._exact(method, path):
-            return Match(operation, base, path)
+            return PathMatch(operation, base, path)
         suffix = _JSON_SUFFIX.search(path)
         for ending in [*([suffix[0]] if suffix else []), "/" if path.endswith("/") else ""]:
             stem = path.removesuffix(ending)
             for spelling in (stem, f"{stem}/"):
                 if operation := self._exact(method, spelling):
-                    return Match(operation, base, spelling, ending)
+                    return PathMatch(operation, base, spelling, ending)
         return self.find("GET", base, path) if method == "HEAD" else None
 
     def _exact(self, method: str, path: str) -> Operation | None:

@@ -9,10 +9,10 @@ from ...api import Api
 from ...renamings import Renamings
 from ...serving.producer import Producer
 from ..exchange import Request
-from .plans import Plan
+from .plans import OperationPlan
 from .problems import OnError
-from .routes import Hop, Route
-from .routing import Match, Router, counterpart_base
+from .routes import Hop, MessageRoute
+from .routing import PathMatch, Router, counterpart_base
 from .table import URL, Message, MessageKey, Operation, Table
 
 if TYPE_CHECKING:
@@ -73,20 +73,20 @@ class Service:
             for hop, one in modules
         ]
 
-    def _plan(self, version: str, name: str) -> Plan | None:
+    def _plan(self, version: str, name: str) -> OperationPlan | None:
         """None for an operation that is skipped."""
         if self.api.is_skipped(name):
             return None
         ours, theirs = self.table(version), self.table(self.source)
         up, down = self.hops(version, self.source), self.hops(self.source, version)
-        return Plan(ours.operations[name], ours, theirs, up, down)
+        return OperationPlan(ours.operations[name], ours, theirs, up, down)
 
-    def _link_route(self, version: str, name: str) -> Route:
+    def _link_route(self, version: str, name: str) -> MessageRoute:
         """For the path and query of an operation of the application, down to a caller's version."""
         request = self.table(self.source).operations[name].request
-        return Route(MessageKey(name, URL, ""), request, self.hops(self.source, version))
+        return MessageRoute(MessageKey(name, URL, ""), request, self.hops(self.source, version))
 
-    def _resources(self, version: str, name: str) -> list[tuple[Route, str]]:
+    def _resources(self, version: str, name: str) -> list[tuple[MessageRoute, str]]:
         """The changed messages that show what an operation patches, each with its body's key."""
         path = self.table(version).operations[name].path
         siblings = (one for one in self.table(version).operations.values() if one.path == path)
@@ -97,7 +97,7 @@ class Service:
             found += [(route, "body") for routes in successes for route in routes.values()]
         return [(route, key) for route, key in found if key in route.parts]
 
-    def base(self, match: Match, version: str, target: Operation, target_version: str) -> str:
+    def base(self, match: PathMatch, version: str, target: Operation, target_version: str) -> str:
         """The base path that another version has in place of the match's."""
         ours = self.router(version).base_paths(match.operation)
         theirs = self.router(target_version).base_paths(target)

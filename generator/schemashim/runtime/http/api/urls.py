@@ -6,15 +6,15 @@ from ...values import Object
 from ..exchange import ENCODED_SLASH
 from .parameters import Pair
 from .parts import Part, urlencoded_pairs, urlencoded_text
-from .routes import Route
-from .routing import MULTI_SEGMENT, Match, filled, parameter_names
+from .routes import MessageRoute
+from .routing import MULTI_SEGMENT, PathMatch, filled, parameter_names
 from .table import Operation
 
 
 class Url:
     """Holds the parts that a route touches, and writes them again."""
 
-    def __init__(self, route: Route, match: Match, query: str) -> None:
+    def __init__(self, route: MessageRoute, match: PathMatch, query: str) -> None:
         self._route = route
         self._match = match
         self._query = query

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...paths import Place, members
-from .routes import Route
+from .routes import MessageRoute
 
 _PARTS = {
     "body": "request",
@@ -15,7 +15,7 @@ _PARTS = {
 }
 
 
-def in_callers_names(route: Route, body: Any) -> Any:
+def in_callers_names(route: MessageRoute, body: Any) -> Any:
     """The body with its fields renamed, or None unless it is a list of errors that needs that."""
     if not isinstance(body, dict):
         return None
@@ -26,7 +26,7 @@ def in_callers_names(route: Route, body: Any) -> Any:
     return _by_field(route, body)
 
 
-def _pydantic_error(route: Route, error: dict[str, Any]) -> dict[str, Any]:
+def _pydantic_error(route: MessageRoute, error: dict[str, Any]) -> dict[str, Any]:
     """As FastAPI sends it."""
     place = error.get("loc")
     if not (isinstance(place, list) and place and _PARTS.get(str(place[0])) in route.parts):
@@ -37,7 +37,7 @@ def _pydantic_error(route: Route, error: dict[str, Any]) -> dict[str, Any]:
     return others | {"loc": ["body" if part == "request" else part, *rest]}
 
 
-def _by_field(route: Route, errors: dict[str, Any]) -> Any:
+def _by_field(route: MessageRoute, errors: dict[str, Any]) -> Any:
     """Messages under their fields' names, as Django REST framework and marshmallow send them."""
     found = [*_leaves(errors, ())]
     if not all(one == {} or _is_messages(one) for _, one in found):
