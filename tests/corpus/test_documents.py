@@ -3,7 +3,7 @@
 import pytest
 
 from schemashim.runtime.validation import compile_schema
-from schemashim.schema.dialects import Options
+from schemashim.schema.dialects import SchemaOptions
 from schemashim.schema.library import Library
 from schemashim.schema.openapi import load_api
 from schemashim.source.files import WorkingTree
@@ -13,7 +13,7 @@ from tests.corpus.data import DATA, read
 
 def load(name):
     library = Library(WorkingTree(), DATA, None)
-    return load_api(library, library.entry(DATA, name, Position(name)), Findings(), Options())
+    return load_api(library, library.entry(DATA, name, Position(name)), Findings(), SchemaOptions())
 
 
 def test_stripes_samples_pass():

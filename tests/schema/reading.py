@@ -3,7 +3,7 @@
 import json
 
 from schemashim.runtime.validation import compile_schema
-from schemashim.schema.dialects import BY_NAME, Options
+from schemashim.schema.dialects import BY_NAME, SchemaOptions
 from schemashim.schema.library import Library
 from schemashim.schema.loading import load_schema
 from schemashim.schema.openapi import load_api
@@ -28,7 +28,9 @@ def _entry(folder, document, pointer="", dialect=None):
 
 
 def read_schema(folder, document, pointer="", dialect=None, **options):
-    return load_schema(*_entry(folder, document, pointer, dialect), Findings(), Options(**options))
+    return load_schema(
+        *_entry(folder, document, pointer, dialect), Findings(), SchemaOptions(**options)
+    )
 
 
 def read_component(folder, document, name, **options):
@@ -36,7 +38,7 @@ def read_component(folder, document, name, **options):
 
 
 def read_api(folder, document):
-    return load_api(*_entry(folder, document), Findings(), Options())
+    return load_api(*_entry(folder, document), Findings(), SchemaOptions())
 
 
 def verdicts(schema, *values):

@@ -6,7 +6,7 @@ import pytest
 
 from schemashim.runtime.validation import compile_schema
 from schemashim.schema.bundling import bundled
-from schemashim.schema.dialects import Options
+from schemashim.schema.dialects import SchemaOptions
 from schemashim.schema.library import Library
 from schemashim.schema.openapi import load_api
 from schemashim.source.files import WorkingTree
@@ -43,7 +43,9 @@ def bundle(folder, files):
 def both(folder, files):
     """The API as it is read from its files, and from its bundle in a folder with nothing else."""
     sources = {"spread": files, "alone": {"api.json": bundle(folder, files)}}
-    return [load_api(*entry(folder / k, v), Findings(), Options()) for k, v in sources.items()]
+    return [
+        load_api(*entry(folder / k, v), Findings(), SchemaOptions()) for k, v in sources.items()
+    ]
 
 
 def accepts(api, name, *values):

@@ -10,8 +10,7 @@ from schemashim.ir.types import Field, Type
 from schemashim.runtime.validation import nodes
 from schemashim.runtime.values import Object
 from schemashim.schema.kinds import ALL_KINDS, DIGITS, kind_of, type_names
-from schemashim.schema.shape import Schema, Shape, union
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Schema, Shape, Variant, union
 from schemashim.source.limits import MAX_ANNOTATION_DEPTH, MAX_FORKS
 from schemashim.source.names import RESERVED_TYPE_NAMES, Namespace, pascal_case, singular
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from schemashim.contract.api_paths import read_path
 from schemashim.contract.cursor import Cursor
-from schemashim.contract.model import Computed, Param, Sibling, Unfit
+from schemashim.contract.model import ComputedDefault, Unfit
+from schemashim.contract.variables import Param, Sibling
 from schemashim.runtime.paths import split
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.shape import Schema
@@ -20,7 +21,7 @@ _TAKEN |= {"dict", "isinstance", "hooks"}
 
 def read_default(place: Cursor, written: Any, old: Schema) -> Any:
     if isinstance(written, dict) and list(written) == ["hook"] and isinstance(written["hook"], str):
-        return Computed(written["hook"])
+        return ComputedDefault(written["hook"])
     return read_constant(place, written, old)
 
 

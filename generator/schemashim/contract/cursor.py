@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from schemashim.contract.spec import Spec
-from schemashim.source.documents import Document, Pointer
+from schemashim.source.documents import Pointer, SourceDocument
 from schemashim.source.findings import Code, Findings, Position, Refused, nearest, refusal, suggest
 
 Model = TypeVar("Model", bound=Spec)
@@ -29,7 +29,7 @@ _EXPECTED = {
 class Cursor:
     """A place in the contract file."""
 
-    document: Document
+    document: SourceDocument
     findings: Findings
     refusals: list[Pointer] = field(default_factory=list)
     """Where something was refused; shared by all the places of a file."""

@@ -10,7 +10,7 @@ from schemashim.contract.consumers import CaseReader, read_consumer
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Contract, Mapping, Version
 from schemashim.contract.rules import RuleReader
-from schemashim.contract.served import Hop, lend_messages
+from schemashim.contract.served import MappedVersions, lend_messages
 from schemashim.contract.spec import ApiSpec, ContractSpec, MappingSpec
 from schemashim.contract.versions import (
     VersionReader,
@@ -19,7 +19,7 @@ from schemashim.contract.versions import (
     with_implied_digits,
 )
 from schemashim.runtime.paths import EACH
-from schemashim.schema.dialects import BY_NAME, Options
+from schemashim.schema.dialects import BY_NAME, SchemaOptions
 from schemashim.schema.library import Library
 from schemashim.schema.paths import FieldPath
 from schemashim.source.documents import read_document, read_text
@@ -65,7 +65,9 @@ class _ContractReader:
         if all(one.api for one in readers):
             order = list(self._readers)
             hops = [
-                Hop(self._readers[written.old], self._readers[written.new], rules.type_rules)
+                MappedVersions(
+                    self._readers[written.old], self._readers[written.new], rules.type_rules
+                )
                 for _, written, rules in filter(None, drafts)
             ]
             lend_messages(sorted(hops, key=lambda hop: order.index(hop.new.name)))
@@ -176,7 +178,9 @@ class _ContractReader:
         is_snapshot = any(
             isinstance(one, dict) and one.get("code") for one in spec.versions.values()
         )
-        options = Options(frozenset(spec.formats.ignore), spec.role, is_snapshot, self._header)
+        options = SchemaOptions(
+            frozenset(spec.formats.ignore), spec.role, is_snapshot, self._header
+        )
         found = [
             read_version(
                 self._place / "versions" / name,

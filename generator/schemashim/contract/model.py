@@ -6,20 +6,19 @@ import re
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
+from schemashim.contract.converters.base import Converter
+from schemashim.contract.spec import ApiSpec, CaseSpec, Integration, Stability
+from schemashim.contract.variables import Sibling
 from schemashim.runtime.paths import join
 from schemashim.runtime.values import ABSENT
+from schemashim.schema.openapi import Api, Operation
 from schemashim.schema.paths import FieldPath, through_last_star
+from schemashim.schema.shape import Schema
 from schemashim.source.findings import Position
 from schemashim.source.layout import module_name
 from schemashim.source.names import pascal_case, version_identifier
-
-if TYPE_CHECKING:
-    from schemashim.contract.converters.base import Converter
-    from schemashim.contract.spec import ApiSpec, CaseSpec, Integration, Stability
-    from schemashim.schema.openapi import Api, Operation
-    from schemashim.schema.shape import Schema
 
 
 @dataclass(frozen=True)
@@ -112,21 +111,7 @@ def major(version_name: str) -> int | None:
 
 
 @dataclass(frozen=True)
-class Param:
-    """`{param: name}`: a keyword argument of the adapter."""
-
-    name: str
-
-
-@dataclass(frozen=True)
-class Sibling:
-    """`{from: path}`: another field's value."""
-
-    path: FieldPath
-
-
-@dataclass(frozen=True)
-class Computed:
+class ComputedDefault:
     """`{hook: f}`: what a function of the user's makes of the source object."""
 
     hook: str

@@ -1,7 +1,7 @@
 """What can be wrong with a rule by itself. Each fault is a message, and how to mend it."""
 
 from schemashim.contract.converters.flatten import Flatten
-from schemashim.contract.converters.hook import Hook
+from schemashim.contract.converters.hook import HookConverter
 from schemashim.contract.model import Rule
 from schemashim.runtime.paths import EACH
 from schemashim.runtime.values import ABSENT, identity
@@ -10,7 +10,7 @@ from schemashim.schema.paths import through_last_star
 
 def path_fault(rule: Rule, is_flattened: bool) -> tuple[str, str] | None:
     paths = rule.old + rule.new
-    if max(len(rule.old), len(rule.new)) > 1 and not isinstance(rule.converter, Hook):
+    if max(len(rule.old), len(rule.new)) > 1 and not isinstance(rule.converter, HookConverter):
         return "only hooks can join several paths", "Write one rule for each field."
     for side in (rule.old, rule.new):
         if len({(path.definition, through_last_star(path.steps)) for path in side}) > 1:

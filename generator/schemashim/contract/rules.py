@@ -8,13 +8,14 @@ from schemashim.contract.api_paths import NOT_KEPT, Paths, names_a_type, read_ty
 from schemashim.contract.constants import read_default, read_unfit, read_when
 from schemashim.contract.converters import read_converter
 from schemashim.contract.converters.flatten import Flatten
-from schemashim.contract.converters.hook import Hook
+from schemashim.contract.converters.hook import HookConverter
 from schemashim.contract.converters.values import Values
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.lookup import require_alike, require_field
-from schemashim.contract.model import Computed, Param, Rule, Sibling, TypeRule, directions
+from schemashim.contract.model import ComputedDefault, Rule, TypeRule, directions
 from schemashim.contract.rule_faults import are_exclusive, option_fault, path_fault
 from schemashim.contract.spec import MappingSpec, RuleSpec
+from schemashim.contract.variables import Param, Sibling
 from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import FieldPath, starts_with
@@ -111,7 +112,7 @@ class RuleReader:
             return None
         if undeclared is None or (spec.convert is not None and converter is None):
             return None
-        if isinstance(converter, Hook):
+        if isinstance(converter, HookConverter):
             sides = (
                 s for s in self._sides if isinstance(written.get(s, written.get("field")), list)
             )
@@ -198,7 +199,7 @@ class RuleReader:
         return not faults and all(known.values())
 
     def _converter_fault(self, rule: Rule) -> tuple[str, str] | None:
-        if isinstance(rule.default, Computed) and (
+        if isinstance(rule.default, ComputedDefault) and (
             fault := self._hook_fault(rule.default.hook, "", 2)
         ):
             return fault[0], "Write it in hooks.py as a plain function of `owner` and `path`."
@@ -206,7 +207,7 @@ class RuleReader:
             merges = isinstance(rule.converter, Values) and rule.converter.merges(direction == "up")
             if merges and not rule.lossy:
                 return f"going {direction}, several values become one", "Add `lossy: true`."
-            if isinstance(rule.converter, Hook):
+            if isinstance(rule.converter, HookConverter):
                 count = len(rule.old if direction == "up" else rule.new)
                 if fault := self._hook_fault(getattr(rule.converter, direction), direction, count):
                     return fault

@@ -15,13 +15,13 @@ from schemashim.schema.openapi import Message, Operation
 
 
 @dataclass(frozen=True)
-class Hop:
+class MappedVersions:
     old: VersionReader
     new: VersionReader
     rules: list[TypeRule]
 
 
-def lend_messages(hops: list[Hop]) -> None:
+def lend_messages(hops: list[MappedVersions]) -> None:
     """Completes each version's `served`. The hops come oldest first."""
     for hop in hops:
         _keep_operations(hop)
@@ -29,7 +29,7 @@ def lend_messages(hops: list[Hop]) -> None:
         _lend_statuses(hop)
 
 
-def _keep_operations(hop: Hop) -> None:
+def _keep_operations(hop: MappedVersions) -> None:
     old, new = hop.old, hop.new
     assert old.api
     ruled = {rule.old for rule in hop.rules if rule.keeps}
@@ -42,7 +42,7 @@ def _keep_operations(hop: Hop) -> None:
     new.schema = graft.result()
 
 
-def _lend_statuses(hop: Hop) -> None:
+def _lend_statuses(hop: MappedVersions) -> None:
     old, new = hop.old, hop.new
     pairs = paired_types(old.schema, new.schema, hop.rules)
     graft = Graft(new.schema, old.schema, {after: before for before, after in pairs.items()})

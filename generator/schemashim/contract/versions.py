@@ -14,7 +14,7 @@ from schemashim.contract.notes import NoteReader
 from schemashim.contract.spec import VersionSpec
 from schemashim.runtime.values import ABSENT, identity, same
 from schemashim.schema.annotate import annotated
-from schemashim.schema.dialects import Options
+from schemashim.schema.dialects import SchemaOptions
 from schemashim.schema.digits import digits_keywords
 from schemashim.schema.library import Library
 from schemashim.schema.loading import load_schema
@@ -91,7 +91,7 @@ def read_version(
     folder: Path,
     library: Library,
     fields: tuple[FieldPath, ...],
-    options: Options,
+    options: SchemaOptions,
 ) -> VersionReader | None:
     spec = place.read(VersionSpec, written)
     if spec is None:

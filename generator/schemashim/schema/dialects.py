@@ -33,7 +33,7 @@ Role: TypeAlias = Literal["response", "request"]
 
 
 @dataclass(frozen=True)
-class Options:
+class SchemaOptions:
     """What a contract says about how its schemas are read."""
 
     ignored_formats: frozenset[str] = frozenset()

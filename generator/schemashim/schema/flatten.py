@@ -50,7 +50,7 @@ class Flattener:
         self,
         library: Library,
         findings: Findings,
-        options: dialects.Options,
+        options: dialects.SchemaOptions,
         *,
         reads_content: bool = False,
     ) -> None:

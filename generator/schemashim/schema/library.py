@@ -12,7 +12,7 @@ import jsonschema_rs
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
 from schemashim.schema.resources import Location, Resource, SchemaFile, absolute
-from schemashim.source.documents import Document, read_document
+from schemashim.source.documents import SourceDocument, read_document
 from schemashim.source.files import Files, normalized
 from schemashim.source.findings import Position, Refused, refusal
 from schemashim.source.yaml_values import plain_schemas
@@ -142,6 +142,6 @@ def _metaschema(uri: str) -> Resource | None:
         )
     except (ValueError, jsonschema_rs.ReferencingError):
         return None
-    return SchemaFile(Document(Path(known), "", data), data, known, draft, stated=True).resources[
-        ()
-    ]
+    return SchemaFile(
+        SourceDocument(Path(known), "", data), data, known, draft, stated=True
+    ).resources[()]

@@ -7,7 +7,7 @@ from typing import Any
 import jsonschema_rs
 
 from schemashim.runtime.validation import compile_schema, subschemas
-from schemashim.schema.dialects import ALL_KEYWORDS, INERT, SAME_VALUE, Options, of_document
+from schemashim.schema.dialects import ALL_KEYWORDS, INERT, SAME_VALUE, SchemaOptions, of_document
 from schemashim.schema.flatten import Flattener
 from schemashim.schema.library import Library
 from schemashim.schema.places import location_of
@@ -22,7 +22,9 @@ _SIGNS = (ALL_KEYWORDS | INERT) - {"id"}
 _NOT_A_SCHEMA = "Name a JSON Schema here, and not a payload."
 
 
-def load_schema(library: Library, root: Location, findings: Findings, options: Options) -> Schema:
+def load_schema(
+    library: Library, root: Location, findings: Findings, options: SchemaOptions
+) -> Schema:
     if not isinstance(root.value, dict | bool):
         raise refusal(root.position, "invalid_schema", "a schema is an object", _NOT_A_SCHEMA)
     if of_document(root.value):

@@ -15,7 +15,7 @@ from schemashim.runtime.media_types import Codec
 from schemashim.runtime.values import Object
 from schemashim.schema.bodies import Style, Written, WrittenBody
 from schemashim.schema.bundling import bundled
-from schemashim.schema.dialects import ANNOTATIONS, URI, Dialect, Options, Role, of_document
+from schemashim.schema.dialects import ANNOTATIONS, URI, Dialect, Role, SchemaOptions, of_document
 from schemashim.schema.endpoints import Content, Endpoint, EndpointReader, WrittenParameter
 from schemashim.schema.flatten import Flattener, word
 from schemashim.schema.library import Library
@@ -87,7 +87,7 @@ class Api:
     version: str | None
 
 
-def load_api(library: Library, root: Location, findings: Findings, options: Options) -> Api:
+def load_api(library: Library, root: Location, findings: Findings, options: SchemaOptions) -> Api:
     if of_document(root.value) in (None, Dialect.KUBERNETES):
         message = "this is not an OpenAPI document"
         mend = "Name a file that has `openapi` or `swagger` at its top."

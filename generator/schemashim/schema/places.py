@@ -9,8 +9,7 @@ from urllib.parse import unquote
 from schemashim.runtime.paths import Steps
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.resources import Location
-from schemashim.schema.shape import Schema, Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Schema, Shape, Variant
 from schemashim.schema.walk import pointer_to
 from schemashim.source.findings import Position
 from schemashim.source.limits import MAX_NOTED_PLACES

@@ -3,8 +3,7 @@
 from typing import Any
 
 from schemashim.runtime.values import Object
-from schemashim.schema.shape import Schema, Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Schema, Shape, Variant
 from schemashim.schema.walk import body_of, rewritten
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urldefrag, urljoin
 from schemashim.runtime.validation import pointer_keys
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
-from schemashim.source.documents import Document, Pointer
+from schemashim.source.documents import Pointer, SourceDocument
 from schemashim.source.findings import Position, refusal
 
 _DATA_KEYWORDS = {"const", "enum", "default", "examples", "example"}
@@ -74,7 +74,7 @@ class SchemaFile:
     """A file of schemas, read under a dialect for the parts that name none."""
 
     def __init__(
-        self, document: Document, data: Any, uri: str, fallback: Dialect, stated: bool
+        self, document: SourceDocument, data: Any, uri: str, fallback: Dialect, stated: bool
     ) -> None:
         self.document = document
         self.data = data

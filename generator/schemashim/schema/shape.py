@@ -5,53 +5,35 @@ Shapes steer rules and name types. They never judge a payload: only the schema d
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
 from schemashim.runtime.paths import EACH, Step, Steps
-from schemashim.runtime.validation import compile_schema, nodes, resolve
+from schemashim.runtime.validation import compile_schema
 from schemashim.runtime.values import Object
-from schemashim.schema.graph import closures, digest, digests
-from schemashim.schema.kinds import DIGITS, FACT, MEANS, Kinds
-from schemashim.schema.proofs import essence
+from schemashim.schema.flat_schema import FlatSchema
+from schemashim.schema.kinds import ALL_KINDS, DIGITS, Kinds
 from schemashim.schema.resources import Location
-from schemashim.schema.unions import Subschemas, expand
-from schemashim.schema.variant import Variant
-from schemashim.schema.walk import body_of, definition_name, definitions_used, references
+from schemashim.schema.unions import Branches, Subschemas
+from schemashim.schema.walk import (
+    definitions_used,
+    pointer_to,
+    references,
+)
 
-_MEANING = frozenset({FACT, MEANS, DIGITS, "default"})
 
-
-class Schema:
-    """A flattened document. Its subschemas are named by JSON Pointers."""
+class Schema(FlatSchema):
+    """A flattened document, with the shapes of its subschemas."""
 
     def __init__(
         self, document: Object, origins: dict[str | None, Location], *, is_api: bool = False
     ) -> None:
-        self.document = document
-        self.origins = origins
-        self.is_api = is_api
-        """Then the root is no payload: each of its properties is one of the API's types."""
-        self.definitions: Object = document.get("$defs", {})
-        self.pointers: dict[str, list[str]] = {}
-        """What `places.definition_pointers` has found."""
-        self.branches: dict[str, list[Subschemas]] = {}
-        """What `unions.expand` has found."""
-        self._nodes: dict[str, Any] = {"": body_of(document)}
+        super().__init__(document, origins, is_api=is_api)
+        self.branches = Branches(self)
         self._shapes: dict[tuple[tuple[str, ...], ...], Shape] = {}
-
-    def node(self, pointer: str) -> Object:
-        if pointer not in self._nodes:
-            found = resolve(self.document, pointer)
-            self._nodes[pointer] = (
-                {} if found is True else {"enum": []} if found is False else found
-            )
-        node: Object = self._nodes[pointer]
-        return node
 
     def shape(self, *options: tuple[str, ...]) -> Shape:
         """Values that fit all the pointers of any one option. Equal shapes are one object."""
@@ -63,54 +45,9 @@ class Schema:
     def either(self, shapes: Iterable[Shape]) -> Shape:
         return self.shape(*(option for shape in shapes for option in shape.options))
 
-    @cached_property
-    def reference_counts(self) -> Counter[str]:
-        return Counter(node["$ref"] for node in nodes(self.document) if "$ref" in node)
-
     @property
     def root(self) -> Shape:
         return self.shape(("",))
-
-    @cached_property
-    def api_names(self) -> dict[str, str]:
-        """The type of an API that each definition is. One type may have a request form too."""
-        roots = self.document.get("properties", {}).items()
-        by_origin = {self.origins[definition_name(node)]: name for name, node in reversed(roots)}
-        own = {definition_name(node): name for name, node in roots}
-        return {
-            key: by_origin[at] for key, at in self.origins.items() if key and at in by_origin
-        } | own
-
-    @cached_property
-    def api_definitions(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for definition, name in self.api_names.items():
-            found.setdefault(name, []).append(definition)
-        return found
-
-    @cached_property
-    def bits(self) -> dict[str, int]:
-        """Sets of definitions are integers, since a large schema needs one for each shape."""
-        return {name: 1 << index for index, name in enumerate(self.definitions)}
-
-    @cached_property
-    def _references(self) -> dict[str, list[str]]:
-        return {name: references(body) for name, body in self.definitions.items()}
-
-    @cached_property
-    def reached(self) -> dict[str, int]:
-        """For each definition, those that it leads to."""
-        return closures(self._references, self.bits)
-
-    @cached_property
-    def _digests(self) -> dict[str, str]:
-        labels = {name: name + essence(body, _MEANING) for name, body in self.definitions.items()}
-        return digests(self._references, labels)
-
-    def fingerprint(self, parts: list[Object]) -> str:
-        """Text that subschemas share when they hold the same values with the same meaning."""
-        texts = (essence(part, _MEANING) for part in parts)
-        return digest(*texts, *(self._digests[name] for part in parts for name in references(part)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +58,7 @@ class Shape:
 
     @cached_property
     def variants(self) -> tuple[Variant, ...]:
-        found = (one for option in self.options for one in expand(self.schema, option))
+        found = (one for option in self.options for one in self.schema.branches.expand(option))
         return tuple(
             Variant(self.schema, one.applied, one.maybe_applied, one.visited, one.maybe_visited)
             for one in dict.fromkeys(found)
@@ -261,6 +198,111 @@ class Shape:
         """A default that its own schema rejects says nothing."""
         nodes = (self.schema.node(at) for variant in self.variants for at in variant.visited)
         return any("default" in node for node in nodes) and self.accepts(self.annotation("default"))
+
+
+class Variant(Subschemas):
+    """One choice among a shape's unions, and the members that it declares."""
+
+    schema: Schema
+
+    @cached_property
+    def properties(self) -> dict[str, Shape]:
+        pointers = self.applied + self.maybe_applied
+        names = [key for at in pointers for key in self.schema.node(at).get("properties", ())]
+        shapes = {key: self._property(key) for key in dict.fromkeys([*names, *self.required])}
+        return {key: shape for key, shape in shapes.items() if shape.variants}
+
+    def undeclared(self, key: str) -> Shape | None:
+        """What a key that is not declared can hold, or None where it is not allowed."""
+        is_allowed = self._has("patternProperties") or not self.closed
+        return shape if is_allowed and (shape := self._property(key)).variants else None
+
+    def _property(self, key: str) -> Shape:
+        applied = tuple(found for at in self.applied for found in self._governing(at, key))
+        optional = [
+            (*applied, pointer_to(at, "properties", key))
+            for at in self.maybe_applied
+            if key in self.schema.node(at).get("properties", ())
+        ]
+        return (
+            self.schema.shape(*optional) if key in self.conditional else self.schema.shape(applied)
+        )
+
+    @cached_property
+    def values(self) -> Shape:
+        """What undeclared keys can hold. It has no variants where the object is closed."""
+        others = tuple(
+            f"{at}/{keyword}"
+            for at, node in zip(self.applied, self.nodes, strict=True)
+            for keyword in ("additionalProperties", "unevaluatedProperties")
+            if keyword in node and not (keyword == "unevaluatedProperties" and self._evaluates_all)
+        )
+        patterns = [
+            (pointer_to(at, "patternProperties", pattern),)
+            for at in self.applied + self.maybe_applied
+            for pattern in self.schema.node(at).get("patternProperties", ())
+        ]
+        return self.schema.shape(*patterns, others)
+
+    @cached_property
+    def patterns(self) -> tuple[str, ...]:
+        """Those of a map that describes the keys which match them, and lets any others be."""
+        if all(variant.applied for variant in self.values.variants):
+            return ()
+        nodes = map(self.schema.node, self.applied + self.maybe_applied)
+        return tuple(pattern for node in nodes for pattern in node.get("patternProperties", ()))
+
+    @cached_property
+    def entries(self) -> Shape:
+        """What `*` stands for in a map."""
+        return self.schema.shape(*self.values.options[:-1]) if self.patterns else self.values
+
+    @cached_property
+    def elements(self) -> list[Shape]:
+        """What each position of a tuple can hold, and then what all further elements can."""
+        longest = max((len(node.get("prefixItems", ())) for node in self.nodes), default=0)
+        return [self.schema.shape(tuple(self._element(index))) for index in range(longest + 1)]
+
+    @cached_property
+    def items(self) -> Shape:
+        """What any element can hold; the positions of a tuple are merged."""
+        limits = [int(node["maxItems"]) for node in self.nodes if "maxItems" in node]
+        return self.schema.either(self.elements[: min(limits, default=None)])
+
+    def _element(self, index: int) -> Iterator[str]:
+        for pointer, node in zip(self.applied, self.nodes, strict=True):
+            if index < len(node.get("prefixItems", ())):
+                yield f"{pointer}/prefixItems/{index}"
+            elif "items" in node:
+                yield f"{pointer}/items"
+
+    @property
+    def closed(self) -> bool:
+        return not self.values.variants
+
+    @property
+    def is_map(self) -> bool:
+        """Whether the schema describes the values of undeclared keys."""
+        return any(variant.applied for variant in self.values.variants)
+
+    @cached_property
+    def content(self) -> Shape | None:
+        """What the JSON in a string can hold."""
+        nodes = zip(self.applied, self.nodes, strict=True)
+        pointers = tuple(f"{at}/contentSchema" for at, node in nodes if "contentSchema" in node)
+        return self.schema.shape(pointers) if pointers and "string" in self.kinds else None
+
+    def child(self, step: Step) -> Shape | None:
+        if self.content:  # A path goes on into the JSON in a string.
+            return self.content.child(step)
+        if step is not EACH:
+            return self.properties.get(step) if "object" in self.kinds else None
+        parts = []
+        if "array" in self.kinds and (self.kinds != ALL_KINDS or self._has("items")):
+            parts.append(self.items)
+        if "object" in self.kinds and self.is_map:
+            parts.append(self.entries)
+        return self.schema.either(parts) if parts else None
 
 
 def standalone(schema: Schema, options: list[list[Object]]) -> Object:

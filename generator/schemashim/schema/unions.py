@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
-from schemashim.runtime.values import Object
+from schemashim.runtime.validation import compile_schema
+from schemashim.runtime.values import Object, same
+from schemashim.schema.flat_schema import FlatSchema
 from schemashim.schema.kinds import ALL_KINDS, Kinds, kinds_allowed, says_something
 from schemashim.schema.walk import pointer_to
 from schemashim.source.limits import MAX_UNION_VARIANTS
-
-if TYPE_CHECKING:
-    from schemashim.schema.shape import Schema
 
 _COMPOSING = {"$ref", "allOf", "anyOf", "oneOf"}
 _DESCRIBING = {"type", "enum", "const", "items", "prefixItems", "additionalProperties"}
@@ -21,7 +20,7 @@ _DESCRIBING = {"type", "enum", "const", "items", "prefixItems", "additionalPrope
 
 @dataclass(frozen=True)
 class Subschemas:
-    schema: Schema
+    schema: FlatSchema
     applied: tuple[str, ...] = ()
     """Subschemas that all hold."""
     maybe_applied: tuple[str, ...] = ()
@@ -52,23 +51,131 @@ class Subschemas:
     def kinds(self) -> Kinds:
         return ALL_KINDS.intersection(*map(kinds_allowed, self.nodes))
 
+    @cached_property
+    def constants(self) -> list[Any] | None:
+        """The values that `const` and `enum` leave, or None where there are neither."""
+        lists = [node["enum"] for node in self.nodes if "enum" in node]
+        lists += [[node["const"]] for node in self.nodes if "const" in node]
+        if not lists:
+            return None
+        return [v for v in lists[0] if all(any(same(v, w) for w in other) for other in lists[1:])]
 
-def expand(schema: Schema, pointers: Iterable[str]) -> list[Subschemas]:
-    variants = [Subschemas(schema)]
-    for pointer in pointers:
-        variants = _product(variants, _branches(schema, pointer))
-    return [_with_evaluating_conditions(variant) for variant in variants]
+    @cached_property
+    def required(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(key for node in self.nodes for key in node.get("required", ())))
+
+    @cached_property
+    def conditional(self) -> frozenset[str]:
+        """Keys that only optional subschemas describe, so that anything may be there."""
+        optional = {
+            key for at in self.maybe_applied for key in self.schema.node(at).get("properties", ())
+        }
+        return frozenset(
+            key
+            for key in optional
+            if not any(
+                says_something(self.schema.node(pointer_to(at, "properties", key)))
+                for at, node in zip(self.applied, self.nodes, strict=True)
+                if key in node.get("properties", ())
+            )
+        )
+
+    def _governing(self, pointer: str, key: str) -> list[str]:
+        node = self.schema.node(pointer)
+        found = (
+            [pointer_to(pointer, "properties", key)] if key in node.get("properties", ()) else []
+        )
+        for pattern in node.get("patternProperties", ()):
+            if compile_schema({"pattern": pattern}).is_valid(key):
+                found.append(pointer_to(pointer, "patternProperties", pattern))
+        if not found and "additionalProperties" in node:
+            found.append(f"{pointer}/additionalProperties")
+        return found
+
+    @property
+    def _evaluates_all(self) -> bool:
+        """Whether some subschema may take every key, and leave `unevaluatedProperties` none."""
+        optional = map(self.schema.node, self.maybe_applied)
+        return self._has("additionalProperties") or any(
+            node.get("additionalProperties", False) is not False for node in optional
+        )
+
+    @cached_property
+    def required_entries(self) -> frozenset[str]:
+        """The keys of a map that only `required` names, and that `*` therefore includes."""
+        nodes = map(self.schema.node, self.applied + self.maybe_applied)
+        described = {key for node in nodes for key in node.get("properties", ())}
+        return frozenset(
+            key
+            for key in self.required
+            if key not in described and any(self._governing(at, key) for at in self.applied)
+        )
+
+    def _has(self, keyword: str) -> bool:
+        return any(keyword in node for node in self.nodes)
 
 
-def _with_evaluating_conditions(branch: Subschemas) -> Subschemas:
-    """Under `unevaluatedProperties`, the keys that an `if` names are admitted too."""
-    if not any("unevaluatedProperties" in node for node in branch.nodes):
-        return branch
-    conditions = [
-        f"{at}/if" for at in branch.applied + branch.maybe_applied if "if" in branch.schema.node(at)
-    ]
-    found = [variant for at in conditions for variant in _branches(branch.schema, at)]
-    return branch.joined(_as_optional(found)) if found else branch
+class Branches:
+    """Expands the subschemas of one document, and remembers the result for each."""
+
+    def __init__(self, schema: FlatSchema) -> None:
+        self._schema = schema
+        self._found: dict[str, list[Subschemas]] = {}
+
+    def expand(self, pointers: Iterable[str]) -> list[Subschemas]:
+        variants = [Subschemas(self._schema)]
+        for pointer in pointers:
+            variants = _product(variants, self._branches(pointer))
+        return [self._with_evaluating_conditions(variant) for variant in variants]
+
+    def _with_evaluating_conditions(self, branch: Subschemas) -> Subschemas:
+        """Under `unevaluatedProperties`, the keys that an `if` names are admitted too."""
+        if not any("unevaluatedProperties" in node for node in branch.nodes):
+            return branch
+        conditions = [
+            f"{at}/if"
+            for at in branch.applied + branch.maybe_applied
+            if "if" in branch.schema.node(at)
+        ]
+        found = [variant for at in conditions for variant in self._branches(at)]
+        return branch.joined(_as_optional(found)) if found else branch
+
+    def _branches(self, pointer: str) -> list[Subschemas]:
+        if pointer not in self._found:
+            self._found[pointer] = self._expanded(pointer)
+        return self._found[pointer]
+
+    def _expanded(self, pointer: str) -> list[Subschemas]:
+        node = self._schema.node(pointer)
+        own = Subschemas(self._schema, (pointer,), (), (pointer,))
+        variants = [
+            own
+            if says_something(node, apart_from=_COMPOSING)
+            else Subschemas(self._schema, visited=(pointer,))
+        ]
+        if "$ref" in node:
+            variants = _product(variants, self._branches(node["$ref"][1:]))
+        for index in range(len(node.get("allOf", ()))):
+            variants = _product(variants, self._branches(f"{pointer}/allOf/{index}"))
+        for keyword in ("oneOf", "anyOf"):
+            if keyword in node:
+                pointers = [f"{pointer}/{keyword}/{index}" for index in range(len(node[keyword]))]
+                branches = [variant for at in pointers for variant in self._branches(at)]
+                # Only objects can fit several branches, and have the fields of them all.
+                is_exclusive = keyword == "oneOf" or "object" not in own.kinds
+                if not branches or _are_alternatives(branches, exclusive=is_exclusive):
+                    variants = _product(variants, branches)
+                else:
+                    variants = _product(variants, [own.joined(_as_optional(branches))])
+        conditional = [
+            f"{pointer}/{key}" for key in ("then", "else") if key in node and "if" in node
+        ]
+        conditional += [
+            pointer_to(pointer, "dependentSchemas", k) for k in node.get("dependentSchemas", ())
+        ]
+        if maybe := [variant for at in conditional for variant in self._branches(at)]:
+            variants = _product(variants, [_as_optional(maybe)])
+        return [variant for variant in variants if variant.kinds]
 
 
 def _product(left: list[Subschemas], right: list[Subschemas]) -> list[Subschemas]:
@@ -83,43 +190,6 @@ def _as_optional(variants: list[Subschemas]) -> Subschemas:
     return Subschemas(
         variants[0].schema, maybe_applied=tuple(dict.fromkeys(pointers)), maybe_visited=visited
     )
-
-
-def _branches(schema: Schema, pointer: str) -> list[Subschemas]:
-    if pointer not in schema.branches:
-        schema.branches[pointer] = _expanded(schema, pointer)
-    return schema.branches[pointer]
-
-
-def _expanded(schema: Schema, pointer: str) -> list[Subschemas]:
-    node = schema.node(pointer)
-    own = Subschemas(schema, (pointer,), (), (pointer,))
-    variants = [
-        own
-        if says_something(node, apart_from=_COMPOSING)
-        else Subschemas(schema, visited=(pointer,))
-    ]
-    if "$ref" in node:
-        variants = _product(variants, _branches(schema, node["$ref"][1:]))
-    for index in range(len(node.get("allOf", ()))):
-        variants = _product(variants, _branches(schema, f"{pointer}/allOf/{index}"))
-    for keyword in ("oneOf", "anyOf"):
-        if keyword in node:
-            pointers = [f"{pointer}/{keyword}/{index}" for index in range(len(node[keyword]))]
-            branches = [variant for at in pointers for variant in _branches(schema, at)]
-            # Only objects can fit several branches, and have the fields of them all.
-            is_exclusive = keyword == "oneOf" or "object" not in own.kinds
-            if not branches or _are_alternatives(branches, exclusive=is_exclusive):
-                variants = _product(variants, branches)
-            else:
-                variants = _product(variants, [own.joined(_as_optional(branches))])
-    conditional = [f"{pointer}/{key}" for key in ("then", "else") if key in node and "if" in node]
-    conditional += [
-        pointer_to(pointer, "dependentSchemas", k) for k in node.get("dependentSchemas", ())
-    ]
-    if maybe := [variant for at in conditional for variant in _branches(schema, at)]:
-        variants = _product(variants, [_as_optional(maybe)])
-    return [variant for variant in variants if variant.kinds]
 
 
 def _are_alternatives(branches: list[Subschemas], *, exclusive: bool) -> bool:

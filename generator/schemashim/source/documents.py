@@ -21,7 +21,7 @@ Pointer = tuple[str | int, ...]
 
 
 @dataclass(eq=False)
-class Document:
+class SourceDocument:
     path: Path
     text: str
     data: Any
@@ -85,14 +85,14 @@ def read_text(files: Files, path: Path, code: Code, named_at: Position) -> str:
         raise refusal(position, code, "the file is not UTF-8", "Save it as UTF-8.") from None
 
 
-def read_document(files: Files, path: Path, code: Code, named_at: Position) -> Document:
+def read_document(files: Files, path: Path, code: Code, named_at: Position) -> SourceDocument:
     """Numbers in YAML come as `Typed` values; see `yaml_values.plain`."""
     text = read_text(files, path, code, named_at)
     if _is_yaml(path):
         reader = YamlReader(path.as_posix(), code)
         root = libyaml.compose(text) or reader.compose(text)
-        return Document(path, text, reader.construct(root), root)
-    return Document(path, text, _parse_json(text, path, code))
+        return SourceDocument(path, text, reader.construct(root), root)
+    return SourceDocument(path, text, _parse_json(text, path, code))
 
 
 def _is_yaml(path: Path) -> bool:

@@ -21,7 +21,7 @@ _TIERS = ("stable", "experimental", "private")
 
 
 @dataclass(frozen=True)
-class Check:
+class Criterion:
     level: int
     name: str
     status: Status
@@ -31,7 +31,7 @@ class Check:
 @dataclass(frozen=True)
 class Audit:
     score: int
-    checks: list[Check]
+    checks: list[Criterion]
 
 
 def audit(command: list[str], timeout: float) -> Audit:
@@ -59,8 +59,8 @@ def _is_version(value: Any) -> bool:
     return type(value) in (str, int, float) and bool(str(value).strip())
 
 
-def _check(level: int, name: str, is_met: bool, advice: str) -> Check:
-    return Check(level, name, "met" if is_met else "missing", "" if is_met else advice)
+def _check(level: int, name: str, is_met: bool, advice: str) -> Criterion:
+    return Criterion(level, name, "met" if is_met else "missing", "" if is_met else advice)
 
 
 def _texts(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
@@ -80,10 +80,10 @@ def _offered(value: Any) -> Iterator[Any]:
         yield from _offered(member)
 
 
-def _version_option(tool: Tool, served: Any, changelog: Any) -> tuple[Check, list[Any]]:
+def _version_option(tool: Tool, served: Any, changelog: Any) -> tuple[Criterion, list[Any]]:
     name = "a working --schema-version"
     if not is_semver(served):
-        return Check(3, name, "not observed", "the response names no version to ask for"), []
+        return Criterion(3, name, "not observed", "the response names no version to ask for"), []
     offered = [served, *filter(is_semver, _offered(changelog))]
     named = [text for _, text in _texts(changelog) if is_semver(text)][:_MAX_OTHERS_TRIED]
     answers = {version: tool.in_version(version) for version in dict.fromkeys(offered + named)}
@@ -104,7 +104,7 @@ def _version_option(tool: Tool, served: Any, changelog: Any) -> tuple[Check, lis
     return _check(3, name, not advice, advice), list(given.values())
 
 
-def _warnings(responses: list[Any]) -> Check:
+def _warnings(responses: list[Any]) -> Criterion:
     name = "FIELD_DEPRECATED warnings with removed_in"
     lists = [
         found for response in responses if isinstance(found := lookup(response, "warnings"), list)
@@ -113,26 +113,30 @@ def _warnings(responses: list[Any]) -> Check:
         one for found in lists for one in found if lookup(one, "code") == "FIELD_DEPRECATED"
     ]
     if lists and not deprecations:
-        return Check(2, name, "not observed", "audit a call whose answer has a deprecated field")
+        return Criterion(
+            2, name, "not observed", "audit a call whose answer has a deprecated field"
+        )
     removals = [lookup(one, "removed_in") for one in deprecations]
     is_met = bool(removals) and all(isinstance(one, str) and one.strip() for one in removals)
     return _check(2, name, is_met, "a warning lacks removed_in" if lists else "add a warnings list")
 
 
-def _documents(tool: Tool, response: Any, changelog: Any, *, tried: bool) -> Iterator[Check]:
+def _documents(tool: Tool, response: Any, changelog: Any, *, tried: bool) -> Iterator[Criterion]:
     tiers, changes = "declared stability tiers", "changelog --output json"
     if not tried:
         yield from (
-            Check(3, name, "not observed", "not tried without a schema version")
+            Criterion(3, name, "not observed", "not tried without a schema version")
             for name in (tiers, changes)
         )
         return
 
     documents = [changelog, lookup(response, "meta")]
     if _declares_tiers(documents) or _declares_tiers(tool.subcommand("schema")):
-        yield Check(3, tiers, "met", "")
+        yield Criterion(3, tiers, "met", "")
     else:
-        yield Check(3, tiers, "not observed", "no `stability` in meta, the changelog or `schema`")
+        yield Criterion(
+            3, tiers, "not observed", "no `stability` in meta, the changelog or `schema`"
+        )
     # A tool that ignores its arguments answers as before, and any envelope names a version.
     is_echo = {key for key, _ in _texts(changelog)} == {key for key, _ in _texts(response)}
     texts = (text for key, text in _texts(changelog) if not key.startswith(_ENVELOPE))

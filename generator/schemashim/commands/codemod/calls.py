@@ -11,8 +11,8 @@ from schemashim.commands.codemod.flow import Flow
 from schemashim.commands.codemod.symbols import Symbol
 from schemashim.commands.codemod.values import (
     LITERAL,
-    Cell,
     Container,
+    FlowCell,
     Function,
     Instance,
     Unknown,
@@ -33,12 +33,12 @@ def adapt_target(call: cst.Call) -> cst.BaseExpression | None:
 
 
 @dataclass(frozen=True)
-class Call:
+class CallSite:
     flow: Flow
     node: cst.Call
-    arguments: list[Cell]
-    keywords: dict[str, Cell]
-    result: Cell
+    arguments: list[FlowCell]
+    keywords: dict[str, FlowCell]
+    result: FlowCell
 
     def of(self, callee: Value) -> None:
         if isinstance(callee, Function):
@@ -95,7 +95,7 @@ class Call:
             )
         self.result.include(flow.cell(function, "(result)"))
 
-    def _by_name(self, names: list[str]) -> list[tuple[str, Cell]]:
+    def _by_name(self, names: list[str]) -> list[tuple[str, FlowCell]]:
         padded = names + [""] * len(self.arguments)
         return [*zip(padded, self.arguments, strict=False), *self.keywords.items()]
 
@@ -191,19 +191,19 @@ class Call:
                 return False
         return True
 
-    def _gives(self, elements: Cell, keys: Cell | None = None) -> None:
+    def _gives(self, elements: FlowCell, keys: FlowCell | None = None) -> None:
         self.result.add(self.flow.container(self.result, elements, keys))
 
-    def _tuple(self, *parts: Cell) -> Cell:
+    def _tuple(self, *parts: FlowCell) -> FlowCell:
         cells = (self.flow.cell(self.result, n).include(part) for n, part in enumerate(parts))
         return self.flow.new(tuple(cells))
 
-    def _callback(self, function: Cell, *arguments: Cell) -> Cell:
-        call = Call(self.flow, self.node, [*arguments], {}, self.flow.new())
+    def _callback(self, function: FlowCell, *arguments: FlowCell) -> FlowCell:
+        call = CallSite(self.flow, self.node, [*arguments], {}, self.flow.new())
         function.watch(call.of)
         return call.result
 
-    def _ordered(self, elements: Cell) -> Cell:
+    def _ordered(self, elements: FlowCell) -> FlowCell:
         key = self.keywords.get("key")
         self.flow.lose(self._callback(key, elements) if key else elements, self.node)
         return elements

@@ -7,7 +7,7 @@ import libcst as cst
 
 from schemashim.commands.codemod.access import last_name
 from schemashim.commands.codemod.flow import Flow
-from schemashim.commands.codemod.values import Cell, Function, Instance, Unknown, Value
+from schemashim.commands.codemod.values import FlowCell, Function, Instance, Unknown, Value
 
 _TRANSPARENT = {
     "staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache", "dataclass"
@@ -16,8 +16,8 @@ _INERT_BASES = {"object", "ABC", "Generic", "NamedTuple", "BaseModel"}
 _LISTS = {"list", "List", "Sequence", "Collection", "Iterable", "Iterator", "AsyncIterator"}
 
 
-class Definitions:
-    def __init__(self, flow: Flow, evaluate: Callable[[cst.CSTNode], Cell]) -> None:
+class DefinitionAnalysis:
+    def __init__(self, flow: Flow, evaluate: Callable[[cst.CSTNode], FlowCell]) -> None:
         self._flow = flow
         self._evaluate = evaluate
         self.made: list[Value] = []
@@ -90,7 +90,7 @@ class Definitions:
             self._flow.escape(node, node)
         return Unknown(node) if wrappers else node
 
-    def annotate(self, owner: cst.CSTNode, hint: cst.CSTNode, cell: Cell) -> None:
+    def annotate(self, owner: cst.CSTNode, hint: cst.CSTNode, cell: FlowCell) -> None:
         """The cell gets the payloads and instances that a hint names, and the rest as well once
         unseen code can call the owner. What it gets otherwise is still followed."""
         flow, typed = self._flow, self._flow.new()
@@ -98,7 +98,7 @@ class Definitions:
         flow.parsed.append((hint, described, cell))
         typed.include(flow.cell(owner, "(exposed)")).watch(lambda _: cell.include(described))
 
-    def _described(self, owner: cst.CSTNode, typed: Cell, hint: cst.CSTNode) -> Cell:
+    def _described(self, owner: cst.CSTNode, typed: FlowCell, hint: cst.CSTNode) -> FlowCell:
         flow, inner, result = self._flow, partial(self._described, owner, typed), self._flow.new()
         if isinstance(hint, cst.SimpleString) and (quoted := flow.sources.unquote(hint)):
             return inner(quoted)
@@ -129,7 +129,9 @@ class Definitions:
             flow.unknown(tuple(parts), hint, "whole", result)
         return result
 
-    def _instances(self, hint: cst.CSTNode, typed: Cell, result: Cell, named: Value) -> None:
+    def _instances(
+        self, hint: cst.CSTNode, typed: FlowCell, result: FlowCell, named: Value
+    ) -> None:
         symbol = self._flow.symbol(named)
         if symbol or isinstance(named, cst.ClassDef):
             own = [f"{named}()" if symbol.kind == "reader" else symbol.data] if symbol else []

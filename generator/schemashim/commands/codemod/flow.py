@@ -8,7 +8,14 @@ import libcst as cst
 from schemashim.commands.codemod import values
 from schemashim.commands.codemod.sources import Sources
 from schemashim.commands.codemod.symbols import Symbol, Symbols
-from schemashim.commands.codemod.values import Cell, Container, Instance, Unknown, Value, is_string
+from schemashim.commands.codemod.values import (
+    Container,
+    FlowCell,
+    Instance,
+    Unknown,
+    Value,
+    is_string,
+)
 
 
 class Escape(NamedTuple):
@@ -22,26 +29,28 @@ class Flow:
     def __init__(self, sources: Sources, symbols: Symbols) -> None:
         self.sources = sources
         self.symbols = symbols
-        self.expressions: dict[cst.CSTNode, Cell] = {}
+        self.expressions: dict[cst.CSTNode, FlowCell] = {}
         self.escapes: dict[Escape, None] = {}
-        self.parsed: list[tuple[cst.CSTNode, Cell, Cell]] = []
+        self.parsed: list[tuple[cst.CSTNode, FlowCell, FlowCell]] = []
         """Each parser's call and each annotation, with what it stands for and what it is given."""
         self.called: set[cst.CSTNode] = set()
-        self._fallbacks: list[tuple[Cell, cst.CSTNode, Value]] = []
+        self._fallbacks: list[tuple[FlowCell, cst.CSTNode, Value]] = []
         self._queue: deque[tuple[values.Watcher, Value]] = deque()
-        self._cells: dict[tuple[object, ...], Cell] = defaultdict(self.new)
+        self._cells: dict[tuple[object, ...], FlowCell] = defaultdict(self.new)
         self._opened: set[Value] = set()
 
-    def new(self, *initial: Value) -> Cell:
-        cell = Cell(self._queue)
+    def new(self, *initial: Value) -> FlowCell:
+        cell = FlowCell(self._queue)
         cell.values = dict.fromkeys(initial)
         return cell
 
-    def cell(self, *key: object) -> Cell:
+    def cell(self, *key: object) -> FlowCell:
         """The one cell for a variable, by its binding and name, or for a role of a node."""
         return self._cells[key]
 
-    def container(self, site: object, elements: Cell, keys: Cell | None = None) -> Container:
+    def container(
+        self, site: object, elements: FlowCell, keys: FlowCell | None = None
+    ) -> Container:
         """One for each place in the code, so that loops come to an end."""
         added, keys = self.cell(site, "(added)"), keys and self.cell(site, "(keys)").include(keys)
         return Container(self.cell(site, "(elements)").include(elements, added), keys, added)
@@ -52,14 +61,14 @@ class Flow:
     def symbol(self, value: Value) -> Symbol | None:
         return self.symbols.find(value) if isinstance(value, str) else None
 
-    def members(self, owner: cst.ClassDef | cst.Module, only: str | None = None) -> list[Cell]:
+    def members(self, owner: cst.ClassDef | cst.Module, only: str | None = None) -> list[FlowCell]:
         """The variables in the body of a class or a module, or those of one name."""
         return [self.cell(*binding) for binding in self.sources.members(owner, only)]
 
-    def lose(self, cell: Cell, site: cst.CSTNode, use: str = "whole") -> None:
+    def lose(self, cell: FlowCell, site: cst.CSTNode, use: str = "whole") -> None:
         cell.watch(lambda value: self.escape(value, site, use))
 
-    def unknown(self, value: Value, site: cst.CSTNode, use: str, result: Cell) -> None:
+    def unknown(self, value: Value, site: cst.CSTNode, use: str, result: FlowCell) -> None:
         """Something that is not followed is done to a value."""
         self.escape(value, site, use)
         result.add(Unknown(site))
@@ -70,7 +79,7 @@ class Flow:
         self.escapes[Escape(value, site, use)] = None
         if not is_new or use in ("truth", "type") or value in self._opened:
             return
-        reached: list[Cell] = []
+        reached: list[FlowCell] = []
         if isinstance(value, Container):
             value.elements.add(Unknown(site))
             reached = [value.elements]
@@ -89,7 +98,7 @@ class Flow:
         for cell in reached:
             self.lose(cell, site, use)
 
-    def unknown_if_empty(self, cell: Cell, site: cst.CSTNode, owner: Value = None) -> None:
+    def unknown_if_empty(self, cell: FlowCell, site: cst.CSTNode, owner: Value = None) -> None:
         """If nothing turns out to fill the cell, unseen code does, which can see its owner."""
         self._fallbacks.append((cell, site, owner))
 

@@ -6,9 +6,9 @@ from schemashim.commands.codemod.access import access_of, index_of, last_name
 from schemashim.commands.codemod.flow import Flow
 from schemashim.commands.codemod.values import (
     LITERAL,
-    Cell,
     Container,
     Data,
+    FlowCell,
     Instance,
     Unknown,
     Value,
@@ -44,7 +44,7 @@ def as_container(flow: Flow, value: Value, site: cst.CSTNode) -> Container | Non
     return value if isinstance(value, Container) else None
 
 
-def iterate(flow: Flow, iterable: Cell, site: cst.CSTNode) -> Cell:
+def iterate(flow: Flow, iterable: FlowCell, site: cst.CSTNode) -> FlowCell:
     def step(value: Value) -> None:
         if container := as_container(flow, value, site):
             result.include(container.keys or container.elements)
@@ -56,7 +56,7 @@ def iterate(flow: Flow, iterable: Cell, site: cst.CSTNode) -> Cell:
     return result
 
 
-def look_up(flow: Flow, container: Container, key: Cell, site: cst.CSTNode) -> None:
+def look_up(flow: Flow, container: Container, key: FlowCell, site: cst.CSTNode) -> None:
     """The user's own dict may be asked for any string that is written out."""
 
     def compare(value: Value) -> None:
@@ -74,7 +74,7 @@ def use_of_key(key: cst.CSTNode | None) -> str:
 
 
 def read(
-    flow: Flow, node: cst.Attribute | cst.Subscript, key: Cell, result: Cell, owner: Value
+    flow: Flow, node: cst.Attribute | cst.Subscript, key: FlowCell, result: FlowCell, owner: Value
 ) -> None:
     has_room = len(result.values) < _MOST_PATHS
     if has_room and (found := field(flow, owner, node)):
@@ -93,7 +93,9 @@ def read(
         flow.unknown(owner, node, f".{node.attr.value}", result)
 
 
-def _read_item(flow: Flow, node: cst.Subscript, key: Cell, result: Cell, owner: Value) -> None:
+def _read_item(
+    flow: Flow, node: cst.Subscript, key: FlowCell, result: FlowCell, owner: Value
+) -> None:
     index = index_of(node)
     if isinstance(owner, tuple) and isinstance(index, cst.Integer):
         result.include(*owner[index.evaluated_value :][:1])
@@ -107,7 +109,7 @@ def _read_item(flow: Flow, node: cst.Subscript, key: Cell, result: Cell, owner: 
 
 
 def _read_member(
-    flow: Flow, node: cst.Attribute, result: Cell, owner: Instance | cst.ClassDef
+    flow: Flow, node: cst.Attribute, result: FlowCell, owner: Instance | cst.ClassDef
 ) -> None:
     def bind(member: Value) -> None:
         kinds = {last_name(one.decorator) for one in getattr(member, "decorators", ())}
@@ -133,7 +135,7 @@ def _read_member(
         flow.unknown_if_empty(stored, node, owner)
 
 
-def imported(flow: Flow, dotted: str) -> Cell:
+def imported(flow: Flow, dotted: str) -> FlowCell:
     """A name from one of the user's own modules is whatever it is there."""
     module, _, name = dotted.rpartition(".")
     found = [one for home in flow.sources.modules(module) for one in flow.members(home, name)]
@@ -141,7 +143,7 @@ def imported(flow: Flow, dotted: str) -> Cell:
 
 
 def store_attribute(
-    flow: Flow, site: cst.CSTNode, name: str, stored: Cell, owner: Instance
+    flow: Flow, site: cst.CSTNode, name: str, stored: FlowCell, owner: Instance
 ) -> None:
     flow.cell(owner, name).include(stored)
     flow.cell(owner.node, "(held)").include(stored)
@@ -156,7 +158,7 @@ def store_attribute(
 
 
 def store(
-    flow: Flow, node: cst.Attribute | cst.Subscript, key: Cell, stored: Cell, owner: Value
+    flow: Flow, node: cst.Attribute | cst.Subscript, key: FlowCell, stored: FlowCell, owner: Value
 ) -> None:
     if isinstance(node, cst.Attribute) and isinstance(owner, Instance):
         store_attribute(flow, node, node.attr.value, stored, owner)

@@ -14,8 +14,7 @@ from schemashim.runtime.values import identity, same
 from schemashim.schema.kinds import Kinds, describe
 from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.places import fields
-from schemashim.schema.shape import Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Shape, Variant
 from schemashim.source.findings import WrongCall, suggest
 from schemashim.source.names import identifier
 

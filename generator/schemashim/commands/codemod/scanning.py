@@ -14,7 +14,7 @@ from schemashim.schema.paths import FieldPath, are_nested
 
 
 @dataclass(frozen=True, order=True)
-class Read:
+class FieldRead:
     file: str
     line: int
     contract: str
@@ -29,7 +29,7 @@ class Read:
         return f"{self.file}:{self.line}"
 
 
-def reads(flow: Flow) -> list[Read]:
+def reads(flow: Flow) -> list[FieldRead]:
     found: list[tuple[cst.CSTNode, Data]] = []
     for chain in chains(flow):
         found += [(chain.accesses[-1].node, end) for end in chain.ends.values()]
@@ -53,7 +53,7 @@ def _used_by(flow: Flow, symbol: Symbol) -> Iterator[Data]:
             )
 
 
-def _read(flow: Flow, node: cst.CSTNode, data: Data) -> Read:
+def _read(flow: Flow, node: cst.CSTNode, data: Data) -> FieldRead:
     position = flow.sources.position(node)
     contract, path = flow.symbols.contracts[data.contract], FieldPath(data.steps)
     marks: set[str] = set()
@@ -62,7 +62,7 @@ def _read(flow: Flow, node: cst.CSTNode, data: Data) -> Read:
         marks.update("deprecated" for note in version.notes_over(path) if note.deprecated)
         if data.version and not data.steps and version.status != "supported":
             marks.add(version.status)
-    return Read(
+    return FieldRead(
         position.file,
         position.line,
         contract.name,
@@ -72,7 +72,7 @@ def _read(flow: Flow, node: cst.CSTNode, data: Data) -> Read:
     )
 
 
-def differences(contract: Contract, found: list[Read]) -> Iterator[str]:
+def differences(contract: Contract, found: list[FieldRead]) -> Iterator[str]:
     """Where the code and the contract's `consumers` disagree, for a contract that the code uses."""
     own = [read for read in found if read.contract == contract.name]
     for version in contract.versions.values() if own else ():

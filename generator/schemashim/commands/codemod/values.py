@@ -30,9 +30,9 @@ class Data:
 class Container:
     """A list, an iterator or, with keys, a dict."""
 
-    elements: Cell
-    keys: Cell | None
-    added: Cell
+    elements: FlowCell
+    keys: FlowCell | None
+    added: FlowCell
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ LITERAL = Unknown(cst.Ellipsis(), is_foreign=True)
 Function: TypeAlias = cst.FunctionDef | cst.Lambda
 Code: TypeAlias = Function | cst.ClassDef | Instance | str
 """A `str` is the dotted name of something imported or built in."""
-Value: TypeAlias = "Data | Container | tuple[Cell, ...] | Code | Unknown | None"
+Value: TypeAlias = "Data | Container | tuple[FlowCell, ...] | Code | Unknown | None"
 Watcher: TypeAlias = Callable[[Value], object]
 
 
@@ -64,13 +64,13 @@ def is_string(value: Value) -> bool:
     return isinstance(value, Unknown) and isinstance(value.origin, strings)
 
 
-class Cell:
+class FlowCell:
     """A growing set of values. Each watcher gets each value once, by way of a shared queue."""
 
     def __init__(self, queue: deque[tuple[Watcher, Value]]) -> None:
         self.values: dict[Value, None] = {}
         self._watchers: list[Watcher] = []
-        self._sources: set[Cell] = set()
+        self._sources: set[FlowCell] = set()
         self._queue = queue
 
     def add(self, value: Value) -> None:
@@ -82,7 +82,7 @@ class Cell:
         self._watchers.append(watcher)
         self._queue.extend((watcher, value) for value in self.values)
 
-    def include(self, *others: Cell) -> Cell:
+    def include(self, *others: FlowCell) -> FlowCell:
         for other in (one for one in others if one not in self._sources):
             self._sources.add(other)
             other.watch(self.add)

@@ -9,12 +9,12 @@ from libcst.helpers import get_full_name_for_node
 
 from schemashim.commands.codemod import members
 from schemashim.commands.codemod.access import access_of
-from schemashim.commands.codemod.calls import Call
-from schemashim.commands.codemod.definitions import Definitions
+from schemashim.commands.codemod.calls import CallSite
+from schemashim.commands.codemod.definitions import DefinitionAnalysis
 from schemashim.commands.codemod.flow import Flow
 from schemashim.commands.codemod.sources import Sources
 from schemashim.commands.codemod.symbols import Symbols
-from schemashim.commands.codemod.values import LITERAL, Cell, Unknown, Value, is_string
+from schemashim.commands.codemod.values import LITERAL, FlowCell, Unknown, Value, is_string
 from schemashim.compiler.project import Compiled
 
 
@@ -38,7 +38,7 @@ class _Walk:
     def __init__(self, flow: Flow, words: re.Pattern[str]) -> None:
         self._flow = flow
         self._words = words
-        self.definitions = Definitions(flow, self.value)
+        self.definitions = DefinitionAnalysis(flow, self.value)
 
     def statement(self, node: cst.CSTNode) -> None:
         flow, enclosing = self._flow, self._flow.sources.enclosing
@@ -105,7 +105,7 @@ class _Walk:
             flow.expressions[alias] = members.imported(flow, flow.sources.anchored(node, dotted))
             flow.cell(node, name).include(flow.expressions[alias])
 
-    def _assign(self, target: cst.CSTNode | None, cell: Cell) -> Cell:
+    def _assign(self, target: cst.CSTNode | None, cell: FlowCell) -> FlowCell:
         flow = self._flow
         if isinstance(target, cst.Name):
             return flow.cell(target, target.value).include(cell)
@@ -130,25 +130,25 @@ class _Walk:
         for part, given in zip(parts, value, strict=True):
             flow.cell(part, "(part)").include(given)
 
-    def _key(self, node: cst.Attribute | cst.Subscript) -> Cell:
+    def _key(self, node: cst.Attribute | cst.Subscript) -> FlowCell:
         parts = [part for one in getattr(node, "slice", ()) for part in one.slice.children]
         return self._any(*(one for one in parts if isinstance(one, cst.BaseExpression)))
 
-    def _any(self, *nodes: cst.CSTNode | None) -> Cell:
+    def _any(self, *nodes: cst.CSTNode | None) -> FlowCell:
         return self._flow.new().include(*map(self.value, filter(None, nodes)))
 
-    def _test(self, *nodes: cst.CSTNode) -> Cell:
+    def _test(self, *nodes: cst.CSTNode) -> FlowCell:
         self._flow.lose(self._any(*nodes), nodes[0], "truth")
         return self._flow.new(LITERAL)
 
-    def value(self, node: cst.CSTNode) -> Cell:
+    def value(self, node: cst.CSTNode) -> FlowCell:
         flow = self._flow
         if node not in flow.expressions:
             cell = flow.expressions[node] = self._value(node)
             flow.unknown_if_empty(cell, node)
         return flow.expressions[node]
 
-    def _value(self, node: cst.CSTNode) -> Cell:
+    def _value(self, node: cst.CSTNode) -> FlowCell:
         flow, result = self._flow, self._flow.new()
         match node:
             case cst.Name("None"):
@@ -218,7 +218,7 @@ class _Walk:
                 result.add(Unknown(node))
         return result
 
-    def _built_from(self, node: cst.CSTNode, *parts: cst.CSTNode) -> Cell:
+    def _built_from(self, node: cst.CSTNode, *parts: cst.CSTNode) -> FlowCell:
         """A string that becomes part of a longer one is followed on."""
         flow, result = self._flow, self._flow.new()
         self._any(*parts).watch(
@@ -228,7 +228,7 @@ class _Walk:
         )
         return result
 
-    def _search(self, node: cst.Comparison, sought: Cell, owner: Value) -> None:
+    def _search(self, node: cst.Comparison, sought: FlowCell, owner: Value) -> None:
         flow, container = self._flow, members.as_container(self._flow, owner, node)
         if field := members.field(flow, owner, node):
             flow.escape(field, node, "truth")
@@ -238,11 +238,11 @@ class _Walk:
             flow.lose(sought, node)
             flow.escape(owner, node, members.use_of_key(node.left) if access_of(node) else "whole")
 
-    def _call(self, node: cst.Call, result: Cell) -> None:
+    def _call(self, node: cst.Call, result: FlowCell) -> None:
         flow, callee = self._flow, node.func
         keywords = {one.keyword.value: self.value(one.value) for one in node.args if one.keyword}
         arguments = [self.value(one.value) for one in node.args if not one.keyword]
-        call = Call(flow, node, arguments, keywords, result)
+        call = CallSite(flow, node, arguments, keywords, result)
         if any(one.star for one in node.args):
             flow.lose(self.value(callee), node, "receiver")
             call.unknown()

@@ -6,9 +6,8 @@ from functools import cache, lru_cache
 
 from schemashim.runtime.paths import Step
 from schemashim.runtime.values import identity
-from schemashim.schema.shape import Shape
+from schemashim.schema.shape import Shape, Variant
 from schemashim.schema.unions import expand
-from schemashim.schema.variant import Variant
 
 
 def branches_of(shape: Shape, kind: str) -> list[Variant]:

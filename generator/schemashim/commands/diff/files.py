@@ -6,7 +6,7 @@ from schemashim.commands.diff.changes import changes
 from schemashim.commands.diff.operations import api_verdicts
 from schemashim.commands.diff.structure import Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
-from schemashim.schema.dialects import Dialect, Options, Role, of_document
+from schemashim.schema.dialects import Dialect, Role, SchemaOptions, of_document
 from schemashim.schema.library import Library
 from schemashim.schema.loading import load_schema
 from schemashim.schema.openapi import load_api
@@ -26,8 +26,10 @@ def verdicts_between(old: str, new: str, role: Role) -> list[Verdict]:
     entries = [_entry(name) for name in (old, new)]
     subject = Subject()
     if any(of_document(root.value) not in (None, Dialect.KUBERNETES) for _, root in entries):
-        return api_verdicts(subject, *(load_api(*one, findings, Options()) for one in entries))
-    before, now = (load_schema(*one, findings, Options(role=role)) for one in entries)
+        return api_verdicts(
+            subject, *(load_api(*one, findings, SchemaOptions()) for one in entries)
+        )
+    before, now = (load_schema(*one, findings, SchemaOptions(role=role)) for one in entries)
     sides = Sides(before, now, is_request=True) if role == "request" else Sides(now, before)
     return [
         subject.of_change(one, f"{one.path or 'The payload'} {one.what}.", one.payload)

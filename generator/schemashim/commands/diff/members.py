@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from schemashim.runtime.validation import compile_schema
 from schemashim.schema.readers import demanded_keys
-from schemashim.schema.shape import Schema, Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Schema, Shape, Variant
 from schemashim.schema.walk import pointer_to
 
 

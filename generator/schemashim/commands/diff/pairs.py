@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple
 
 from schemashim.runtime.paths import EACH, Steps, join
 from schemashim.runtime.values import Object
-from schemashim.schema.shape import Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Shape, Variant
 
 
 class Entry(NamedTuple):

@@ -9,8 +9,7 @@ from schemashim.runtime.validation import nodes, subschemas
 from schemashim.runtime.values import Object
 from schemashim.schema.kinds import REMARKS
 from schemashim.schema.proofs import essence
-from schemashim.schema.shape import Schema, Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Schema, Shape, Variant
 from schemashim.schema.walk import definition_name
 
 MAX_PART = 1500

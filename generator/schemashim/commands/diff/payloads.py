@@ -10,8 +10,7 @@ from schemashim.commands.diff.pairs import Descent, Difference, Edge, Entry, Pai
 from schemashim.commands.diff.parts import for_scalars, holding, small_part
 from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.readers import declared_only
-from schemashim.schema.shape import Schema, Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Schema, Shape, Variant
 from schemashim.source.limits import MAX_DEPTH
 
 _FULLNESS = (0, 0, 0.2, 0.5, 1)

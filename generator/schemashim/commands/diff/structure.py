@@ -28,8 +28,7 @@ from schemashim.runtime.values import ABSENT, Object, same
 from schemashim.schema.kinds import says_something, type_names
 from schemashim.schema.proofs import covers, essence
 from schemashim.schema.readers import sought_keys
-from schemashim.schema.shape import Schema, Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Schema, Shape, Variant
 
 _CONDITIONS = [
     {"if", "then", "else"},

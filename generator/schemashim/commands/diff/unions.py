@@ -6,8 +6,7 @@ from schemashim.commands.diff import members
 from schemashim.commands.diff.branches import have_other_tags
 from schemashim.commands.diff.parts import Likeness, holding, small_part
 from schemashim.schema.proofs import covers
-from schemashim.schema.shape import Schema, Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Schema, Shape, Variant
 
 
 def fits_unions(alike: Likeness, sent: Variant, read: Variant, kind: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from schemashim.commands.draft.markers import marker_value, name_of, version_fields, written_marker
 from schemashim.commands.draft.staging import Staged, common_folder, files_needed
 from schemashim.contract.model import Contract
-from schemashim.schema.dialects import BY_NAME, Dialect, Options, of_document
+from schemashim.schema.dialects import BY_NAME, Dialect, SchemaOptions, of_document
 from schemashim.schema.library import Library
 from schemashim.schema.loading import load_schema
 from schemashim.schema.paths import FieldPath
@@ -87,7 +87,7 @@ def take_in(
     else:
         staged = Library(files, folder.parent, stated)
         roots = [staged.entry(folder, one.reference, one.root.position) for one in sources]
-        schemas = [load_schema(staged, root, Findings(), Options()) for root in roots]
+        schemas = [load_schema(staged, root, Findings(), SchemaOptions()) for root in roots]
         intake = _schemas(sources, schemas, contract)
     for name in contract.versions if contract else ():
         if name in intake.versions and _differs(

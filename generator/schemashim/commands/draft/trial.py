@@ -11,13 +11,13 @@ from schemashim.contract.model import Contract, Mapping, Rule, Version
 from schemashim.contract.rules import RuleReader
 from schemashim.contract.spec import MappingSpec
 from schemashim.contract.versions import with_implied_digits
-from schemashim.source.documents import Document
+from schemashim.source.documents import SourceDocument
 from schemashim.source.findings import Finding, Findings, Position
 
 _NO_FILE = "(drafted)"
 
 
-class _Rules(Document):
+class _Rules(SourceDocument):
     """A list of rules, in which the position of each is its index."""
 
     def position(self, pointer: Sequence[str | int] = (), *, of_key: bool = False) -> Position:

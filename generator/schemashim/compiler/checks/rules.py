@@ -1,7 +1,8 @@
 """Each rule must apply somewhere, and what it reads must be there to be read."""
 
 from schemashim.compiler.linking.planner import Planner
-from schemashim.contract.model import Mapping, Sibling
+from schemashim.contract.model import Mapping
+from schemashim.contract.variables import Sibling
 from schemashim.ir.adapters import Adapter
 from schemashim.source.findings import Findings
 

@@ -1,6 +1,7 @@
 """What would keep a producer from serving its callers."""
 
-from schemashim.contract.model import Contract, Param
+from schemashim.contract.model import Contract
+from schemashim.contract.variables import Param
 from schemashim.runtime.routes import shortest_routes
 from schemashim.source.findings import Findings
 

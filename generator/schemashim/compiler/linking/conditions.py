@@ -9,7 +9,7 @@ from typing import Any
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.ownership import Ownership
 from schemashim.compiler.linking.tasks import Task
-from schemashim.contract.model import Sibling
+from schemashim.contract.variables import Sibling
 from schemashim.runtime.paths import EACH, Steps
 from schemashim.runtime.values import ABSENT, identity
 from schemashim.source.findings import refusal

@@ -8,8 +8,7 @@ from schemashim.compiler.linking.tasks import DefinitionTask, Task
 from schemashim.contract.model import Rule
 from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.paths import are_nested
-from schemashim.schema.shape import Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Shape, Variant
 from schemashim.schema.walk import pointer_to
 
 

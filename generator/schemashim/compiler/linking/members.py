@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from schemashim.runtime.paths import EACH, Steps
-from schemashim.schema.shape import Shape, union
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Shape, Variant, union
 
 
 @dataclass(frozen=True, eq=False)

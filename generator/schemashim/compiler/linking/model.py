@@ -11,7 +11,8 @@ from typing import Any, Literal
 
 from schemashim.compiler.linking.members import Members
 from schemashim.contract.converters.base import Conversion
-from schemashim.contract.model import Mapping, Rule, Sibling, Unfit, Version
+from schemashim.contract.model import Mapping, Rule, Unfit, Version
+from schemashim.contract.variables import Sibling
 from schemashim.runtime.http.api.table import MessageKey
 from schemashim.runtime.media_types import Codec
 from schemashim.runtime.paths import Steps

@@ -9,7 +9,7 @@ from schemashim.compiler.linking.tasks import Task
 from schemashim.contract.converters.values import Values
 from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import identity
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Variant
 
 
 def tags(variant: Variant, key: str) -> set[Hashable] | None:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from schemashim.compiler.linking.pairing import discriminator
 from schemashim.compiler.linking.tasks import DefinitionTask
 from schemashim.contract.model import Rule
-from schemashim.schema.shape import Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Shape, Variant
 
 
 @dataclass(frozen=True)

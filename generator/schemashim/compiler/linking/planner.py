@@ -32,8 +32,7 @@ from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.kinds import overlap
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import shared_definition
-from schemashim.schema.shape import Shape, union
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Shape, Variant, union
 from schemashim.source.findings import Findings
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from schemashim.compiler.linking.model import Reading
 from schemashim.compiler.linking.tasks import Tasks
 from schemashim.contract.converters.base import FieldPair, Misfit
-from schemashim.contract.model import Computed, Mapping, Rule, Sibling
+from schemashim.contract.model import ComputedDefault, Mapping, Rule
+from schemashim.contract.variables import Sibling
 from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.places import shape_at
 from schemashim.source.findings import Findings
@@ -49,7 +50,7 @@ def _going_down(
     depth, rule = max(over, key=lambda found: found[0])
     rest = path.steps[depth:]
     if (
-        any(isinstance(value, Sibling | Computed) for value in rule.constants)
+        any(isinstance(value, Sibling | ComputedDefault) for value in rule.constants)
         or len(rule.old + rule.new) > 2
     ):
         return None

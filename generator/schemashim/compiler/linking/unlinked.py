@@ -9,7 +9,8 @@ from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import Dissolve, Drop, DropReason, Fill, FillReason, Where
 from schemashim.compiler.linking.ownership import Ownership
 from schemashim.compiler.linking.tasks import OUTER, Task
-from schemashim.contract.model import Computed, Param, Rule, Sibling
+from schemashim.contract.model import ComputedDefault, Rule
+from schemashim.contract.variables import Param, Sibling
 from schemashim.runtime.paths import EACH, Steps
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import starts_with
@@ -237,7 +238,7 @@ class UnlinkedTargets(_Unlinked):
     def _fill(self, rule: Rule, path: Steps, reason: FillReason) -> None:
         shape, value = self._target.at(path), rule.default
         is_constant = reason not in _FILL_REASONS and not isinstance(
-            value, Param | Sibling | Computed
+            value, Param | Sibling | ComputedDefault
         )
         if shape and is_constant and not shape.accepts(value):
             self._planner.faults.unfit_default(rule, self._where.child(target=path).target)

@@ -13,8 +13,7 @@ from schemashim.ir import operations as ir
 from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.kinds import ALL_KINDS, type_names
 from schemashim.schema.proofs import covers
-from schemashim.schema.shape import Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Shape, Variant
 
 _UNREADABLE = "a value of a type that the rule cannot read"
 _STARTS_AS_JSON = r'^\s*(\{|\[\s*([\[\]{"0-9-]|true|false|null))'

@@ -11,8 +11,7 @@ from schemashim.runtime.validation import NO_FRACTION
 from schemashim.runtime.values import Object, identity, same
 from schemashim.schema.kinds import REMARKS, Kinds, type_names
 from schemashim.schema.proofs import covers
-from schemashim.schema.shape import Schema, Shape
-from schemashim.schema.variant import Variant
+from schemashim.schema.shape import Schema, Shape, Variant
 from schemashim.schema.walk import pointer_to, references, rewritten
 
 _FOR_SCALARS = {

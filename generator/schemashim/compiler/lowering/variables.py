@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from schemashim.compiler.linking.model import Plan
-from schemashim.contract.model import Param
+from schemashim.contract.variables import Param
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import walk
 from schemashim.runtime.values import Object

@@ -9,7 +9,7 @@ from schemashim.contract.converters.duration import Duration
 from schemashim.contract.converters.entries import Entries
 from schemashim.contract.converters.epoch import Epoch
 from schemashim.contract.converters.flatten import Flatten
-from schemashim.contract.converters.hook import Hook
+from schemashim.contract.converters.hook import HookConverter
 from schemashim.contract.converters.join import Join
 from schemashim.contract.converters.scale import Scale
 from schemashim.contract.converters.text import Template
@@ -39,7 +39,7 @@ CONVERTERS: dict[str, type[Converter]] = {
 def read_converter(place: Cursor, written: Any) -> Converter | None:
     """The converter that `convert:` names, or None after a refusal."""
     if isinstance(written, dict) and written.keys() & {"up", "down"}:
-        return Hook.read(place, written)
+        return HookConverter.read(place, written)
     if isinstance(written, str):
         written = {written: None}
     if not isinstance(written, dict) or len(written) != 1:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from schemashim.contract.cursor import Cursor
-from schemashim.contract.model import Param, Sibling
+from schemashim.contract.variables import Param, Sibling
 from schemashim.runtime.errors import ContractError
 from schemashim.runtime.paths import EACH
 from schemashim.runtime.values import ABSENT, Object

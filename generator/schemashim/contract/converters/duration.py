@@ -10,7 +10,7 @@ from schemashim.runtime.convert.durations import duration_to_text, text_to_durat
 from schemashim.schema.kinds import NUMBERS
 
 
-class _Options(Spec):
+class _DurationOptions(Spec):
     unit: Literal["nanoseconds", "microseconds", "milliseconds", "seconds", "minutes", "hours"]
     text: Literal["go", "iso"]
 
@@ -23,7 +23,7 @@ class Duration(Converter):
 
     @classmethod
     def read(cls, place: Cursor, options: Any) -> Self | None:
-        spec = place.read(_Options, options or {})
+        spec = place.read(_DurationOptions, options or {})
         return cls(spec.unit, spec.text) if spec else None
 
     def join(self, pair: FieldPair) -> Conversion:

@@ -12,7 +12,7 @@ from schemashim.schema.kinds import overlap
 from schemashim.schema.shape import Shape
 
 
-class _Options(Spec):
+class _EntriesOptions(Spec):
     key: Text
     value: Text | None = None
 
@@ -27,7 +27,7 @@ class Entries(Converter):
 
     @classmethod
     def read(cls, place: Cursor, options: Any) -> Self | None:
-        spec = place.read(_Options, options or {})
+        spec = place.read(_EntriesOptions, options or {})
         if spec is None:
             return None
         key, value = split(spec.key), split(spec.value) if spec.value else ()

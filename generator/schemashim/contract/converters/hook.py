@@ -8,13 +8,13 @@ from schemashim.contract.cursor import Cursor
 from schemashim.contract.spec import Spec, Text
 
 
-class _Options(Spec):
+class _HookOptions(Spec):
     up: Text | None = None
     down: Text | None = None
 
 
 @dataclass(frozen=True)
-class Hook(Converter):
+class HookConverter(Converter):
     name = "hook"
     up: str | None
     down: str | None
@@ -23,7 +23,7 @@ class Hook(Converter):
 
     @classmethod
     def read(cls, place: Cursor, options: Any) -> Self | None:
-        spec = place.read(_Options, options)
+        spec = place.read(_HookOptions, options)
         return cls(spec.up, spec.down) if spec else None
 
     def join(self, pair: FieldPair) -> Conversion:

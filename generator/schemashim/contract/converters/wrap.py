@@ -9,15 +9,15 @@ from pydantic import Field
 from schemashim.contract.constants import read_constant
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Misfit
 from schemashim.contract.cursor import Cursor
-from schemashim.contract.model import Param, Sibling
 from schemashim.contract.spec import Spec, Text
+from schemashim.contract.variables import Param, Sibling
 from schemashim.runtime.convert.lists import unwrap, wrap
 from schemashim.runtime.paths import EACH
 from schemashim.schema.kinds import overlap
 from schemashim.schema.shape import Shape
 
 
-class _Options(Spec):
+class _WrapOptions(Spec):
     key: Text
     beside: dict[str, Any] = Field({}, alias="with")
 
@@ -33,7 +33,7 @@ class Wrap(Converter):
     def read(cls, place: Cursor, options: Any) -> Self | None:
         if options is None:
             return cls()
-        spec = place.read(_Options, options)
+        spec = place.read(_WrapOptions, options)
         if spec is None:
             return None
         if spec.key in spec.beside:

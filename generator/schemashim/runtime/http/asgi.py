@@ -122,13 +122,13 @@ class AsgiDriver:
                 receive = _replaying(file, length, receive)
             elif reader:
                 receive = _replaying(*as_file(reader.body), receive)
-            await self._app(_rewritten(request, forward), receive, _Relaying(exchange, send))
+            await self._app(_rewritten(request, forward), receive, _RelayingSend(exchange, send))
         finally:
             if reader:
                 reader.close()
 
 
-class _Relaying:
+class _RelayingSend:
     """The `send` that the application gets."""
 
     def __init__(self, exchange: Exchange, send: Send) -> None:

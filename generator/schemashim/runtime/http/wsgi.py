@@ -89,7 +89,7 @@ class WsgiDriver:
 
     def _run(
         self, exchange: Exchange, request: WsgiRequest, start_response: StartResponse
-    ) -> Response | _Relaying:
+    ) -> Response | _RelayingIterable:
         reader = exchange.reader
         with ExitStack() as unless_relayed:
             try:
@@ -100,12 +100,12 @@ class WsgiDriver:
             except ContractError as error:
                 return exchange.refuse(error)
             environ = _rewritten(request.state, forward, reader)
-            relaying = _Relaying(exchange, start_response, self._app, environ)
+            relaying = _RelayingIterable(exchange, start_response, self._app, environ)
             unless_relayed.pop_all()
         return relaying
 
 
-class _Relaying:
+class _RelayingIterable:
     """Calls the application, and is the iterable that the server gets."""
 
     def __init__(

@@ -1,0 +1,87 @@
+"""A flattened schema document: its subschemas, its definitions and the references between them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+from schemashim.runtime.validation import nodes, resolve
+from schemashim.runtime.values import Object
+from schemashim.schema.graph import closures, digest, digests
+from schemashim.schema.kinds import DIGITS, FACT, MEANS
+from schemashim.schema.proofs import essence
+from schemashim.schema.resources import Location
+from schemashim.schema.walk import body_of, definition_name, references
+
+_MEANING = frozenset({FACT, MEANS, DIGITS, "default"})
+
+
+class FlatSchema:
+    """A flattened document. Its subschemas are named by JSON Pointers."""
+
+    def __init__(
+        self, document: Object, origins: dict[str | None, Location], *, is_api: bool = False
+    ) -> None:
+        self.document = document
+        self.origins = origins
+        self.is_api = is_api
+        """Then the root is no payload: each of its properties is one of the API's types."""
+        self.definitions: Object = document.get("$defs", {})
+        self.pointers: dict[str, list[str]] = {}
+        """What `places.definition_pointers` has found."""
+        self._nodes: dict[str, Any] = {"": body_of(document)}
+
+    def node(self, pointer: str) -> Object:
+        if pointer not in self._nodes:
+            found = resolve(self.document, pointer)
+            self._nodes[pointer] = (
+                {} if found is True else {"enum": []} if found is False else found
+            )
+        node: Object = self._nodes[pointer]
+        return node
+
+    @cached_property
+    def reference_counts(self) -> Counter[str]:
+        return Counter(node["$ref"] for node in nodes(self.document) if "$ref" in node)
+
+    @cached_property
+    def api_names(self) -> dict[str, str]:
+        """The type of an API that each definition is. One type may have a request form too."""
+        roots = self.document.get("properties", {}).items()
+        by_origin = {self.origins[definition_name(node)]: name for name, node in reversed(roots)}
+        own = {definition_name(node): name for name, node in roots}
+        return {
+            key: by_origin[at] for key, at in self.origins.items() if key and at in by_origin
+        } | own
+
+    @cached_property
+    def api_definitions(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for definition, name in self.api_names.items():
+            found.setdefault(name, []).append(definition)
+        return found
+
+    @cached_property
+    def bits(self) -> dict[str, int]:
+        """Sets of definitions are integers, since a large schema needs one for each shape."""
+        return {name: 1 << index for index, name in enumerate(self.definitions)}
+
+    @cached_property
+    def _references(self) -> dict[str, list[str]]:
+        return {name: references(body) for name, body in self.definitions.items()}
+
+    @cached_property
+    def reached(self) -> dict[str, int]:
+        """For each definition, those that it leads to."""
+        return closures(self._references, self.bits)
+
+    @cached_property
+    def _digests(self) -> dict[str, str]:
+        labels = {name: name + essence(body, _MEANING) for name, body in self.definitions.items()}
+        return digests(self._references, labels)
+
+    def fingerprint(self, parts: list[Object]) -> str:
+        """Text that subschemas share when they hold the same values with the same meaning."""
+        texts = (essence(part, _MEANING) for part in parts)
+        return digest(*texts, *(self._digests[name] for part in parts for name in references(part)))
