@@ -1,1 +1,1 @@
-"""JSON Schemas: every draft as one self-contained document, its shapes, and proofs about it."""
+"""Loads JSON Schemas of any draft as one flat document, and answers questions about them."""

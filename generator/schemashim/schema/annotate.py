@@ -1,4 +1,4 @@
-"""Writes what the contract says about a field into the schema, which is the only judge."""
+"""Adds the contract's field notes to the schema, so that the validator enforces them."""
 
 from copy import deepcopy
 from typing import Any
@@ -15,7 +15,10 @@ from schemashim.source.names import Namespace
 
 
 def annotated(schema: Schema, additions: list[tuple[FieldPath, Object]]) -> Schema:
-    """A schema with keywords added at paths. A definition that is used elsewhere too is copied."""
+    """Return the schema with keywords added at the given paths.
+
+    A definition that is also used elsewhere is copied first, so that its other uses stay the same.
+    """
     if not additions:
         return schema
     annotator = _Annotator(schema)
@@ -38,7 +41,7 @@ class _Annotator:
 
     def result(self) -> Schema:
         body = body_of(self._document)
-        # An API's root does not lead to the other forms of its messages.
+        # An API's root does not refer to every form of its messages, so all definitions stay.
         used = self._definitions if self._is_api else definitions_used(body, self._definitions)
         document = {
             "$schema": self._document["$schema"],
@@ -101,7 +104,7 @@ def _children(node: Object, steps: Steps) -> list[tuple[Any, Any]]:
     if step in node.get("properties", ()):
         return [(node["properties"], step)]
     if step in node.get("required", ()) and len(steps) == 1:
-        # Beside the node, since a new entry in `properties` would change what is "additional".
+        # Use `allOf`, since a new entry in `properties` would change which keys are "additional".
         properties: Object = {step: {}}
         node.setdefault("allOf", []).append({"properties": properties})
         return [(properties, step)]

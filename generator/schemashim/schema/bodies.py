@@ -11,18 +11,18 @@ from schemashim.schema.resources import Location
 
 
 class Written(NamedTuple):
-    """A schema in the document."""
+    """A schema as it is written in the OpenAPI document."""
 
     location: Location
     node: Object | None = None
-    """Its keywords, where Swagger 2 mixes them with those of a parameter."""
+    """The schema's keywords, if Swagger 2 mixes them with those of a parameter."""
 
 
 class Style(NamedTuple):
     """How a list or an object is written in a URL, a header or a form."""
 
     name: str
-    """One of OpenAPI's, or `json`."""
+    """An OpenAPI style such as `form`, or `json`."""
     explode: bool
 
 
@@ -32,7 +32,7 @@ class WrittenBody:
     """None for a body that the middleware cannot read, such as XML."""
     schema: Written | None
     styles: dict[str, Style] = field(default_factory=dict)
-    """Of a form's fields, where the document states them."""
+    """The style of each form field, where the document states one."""
 
 
 def content_of(library: Library, owner: Location) -> dict[str, WrittenBody]:
@@ -54,7 +54,7 @@ def content_of(library: Library, owner: Location) -> dict[str, WrittenBody]:
 
 
 def body_of(library: Library, media_type: str, schema: Written | None) -> WrittenBody:
-    """A body that is described by `schema`."""
+    """Choose the codec of a body. For a stream, also find the schema of one record."""
     codec = codec_of(media_type)
     is_range = essence(media_type) in ("*/*", "application/*")
     if not (is_range or (codec and codec.is_stream)):

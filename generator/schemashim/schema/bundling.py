@@ -1,4 +1,4 @@
-"""An OpenAPI document that stands alone, with what it took from other files as components."""
+"""Bundles an OpenAPI document into one file. What it takes from other files becomes components."""
 
 import os
 import re
@@ -33,7 +33,7 @@ _DRAFTS = {
 }
 
 _MAY_DANGLE = (Kind.EXTENSION, Kind.OTHER, Kind.SCHEMA_NAME, Kind.EXAMPLE, Kind.LINK, Kind.CALLBACK)
-"""No adapter depends on these. A wrong mapping of a discriminator has its own warning."""
+"""A reference in these places may be broken, since no adapter depends on it."""
 
 
 def bundled(library: Library, root: Location) -> Object:
@@ -53,7 +53,7 @@ class _Component:
     kind: Kind
     source: Location
     file: PurePosixPath
-    """From the document's folder."""
+    """The file's path, relative to the document's folder."""
     name: str = ""
     value: Any = None
     uses: list[tuple[Object, str]] = field(default_factory=list)
@@ -95,7 +95,7 @@ class _Bundler:
         return False
 
     def _is_named_by_id(self, reference: Location) -> bool:
-        """An `$id` in the document still names its schema when served. The file's name does not."""
+        """Whether a reference names its target by `$id`, which needs no file to resolve."""
         uri = absolute(reference.resource.uri, reference.value.partition("#")[0])
         resource = self._root.source.by_uri.get(uri)
         return resource is not None and bool(resource.pointer)
@@ -175,7 +175,7 @@ class _Bundler:
         return self._components[key]
 
     def _inlined(self, copy: Object, at: Location, target: Location, place: Place) -> Any:
-        """The target in place of its reference, for a kind that cannot be a component."""
+        """Return the target to put in place of a reference, for kinds that cannot be components."""
         if target in self._inlining:
             message = "this $ref leads back to itself, and what it names cannot be a component"
             mend = "Correct it, or let the circle go through a component, such as a callback."
@@ -192,11 +192,11 @@ class _Bundler:
         return value
 
     def _without_identifiers(self, schema: Object, at: Location) -> Object:
-        """Every reference becomes a pointer from the document's top, which an `$id` would move."""
+        """Remove `$id` and the anchors, which would change what the bundle's pointers refer to."""
         dropped = list(_IDENTIFIERS)
         if at.resource.dialect is Dialect.DRAFT_4:
             dropped.append("id")
-        if not self._is_inside(at):  # Those in use become components.
+        if not self._is_inside(at):  # The definitions that are used become components.
             dropped += ["$defs", "definitions"]
         for anchor, pointer in at.resource.dynamic_anchors.items():
             self._dynamic_anchors.setdefault(anchor, set()).add((self._file_of(at), pointer))
@@ -226,7 +226,7 @@ class _Bundler:
                 raise refusal(reference.position, "invalid_schema", message, mend)
 
     def _keep_draft(self, copy: Any, source: Location, kind: Kind) -> None:
-        """A schema is still read under the draft that its file names."""
+        """Give a bundled schema the `$schema` of the file that it came from."""
         draft = _DRAFTS.get(source.resource.dialect)
         if kind is Kind.SCHEMA and draft and isinstance(copy, dict):
             copy.setdefault("$schema", draft)
@@ -237,13 +237,13 @@ class _Bundler:
         if "oneOf" in copy or "anyOf" in copy:
             self._unions.append((at, copy))
             return
-        # A subtype refers to its base, and nothing need refer to the subtype.
+        # Bundle the subtypes too: they refer to their base, but nothing has to refer to them.
         for subtype in self._discriminators.subtypes(at):
             if not self._is_inside(subtype.location):
                 self._component(subtype.location, Kind.SCHEMA)
 
     def _keep_tags(self, union: Location, copy: Object) -> None:
-        """A branch's tag is its name unless a mapping says otherwise, and names can change."""
+        """Add a `mapping` for each renamed branch, since a branch's default tag is its name."""
         keyword = "oneOf" if "oneOf" in copy else "anyOf"
         if not isinstance(copy["discriminator"], dict) or not isinstance(copy[keyword], list):
             return
@@ -290,7 +290,7 @@ class _Bundler:
                 holder[key] = _reference_to((*self._sections[one.kind], one.name))
 
     def _keep_subtype_tag(self, component: _Component) -> None:
-        """Its base may have no mapping to hold the old name: Swagger 2 has none at all."""
+        """Store a renamed subtype's tag on the subtype, since Swagger 2 has no `mapping`."""
         is_renamed = component.kind is Kind.SCHEMA and component.name != component.own_name
         if is_renamed and (tag := self._discriminators.implicit_tag(component.source)):
             component.value["x-discriminator-value"] = tag
@@ -311,7 +311,7 @@ class _Bundler:
 def _references(
     node: Any, place: Place, pointer: Pointer, *, local: bool
 ) -> Iterator[tuple[Pointer, Place]]:
-    """Where a value has references, without those that start with `#` unless `local`."""
+    """Yield the location of each reference. Those that start with `#` count only with `local`."""
     if isinstance(node, list):
         for index, element in enumerate(node):
             if isinstance(element, dict | list):

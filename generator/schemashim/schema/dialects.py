@@ -9,7 +9,7 @@ URI = "https://json-schema.org/draft/2020-12/schema"
 
 
 class Dialect(IntEnum):
-    """In the order of the drafts that they build on."""
+    """The dialects, ordered by the draft that each builds on."""
 
     KUBERNETES = 2
     OPENAPI_3_0 = 3
@@ -37,7 +37,7 @@ class SchemaOptions:
     """What a contract says about how its schemas are read."""
 
     ignored_formats: frozenset[str] = frozenset()
-    """`*` stands for all."""
+    """The formats that are not checked. `*` stands for all."""
     role: Role = "response"
     pydantic: bool = False
     """Whether pydantic wrote the schemas, so that a format also admits what pydantic emits."""
@@ -95,7 +95,7 @@ INERT = {
     "$defs", "definitions", "$comment", "contentMediaType", "contentEncoding", "contentSchema",
     "nullable", "example", "discriminator", "externalDocs", "xml",
 }  # fmt: skip
-"""Keywords that are known, and say nothing about a value by themselves."""
+"""Known keywords that do not constrain a value."""
 
 
 def named_by(uri: Any) -> Dialect | None:

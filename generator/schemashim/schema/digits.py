@@ -51,7 +51,7 @@ def _naturals(low: int, high: int | None) -> list[str]:
 
 
 def _between(low: str, high: str) -> list[str]:
-    """Patterns for the digit strings from low to high, which have one length."""
+    """Patterns for the digit strings from low to high. Both have the same length."""
     if low == high:
         return [low]
     if low[0] == high[0]:

@@ -1,4 +1,4 @@
-"""Which values of its tag send a payload to each branch of an OpenAPI `discriminator`.
+"""Works out the tag values of each branch of an OpenAPI `discriminator`.
 
 A discriminator stands beside a union, or on a base whose subtypes include it through `allOf`.
 """
@@ -18,7 +18,7 @@ _NAMED = [("schemas",), ("definitions",), ("$defs",)]
 
 @dataclass(frozen=True)
 class Tag:
-    """What a branch must be told about the tag. Without values, it needs telling nothing."""
+    """The tag constraint to add to a branch. With no values, nothing is added."""
 
     key: str = ""
     values: tuple[Any, ...] = ()
@@ -36,7 +36,7 @@ class Tag:
 class Subtype(NamedTuple):
     location: Location
     is_base: bool
-    """Whether the tag has chosen this very schema, and none of its own subtypes."""
+    """Whether the branch is this schema alone, without the choice among its own subtypes."""
     tag: Tag
 
 
@@ -58,11 +58,11 @@ class Discriminators:
         return [self._tag(branch, _key(owner), values[branch]) for branch in branches]
 
     def implicit_tag(self, schema: Location) -> str | None:
-        """The tag that a base or a subtype has by its name. Other schemas have none."""
+        """Return the tag that a base or a subtype gets from its name, or None for other schemas."""
         return _name(schema) if any(map(_has_discriminator, self._all_parts(schema))) else None
 
     def subtypes(self, base: Location) -> list[Subtype]:
-        """The branches that a base stands for, itself among them where a tag is left for it."""
+        """Return the branches of a base: its subtypes, and itself if a tag value is left for it."""
         heirs = self._heirs_of(base)
         if not heirs:
             return []
@@ -99,7 +99,11 @@ class Discriminators:
     def _values(
         self, owner: Location, branches: list[Location], seen: frozenset[Location]
     ) -> dict[Location, list[Any]]:
-        """A branch's own constants where no other has them, or else its mapped keys or name."""
+        """Return the tag values of each branch.
+
+        These are its own constants if no other branch has them, and otherwise its keys in the
+        mapping, or its name.
+        """
         key = _key(owner)
         declared = {branch: self._declared(branch, key, seen) for branch in branches}
         uses = Counter(repr(value) for values in declared.values() for value in values)
@@ -122,7 +126,7 @@ class Discriminators:
         return found
 
     def _declared(self, schema: Location, key: str, seen: frozenset[Location]) -> list[Any]:
-        """The constants that a schema itself limits the tag to, if any."""
+        """Return the constants to which a schema limits the tag, if any."""
         lists = [
             [node["const"]] if "const" in node else node["enum"]
             for part in self._all_parts(schema)
@@ -174,7 +178,7 @@ class Discriminators:
         return None
 
     def _heirs_of(self, base: Location) -> list[Location]:
-        """The schemas beside a base, or in its mapping, that include it."""
+        """Return the schemas that include a base, looking among its siblings and in its mapping."""
         heirs = [at for at in self._mapping(base).values() if base in self._all_parts(at)]
         if base.pointer[-2:-1] in _NAMED:
             folder = Location(base.source, base.pointer[:-1])
@@ -229,7 +233,7 @@ def _has_discriminator(schema: Location) -> bool:
 
 def _key(owner: Location) -> str:
     written = owner / "discriminator"
-    key = written.get("propertyName") or written.value  # Swagger 2 has the name alone.
+    key = written.get("propertyName") or written.value  # In Swagger 2 it is a plain string.
     if not isinstance(key, str):
         message = "a discriminator must name its property"
         raise refusal(written.position, "invalid_schema", message, "Give it a `propertyName`.")

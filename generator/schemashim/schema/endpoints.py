@@ -44,7 +44,7 @@ class WrittenParameter:
 
 @dataclass
 class Content:
-    """What one request or response holds."""
+    """The parameters and bodies of one request or response."""
 
     name: str
     location: Location
@@ -54,7 +54,7 @@ class Content:
     needs_body: bool = True
     bodies: dict[str, WrittenBody] = field(default_factory=dict)
     whole_query: WrittenBody | None = None
-    """What a `querystring` parameter says of the query, in place of its parameters."""
+    """The schema of the whole query, if a `querystring` parameter gives one."""
 
     def add_bodies(self, bodies: dict[str, WrittenBody]) -> None:
         self.bodies |= {normalized(media_type): body for media_type, body in bodies.items()}
@@ -83,7 +83,7 @@ class Endpoint:
 
 class EndpointReader:
     def __init__(self, library: Library, root: Location, version_header: str) -> None:
-        """The header that names the version is the middleware's, and so is no parameter."""
+        """The version header belongs to the middleware, so it is not read as a parameter."""
         self._library = library
         self._root = root
         self._version_header = version_header.lower()
@@ -215,7 +215,7 @@ class EndpointReader:
         return {media_type: body_of(self._library, media_type, schema) for media_type in listed}
 
     def _media_types(self, operation: Location, key: str) -> list[str]:
-        """Swagger 2 lists them for an operation, or else for the whole document."""
+        """Return the Swagger 2 media types of an operation, or else those of the document."""
         listed = elements(operation, key) or elements(self._root, key)
         return [str(at.value) for at in listed] or ["application/json"]
 
@@ -224,7 +224,7 @@ class EndpointReader:
 
 
 def _declare_path_parameters(request: Content, path: str) -> None:
-    """The template says which there are, whether or not the document lists just those."""
+    """Make the path parameters match the path template, whatever the document lists."""
     listed = {one.name: one for one in request.parameters_in("path")}
     request.parameters = [one for one in request.parameters if one.place != "path"]
     for name in dict.fromkeys(re.findall(r"\{([^{}]*)\}", path)):

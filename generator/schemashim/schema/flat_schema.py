@@ -26,10 +26,10 @@ class FlatSchema:
         self.document = document
         self.origins = origins
         self.is_api = is_api
-        """Then the root is no payload: each of its properties is one of the API's types."""
+        """If true, the root is not a payload: each of its properties is one of the API's types."""
         self.definitions: Object = document.get("$defs", {})
         self.pointers: dict[str, list[str]] = {}
-        """What `places.definition_pointers` has found."""
+        """The cache of `places.definition_pointers`."""
         self._nodes: dict[str, Any] = {"": body_of(document)}
 
     def node(self, pointer: str) -> Object:
@@ -47,7 +47,7 @@ class FlatSchema:
 
     @cached_property
     def api_names(self) -> dict[str, str]:
-        """The type of an API that each definition is. One type may have a request form too."""
+        """The API type that each definition belongs to. A type may have several definitions."""
         roots = self.document.get("properties", {}).items()
         by_origin = {self.origins[definition_name(node)]: name for name, node in reversed(roots)}
         own = {definition_name(node): name for name, node in roots}
@@ -64,7 +64,7 @@ class FlatSchema:
 
     @cached_property
     def bits(self) -> dict[str, int]:
-        """Sets of definitions are integers, since a large schema needs one for each shape."""
+        """One bit for each definition. Sets of definitions are bit masks, to save memory."""
         return {name: 1 << index for index, name in enumerate(self.definitions)}
 
     @cached_property
@@ -73,7 +73,7 @@ class FlatSchema:
 
     @cached_property
     def reached(self) -> dict[str, int]:
-        """For each definition, those that it leads to."""
+        """For each definition, the bit mask of the definitions that it refers to, at any depth."""
         return closures(self._references, self.bits)
 
     @cached_property
@@ -82,6 +82,6 @@ class FlatSchema:
         return digests(self._references, labels)
 
     def fingerprint(self, parts: list[Object]) -> str:
-        """Text that subschemas share when they hold the same values with the same meaning."""
+        """Return a key that is equal for subschemas with the same values and the same meaning."""
         texts = (essence(part, _MEANING) for part in parts)
         return digest(*texts, *(self._digests[name] for part in parts for name in references(part)))

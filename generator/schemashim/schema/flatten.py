@@ -33,7 +33,7 @@ _ANNOTATION_TYPES |= dict.fromkeys(["deprecated", "readOnly", "writeOnly"], bool
 class Flattened:
     document: Object
     origins: dict[str | None, Location]
-    """Where each definition came from. The root is first, as None unless it is one too."""
+    """Where each definition came from. The root is first, under None unless it is a definition."""
 
 
 class _Target(NamedTuple):
@@ -42,7 +42,7 @@ class _Target(NamedTuple):
     location: Location
     scope: Scope
     is_base: bool = False
-    """A schema with a discriminator as its subtypes inherit it: without the choice among them."""
+    """Whether this is a discriminator's base without its choice of subtypes, as they inherit it."""
 
 
 class Flattener:
@@ -84,13 +84,13 @@ class Flattener:
         )
 
     def define(self, location: Location, name: str) -> None:
-        """Make a definition, whether or not anything refers to it. The name must be claimed."""
+        """Add a definition even if nothing refers to it. The caller has claimed the name."""
         target = _Target(location, _entered((), location.resource))
         self._names[target] = name
         self._waiting.append(target)
 
     def definitions(self) -> Object:
-        """All that were asked for or referred to."""
+        """Flatten every definition that was added or referred to."""
         # A queue rather than recursion, since definitions can refer to each other by the hundred.
         definitions = {}
         while self._waiting:
@@ -222,7 +222,7 @@ class Flattener:
         target = _Target(location, _entered(scope, location.resource), is_base)
         if target not in self._names:
             stem = location.source.document.path.name.partition(".")[0]
-            last, parent = (stem, stem, *location.pointer)[:-3:-1]
+            parent, last = (stem, stem, *location.pointer)[-2:]
             own = f"{last}_base" if is_base else str(last)
             self._names[target] = self.namespace.claim(word(own), word(f"{parent}_{own}"))
             self._waiting.append(target)
@@ -230,7 +230,7 @@ class Flattener:
 
 
 def word(text: str) -> str:
-    """The text as a definition's name."""
+    """Replace the characters that a definition's name cannot have."""
     return re.sub(r"\W", "_", text, flags=re.ASCII) or "_"
 
 

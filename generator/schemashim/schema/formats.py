@@ -1,4 +1,4 @@
-"""Formats that mean more, or less, than JSON Schema says: OpenAPI's and pydantic's."""
+"""Formats to which OpenAPI and pydantic give another meaning than JSON Schema does."""
 
 from typing import Any, Literal, TypeAlias
 
@@ -49,7 +49,7 @@ def check_openapi_format(node: Object, types: list[Any], dialect: Dialect) -> No
     elif name == "byte":
         _require(node, "pattern", _BASE64)
     elif name == "duration" and dialect == Dialect.KUBERNETES:
-        del node["format"]  # There it is Go's "1h30m", and not ISO 8601.
+        del node["format"]  # Kubernetes means Go's "1h30m", not ISO 8601.
 
 
 def widen_for_pydantic(node: Object) -> None:
@@ -72,7 +72,7 @@ def _tighten(node: Object, keyword: str, exclusive: str, bound: int) -> None:
     """Add a bound, unless the schema's own is as tight."""
     own = {key: node[key] for key in (keyword, exclusive) if key in node}
     if any(type(value) not in (int, float) for value in own.values()):
-        return  # The schema will be refused for it.
+        return  # A bound that is not a number is refused later.
     if not any(value >= bound if bound < 0 else value <= bound for value in own.values()):
         node.pop(exclusive, None)
         node[keyword] = bound

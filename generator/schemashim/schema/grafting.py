@@ -11,7 +11,7 @@ _SPLIT_SUFFIXES: dict[Role, str] = {"request": "-Input", "response": "-Output"}
 
 class Graft:
     def __init__(self, source: Schema, target: Schema, components: dict[str, str]) -> None:
-        """`components` has the target's name for each of the source's that it shares."""
+        """`components` maps the source's component names to the target's."""
         self._source = source
         self._target = target
         self._components = components
@@ -20,14 +20,14 @@ class Graft:
         self._waiting: list[tuple[str, Role]] = []
 
     def copy(self, definition: str, role: Role) -> str:
-        """The name of the definition's copy in the target."""
+        """Schedule a definition to be copied, and return its name in the target."""
         if (definition, role) not in self._copies:
             self._copies[definition, role] = self._namespace.claim(definition)
             self._waiting.append((definition, role))
         return self._copies[definition, role]
 
     def result(self) -> Schema:
-        """The target with the copies. Its root does not list them, since its document does not."""
+        """Return the target with the copies added to `$defs`. Its root does not list them."""
         if not self._waiting:
             return self._target
         definitions, origins = dict(self._target.definitions), dict(self._target.origins)

@@ -1,4 +1,4 @@
-"""Questions about a graph of definitions, answered once for each circle of them."""
+"""Algorithms on the graph of references between definitions, which may have cycles."""
 
 import hashlib
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -50,7 +50,7 @@ def digests(edges: Mapping[Key, Sequence[Key]], labels: Mapping[Key, str]) -> di
 
 
 def closures(edges: Mapping[Key, Sequence[Key]], bits: Mapping[Key, int]) -> dict[Key, int]:
-    """For each key, its own bit with those of all that it reaches."""
+    """For each key, the union of its own bit and the bits of every key that it reaches."""
     found: dict[Key, int] = {}
     for members in components(edges):
         reached = 0

@@ -15,7 +15,7 @@ NUMBERS = frozenset({"integer", "fraction"})
 FACT, MEANS, DIGITS, STABILITY = "x-fact", "x-means", "x-digits", "x-stability"
 KEY = "x-key"
 REMARKS = ANNOTATIONS | {FACT, MEANS, DIGITS, KEY}
-"""Keywords that hold no value to anything."""
+"""Keywords that describe a value without constraining it."""
 
 
 def says_something(node: Object, apart_from: Container[str] = ()) -> bool:
@@ -52,6 +52,6 @@ def describe(kinds: Kinds) -> str:
 
 
 def overlap(left: Kinds, right: Kinds) -> bool:
-    """Sharing only null is no overlap, unless one side holds nothing else."""
+    """Whether two sets share a kind. Null counts only if one of them holds nothing else."""
     shared = left & right
     return bool(shared - {"null"}) or (bool(shared) and {"null"} in (left, right))

@@ -50,7 +50,8 @@ class Library:
         address, _, fragment = text.partition("#")
         resource = self._resource(address, reference) if address else here
         target = resource and _within(resource, unquote(fragment))
-        if not target and not address:  # A schema inside a larger file may refer from its top.
+        # A nested schema's pointer may start at the top of its file.
+        if not target and not address:
             target = _within(here.source.resources[()], unquote(fragment))
         if not target:
             mend = f"Correct it, or save the schema that it names under {self._specs}."
@@ -129,7 +130,7 @@ def _within(resource: Resource, fragment: str) -> Location | None:
 
 @cache
 def _metaschema(uri: str) -> Resource | None:
-    """The drafts' own schemas come with the validator."""
+    """Load a draft's metaschema from the copy that comes with the validator."""
     draft = dialects.named_by(re.sub(r"/meta/[\w-]+$", "/schema", uri))
     if draft is None:
         return None

@@ -1,4 +1,4 @@
-"""From a schema file to a `Schema` that is known to be usable."""
+"""Loads a schema file, and refuses a schema that the validator cannot use."""
 
 from collections.abc import Callable
 from graphlib import CycleError, TopologicalSorter

@@ -34,25 +34,25 @@ PARAMETER_PARTS = ("path", "query", "header", "cookie")
 class Body:
     codec: Codec
     definition: str
-    """That of the whole message, where it has this body."""
+    """The definition of the whole message when it has this body."""
     styles: dict[str, Style]
-    """Of a form's fields, where the document states them."""
+    """The style of each form field, where the document states one."""
 
 
 @dataclass(frozen=True)
 class Message:
     name: str
-    """Its key in `Api.types`."""
+    """The message's key in `Api.types`."""
     location: Location
     definition: str
-    """That of the message with its first body."""
+    """The definition of the message with its first body."""
     body_key: str
     bodies: dict[str, Body]
-    """Those that can be read, by media type. Plain JSON comes first."""
+    """The bodies that the middleware can read, by media type. Plain JSON comes first."""
     opaque: dict[str, str]
     """A digest of each body that cannot be read, by media type."""
     styles: dict[str, dict[str, Style]]
-    """Of the parameters in each part."""
+    """The style of each parameter, by part (such as `query`) and name."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Operation:
     name: str
     method: str
     path: str | None
-    """The template. A webhook has none."""
+    """The path template, or None for a webhook."""
     base_paths: tuple[str, ...]
     location: Location
     deprecated: bool
@@ -68,7 +68,7 @@ class Operation:
     """The path parameters that may hold slashes."""
     request: Message
     responses: dict[str, Message]
-    """By status: `201`, `4XX` or `default`."""
+    """The responses by status: `201`, `4XX` or `default`."""
 
     @property
     def position(self) -> Position:
@@ -79,7 +79,7 @@ class Operation:
 class Api:
     schema: Schema
     types: dict[str, str]
-    """The definition of each component and message. Its other forms have the same origin."""
+    """The name of the main definition of each component and message."""
     operations: dict[str, Operation]
     base_paths: tuple[str, ...]
     """What the servers put before each path, without a final slash. The root is empty text."""
@@ -130,7 +130,7 @@ class _Builder:
         return Schema({"$schema": URI, "$defs": definitions}, origins), operations
 
     def _claim(self, components: Iterable[str], messages: Iterable[str]) -> None:
-        """Names depend on no order in the document, so that they stay the same in the next."""
+        """Name the definitions in sorted order, so that reordering the document renames nothing."""
         claim = self._flattener.namespace.claim
         for name in sorted(components, key=lambda name: (word(name) != name, name)):
             self.types[name] = claim(word(name))
@@ -140,7 +140,7 @@ class _Builder:
             )
 
     def _checked(self, definitions: Object) -> Schema:
-        """The definitions, once they and all inline schemas are known to be usable."""
+        """Check the definitions and all inline schemas, and return a schema of the definitions."""
         origins = {None: self._root} | self._flattener.origins
         inline = {f"inline-{index}": location for index, location in enumerate(self._flat)}
         everything = definitions | {name: self._flat[at] for name, at in inline.items()}
@@ -168,7 +168,7 @@ class _Builder:
         )
 
     def _message(self, content: Content, neutral: Schema, roles: Roles) -> Message:
-        """Adds its definitions: one for each schema that its bodies have."""
+        """Build a message, with one definition for each distinct schema among its bodies."""
         main = self.types[content.name]
         bodies, opaque, defined = {}, {}, dict[str, Object]()
         for media_type, written in sorted(content.bodies.items(), key=_plain_json_first):
@@ -239,7 +239,7 @@ def _plain_json_first(entry: tuple[str, WrittenBody]) -> tuple[bool, bool, bool]
 
 
 def _digest(node: Object, schema: Schema, role: Role) -> str:
-    """Text that stays the same when only annotations, orders or the names of components change."""
+    """Hash a schema, ignoring annotations, the order of keys and the names of components."""
     numbers: dict[str, int] = {}
     waiting = [node]
     ignored = ANNOTATIONS - {"readOnly" if role == "request" else "writeOnly"}

@@ -34,7 +34,7 @@ class Kind(Enum):
     """A user's value, in which `$ref` is a key like any other."""
     EXTENSION = auto()
     OTHER = auto()
-    """Such as `info`, where OpenAPI has no references, though some tools follow them."""
+    """A place such as `info`. OpenAPI allows no references there, but some tools follow them."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class MapOf:
 
 
 Place: TypeAlias = Kind | MapOf
-"""A list has the place of its elements."""
+"""What a place holds. A list has the same `Place` as its elements."""
 
 _SECTIONS = {
     Kind.SCHEMA: "schemas",

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from schemashim.runtime.message_names import is_message
 from schemashim.runtime.paths import EACH, Step, Steps, join, split
 
 _DEFINITION = re.compile(
@@ -12,7 +13,7 @@ _DEFINITION = re.compile(
 
 @dataclass(frozen=True)
 class FieldPath:
-    """Steps from the root of a payload, or from wherever a definition applies."""
+    """A path to a field. It starts at `definition` if there is one, and else at the root."""
 
     steps: Steps = ()
     definition: str | None = None
@@ -39,7 +40,8 @@ class FieldPath:
     @property
     def is_in_message(self) -> bool:
         """Whether it starts at a request or a response of an API. Its first step is then a part."""
-        return self.definition is not None and " " in self.definition and "#" not in self.definition
+        start = self.definition
+        return start is not None and "#" not in start and is_message(start)
 
     @property
     def is_in_parameters(self) -> bool:
@@ -51,7 +53,7 @@ class FieldPath:
 
     @property
     def label(self) -> str:
-        """The path for a sentence."""
+        """The path as an error message shows it."""
         return str(self) or "the payload"
 
 
@@ -60,8 +62,10 @@ ROOT = FieldPath()
 
 def _in_api(name: str, steps: Steps) -> str:
     """`Order.total`, `POST /orders request.tip` or `GET /orders 200.data`."""
-    if " " not in name or steps[:1] == ("body",):
-        return ".".join(filter(None, (name, join(steps[" " in name :]))))
+    if not is_message(name):
+        return ".".join(filter(None, (name, join(steps))))
+    if steps[:1] == ("body",):
+        return ".".join(filter(None, (name, join(steps[1:]))))
     return f"{name} {join(steps)}".rstrip()
 
 

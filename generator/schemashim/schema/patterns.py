@@ -1,4 +1,4 @@
-"""Respells a pattern so that jsonschema-rs, and JavaScript with the `u` flag, agree on it.
+"""Rewrites a pattern so that jsonschema-rs, and JavaScript with the `u` flag, agree on it.
 
 Both then give it the meaning that it has in ECMA 262. Most patterns are left as they are.
 """
@@ -25,8 +25,8 @@ _TOKEN = re.compile(
 _MEMBER = re.compile(rf"{_ESCAPE}|{_POSIX}|.", re.DOTALL)
 _SYNTAX = r"^$\.*+?()[]{}|/"
 _LOOKAROUNDS = ("(?=", "(?!", "(?<=", "(?<!")
-# The validator's own `\b` takes "é" for a letter of a word. Each is written as the negation of the
-# other, since Hypothesis draws text for a positive lookaround and would then find no match.
+# The validator's `\b` counts "é" as a word character, and JavaScript's does not. Both replacements
+# are negative lookarounds, since Hypothesis finds no match for positive ones.
 _BOUNDARIES = {
     r"\b": r"(?!(?<=\w)(?=\w)|(?<!\w)(?!\w))",
     r"\B": r"(?!(?<=\w)(?!\w)|(?<!\w)(?=\w))",
@@ -47,7 +47,7 @@ _PROPERTY = re.compile(
     r"|Any|ASCII|Assigned|Alpha(betic)?|(Upper|Lower)(case)?|White_Space|Ideographic|Diacritic"
     r"|(ASCII_)?Hex_Digit|X?ID_(Start|Continue)|Emoji(_Presentation)?|Extended_Pictographic"
 )
-"""Listed, since the validator also takes names and spellings that JavaScript lacks."""
+"""The Unicode properties that JavaScript knows. The validator accepts more."""
 
 
 class BadPattern(ValueError):
@@ -56,7 +56,10 @@ class BadPattern(ValueError):
 
 @cache
 def portable(pattern: str, *, re2: bool = False) -> str:
-    """`re2` also reads what Go and Rust add: `(?i)`, `(?P<name>`, `\\A`, `\\z` and `[:alpha:]`."""
+    """Rewrite a pattern so that every engine reads it alike, or raise `BadPattern`.
+
+    `re2` also accepts what Go and Rust add: `(?i)`, `(?P<name>`, `\\A`, `\\z` and `[:alpha:]`.
+    """
     result = _Rewriter(re2).rewrite(pattern)
     if not compile_schema({"format": "regex"}).is_valid(result):
         raise BadPattern("it is not a regular expression of ECMA 262")
@@ -64,14 +67,16 @@ def portable(pattern: str, *, re2: bool = False) -> str:
 
 
 def from_pydantic(pattern: str) -> str:
-    """Python and Rust read `\\w` and `\\d` in all of Unicode."""
+    """Rewrite a pydantic pattern, in which `\\w` and `\\d` cover all of Unicode."""
 
     def widened(token: re.Match[str]) -> str:
         text = token[0]
         if token.lastgroup == "set":
             return _MEMBER.sub(lambda one: _UNICODE_CLASSES.get(one[0], one[0]), text)
         members = _UNICODE_CLASSES.get(text.lower())
-        return f"[{'^' * text.isupper()}{members}]" if members else text
+        if not members:
+            return text
+        return f"[^{members}]" if text.isupper() else f"[{members}]"
 
     named = re.sub(r"(?<!\\)\(\?P=(\w+)\)", r"\\k<\1>", pattern)
     return portable(_TOKEN.sub(widened, portable(named, re2=True)))
@@ -94,11 +99,11 @@ class _Rewriter:
     """The opening of each capturing group so far."""
     references: set[int] = field(default_factory=set)
     unsettled: set[int] = field(default_factory=set)
-    """Captures that are repeated or looked behind for. Engines differ on what those hold."""
+    """Captures in a repetition or a lookaround. Engines disagree on what these hold."""
 
     def rewrite(self, pattern: str) -> str:
         parts = []
-        # The captures in what was just read, or None where that cannot be repeated.
+        # The captures in the last token or group, or None if no quantifier may follow it.
         repeatable: range | None = None
         for match in _TOKEN.finditer(pattern):
             kind, text = match.lastgroup, match[0]
@@ -179,7 +184,8 @@ class _Rewriter:
             length = 3 if at + 2 < len(members) and members[at + 1] == "-" else 1
             first, last = members[at], members[at + length - 1]
             if length == 3 and (_is_class(first) or _is_class(last)):
-                parts += [first, r"\-", r"\-" if last == "-" else last]  # No range, as in [\w-.].
+                # A class makes no range, as in [\w-.].
+                parts += [first, r"\-", r"\-" if last == "-" else last]
             else:
                 parts += members[at : at + length]
                 other_cases += self._other_cases(first, last)

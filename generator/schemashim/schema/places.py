@@ -61,7 +61,7 @@ def shape_at(schema: Schema, path: FieldPath, *, or_undeclared: bool = False) ->
 
 
 def is_in_map(schema: Schema, path: FieldPath) -> bool:
-    """Whether the path gets where it leads by naming a key of a map."""
+    """Whether one step of the path names a key of a map, rather than a declared field."""
     for length in range(len(path.steps)):
         parent = shape_at(schema, FieldPath(path.steps[:length], path.definition))
         if parent and not parent.child(path.steps[length]):
@@ -84,7 +84,7 @@ def fields(shape: Shape) -> Iterator[tuple[Steps, Shape]]:
 
 
 def every_field(root: Shape) -> Iterator[tuple[Steps, Shape]]:
-    """As `fields`, but with a definition opened at each of its uses that is not inside itself."""
+    """Like `fields`, but open a definition at each of its uses, stopping only at recursion."""
     waiting: list[tuple[Steps, Shape, tuple[object, ...]]] = [((), root, ())]
     for steps, parent, above in islice(waiting, MAX_NOTED_PLACES):  # The list grows.
         for step, child in parent.children().items():
@@ -106,7 +106,7 @@ def own_fields(root: Shape) -> Iterator[tuple[Steps, Shape]]:
 
 
 def occurrences(schema: Schema, path: FieldPath) -> list[FieldPath]:
-    """The paths from the root at which a path applies, as far as `every_field` looks."""
+    """Return the paths from the root at which a path applies, up to `MAX_NOTED_PLACES`."""
     if schema.is_api and path.definition:
         return [FieldPath((path.definition, *path.steps))]
     return uses_within(schema.root, path)
@@ -124,7 +124,7 @@ def uses_within(root: Shape, path: FieldPath) -> list[FieldPath]:
 
 
 def location_of(schema: Schema, pointer: str) -> Location | None:
-    """Where a subschema was written, as nearly as can be told."""
+    """Return where a subschema was written, or else where its nearest parent was."""
     tokens = pointer.split("/")[1:]
     name, rest = (tokens[1], tokens[2:]) if tokens[:1] == ["$defs"] else (None, tokens)
     location = schema.origins.get(name)

@@ -13,7 +13,7 @@ from schemashim.schema.walk import rewritten
 
 
 def essence(schema: Object, keep: frozenset[str] = frozenset()) -> str:
-    """Text that two schemas share if they differ only in remarks and the order of keywords."""
+    """Return a key that is equal for schemas that differ only in remarks and keyword order."""
 
     def bare(node: Object) -> Object:
         kept = {key: value for key, value in node.items() if key not in REMARKS or key in keep}
@@ -53,7 +53,7 @@ def _wants_plain_integers(schema: Object) -> bool:
 
 
 def _negates_plain_integers(schema: Object) -> bool:
-    """Then the schema admits a 1.0 that the prover takes it to exclude."""
+    """Whether draft 4's `integer` is negated. The prover would then wrongly exclude 1.0."""
     negated = (node.get(keyword) for node in nodes(schema) for keyword in ("not", "if"))
     rivals = (branch for node in nodes(schema) for branch in node.get("oneOf", ()))
     return any(_wants_plain_integers(node) for node in negated if node) or any(
@@ -62,7 +62,7 @@ def _negates_plain_integers(schema: Object) -> bool:
 
 
 def _has_only_plain_integers(schema: Object) -> bool:
-    """The prover takes 1.0 for an integer, so it cannot see draft 4's stricter meaning."""
+    """Whether no integer can be written as 1.0. The prover cannot tell 1.0 from 1 itself."""
     return not any(_may_hold_whole_float(node) for node in nodes(schema))
 
 

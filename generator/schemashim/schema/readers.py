@@ -1,4 +1,4 @@
-"""The schemas of consumers that treat undeclared keys otherwise than their version does."""
+"""The schemas of consumers that reject or ignore undeclared keys (`extra_keys`)."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from schemashim.schema.walk import body_of, rewritten
 
 
 def reader_schema(schema: Schema, extra_keys: str | None) -> Object:
-    """The document itself where `extra_keys` makes no difference."""
+    """Return a consumer's schema. It is the same object if `extra_keys` changes nothing."""
     if extra_keys is None:
         return schema.document
     document = declared_only(schema) if extra_keys == "reject" else _tolerant(schema.document)
@@ -59,21 +59,24 @@ def declared_only(schema: Schema, *, or_demanded: bool = False) -> Object:
 
 
 def demanded_keys(variant: Variant) -> set[str]:
-    """Those that `dependentRequired` or a condition may require."""
+    """Return the keys that `required`, `dependentRequired` or a condition may require."""
     holding = [variant.schema.node(at) for at in variant.applied + variant.maybe_applied]
     needs = (keys for node in holding for keys in node.get("dependentRequired", {}).values())
     return set().union(*needs, *(node.get("required", ()) for node in holding))
 
 
 def sought_keys(variant: Variant) -> set[str]:
-    """Those that an array's `contains` requires of some element."""
+    """Return the keys that an array's `contains` requires of some element."""
     probes = (f"{at}/contains" for at in variant.applied if "contains" in variant.schema.node(at))
     shapes = (variant.schema.shape((at,)) for at in probes)
     return {key for shape in shapes for one in shape.variants for key in one.required}
 
 
 class _Closure:
-    """A second schema laid over the first, since `allOf` parts cannot be closed one by one."""
+    """Builds a second schema that rejects undeclared keys.
+
+    It is laid over the first, since the parts of an `allOf` cannot be closed one by one.
+    """
 
     def __init__(self, or_demanded: bool) -> None:
         self._or_demanded = or_demanded

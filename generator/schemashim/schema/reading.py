@@ -18,7 +18,7 @@ def elements(owner: Location, key: str) -> list[Location]:
 
 
 def optional(owner: Location, key: str, kind: type) -> Any:
-    """In YAML an empty member is null, and counts as absent."""
+    """Return a member of the given type, or None if it is absent or null (empty in YAML)."""
     return None if checked(owner, dict).get(key) is None else checked(owner / key, kind)
 
 
@@ -36,7 +36,7 @@ def checked(at: Location, kind: type) -> Any:
 
 
 def references(library: Library, start: Location) -> list[Location]:
-    """An object, and each that its `$ref` leads to."""
+    """Return an object's location, followed by those that its chain of `$ref`s leads to."""
     chain = [start]
     while "$ref" in checked(chain[-1], dict):
         target = library.resolve(chain[-1] / "$ref")

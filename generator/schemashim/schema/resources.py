@@ -18,7 +18,7 @@ _MCP_SCHEMAS = {"inputSchema", "outputSchema"}
 
 @dataclass(eq=False)
 class Resource:
-    """A schema with a base URI of its own, and all that lies in it up to the next such schema."""
+    """A schema with its own base URI. It covers its subschemas, except those with another."""
 
     source: "SchemaFile"
     pointer: Pointer
@@ -71,7 +71,7 @@ class Location:
 
 
 class SchemaFile:
-    """A file of schemas, read under a dialect for the parts that name none."""
+    """A file of schemas. `fallback` is the dialect of the parts that have no `$schema`."""
 
     def __init__(
         self, document: SourceDocument, data: Any, uri: str, fallback: Dialect, stated: bool

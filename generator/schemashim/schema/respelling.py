@@ -1,4 +1,4 @@
-"""One subschema of an older draft or of OpenAPI, respelt in the keywords of draft 2020-12."""
+"""Rewrites a subschema of an older draft or of OpenAPI in the keywords of draft 2020-12."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from schemashim.schema.formats import check_openapi_format, widen_for_pydantic
 
 
 def respelt(node: Object, written: Object, dialect: Dialect, *, is_pydantic: bool) -> Object:
-    """`node` holds the keywords of `written` that count, and is changed in place."""
+    """Rewrite `node` in place. It holds those keywords of `written` that have an effect."""
     if dialect < Dialect.DRAFT_2020:
         _respell_tuple(node)
     if isinstance(node.get("dependencies"), dict):
@@ -55,7 +55,7 @@ def _respell_tuple(node: Object) -> None:
     if isinstance(node.get("items"), list):
         if prefix := node.pop("items"):
             node["prefixItems"] = prefix
-        if rest is not None:  # Even `true` counts, since it leaves `unevaluatedItems` nothing.
+        if rest is not None:  # Keep even `true`, since it switches `unevaluatedItems` off.
             node["items"] = rest
 
 

@@ -1,4 +1,4 @@
-"""A schema as it holds in one direction.
+"""Applies `readOnly` and `writeOnly`, which make a schema differ between requests and responses.
 
 A request need not have a required `readOnly` field, nor a response a `writeOnly` one.
 """
@@ -20,11 +20,15 @@ Keys = frozenset[str]
 _EXEMPTING: dict[Role, str] = {"request": "readOnly", "response": "writeOnly"}
 _SAME_OBJECT = {"allOf", "anyOf", "oneOf", "then", "else"}
 _TESTS = {"if", "not"}
-"""There `required` asks whether a key is present, and demands nothing."""
+"""Under these keywords, `required` tests for a key and does not demand it."""
 
 
 class Roles:
-    """Each definition keeps its name in the main role, and is copied where another differs."""
+    """Builds the definitions for each role.
+
+    A definition keeps its name in the main role. It gets a copy for the other role if it differs
+    there.
+    """
 
     def __init__(self, schema: Schema, main: Role, reserved: Iterable[str] = ()) -> None:
         self._source = schema
@@ -81,7 +85,7 @@ class Roles:
         return self._names[key]
 
     def _find_differing(self) -> set[str]:
-        """The definitions that require a marked key, and all that refer to them."""
+        """Return the definitions that differ by role, and all that refer to them."""
         users: defaultdict[str, list[str]] = defaultdict(list)
         waiting = []
         for name, body in self._source.definitions.items():
@@ -103,7 +107,7 @@ class Roles:
         return any(not marked.isdisjoint(part.get("required", ())) for part in parts)
 
     def _marked(self, node: Any, role: Role) -> Keys:
-        """The keys that a subschema exempts, itself or through `$ref` and `allOf`."""
+        """Return the keys that are optional in a role, looking through `$ref` and `allOf`."""
         if not isinstance(node, dict):
             return frozenset()
         own = frozenset(

@@ -13,7 +13,7 @@ _MAX_BASE_PATHS = 1000
 
 
 def base_paths(owner: Location) -> tuple[str, ...]:
-    """Of a document, a path or an operation. The root is empty text, and `{}` is any segment."""
+    """Return the base paths of a document, a path or an operation. `{}` matches any segment."""
     urls = [url for server in elements(owner, "servers") for url in _urls(server)]
     if (swagger_base := optional(owner, "basePath", str)) is not None:
         urls.append(swagger_base)
@@ -26,7 +26,7 @@ def _path_of(url: str) -> str:
 
 
 def _urls(server: Location) -> Iterator[str]:
-    """With each variable's values, its default first."""
+    """Yield the server's URL for each value of its variables, the defaults first."""
     template = required_text(server, "url")
     # The host's variables make no difference to the path, unless they hold the whole origin.
     template = _ORIGIN.sub("", template)

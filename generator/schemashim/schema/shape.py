@@ -36,7 +36,10 @@ class Schema(FlatSchema):
         self._shapes: dict[tuple[tuple[str, ...], ...], Shape] = {}
 
     def shape(self, *options: tuple[str, ...]) -> Shape:
-        """Values that fit all the pointers of any one option. Equal shapes are one object."""
+        """Return the shape of the values that fit all the pointers of any one option.
+
+        Shapes are cached, so equal shapes are the same object.
+        """
         key = tuple(dict.fromkeys(options))
         if key not in self._shapes:
             self._shapes[key] = Shape(self, key)
@@ -154,7 +157,7 @@ class Shape:
 
     @cached_property
     def reached(self) -> int:
-        """The definitions that the shape leads to; see `Schema.bits`."""
+        """The bit mask of the definitions that the shape refers to; see `FlatSchema.bits`."""
         names = (name for node in self._nodes for name in references(node))
         return reduce(or_, (self.schema.reached[name] for name in names), 0)
 
@@ -172,7 +175,7 @@ class Shape:
 
     @cached_property
     def essence(self) -> str:
-        """Text that shapes share when they hold the same values with the same meaning."""
+        """A key that is equal for shapes with the same values and the same meaning."""
         return f"{[*map(len, self.options)]}{self.schema.fingerprint(self._nodes)}"
 
     @cached_property
@@ -195,13 +198,13 @@ class Shape:
 
     @property
     def states_default(self) -> bool:
-        """A default that its own schema rejects says nothing."""
+        """Whether the shape has a `default` that its own schema accepts."""
         nodes = (self.schema.node(at) for variant in self.variants for at in variant.visited)
         return any("default" in node for node in nodes) and self.accepts(self.annotation("default"))
 
 
 class Variant(Subschemas):
-    """One choice among a shape's unions, and the members that it declares."""
+    """One branch of a shape, with the shapes of its members."""
 
     schema: Schema
 
@@ -246,7 +249,7 @@ class Variant(Subschemas):
 
     @cached_property
     def patterns(self) -> tuple[str, ...]:
-        """Those of a map that describes the keys which match them, and lets any others be."""
+        """The `patternProperties` of a map that puts no constraint on its other keys."""
         if all(variant.applied for variant in self.values.variants):
             return ()
         nodes = map(self.schema.node, self.applied + self.maybe_applied)
@@ -293,7 +296,7 @@ class Variant(Subschemas):
         return self.schema.shape(pointers) if pointers and "string" in self.kinds else None
 
     def child(self, step: Step) -> Shape | None:
-        if self.content:  # A path goes on into the JSON in a string.
+        if self.content:  # A path continues into JSON inside a string.
             return self.content.child(step)
         if step is not EACH:
             return self.properties.get(step) if "object" in self.kinds else None

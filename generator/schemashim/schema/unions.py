@@ -1,4 +1,4 @@
-"""Expands `$ref`, `allOf` and unions into the branches that a value can be of."""
+"""Expands `$ref`, `allOf` and unions into the branches that a value can take."""
 
 from __future__ import annotations
 
@@ -22,11 +22,11 @@ _DESCRIBING = {"type", "enum", "const", "items", "prefixItems", "additionalPrope
 class Subschemas:
     schema: FlatSchema
     applied: tuple[str, ...] = ()
-    """Subschemas that all hold."""
+    """The pointers of the subschemas that always apply."""
     maybe_applied: tuple[str, ...] = ()
-    """Subschemas that may hold, such as `then`. Their properties count as declared and optional."""
+    """Subschemas that may apply, such as `then`. Their properties count as optional fields."""
     visited: tuple[str, ...] = field(default=(), compare=False)
-    """Every subschema passed on the way, references and wrappers too."""
+    """Every subschema on the way here, including references and wrappers."""
     maybe_visited: tuple[str, ...] = field(default=(), compare=False)
 
     def joined(self, other: Subschemas) -> Subschemas:
@@ -44,7 +44,7 @@ class Subschemas:
 
     @cached_property
     def definitions(self) -> list[str]:
-        """The pointers of the whole definitions in the visited, outermost first."""
+        """The pointers in `visited` that are whole definitions, outermost first."""
         return [at for at in self.visited if at.startswith("/$defs/") and at.count("/") == 2]
 
     @cached_property
@@ -94,7 +94,7 @@ class Subschemas:
 
     @property
     def _evaluates_all(self) -> bool:
-        """Whether some subschema may take every key, and leave `unevaluatedProperties` none."""
+        """Whether a subschema may evaluate every key, so that `unevaluatedProperties` sees none."""
         optional = map(self.schema.node, self.maybe_applied)
         return self._has("additionalProperties") or any(
             node.get("additionalProperties", False) is not False for node in optional

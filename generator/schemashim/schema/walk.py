@@ -11,7 +11,7 @@ _MAPS = SCHEMA_MAPS | {"$defs"}
 
 
 def rewritten(node: Any, edit: Callable[[Object], Object], spare: Iterable[str] = ()) -> Any:
-    """A copy with `edit` applied to each subschema, innermost first, apart from spared keywords."""
+    """Copy a schema, applying `edit` to each subschema, innermost first. `spare` is skipped."""
     if not isinstance(node, dict):
         return node
     copy = dict(node)
@@ -31,7 +31,7 @@ def definition_name(node: Object) -> str:
 
 
 def references(node: Any) -> list[str]:
-    """The definitions that a subschema names itself."""
+    """Return the definitions that a subschema refers to directly."""
     return sorted({definition_name(inner) for inner in nodes(node) if "$ref" in inner})
 
 
@@ -47,7 +47,7 @@ def definitions_used(node: Any, definitions: Object) -> Object:
 
 
 def body_of(document: Object) -> Object:
-    """The root schema without what only a document has."""
+    """Return the root schema without `$schema` and `$defs`."""
     return {key: value for key, value in document.items() if key not in ("$schema", "$defs")}
 
 
