@@ -22,11 +22,11 @@ __all__ = [
 
 
 def main() -> None:
-    # As an exception, termination unwinds the blocks that clean up files and processes.
+    # Turn termination signals into exceptions, so that files and processes are cleaned up.
     for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(ending) is not signal.SIG_IGN:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    # Most objects are imported modules and syntax trees, which live to the end.
+    # Collect garbage less often: most objects are modules and syntax trees that live to the end.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):

@@ -59,12 +59,12 @@ Name = Annotated[str, typer.Argument(help="The contract: a folder under the spec
 
 
 def show(text: object, file: TextIO | None = None) -> None:
-    """Print with control characters spelt out, since users' text must not steer a terminal."""
+    """Print with control characters escaped, so that users' text cannot control the terminal."""
     print("\n".join(map(printable, str(text).split("\n"))), file=file)
 
 
 def say(message: object) -> None:
-    """Tell the user something that is no part of a command's result."""
+    """Print a message to stderr, apart from the command's result."""
     show(message, sys.stderr)
 
 

@@ -19,6 +19,7 @@ from schemashim.cli.common import (
     say,
     show,
 )
+from schemashim.source.names import counted
 from schemashim.source.settings import read_settings
 
 
@@ -50,7 +51,7 @@ def generate(
             print(*(f"stale: {path}" for path in paths), "Run `schemashim generate`.", sep="\n")
         else:
             for folder, count in ((folder, len(own.names)) for folder, own in changes.items()):
-                updated = f"Updated {count} file{'s' * (count > 1)} in {folder}."
+                updated = f"Updated {counted(count, 'file')} in {folder}."
                 print(updated if count else f"{folder} is up to date.")
     raise typer.Exit(int(check and bool(paths)))
 

@@ -22,6 +22,7 @@ from schemashim.cli.common import (
     show,
 )
 from schemashim.source.findings import SchemashimError, WrongCall
+from schemashim.source.names import counted
 from schemashim.source.settings import read_settings
 
 Paths = Annotated[
@@ -97,7 +98,7 @@ def migrate(
     if journal.exists() and not write:
         raise SchemashimError("A migration was interrupted. Run it with --write to finish it.")
     if finished := finish(journal):
-        say(f"Finished an interrupted migration: rewrote {_files(len(finished))}.")
+        say(f"Finished an interrupted migration: rewrote {counted(len(finished), 'file')}.")
     result = migration.migrate(analyse(paths, settings.out, planned, route.words), route)
     if write and result.rewritten:
         write_together({path: after for path, (_, after) in result.rewritten.items()}, journal)
@@ -115,13 +116,9 @@ def migrate(
         sys.stdout.flush()
         for question in result.questions:
             say(question)
-        count = _files(len(diffs))
+        count = counted(len(diffs), "file")
         say(f"Rewrote {count}." if write else f"--write would rewrite {count}.")
     raise typer.Exit(int(bool(result.questions)))
-
-
-def _files(count: int) -> str:
-    return f"{count} file{'s' * (count != 1)}"
 
 
 def _diff(path: Path, before: bytes, after: bytes) -> bytes:

@@ -28,7 +28,7 @@ def snapshot(
     from schemashim.commands.snapshot import writing
     from schemashim.commands.snapshot.targets import targets_of
 
-    if check + amend + (new is not None) > 1:
+    if [check, amend, new is not None].count(True) > 1:
         raise WrongCall("Give only one of --check, --new and --amend.")
     settings = read_settings(specs, out)
     targets = targets_of(settings, name)

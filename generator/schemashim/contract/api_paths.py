@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import TypeRule
 from schemashim.contract.spec import RuleSpec
+from schemashim.runtime.message_names import MessageName, is_message
 from schemashim.runtime.paths import split
 from schemashim.schema.openapi import Api, Operation
 from schemashim.schema.paths import FieldPath
@@ -32,7 +33,8 @@ def schema_of_types(api: Api) -> Schema:
 
 def operation_of(message: str) -> str:
     """`POST /orders` for itself and for `POST /orders 201`."""
-    return " ".join(message.split(" ")[:2])
+    name = MessageName.parse(message)
+    return name.operation if name else message
 
 
 def is_skipped(operation: str, patterns: list[str]) -> bool:
@@ -40,7 +42,7 @@ def is_skipped(operation: str, patterns: list[str]) -> bool:
 
 
 def read_path(text: str, schema: Schema) -> FieldPath:
-    """In an API, a path starts at a component or a message, which stands as its definition."""
+    """Parse a path. In an API, its `definition` is the component or message that it starts at."""
     if not schema.is_api:
         return FieldPath.parse(text)
     if match := _IN_OPERATION.fullmatch(text):
@@ -50,9 +52,9 @@ def read_path(text: str, schema: Schema) -> FieldPath:
             steps = ("body", *steps)
         elif steps[:1] == ("header",):
             steps = tuple(step.lower() if isinstance(step, str) else step for step in steps)
-        return FieldPath(
-            steps or ("body",) * bool(status), " ".join(filter(None, (operation, status)))
-        )
+        if status:
+            return FieldPath(steps or ("body",), f"{operation} {status}")
+        return FieldPath(steps, operation)
     # A component's own name may have dots in it.
     ends = [len(text), *(dot.start() for dot in reversed([*re.finditer(r"\.", text)]))]
     end = next((end for end in ends if text[:end] in schema.api_definitions), ends[-1])
@@ -69,7 +71,7 @@ def names_a_type(text: str, old: Schema, new: Schema) -> bool:
 def read_type_rule(
     place: Cursor, spec: RuleSpec, sides: dict[str, tuple[Schema, str]], earlier: list[TypeRule]
 ) -> list[TypeRule]:
-    """The rule, or none after a refusal."""
+    """Return a list of the one rule, or an empty list if it is refused."""
     old, new = (next(iter(names), None) for names in (spec.old, spec.new))
     for side, name in (("old", old), ("new", new)):
         schema, version = sides[side]
@@ -80,7 +82,7 @@ def read_type_rule(
         if name and any(getattr(rule, side) == name for rule in earlier):
             (place / side).refuse(f"another rule already names {name}", "Merge the two rules.")
             return []
-    if len(spec.old) > 1 or len(spec.new) > 1 or (old and new and _form(old) != _form(new)):
+    if len(spec.old) > 1 or len(spec.new) > 1 or (old and new and _kind(old) != _kind(new)):
         message = "a rule joins one operation, response or component to one of the same kind"
         place.refuse(message, "Write one rule for each.")
         return []
@@ -98,13 +100,14 @@ def read_type_rule(
 
 
 def _is_call(name: str) -> bool:
-    return " /" in name and name == operation_of(name)
+    message = MessageName.parse(name)
+    return message is not None and message.is_request
 
 
 def _has_unclear_parameters(old: str, new: str) -> bool:
-    """They are paired by name where both paths have the same, and else by position."""
+    """Whether the path parameters can be paired neither by name nor by position."""
     ours, theirs = parameter_names(old), parameter_names(new)
-    if len(ours) != len(theirs):  # Rules say where the others go.
+    if len(ours) != len(theirs):  # Field rules must then place the parameters.
         return False
     moved = (name for name, other in zip(ours, theirs, strict=True) if name != other)
     return set(ours) != set(theirs) and any(name in theirs for name in moved)
@@ -114,22 +117,27 @@ def parameter_names(operation: str) -> list[str]:
     return re.findall(r"\{([^{}]*)\}", operation)
 
 
-def _form(name: str) -> object:
-    return name.count(" "), name.startswith("webhook ")
+def _kind(name: str) -> str:
+    message = MessageName.parse(name)
+    if message is None:
+        return "component"
+    if message.is_webhook:
+        return "further webhook method" if message.status else "webhook"
+    return "request" if message.is_request else "response"
 
 
 def paired_types(
     old: Schema, new: Schema, rules: list[TypeRule] | tuple[TypeRule, ...]
 ) -> dict[str, str]:
-    """The new name of each old type that has one: by a rule, or else by being the same."""
+    """Map each old type to its new name, which a rule gives or which has not changed."""
     pairs = {rule.old: rule.new for rule in rules if rule.old and rule.new}
     ruled = {rule.old for rule in rules}
     taken = {rule.new for rule in rules}
     free = new.api_definitions.keys() - taken
     renamed = {unnamed(name): name for name in sorted(free - old.api_definitions.keys())}
-    for name in sorted(
-        old.api_definitions.keys() - ruled, key=lambda name: (name.count(" "), name)
-    ):
+    # Operations come first, since a response follows the new name of its operation.
+    unruled = old.api_definitions.keys() - ruled
+    for name in sorted(unruled, key=lambda name: (name != operation_of(name), name)):
         operation = operation_of(name)
         if name != operation:
             found = pairs.get(operation, "") + name.removeprefix(operation)
@@ -141,7 +149,7 @@ def paired_types(
 
 
 def status_pairs(old: Operation, new: Operation, types: dict[str, str]) -> dict[str, str]:
-    """For each status of the new operation, that under which the old one describes it."""
+    """Map each status of the new operation to the old status that describes the same response."""
     by_name = {types.get(message.name): status for status, message in old.responses.items()}
     lists_success = any(status.startswith("2") for status in old.responses)
     pairs = {}
@@ -156,14 +164,14 @@ def status_pairs(old: Operation, new: Operation, types: dict[str, str]) -> dict[
 
 
 def unnamed(message: str) -> str:
-    """To OpenAPI, paths that differ only in the names of their parameters are one."""
+    """Remove the parameter names. OpenAPI treats `/a/{x}` and `/a/{y}` as the same path."""
     return re.sub(r"\{[^{}]*\}", "{}", message)
 
 
 def rule_paths(
     spec: RuleSpec, old: Schema, new: Schema, rules: list[TypeRule]
 ) -> Iterator[tuple[Paths, Paths]]:
-    """The rule's old and new paths: once, or with `*` once for each operation that has them."""
+    """Yield a rule's old and new paths. A `*` rule yields them for each operation that has them."""
     before = tuple(read_path(text, old) for text in spec.field or spec.old)
     after = tuple(read_path(text, new) for text in spec.field or spec.new)
     is_general = any(str(path.definition).startswith("*") for path in before + after)
@@ -181,7 +189,7 @@ def rule_paths(
     is_header = not status and (before + after)[0].steps[:1] == ("header",)
     is_found = False
     for names in pairs.items():
-        if " " in names[0] and (is_header or names[0] == operation_of(names[0]) + status):
+        if is_message(names[0]) and (is_header or names[0] == operation_of(names[0]) + status):
             ours, theirs = (
                 tuple(FieldPath(path.steps, name) for path in paths)
                 for name, paths in zip(names, (before, after), strict=True)

@@ -35,7 +35,7 @@ def read_unfit(place: Cursor, written: Any, old: Schema) -> Unfit | None:
 
 
 def read_when(written: dict[str, Any], field: FieldPath) -> dict[Sibling, list[Any]]:
-    """The values of which each sibling must have one."""
+    """Read `when`: the allowed values of each sibling field."""
     parent = replace(field, steps=field.steps[:-1])
     return {
         Sibling(parent.child(*split(key))): values if isinstance(values, list) else [values]

@@ -1,4 +1,4 @@
-"""Consumers and cases."""
+"""Reads the `consumers` and `cases` of a contract."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -46,7 +46,7 @@ def read_consumer(place: Cursor, name: str, written: Any, find: FindVersion) -> 
 
 
 def _has_type(place: Cursor, version: Version, name: str | None) -> bool:
-    """Whether the type is named just where it must be: in an API, of which it is one."""
+    """Check `type`: an API contract must name one of its types, and other contracts have none."""
     types = version.api.types if version.api else {}
     if name is None and version.api:
         place.refuse("the key type is missing", "Add `type:` with the name of a component.")

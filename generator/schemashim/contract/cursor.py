@@ -32,7 +32,7 @@ class Cursor:
     document: SourceDocument
     findings: Findings
     refusals: list[Pointer] = field(default_factory=list)
-    """Where something was refused; shared by all the places of a file."""
+    """The pointers at which something was refused. All the cursors of a file share this list."""
     pointer: Pointer = ()
     of_key: bool = False
 
@@ -59,7 +59,7 @@ class Cursor:
         self.findings.extend(refused.findings)
 
     def read(self, model: type[Model], data: Any) -> Model | None:
-        """The model, or None after a refusal. A misspelt key is refused and then read past."""
+        """Validate data, or refuse it and return None. A misspelt key does not stop the reading."""
         try:
             return model.model_validate(self._known_keys(model, data))
         except ValidationError as error:
@@ -78,7 +78,7 @@ class Cursor:
             key = typed if typed in fields else nearest(typed, fields.keys() - data.keys())
             if key != typed:
                 (self / typed).at_key.refuse(f"unknown key {typed}", suggest(typed, fields))
-            # `rules:` with nothing after it is an empty section, as it reads.
+            # In YAML an empty section, such as a bare `rules:`, is null.
             if key and not (value is None and fields[key].default in ([], {})):
                 known[key] = (self / typed)._known_keys_inside(fields[key].annotation, value)
         return known

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 
 def load_contract(files: Files, folder: Path, findings: Findings) -> Contract | None:
-    """As much of the contract as can be used. What cannot is in the findings."""
+    """Load the usable parts of a contract. Report the other parts in `findings`."""
     path = folder / CONTRACT_FILE
     try:
         document = read_document(files, path, "invalid_spec", Position(path.as_posix()))
@@ -106,7 +106,9 @@ class _ContractReader:
         if default and default.retired:
             message = f"the default version {default.name} is retired"
             (place / "default_version").refuse(message, "Name another.", "unsupported_version")
-        window = 2 * spec.envelope if spec.deprecation_window is None else spec.deprecation_window
+        window = spec.deprecation_window
+        if window is None:
+            window = 2 if spec.envelope else 0
         return Contract(
             self._folder.name,
             self._folder,
@@ -232,9 +234,9 @@ class _ContractReader:
         spec = place.read(MappingSpec, written)
         if spec is None:
             return None
-        if not self._is_declared(place / "old", spec.old) & self._is_declared(
-            place / "new", spec.new
-        ):
+        has_old = self._is_declared(place / "old", spec.old)
+        has_new = self._is_declared(place / "new", spec.new)
+        if not (has_old and has_new):
             return None
         order = list(self._spec.versions)
         if order.index(spec.old) >= order.index(spec.new):

@@ -28,7 +28,7 @@ def require_field(place: Cursor, path: FieldPath, schema: Schema, version: str) 
 def require_alike(
     place: Cursor, one: tuple[FieldPath, Shape], other: tuple[FieldPath, Shape]
 ) -> bool:
-    """Whether the value of one field can stand in another."""
+    """Check that two fields share a type and a meaning, and refuse them if not."""
     both = f"{one[0]} and {other[0]}"
     ours, theirs = one[1].annotation(MEANS), other[1].annotation(MEANS)
     if not overlap(one[1].kinds, other[1].kinds):

@@ -1,4 +1,4 @@
-"""The value by which a payload tells its version."""
+"""Reads version markers: the values by which a payload tells its version."""
 
 import json
 import re
@@ -15,11 +15,10 @@ def read_markers(
     place: Cursor, name: str, written: Any, schema: Schema, fields: tuple[FieldPath, ...]
 ) -> dict[FieldPath, Any]:
     """The value of each part of the marker that this version's schema has."""
-    values = (
-        written
-        if isinstance(written, list)
-        else [written] * (len(fields) if written is ABSENT else 1)
-    )
+    if written is ABSENT:
+        values = [ABSENT] * len(fields)
+    else:
+        values = written if isinstance(written, list) else [written]
     if written is not ABSENT and not any(schema.root.at(field.steps) for field in fields):
         reason = (
             f"version {name} has no field {fields[0]}" if fields else "there is no version_field"
@@ -60,7 +59,7 @@ def _as_number(text: str) -> list[int | float]:
 
 
 def marker_keywords(field: FieldPath, own: Any, others: list[Any]) -> tuple[FieldPath, Object]:
-    """What makes a schema reject the payloads of the other versions."""
+    """Return the keywords, and their path, that make a schema reject other versions' markers."""
     if own is not ABSENT:
         return field, {"const": own}
     foreign: Object = {"enum": others}

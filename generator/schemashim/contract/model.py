@@ -39,7 +39,7 @@ class Note:
     stability: Stability = "stable"
     deprecated: Deprecation | None = None
     key: str | None = None
-    """The field by which the elements of this list are told apart."""
+    """The field that identifies an element of this list."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +55,9 @@ class Version:
     retired: bool = False
     api: Api | None = None
     code: str | None = None
-    """The `module:name` of which the document is a snapshot."""
+    """The `module:name` that the document is a snapshot of."""
     served: dict[str, Operation] = field(default_factory=dict)
-    """The operations of its API, with what `contract.served` adds to them."""
+    """The API's operations, including those that `contract.served` adds."""
 
     @property
     def identifier(self) -> str:
@@ -80,7 +80,7 @@ class Version:
 
     @property
     def scoped_copies(self) -> list[tuple[str, str, str]]:
-        """Each copy and its original, by paths from the third: the element that they share."""
+        """Each copy as (field, original, scope). The first two paths are relative to the scope."""
         found = []
         for copy, original in self.copies.items():
             scope = through_last_star(copy.steps)
@@ -94,7 +94,7 @@ class Version:
         return [self.notes[path] for path in paths if path in self.notes]
 
     def tier(self, path: FieldPath) -> Stability:
-        """A field is no more stable than its parents."""
+        """Return a field's stability, which is never higher than that of its parents."""
         tiers = {note.stability for note in self.notes_over(path)}
         return (
             "private"
@@ -112,7 +112,7 @@ def major(version_name: str) -> int | None:
 
 @dataclass(frozen=True)
 class ComputedDefault:
-    """`{hook: f}`: what a function of the user's makes of the source object."""
+    """`{hook: f}`: a default that the user's function computes from the source object."""
 
     hook: str
 
@@ -139,7 +139,7 @@ class Rule:
     undeclared: frozenset[str] = frozenset()
     """The sides, `old` and `new`, on which its paths may name keys that are not declared."""
     carries: bool = False
-    """It holds wherever one version declares the key, and the other allows it."""
+    """Whether the rule also applies where only one version declares the key."""
     unfit: Unfit | None = None
     when: dict[Sibling, list[Any]] = field(default_factory=dict)
     defaults: Literal["write", "ignore"] | None = None
@@ -150,7 +150,7 @@ class Rule:
 
     @property
     def constants(self) -> list[Any]:
-        """Its values that may be `Param` or `Sibling`."""
+        """The rule's values that may be a `Param` or a `Sibling`."""
         options = self.converter.constants if self.converter else []
         return [self.default, *options, *self.when, self.unfit.value if self.unfit else ABSENT]
 
@@ -167,7 +167,7 @@ class TypeRule:
 
 
 def directions(declared: str) -> list[str]:
-    """Those that a mapping's `direction` stands for."""
+    """Expand a mapping's `direction` to a list of "up" and "down"."""
     return ["up", "down"] if declared == "both" else [declared]
 
 
@@ -180,7 +180,7 @@ class Mapping:
     unknown_keys: Literal["reject", "drop", "adopt"]
     rules: tuple[Rule, ...]
     refused_paths: frozenset[FieldPath] = frozenset()
-    """What the rules that were refused name."""
+    """The paths that refused rules name."""
     unfit: Literal["reject", "omit"] | None = None
     type_rules: tuple[TypeRule, ...] = ()
 
@@ -223,11 +223,11 @@ class Contract:
     integrations: tuple[Integration, ...] = ()
     dialect: str | None = None
     unusable_versions: frozenset[str] = frozenset()
-    """Those of which something was refused. They are missing above, or incomplete."""
+    """The versions with a refusal. They are missing from `versions`, or incomplete."""
     unusable_consumers: frozenset[str] = frozenset()
     role: Literal["response", "request"] = "response"
     accepted: dict[str, str] = field(default_factory=dict)
-    """Why each verdict of `diff` may pass, by its id."""
+    """The reason for each accepted verdict of `diff`, by the verdict's id."""
     api: ApiSpec | None = None
 
     @property
@@ -251,7 +251,7 @@ class Contract:
         return up + down
 
     def removal(self, version: Version, note: Note) -> str | None:
-        """The version that a deprecated field is announced to leave in, else does leave in."""
+        """Return the announced removal of a field, or else the first version that lacks it."""
         if note.deprecated and note.deprecated.removed_in:
             return note.deprecated.removed_in
         later = list(self.versions.values())[list(self.versions).index(version.name) :]

@@ -16,7 +16,7 @@ from schemashim.schema.places import every_field, occurrences, own_fields, posit
 from schemashim.schema.shape import Schema, Shape
 
 _BINDING = {DIGITS, MEANS}
-"""The notes that are read back from the schema."""
+"""The notes that later stages read from the schema, so they must reach a subschema."""
 
 
 class NoteReader:
@@ -36,7 +36,7 @@ class NoteReader:
             path = read_path(text, self._schema)
             place = self._place / text
             original = specs.get(spec.same_as or "")
-            # A copy holds its original's fact, whether or not it says so.
+            # A copy always has its original's fact, so repeating that fact is not a duplicate.
             repeats = original is not None and original.fact == spec.fact
             own = spec.model_copy(update={"fact": None}) if repeats else spec
             if shape := require_field(place.at_key, path, self._schema, self._version):
@@ -108,7 +108,7 @@ class NoteReader:
         return original
 
     def annotate(self) -> Schema:
-        """The schema with the notes in it, where copies can be compared with their originals."""
+        """Return the schema with the notes added, and check each copy against its original."""
         schema = annotated(self._schema, self.additions)
         for path, keywords in self.additions:
             shape = shape_at(schema, path)
@@ -121,7 +121,7 @@ class NoteReader:
         return schema
 
     def _read_schema_keywords(self) -> None:
-        """A schema can itself say that a field is deprecated, or give its tier."""
+        """Make notes from the schema's own `deprecated` and `x-stability` keywords."""
         if not any(
             node.get("deprecated") or STABILITY in node for node in nodes(self._schema.document)
         ):

@@ -1,4 +1,4 @@
-"""What can be wrong with a rule by itself. Each fault is a message, and how to mend it."""
+"""Checks that need only one rule. Each fault is a message and a suggested fix."""
 
 from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.converters.hook import HookConverter

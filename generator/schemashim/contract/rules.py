@@ -22,6 +22,7 @@ from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.places import is_in_map, shape_at
 from schemashim.schema.shape import Schema
 from schemashim.source.findings import Refused, suggest
+from schemashim.source.names import counted
 
 if TYPE_CHECKING:
     from schemashim.contract.hooks import Signature
@@ -53,7 +54,7 @@ class RuleReader:
             for index, written in enumerate(items)
             if (spec := (place / index).read(RuleSpec, written))
         ]
-        # What an operation is renamed to, and which lists are flattened, bears on the other rules.
+        # Read renamed types and flattened lists first, since the other rules depend on them.
         found.sort(key=lambda one: (not self._is_about_type(one[1]), one[1].convert != "flatten"))
         for at, spec, written in found:
             if bool(spec.field) == bool(spec.old or spec.new):
@@ -130,7 +131,7 @@ class RuleReader:
     def _undeclared_sides(
         self, place: Cursor, spec: RuleSpec, old: Paths, new: Paths
     ) -> frozenset[str] | None:
-        """Where the rule names a key that is allowed and not declared. None after a refusal."""
+        """Return the sides on which the rule names an undeclared key, or None after a refusal."""
         is_carried = spec.field and any(shape_at(schema, old[0]) for schema in self._schemas)
         sides, usable = set(), True
         for (side, (schema, version)), paths in zip(self._sides.items(), (old, new), strict=True):
@@ -158,7 +159,7 @@ class RuleReader:
         return None
 
     def _has_fitting_values(self, place: Cursor, rule: Rule) -> bool:
-        """Whether the fields can hold what its table, `when`, `unfit` and `{from}` give them."""
+        """Check that the values in the table, `when`, `unfit` and `{from}` fit their fields."""
         shapes = [
             shape_at(schema, paths[0], or_undeclared=True) if paths else None
             for schema, paths in zip(self._schemas, (rule.old, rule.new), strict=True)
@@ -229,7 +230,7 @@ class RuleReader:
             return f"hooks.py defines no function {name}", mend
         signature = self._hooks[name]
         if signature.fault or not signature.takes(count):
-            fault = signature.fault or f"cannot take {count} argument{'s' * (count > 1)}"
+            fault = signature.fault or f"cannot take {counted(count, 'argument')}"
             return (
                 f"the hook {name} {fault}",
                 "Write a plain function with one argument for each path.",

@@ -22,7 +22,7 @@ class MappedVersions:
 
 
 def lend_messages(hops: list[MappedVersions]) -> None:
-    """Completes each version's `served`. The hops come oldest first."""
+    """Add kept operations and new statuses to each version's `served`. `hops` is oldest first."""
     for hop in hops:
         _keep_operations(hop)
     for hop in reversed(hops):

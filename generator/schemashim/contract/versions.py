@@ -28,7 +28,7 @@ from schemashim.source.names import version_identifier
 
 @dataclass
 class VersionReader:
-    """A version whose schema the mappings can still add to."""
+    """A version that is still being loaded. The mappings can add to its schema."""
 
     place: Cursor
     name: str
@@ -50,7 +50,7 @@ class VersionReader:
                 self.schema = annotated(self.schema, [(path, {"deprecated": True})])
 
     def finish(self, markers: dict[FieldPath, list[Any]]) -> Version:
-        """`markers` has the values of all versions, by part."""
+        """Build the version. `markers` has every version's value for each version field."""
         additions = [
             marker_keywords(field, self.markers.get(field, ABSENT), values)
             for field, values in markers.items()
@@ -137,7 +137,7 @@ def require_distinct(versions: list[VersionReader]) -> None:
 
 
 def with_implied_digits(schema: Schema, rules: list[Rule], side: str) -> Schema:
-    """The string side of a `digits` converter has the default policy unless it states one."""
+    """Give the string side of each `digits` converter the default policy, unless it has one."""
     for rule in rules:
         if isinstance(rule.converter, Digits) and rule.old and rule.new:
             shape = shape_at(schema, path := getattr(rule, side)[0])

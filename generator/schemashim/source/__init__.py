@@ -1,1 +1,1 @@
-"""A project's files and settings, with the position of each value and each refusal."""
+"""Reads a project's files and settings, and reports errors with their positions."""

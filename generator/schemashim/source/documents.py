@@ -57,7 +57,7 @@ class SourceDocument:
         return self._entries[id(node)]
 
     def text_at(self, pointer: Sequence[str | int]) -> str | None:
-        """A member that is text or a number, as it was typed: version 1.10 is not 1.1."""
+        """Return a string or a number as it was typed, so that version 1.10 does not become 1.1."""
         node = self.data
         for token in pointer:
             node = node.get(token) if isinstance(node, dict) else None

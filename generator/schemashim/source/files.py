@@ -10,7 +10,7 @@ from schemashim.source.limits import MAX_JSON_BYTES
 
 class Files(Protocol):
     def read(self, path: Path) -> bytes:
-        """Raises `OSError`. A file past every size limit may be cut just past them."""
+        """Read a file, or raise `OSError`. One that is too large may be cut just past the limit."""
 
     def exists(self, path: Path) -> bool: ...
 
@@ -31,5 +31,5 @@ class WorkingTree:
 
 
 def normalized(path: Path) -> Path:
-    """Without `..`, but with symbolic links as they are."""
+    """Resolve `..` without following symbolic links."""
     return Path(os.path.normpath(path))

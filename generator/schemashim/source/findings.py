@@ -69,7 +69,7 @@ class Findings:
 
 
 class SchemashimError(Exception):
-    """The job cannot be done, for a reason that the message gives in full."""
+    """An error that the command line prints as a message, without a traceback."""
 
     exit_status = 1
 
@@ -96,7 +96,7 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """How to mend a name that is not among the known ones."""
+    """Return advice for an unknown name: the closest known name, or a list of them."""
     names = list(known)
     if match := nearest(word, names):
         return f"Did you mean {match}?"

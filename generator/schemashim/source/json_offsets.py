@@ -11,7 +11,7 @@ _decode = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 
 
 class JsonOffsets:
-    """Reads only the objects and lists on the way to a value, each once."""
+    """Finds positions lazily: it scans only the objects and lists on the way to a value."""
 
     def __init__(self, text: str) -> None:
         self._text = text

@@ -13,7 +13,7 @@ _MAP, _SEQUENCE, _TEXT, _MERGE, _PLAIN = (
 
 
 def compose(text: str) -> Node | None:
-    """The one document of a text, or None where a parser of YAML 1.2 must judge it.
+    """Parse one YAML document. Return None to leave the text to the slower YAML 1.2 parser.
 
     libyaml reads YAML 1.1, which lacks a few spellings, such as a tab that starts a block of text.
     """

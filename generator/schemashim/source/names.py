@@ -10,11 +10,11 @@ RESERVED_TYPE_NAMES = frozenset({
     "ABSENT", "MISSING", "Any", "Literal", "Field", "Model", "ValueModel", "BaseModel", "Config",
     "RootModel", "Typed", "TypedDict", "None", "True", "False", "Digits", "MODELS",
 })  # fmt: skip
-"""Those that the modules of models and dicts use for themselves."""
+"""The names that the generated modules of models and dicts use themselves."""
 
 
 def _word_characters(text: str) -> str:
-    # Python compares names in this normal form, so two spellings of one name must meet here.
+    # Python normalizes identifiers to NFKC, so two spellings of one name must collide here too.
     text = unicodedata.normalize("NFKC", text)
     return "".join(char if char.isalnum() and f"_{char}".isidentifier() else "_" for char in text)
 
@@ -52,6 +52,11 @@ def singular(word: str) -> str:
     return f"{word}_item"
 
 
+def counted(count: int, noun: str) -> str:
+    """Return "1 file" or "2 files"."""
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def printable(text: str) -> str:
     """One line that can stand in a comment or on a terminal."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
@@ -79,7 +84,7 @@ class Namespace:
         )
 
     def claim_all(self, texts: Iterable[str]) -> dict[str, str]:
-        """A name for each text. One that is a name already keeps it, whatever the order."""
+        """Claim a name for each text. Texts that are valid identifiers get the first choice."""
         texts = list(texts)
         in_turn = sorted(texts, key=lambda text: (identifier(text) != text, text))
         names = {text: self.claim(identifier(text)) for text in in_turn}

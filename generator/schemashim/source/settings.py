@@ -47,7 +47,7 @@ def _configured(project: Path) -> dict[str, str]:
 
 
 def templates_folder() -> Path:
-    """Inside the package once it is built, and at the top of the repository before."""
+    """Find the templates: inside an installed package, or at the top of the repository."""
     package = Path(__file__).parents[1]
     return (
         package / "templates"

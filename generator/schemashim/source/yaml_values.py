@@ -31,7 +31,7 @@ _NUMBER = re.compile(
 
 @dataclass(frozen=True)
 class Typed:
-    """An unquoted number, which is text where a name is wanted: version 1.10 is not 1.1."""
+    """An unquoted YAML number, with its text, so that version 1.10 does not become 1.1."""
 
     text: str
     position: Position
@@ -61,7 +61,7 @@ def plain(value: Any, code: Code = "invalid_spec") -> Any:
 
 
 def plain_schemas(value: Any, *, in_example: bool = False, are_names: bool = False) -> Any:
-    """Like `plain`, but the postal code 02134 in an example is text, since nothing rests on it."""
+    """Like `plain`, but a number with a leading zero in an example, such as 02134, stays text."""
     if isinstance(value, dict):
         return {
             key: plain_schemas(

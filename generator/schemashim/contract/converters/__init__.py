@@ -1,4 +1,4 @@
-"""The converters. Each module holds one: its options, its types, its call and its sentence."""
+"""The converters. Each module has one converter's options, type checks and description."""
 
 from typing import Any
 

@@ -15,12 +15,12 @@ from schemashim.schema.shape import Shape
 
 
 class Misfit(Exception):
-    """The converter cannot join these two fields. The message says what it joins."""
+    """The converter does not fit these two fields. The message says what it needs."""
 
 
 @dataclass(frozen=True)
 class FieldPair:
-    """Two fields that a converter is to join, in one direction."""
+    """The source and the target field of a conversion."""
 
     source: Shape
     target: Shape
@@ -37,7 +37,7 @@ class FieldPair:
         return self.target.kinds - {"null"}
 
     def drops_keys_beside(self, *used: object) -> bool:
-        """Whether an element's other keys may go: declared ones only under `lossy`."""
+        """Whether an element's other keys may be dropped. Declared keys need `lossy`."""
         element = self.source.child(EACH)
         declared = element.children().keys() - {*used, EACH} if element else ()
         return self.lossy or (self.drop_keys and not declared)
@@ -68,17 +68,17 @@ class Conversion:
     """A function of `runtime.convert`, or the name of a hook."""
     sentence: str
     options: dict[str, Any] = field(default_factory=dict)
-    """Its keyword arguments. Those that are None or False are left to their defaults."""
+    """The function's keyword arguments. Those that are None or False are not passed."""
     produces: Object | None = None
     """A schema that every result fits, where one is known."""
     rejects: str | None = None
     loses: str | None = None
     respells: str | None = None
-    """What may come back in another spelling."""
+    """What may be spelt differently after a round trip, such as "leading zeros"."""
     sees_null: bool = False
     gives_tuple: bool = False
     param_shapes: dict[str, Shape] = field(default_factory=dict)
-    """What each `{param: ...}` among its options can be."""
+    """The shape that each `{param: ...}` in the options must have."""
 
     @property
     def is_hook(self) -> bool:
@@ -120,11 +120,11 @@ class Converter(ABC):
 
     @abstractmethod
     def join(self, pair: FieldPair) -> Conversion:
-        """Raises `Misfit`."""
+        """Return the conversion between two fields, or raise `Misfit`."""
 
     @property
     def constants(self) -> list[Any]:
-        """Its options that may be `Param` or `Sibling`."""
+        """The option values that may be a `Param` or a `Sibling`."""
         return []
 
 

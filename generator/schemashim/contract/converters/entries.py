@@ -23,7 +23,7 @@ class Entries(Converter):
     can_change_meaning = False
     key: Steps
     value: Steps
-    """Empty where the value's own fields stand beside the key."""
+    """The entry's field for the value. If empty, the value's fields are merged into the entry."""
 
     @classmethod
     def read(cls, place: Cursor, options: Any) -> Self | None:

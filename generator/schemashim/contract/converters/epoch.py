@@ -39,7 +39,7 @@ class Epoch(Converter):
             )
         fractions = "fraction" in pair.target_kinds
         finest = "a double" if fractions else f"whole {self.unit}"
-        # Checked as it is converted, a lower bound needs no second walk over the whole result.
+        # Checking the minimum during the conversion saves validating the whole result again.
         numbers = pair.target.of_kind("integer")
         minima = [node["minimum"] for node in numbers[0].nodes if "minimum" in node]
         bound = {"minimum": max(minima)} if minima and len(numbers) == 1 else {}

@@ -16,7 +16,7 @@ class Flatten(Converter):
     name = "flatten"
     can_change_meaning = False
     key: str | None = None
-    """Where each outer element has its list, unless it is one."""
+    """The key of the inner list in each outer element, or None if the elements are lists."""
     is_old_nested: bool | None = None
 
     @classmethod
@@ -27,7 +27,7 @@ class Flatten(Converter):
         return None
 
     def on_lists(self, rule: Rule) -> Rule | None:
-        """The rule as one between the outer list and the flat one, if its paths are fit for it."""
+        """Rewrite a rule to link the outer list and the flat list. None if its paths do not fit."""
         if len(rule.old) != 1 or len(rule.new) != 1:
             return None
         extra = rule.old[0].steps.count(EACH) - rule.new[0].steps.count(EACH)

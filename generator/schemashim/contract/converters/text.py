@@ -45,11 +45,14 @@ class Template(Converter):
             f"from text of the form {template}",
             options | {"integer": is_integer},
             produces={"type": "integer" if is_integer else "string"},
-            rejects=f"text that is not {template}{' with an integer' * is_integer}",
+            rejects=f"text that is not {template}" + (" with an integer" if is_integer else ""),
         )
 
     def _shows_in(self, shape: Shape) -> bool:
-        """Between two texts, the new one has the template unless only the old schema shows it."""
+        """Whether the shape's pattern or constants contain the template's text.
+
+        Between two strings, the new field has the template unless only the old schema shows it.
+        """
         texts = [
             str(shape.annotation("pattern")).replace("\\", ""),
             *map(str, shape.constants or ()),

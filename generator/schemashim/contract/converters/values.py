@@ -35,7 +35,7 @@ class Values(Converter):
         return len(set(first.values())) < len(first)
 
     def impossible_value(self, old: Shape, new: Shape) -> str | None:
-        """What is wrong if the table lists a value that its field cannot have, in any branch."""
+        """Return an error message if the table lists a value that its field cannot have."""
         for side, (age, shape) in enumerate((("old", old), ("new", new))):
             if values := [pair[side] for pair in self.pairs if not shape.accepts(pair[side])]:
                 return f"the table lists {json.dumps(values[0])}, which the {age} field cannot be"
@@ -47,9 +47,11 @@ class Values(Converter):
         values = [True, False] if pair.source.kinds == {"boolean"} else pair.source.constants
         may_clash = any(identity(to) not in table and pair.source.accepts(to) for _, to in pairs)
         shown = ", ".join(f"{json.dumps(a)} to {json.dumps(b)}" for a, b in pairs[:6])
+        if len(pairs) > 6:
+            shown += " and more"
         return Conversion(
             translate,
-            f"by table: {shown}{' and more' * (len(pairs) > 6)}",
+            f"by table: {shown}",
             {"table": Prepared(ValueTable, (pairs,))},
             produces=None
             if values is None
