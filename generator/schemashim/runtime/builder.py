@@ -1,4 +1,4 @@
-"""Builds models from valid data, without judging it again, and writes them back.
+"""Builds models from valid data without validating it again, and serializes them.
 
 pydantic's own validators and serializers are made by recursion through the annotations, which
 fails where some hundred types refer to each other.
@@ -25,7 +25,7 @@ from .values import ABSENT, ARRAY, exact
 
 is_absent = partial(is_, ABSENT)
 _KINDS: dict[Any, tuple[type, ...]] = {list: ARRAY, int: (float, Decimal), Annotated: (str,)}
-"""The types of data that a choice of a union converts. A model or a map takes a `dict`."""
+"""The Python types of data that each member of a union takes. A model or a map takes a `dict`."""
 
 
 class ParsedDigits:
@@ -34,7 +34,7 @@ class ParsedDigits:
 
 @dataclass(eq=False)
 class Blueprint:
-    """How one model is judged, built and written."""
+    """Validates, builds and serializes one model class."""
 
     model: type[BaseModel]
     judge: Judge[Any]
@@ -72,7 +72,7 @@ class Blueprint:
     def _hints(self) -> dict[str, Any]:
         if self.model.__pydantic_root_model__:
             return {"root": self.model.model_fields["root"].rebuild_annotation()}
-        # Only the class's own and its base's: those of pydantic's bases are slow to evaluate.
+        # Evaluate the hints of the class and its direct base only. pydantic's own bases are slow.
         hints: dict[str, Any] = {}
         for owner in (self.model.__mro__[1], self.model):
             own = SimpleNamespace(__annotations__=get_annotations(owner))
@@ -87,7 +87,7 @@ class Blueprint:
         return self._model_schema(schemas), used
 
     def serializer(self) -> SchemaSerializer:
-        """It leaves each nested model to that model's own serializer."""
+        """Build the model's serializer. Each nested model uses its own."""
         schemas = {name: _writer_of(hint) for name, hint in self._hints.items()}
         return SchemaSerializer(self._model_schema(schemas))
 
@@ -115,7 +115,7 @@ class Blueprint:
 
 
 def _unset_restored(built: Any, data: Any) -> None:
-    """A dump leaves out the fields that are not set, and so gives the payload back."""
+    """Mark the fields that the payload lacks as unset, so that a dump gives the payload back."""
     if isinstance(built, RootModel):
         _unset_restored(built.root, data)
     elif isinstance(built, BaseModel):

@@ -1,4 +1,4 @@
-"""Unchecked values, read as the types that a rule expects, in the way that frameworks read them."""
+"""Coerces unvalidated values to the types that a rule expects, as web frameworks do."""
 
 import re
 from collections.abc import Collection
@@ -13,12 +13,12 @@ from .values import ABSENT, same
 
 
 class Blank(str):
-    """A form's field without a value. By its type, frameworks read it as null or as empty text."""
+    """An empty form field. Frameworks read it as null or as "", depending on the field's type."""
 
 
 BLANK = Blank()
 HAS_JSON = ContextVar("HAS_JSON", default=False)
-"""Set for a message with a JSON body. Only a form or a URL spells a list of one as its element."""
+"""Whether the message has a JSON body. Only in a form or a URL can `a=1` mean the list `[1]`."""
 
 _NUMBER = re.compile(r"\s*+(?:\+|(-))?([0-9]*+)(?:\.([0-9]*+))?([eE][-+]?[0-9]++)?\s*")
 _BOOLEANS = dict.fromkeys(["true", "t", "1", "yes", "y", "on"], True)
@@ -27,7 +27,7 @@ _TYPES: dict[type, tuple[str, ...]] = {
     str: ("string",),
     Blank: ("string",),
     bool: ("boolean",),
-    # A converter decides by itself about a fraction.
+    # Any number passes as an integer, since the converter checks for a fraction itself.
     int: ("integer", "number"),
     float: ("integer", "number"),
     Decimal: ("integer", "number"),
@@ -35,7 +35,7 @@ _TYPES: dict[type, tuple[str, ...]] = {
 
 
 def coerced(value: Any, types: Collection[str], *, lax: bool = False, at: str = "") -> Any:
-    """The value as one of these JSON types. With `lax`, see `expect` for one that is of none."""
+    """Coerce a value to one of these JSON types. With `lax`, a mismatch is left to `expect`."""
     if (found := _as_one_of(value, types)) is not ABSENT:
         return found
     if not lax:
@@ -45,7 +45,7 @@ def coerced(value: Any, types: Collection[str], *, lax: bool = False, at: str = 
 
 
 def expect(value: Any, types: Collection[str], *, at: str = "") -> None:
-    """A value of another type may pass, unless it has fields that no rule would find."""
+    """Reject a value of the wrong type if it holds fields, since the rules would miss them."""
     if isinstance(value, dict):
         has_fields = bool(value) and "object" not in types
     else:

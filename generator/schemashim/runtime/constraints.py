@@ -36,7 +36,7 @@ class Constraint:
     def fits(self, value: Any) -> bool:
         try:
             return value is not ABSENT and self._is_valid(_as_written(value))
-        except ValueError:  # The validator takes no subclass of `str`, as a form's values may be.
+        except ValueError:  # The validator refuses subclasses of `str`, such as `Blank`.
             return self._is_valid(_with_plain_text(value))
 
     def require(self, value: Any, *, at: str = "", final: bool = False) -> None:
@@ -52,7 +52,7 @@ class Constraint:
 
 
 def _spelt_out(whole: Object, node: Object, _: Object) -> Object:
-    """A reference to anything but a definition gives way to the part that it names."""
+    """Inline a `$ref` that points to anything other than a whole definition."""
     pointer = unquote(node.get("$ref", "#/$defs/name"))[1:]
     if pointer.rpartition("/")[0] != "/$defs":
         del node["$ref"]
@@ -62,7 +62,7 @@ def _spelt_out(whole: Object, node: Object, _: Object) -> Object:
 
 
 def _as_written(value: Any) -> Any:
-    """A float that was rounded from the text is judged as the number that stood there."""
+    """Replace each rounded float with the exact number from the JSON text."""
     if written := WRITTEN.get(None):
         return mapped(value, lambda one: written[id(one)][1] if id(one) in written else one)
     return value
@@ -73,6 +73,6 @@ def _with_plain_text(value: Any) -> Any:
 
 
 def exact_integer(value: Any) -> Any:
-    """A whole number that a float holds only roughly, such as 1e23, as it was written."""
+    """Return the exact integer from the JSON text for a rounded float, such as 1e23."""
     rounded = WRITTEN.get({}).get(id(value))
     return int(rounded[1]) if rounded else value

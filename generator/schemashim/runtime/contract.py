@@ -30,14 +30,14 @@ class Adapter:
     source: str
     target: str
     function: Callable[..., Any] | None = None
-    """It takes valid data, and whether it may edit that in place. None where nothing changes."""
+    """Called as `function(data, in_place)` with valid data. None if nothing changes."""
     params: tuple[str, ...] = ()
     in_place_after: tuple[str, ...] = ()
-    """After the adapter from one of these versions, all that this one edits is a copy already."""
+    """The source versions whose adapter has already copied everything that this one edits."""
     changed: tuple[str, ...] = ()
-    """The paths that it moves, drops, converts or would take for a field of its own."""
+    """The paths that the adapter moves, drops or converts, or that clash with a new field."""
     layout: dict[str, Any] = field(default_factory=dict)
-    """For `restore`: how the places of the source show in the target."""
+    """How the source's fields appear in the target. `restore` reads it."""
 
     def arguments(self, params: Mapping[str, Any]) -> dict[str, Any]:
         if missing := [name for name in self.params if name not in params]:
@@ -53,18 +53,25 @@ def argument(value: Any) -> Any:
         raise Unrepresentable(f"in a parameter, {error.detail}", final=True) from None
 
 
-def _chained(route: list[Adapter]) -> Any:
-    """The route as one function. Python tunes a call to its callee, but cannot in a loop."""
-    names: dict[str, Any] = {"route": route}
-    lines = ["def convert(data, params, in_place):"]
-    for n, adapter in enumerate(route):
+def _chained(route: list[Adapter]) -> Callable[[Any, Mapping[str, Any], bool], Any]:
+    """Return one function that calls the adapters of a route in turn."""
+    steps = []
+    previous_source = None
+    for adapter in route:
         if adapter.function:
-            names[f"step{n}"] = adapter.function
-            is_copy = n and route[n - 1].source in adapter.in_place_after
-            arguments = f", **route[{n}].arguments(params)" * bool(adapter.params)
-            lines += [f"data = step{n}(data, {'True' if is_copy else 'in_place'}{arguments})"]
-    exec("\n    ".join([*lines, "return data"]), names)  # noqa: S102 - It holds only indices.
-    return names["convert"]
+            gets_copy = previous_source in adapter.in_place_after
+            steps.append((adapter, adapter.function, gets_copy))
+        previous_source = adapter.source
+
+    def convert(data: Any, params: Mapping[str, Any], in_place: bool) -> Any:
+        for adapter, function, gets_copy in steps:
+            if adapter.params:
+                data = function(data, in_place or gets_copy, **adapter.arguments(params))
+            else:
+                data = function(data, in_place or gets_copy)
+        return data
+
+    return convert
 
 
 class Contract:
@@ -86,12 +93,12 @@ class Contract:
         self.supported = list(self._live)
         self._by_marker = self._markers()
         self._ways: dict[str, dict[str, Any]] = {name: {} for name in self._live}
-        """The source and the converter of each route that `adapt` has taken."""
+        """A cache for `adapt`: the source version and the converter, by source and target name."""
         self.route = cache(self._route)
         self._converter = cache(lambda source, target: _chained(self.route(source, target)))
 
     def _markers(self) -> dict[Hashable, Version[Any] | None]:
-        """By each set of parts that a payload may have. None where several versions have it."""
+        """Index the versions by marker. A marker that several versions share maps to None."""
         found: dict[Hashable, Version[Any] | None] = {}
         for version in self.versions.values():
             whole = [identity(version.markers.get(path, ABSENT)) for path in self.version_fields]
@@ -102,17 +109,19 @@ class Contract:
         return found
 
     def _partial_forms(self, version: Version[Any], whole: list[Hashable]) -> list[Any]:
-        """The marker without some of its optional parts, though not without all its parts."""
+        """Return the forms of a marker that lack some optional parts, but not all parts."""
         pairs = zip(self.version_fields, whole, strict=True)
-        choices = ({part, *[ABSENT] * (path in version.optional_markers)} for path, part in pairs)
+        choices = (
+            {part, ABSENT} if path in version.optional_markers else {part} for path, part in pairs
+        )
         return [*set(product(*choices)) - {tuple(whole), (ABSENT,) * len(whole)}]
 
     def of_type(self, name: str, version: str) -> "Contract":
-        """A payload contract has one type, which has no name."""
+        """Return the contract of one type. A payload contract has only one, so it is `self`."""
         return self
 
     def version(self, name: Any) -> Version[Any]:
-        """The version of this name, unless it is unknown or retired."""
+        """Return the named version. Raise `UnsupportedVersion` if it is unknown or retired."""
         try:
             return self._live[name]
         except (KeyError, TypeError):
@@ -126,7 +135,7 @@ class Contract:
         return UnsupportedVersion(f"{detail}; supported: {', '.join(self.supported)}", path)
 
     def read(self, payload: Any, source: str | None = None) -> tuple[Version[Any], Any]:
-        """The payload's version, by `source` or else by its marker, and its valid data."""
+        """Return the payload's version and its validated data. `source` overrides the marker."""
         if type(payload) is not dict and isinstance(payload, TEXT):  # The first test is quicker.
             data, has_decimals = decode_noting_decimals(payload)
             version = self.identify(data, source)
@@ -154,7 +163,7 @@ class Contract:
         for path in fields:
             part = lookup(data, path)
             parts += (identity(part) if isinstance(part, _SCALARS) else object(),)
-        # What is not JSON yet, such as a model, may still turn out to have a marker.
+        # A model is not JSON yet and may hide a marker, so it must not match an unmarked version.
         if (found := self._by_marker.get(parts)) and (isinstance(data, dict) or is_json(data)):
             return self.version(found.name) if found.retired else found
         if all(part is ABSENT for part in parts):
@@ -171,7 +180,7 @@ class Contract:
     def convert(
         self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
     ) -> Any:
-        """Take valid data along the shortest route. With `in_place` the caller gives it up."""
+        """Convert valid data along the shortest route. With `in_place`, the input may be edited."""
         return self._converter(source, target)(data, params, in_place)
 
     def convert_exact(

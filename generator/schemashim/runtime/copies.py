@@ -32,7 +32,7 @@ class Copy:
                 raise error
 
     def read(self, data: Any) -> Any:
-        """The data with a lone copy read as its original."""
+        """Fill in the original wherever the data has only the copy."""
 
         def restore(owner: Object) -> None:
             if self._is_alone(owner):
@@ -47,13 +47,13 @@ class Copy:
             return False
         steps = split(self.original)
         parents = (lookup(owner, join(steps[:length])) for length in range(1, len(steps)))
-        return copied is not None or None not in parents  # A null parent says null already.
+        return copied is not None or None not in parents  # A null parent implies a null original.
 
     def removed(self, data: Any) -> Any:
         return _edited(data, self._steps, lambda owner: set_aside_within(owner, [self.field]))
 
     def write(self, data: Any, unknown_keys: Literal["reject", "drop", "adopt"] = "reject") -> Any:
-        """The data with the copy made from its original."""
+        """Set the copy from its original."""
 
         def repeat(owner: Object) -> None:
             overwrite(owner, self.field, lookup(owner, self.original), unknown_keys)

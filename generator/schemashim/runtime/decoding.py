@@ -17,7 +17,8 @@ TEXT = (str, bytes, bytearray)
 """A payload of one of these types is JSON text."""
 Text: TypeAlias = str | bytes | bytearray
 
-# In the outline of a text, a number is zeros, perhaps with an `e`, and a comma is what may end one.
+# An outline is JSON text with each byte replaced by its class, so that numbers are quick to find:
+# `0` for a digit, sign or point, `e` for an exponent, and `,` for what can end a number.
 _CLASSES = {b"0123456789.+-": b"0", b"eE": b"e", b",]} \t\r\n": b","}
 _OUTLINE = b"".join(
     next((sign for members, sign in _CLASSES.items() if byte in members), b"_")
@@ -46,16 +47,18 @@ def decode_exact(text: Text, *, unique_keys: bool = True) -> Any:
 
 
 def decode_noting_decimals(text: Text, unique_keys: bool = True) -> tuple[Any, bool]:
-    """What `decode_exact` gives, and whether there may be a `Decimal` in it."""
+    """Like `decode_exact`, but also return whether the data may contain a `Decimal`."""
     raw = _utf8(text)
     data = _parsed(raw, "float", False)
     if unique_keys:
-        # Writing the data again costs half of what the parser's test for repeated keys does.
+        # To find repeated keys, encode the data again and compare. That takes half the time of the
+        # parser's own check.
         written = _written(data, allow_inf_nan=True)
-        # Each number is then spelt as its float is, which will do unless it is as large as 1e+23.
+        # If the text is unchanged, no key was repeated and no float was rounded. A large float such
+        # as 1e+23 is the exception: its value differs from its spelling.
         if written == raw.rstrip() and not (_PLUS in raw and b"e" + _PLUS in raw):
             return data, False
-        # A repeated key takes its colon with it, which an escaped colon could make up for.
+        # A dropped key means one colon fewer, unless an escaped colon hides the difference.
         if written.count(b":") != raw.count(b":") or (b"\\" in raw and _ESCAPED_COLON.search(raw)):
             _parsed(raw, "float", True)
     if _floats_suffice(raw):
@@ -65,14 +68,14 @@ def decode_noting_decimals(text: Text, unique_keys: bool = True) -> tuple[Any, b
 
 def _with_decimals(raw: bytes) -> Any:
     try:
-        # jiter, which has found the text sound, makes floats of all fractions or of none.
+        # jiter has checked the text, but only `json` can choose the type of each number.
         return json.loads(raw.decode(), parse_float=_fraction)
     except ArithmeticError:
         raise InvalidJson("expected a number with a shorter exponent") from None
 
 
 def decode_lenient(text: bytes) -> Any:
-    """As `decode_exact`, and as frameworks read JSON: with NaN, and with repeated keys."""
+    """Like `decode_exact`, but allow NaN and repeated keys, as web frameworks do."""
     raw = _utf8(text)
     try:
         data = jiter.from_json(raw)
@@ -91,7 +94,7 @@ def encode(data: Any) -> bytes:
 
 
 def with_floats(data: Any, keep_integers: bool) -> Any:
-    """The data with a float for each `Decimal`, whose value `exact` can still tell."""
+    """Replace each `Decimal` with a float, and record its exact value in `WRITTEN`."""
     written = {}
 
     def rounded(number: Any) -> Any:
@@ -141,7 +144,7 @@ def _written(data: Any, *, allow_inf_nan: bool) -> bytes:
 
 
 def _floats_suffice(raw: bytes) -> bool:
-    """Whether each number is short, or is spelt as its float is. A wrong no only costs time."""
+    """Whether floats hold every number in the text exactly. A false "no" only costs time."""
     outline = raw.translate(_OUTLINE) + b","
     if outline.rfind(b"0e0") >= 0 and _EXPONENT.search(outline):
         return False
@@ -151,13 +154,13 @@ def _floats_suffice(raw: bytes) -> bool:
     numbers = b"[%b]" % b",".join([raw[start : end - 1] for start, end in spans])
     try:
         return jiter.to_json(jiter.from_json(numbers)) == numbers
-    except ValueError:  # Digits within a string.
+    except ValueError:  # The digits were inside a string.
         return False
 
 
 def _fraction(spelt: str) -> float | Decimal:
     double = float(spelt)
-    # Past 2**53 a float is a whole number, and seldom the one that it is spelt as.
+    # Above 2**53 a float is a whole number, and usually not the one that was written.
     if abs(double) < 2**53 and (repr(double) == spelt or Decimal(repr(double)) == Decimal(spelt)):
         return double
     return Decimal(spelt)

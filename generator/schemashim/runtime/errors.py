@@ -18,7 +18,7 @@ class ContractError(ValueError):
         return f"{self.path}: {self.detail}" if self.path else self.detail
 
     def nest_under(self, parent: str) -> None:
-        """Extend the path on the way out, so that the way in need not track it."""
+        """Put a parent's path in front of the error's path, as the error propagates."""
         self.path = ".".join(filter(None, (parent, self.path)))
 
 
@@ -52,7 +52,7 @@ class Unrepresentable(ContractError):
         self.final = final or is_defect
         """The contract asks for this rejection, so only a rule's `unfit: omit` recovers from it."""
         self.is_defect = is_defect
-        """A hook has failed, and nothing may hide that."""
+        """Whether a hook has crashed. Nothing may catch such an error."""
 
 
 class ConflictingFields(ContractError):

@@ -1,4 +1,4 @@
-"""The values that consumers need, by the names that outlast versions."""
+"""Facts: the values that consumers need, under names that stay the same across versions."""
 
 import re
 from dataclasses import dataclass

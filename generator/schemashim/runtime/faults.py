@@ -9,7 +9,8 @@ from .paths import join
 from .validation import NOT_UNIQUE, WHOLE, compile_schema, rewritten
 from .values import Object
 
-# Ever closer looks at a branch. The first that leaves just one branch picks it.
+# Tests that tell which branch a value was meant for, from coarse to fine. The first test that
+# leaves exactly one branch picks it.
 _TYPE, _TAGS, _REQUIRED, _ENUMS = _LOOKS = range(4)
 _NO_BRANCH = {
     "anyOf": "the value fits no branch of the union",
@@ -32,7 +33,7 @@ UNEXPLAINED = Fault("the schema rejects this", "")
 
 
 def fault_finder(schema: Object) -> Callable[[Any], Fault]:
-    """The function from invalid JSON data to its first fault under a flattened document."""
+    """Return a function that finds the first fault in invalid data. The schema is flattened."""
     schema = _Steering(schema).document
     validator = compile_schema(schema)
 
@@ -47,7 +48,7 @@ def fault_finder(schema: Object) -> Callable[[Any], Fault]:
 
 
 class _Steering:
-    """`document` accepts just what the schema does, and is quick to explain.
+    """Rewrites a schema so that it accepts the same values, but its errors are quick to find.
 
     Asked why a union fails, a validator lists the faults of every branch, which under a recursive
     union is exponential. So this form sends a value to the one branch that it was plainly meant
@@ -80,7 +81,7 @@ class _Steering:
         return result
 
     def _named(self, schema: Any) -> Any:
-        """By reference, since it is used several times."""
+        """Move a subschema to `$defs` and return a reference, since it is used several times."""
         if not isinstance(schema, dict) or schema.keys() <= {"$ref", "type"}:
             return schema
         name = f"branch {len(self._added)}"
@@ -117,7 +118,7 @@ class _Steering:
         return self._outlines[reference, look]
 
     def _values(self, node: Any, look: int) -> Object:
-        """The node's `const`, or its `enum` if that is as good as one or the look is the last."""
+        """Return the node's `const` or one-value `enum`. The last test also uses longer enums."""
         if not isinstance(node, dict):
             return {}
         if "const" in node:

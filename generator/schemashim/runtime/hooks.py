@@ -14,12 +14,12 @@ from .values import ABSENT, copied, mapped
 
 
 def call_hook(hook: Callable[..., Any], *values: Any, results: int = 0, at: str = "") -> Any:
-    """One value back or, for a list of paths, a tuple of `results` values."""
+    """Call a hook. Return its value, or a tuple of `results` values if the rule lists paths."""
     first = values[0]
     if (first is ABSENT or first is None) and values.count(first) == len(values):
         return (first,) * results if results else first
     try:
-        # In its own context, since a hook may read other payloads.
+        # Copy the context, since a hook that parses another payload would overwrite `WRITTEN`.
         answer = copy_context().run(_answer, hook, values)
         if results == 1 and not isinstance(answer, tuple):
             answer = (answer,)
@@ -50,7 +50,7 @@ def _answer(hook: Callable[..., Any], values: tuple[Any, ...]) -> Any:
         # Copies, since a hook may edit its arguments and the caller's payload must not change.
         return hook(*map(copied, values))
     except TypeError:
-        # A `Decimal` and a float do not mix, and a hook that reckons in floats asks for no more.
+        # Arithmetic on a `Decimal` and a float raises `TypeError`, so try again with floats.
         floats = mapped(values, lambda value: float(value) if type(value) is Decimal else value)
         if not EXACT_RESULTS.get() or repr(floats) == repr(copied(values)):
             raise

@@ -1,4 +1,4 @@
-"""Python values read as JSON data. A validator can crash on deep or cyclic data."""
+"""Turns Python values into JSON data. Deep or cyclic data must not reach the validator."""
 
 import marshal
 import math
@@ -25,13 +25,13 @@ _ANY_JSON = jsonschema_rs.Draft202012Validator(
 def has_plain_types(data: Any) -> bool:
     """Whether data is all of built-in types. A validator lets an `Enum` pass."""
     try:
-        return bool(marshal.dumps(data))  # The quickest walk that refuses every subclass.
+        return bool(marshal.dumps(data))  # `marshal` is the quickest way to refuse subclasses.
     except ValueError:
         return False
 
 
 def is_json(data: Any) -> bool:
-    """Whether a validator may be given the data."""
+    """Whether the data is JSON that is safe to give to the validator."""
     try:
         # The writer bounds the depth; the validator then catches types that the writer converts.
         jiter.to_json(data, allow_inf_nan=False)
@@ -55,7 +55,7 @@ def _read(value: Any, place: Place) -> Any:
             named = ((_key(key, place), member) for key, member in value.items())
             return {key: _read(member, (*place, key)) for key, member in named}
         return [_read(member, (*place, index)) for index, member in enumerate(value)]
-    # Whoever has a model has imported pydantic, which is slow to import.
+    # pydantic is slow to import, and if it is not imported, the value cannot be a model.
     if (pydantic := sys.modules.get("pydantic")) and isinstance(value, pydantic.BaseModel):
         try:
             dumped = value.model_dump(mode="json", by_alias=True)

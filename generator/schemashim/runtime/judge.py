@@ -1,9 +1,8 @@
-"""The verdict on a payload under one schema."""
+"""Validates payloads against one schema."""
 
 from collections.abc import Callable
 from decimal import Decimal
 from functools import cache, cached_property
-from gc import is_tracked
 from typing import Any, Generic, TypeVar
 
 from .copies import Copy
@@ -46,7 +45,7 @@ class Judge(Generic[Data]):
         return self.part("").is_valid
 
     def _check_first(self, payload: Any) -> Data:
-        """Puts the quickest `check` in its own place: a closure, which costs less than a method."""
+        """Replace `check` with a faster closure on the first call, and run that."""
         if isinstance(payload, TEXT):  # Text needs no sealed schema, so none is built for it.
             return self.check_decoded(*decode_noting_decimals(payload))
         passes = self._sealed[0] if self._sealed and not self.retired else None
@@ -55,8 +54,8 @@ class Judge(Generic[Data]):
         def check(payload: Any) -> Any:
             if passes and type(payload) is dict:
                 try:
-                    # The collector ignores a dict of scalars, but never one with an `Enum` member.
-                    if passes(payload) and (not is_tracked(payload) or has_plain_types(payload)):
+                    # The validator lets an `Enum` member pass, so the types are checked too.
+                    if passes(payload) and has_plain_types(payload):
                         return payload
                 except ValueError:
                     pass
@@ -73,22 +72,22 @@ class Judge(Generic[Data]):
         return self.require_valid(data)
 
     def check_decoded(self, data: Any, has_decimals: bool) -> Data:
-        """Judge the numbers of a text as they were written, and give its fractions as floats."""
+        """Validate the exact numbers from a JSON text, and return the data with floats."""
         self._require_live()
         if not has_decimals:
             return self.require_decoded(data)
         rounded = with_floats(data, keep_integers=False)
         self.require_decoded(data)
-        # If fractions can stand in their places, no long number is in an integer field.
+        # If the data stays valid with a fraction in each long number, none is in an integer field.
         needs_integers = not self._is_valid(mapped(data, _with_fraction))
         return with_floats(data, keep_integers=True) if needs_integers else rounded  # type: ignore[no-any-return]
 
     def require_valid(self, data: Any) -> Data:
-        """As `check_data`, with retirement left aside."""
+        """Like `check_data`, but also for a retired version."""
         try:
             is_sealed = any(passes(data) for passes in self._sealed) and has_plain_types(data)
         except ValueError:
-            is_sealed = False  # Not JSON, as `as_json` goes on to say.
+            is_sealed = False  # `as_json` reports the error below.
         if not is_sealed:
             return self.require_decoded(as_json(data))
         self._require_agreement(data)
@@ -126,6 +125,6 @@ class Judge(Generic[Data]):
 
 
 def _with_fraction(value: Any) -> Any:
-    """A long whole number, made a little larger and no longer whole."""
+    """Add .5 to a long whole number. Return other values unchanged."""
     is_whole = type(value) is Decimal and value.adjusted() < 309 and value == int(value)
     return Decimal(f"{int(value)}.5") if is_whole else value

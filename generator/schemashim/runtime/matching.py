@@ -1,4 +1,4 @@
-"""Which element of an edited list is which stored one. Each step is linear in the list's length."""
+"""Matches the elements of an edited list to the stored ones, in linear time."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
@@ -13,12 +13,12 @@ Refusal: TypeAlias = Callable[[str], Exception]
 
 
 class Element(NamedTuple):
-    """What the client can know an element by."""
+    """What identifies a list element to the client: its content and its key."""
 
     content: Hashable
     key: Hashable
     names: list[Hashable]
-    """Those of the two by which it would be known in another list."""
+    """The identities by which the element is recognized if it moves to another list."""
 
     @classmethod
     def of(cls, value: Any, path: str | None) -> "Element":
@@ -48,7 +48,7 @@ def shown_elements(
 def paired(
     old: list[Any], seen: list[Element], edited: list[Element], hiding: set[int], refusal: Refusal
 ) -> dict[int, int]:
-    """For each element that the client saw and kept, where it is now."""
+    """Map the old index of each element that the client kept to its new index."""
     ours, theirs = (_groups(one.key for one in side) for side in (seen, edited))
     pairs = {
         own[0]: theirs[key][0]
@@ -73,11 +73,11 @@ def paired(
 def arranged(
     old: Any, shown: list[int], pairs: dict[int, int], mine: Any, merged: Callable[[int, int], Any]
 ) -> list[tuple[int | None, Any]]:
-    """The elements in the client's order. One that it never saw stays behind the one before it."""
+    """Put the elements in the client's order. A hidden element stays after its predecessor."""
     rows: list[list[tuple[int | None, Any]]] = [[(None, one)] for one in mine]
     slots, taken, last = dict[int, int](), {*pairs.values()}, -1
     for seen, index in enumerate(shown):
-        # An edited element that hides nothing is new, and still has the place of the old one.
+        # An edited element without hidden data counts as new, but takes the old one's position.
         if seen in pairs or (last + 1 < len(mine) and last + 1 not in taken):
             last = slots[index] = pairs.get(seen, last + 1)
             taken.add(last)

@@ -55,7 +55,7 @@ def parameters(content_type: str) -> dict[str, str]:
 
 
 def normalized(content_type: str) -> str:
-    """One spelling for each media type, without what only tells how one body is encoded."""
+    """Normalize a media type, leaving out its `charset` and `boundary`."""
     kept = {k: v for k, v in parameters(content_type).items() if k not in ("charset", "boundary")}
     spelt = (
         f"{name}={value}" if re.fullmatch(r"[\w.+-]+", value) else f'{name}="{value}"'

@@ -1,4 +1,4 @@
-"""A three-way merge in the stored version's terms.
+"""The three-way merge behind `restore`. All three payloads are in the stored version.
 
 `old` is stored. `base` is its view, and `mine` the edited view, each converted back. What `old`
 has beyond `base` is hidden from the client. A layout tells how a place shows to the client.
@@ -53,7 +53,7 @@ class Merge:
         return outer if outer.get("hooked") else self._layouts.get(name, {})
 
     def _visible(self, value: Any, layout: Object) -> Any:
-        """Without the defaults of hidden fields, which may depend on what the client has edited."""
+        """Remove hidden fields, whose defaults may depend on what the client has edited."""
         if layout and isinstance(value, dict):
             keys = value.keys() - layout.get("hidden", ())
             return {key: self._visible(value[key], self._layout(layout, key)) for key in keys}
@@ -62,7 +62,7 @@ class Merge:
         return value
 
     def _applied(self, pointers: set[str], value: Any) -> set[str]:
-        """The subschemas with all that they lead to for this value, such as a union's branch."""
+        """Add the subschemas that apply to this value through `$ref`, unions and conditions."""
         waiting, found = [*pointers], set()
         for at in waiting:  # The list grows.
             node = resolve(self._version.schema, at)
@@ -75,7 +75,8 @@ class Merge:
                 waiting += (one for one in parts if keyword == "allOf" or self._fits(value, one))
             if "if" in node:
                 keyword = "then" if self._fits(value, f"{at}/if") else "else"
-                waiting += [f"{at}/{keyword}"] * (keyword in node)
+                if keyword in node:
+                    waiting.append(f"{at}/{keyword}")
         return found
 
     def _fits(self, value: Any, pointer: str) -> bool:
@@ -123,7 +124,7 @@ class Merge:
                 self._removed |= dict.fromkeys(self._names(base, at.layout), at)
 
     def _names(self, value: Any, layout: Object) -> list[Hashable]:
-        """What a value and its elements would be known by in another place."""
+        """Return the identities by which a value and its elements are recognized after a move."""
         visible = self._visible(value, layout)
         parts = [visible, *visible] if isinstance(visible, ARRAY) else [visible]
         return [identity(one) for one in parts if one and isinstance(one, (dict, *ARRAY))]
@@ -148,7 +149,7 @@ class Merge:
                 continue
             if now or key in mine:
                 raise self._inside(at, before, key).refusal("the edit switches to another branch")
-            del result[key]  # It belongs to the branch that the client has left.
+            del result[key]  # The key belongs to the old branch.
         return result
 
     def _array(self, old: Any, base: Any, mine: Any, at: _Position) -> list[Any]:
@@ -174,7 +175,7 @@ class Merge:
     def _elements(
         self, old: Any, omitted: list[bool], base: Any, mine: Any, at: _Position
     ) -> list[tuple[int | None, Any]]:
-        """The merged elements, each with the index of the stored one whose place it has."""
+        """Return the merged elements, each with its stored index, or None if it is new."""
         applied = self._applied(at.pointers, old)
         shown = shown_elements(old, omitted, base, "hooked" in at.layout, at.refusal)
         pairs = self._paired([old[index] for index in shown], base, mine, at)

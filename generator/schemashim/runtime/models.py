@@ -1,4 +1,4 @@
-"""The bases of generated models. The schema judges; the annotations only give types."""
+"""The base classes of generated models. The schema validates, and annotations only give types."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ class _Judged(BaseModel):
                 field = Field(default_factory=lambda: ABSENT, alias=alias, exclude_if=is_absent)
                 setattr(cls, name, field)
 
-    # In wrap mode, since pydantic then keeps this validator out of the blueprint's own.
+    # In wrap mode, pydantic leaves this validator out of the schema that the blueprint builds.
     @model_validator(mode="wrap")
     @classmethod
     def _judge(cls, value: Any, _: ValidatorFunctionWrapHandler) -> Any:
@@ -68,7 +68,7 @@ class _Judged(BaseModel):
             built = self.model_validate(fields["root"] if self.__pydantic_root_model__ else fields)
             self.__setstate__(built.__getstate__())
 
-        # An original that is read from its lone copy is not part of the payload.
+        # Leave out an original that was filled in from its copy, since the payload lacks it.
         model_dump = partialmethod(BaseModel.model_dump, exclude_unset=True)
         model_dump_json = partialmethod(BaseModel.model_dump_json, exclude_unset=True)
 
@@ -83,7 +83,7 @@ class _Judged(BaseModel):
             try:
                 data, has_decimals = decode_noting_decimals(json_data)
                 if has_decimals:
-                    cls.model_validate(data, **options)  # The numbers as they were written.
+                    cls.model_validate(data, **options)  # Validate the exact numbers first.
                     data = with_floats(data, keep_integers=True)
             except ContractError as error:
                 faults = [{"type": _for_pydantic(error), "input": None}]
@@ -121,7 +121,7 @@ class _OnFirstUse:
 
 
 def bind(judge: Judge[Any], pointers: dict[type[_Judged], list[str]]) -> None:
-    """Tell each model which subschemas judge it."""
+    """Tell each model which subschemas validate it."""
     for model, subschemas in pointers.items():
         model.__blueprint__ = Blueprint(model, judge, tuple(subschemas))
         makers: dict[str, Callable[[], Any]] = {

@@ -10,7 +10,7 @@ _INSTALLED = re.compile(r"(?m)^(jiter|jsonschema_rs|pydantic)-(\d+)\.(\d+)\S*\.d
 
 
 def require_libraries() -> None:
-    """Name one that is too old. `importlib.metadata` would take longer than the whole import."""
+    """Raise if a library is too old. This avoids `importlib.metadata`, which is slow to import."""
     found: dict[str, tuple[int, int]] = {}
     for folder in reversed(sys.path):
         with suppress(OSError):

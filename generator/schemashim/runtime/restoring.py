@@ -17,7 +17,7 @@ from .values import PARTIAL, Object, copied, same
 def restore(
     contract: Contract, edited: Any, original: Any, source: str, to: str, params: Object
 ) -> Any:
-    """The original, of version `to`, with the edits that a client of `source` made to its view."""
+    """Apply a client's edit, made in version `source`, to the original of version `to`."""
     edit, stored = _inputs(contract, edited, original, source, contract.target(to, params))
     route = contract.route(to, source)
     return _exact_copy(copy_context().run(_restored, contract, route, edit, copied(stored), params))
@@ -38,14 +38,14 @@ def _inputs(contract: Contract, edited: Any, original: Any, source: str, to: str
 
 
 def _exact_copy(data: Any) -> Any:
-    """A number that is stored must not be rounded, so one that no float holds is a `Decimal`."""
+    """Copy the data without rounding: a number that no float holds becomes a `Decimal`."""
     return decode_exact(encode(data))
 
 
 def _restored(
     contract: Contract, route: list[Adapter], edit: Any, stored: Any, params: Object
 ) -> Any:
-    """One mapping at a time, so that each works on a whole and valid payload."""
+    """Restore one mapping at a time, so that each step works on a whole, valid payload."""
     EXACT_RESULTS.set(True)
     OMITTED.set({})
     views = [stored]
@@ -77,7 +77,7 @@ def _written_back(
     shown = contract.convert(result, hop.source, hop.target, params)
     place = lacking(shown, edit)
     if place is None and (extra := lacking(edit, shown)) is not None:
-        # A default or a marker may show where the edit has nothing, if that means the same.
+        # The result may have a default or a marker that the edit lacks, if the meaning is the same.
         place = None if merge.agree(as_stored(shown), mine) else extra
     if place is not None:
         raise Unrepresentable(f"{version.title} would not give this edit back", join(place))

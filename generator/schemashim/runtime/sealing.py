@@ -11,13 +11,13 @@ from .values import Object
 
 _FREE_DEPTH = 8
 _SCALARS = ["string", "number", "boolean", "null"]
-# With these a validator follows the data deeper than the seal does, or reads what it adds.
+# These keywords cannot be sealed: they read below the depth limit, or see the added keywords.
 _UNSEALABLE = {"uniqueItems", "unevaluatedProperties", "unevaluatedItems"}
 _ANNOTATIONS = {"title", "description", "default", "examples", "deprecated", "$schema", "$defs"}
 
 
 def sealed_schemas(schema: Object) -> Iterator[Object]:
-    """One that admits only declared keys, which is the quickest, and one that admits any."""
+    """Yield a quick schema that admits only declared keys, and then one that admits any key."""
     definitions: Object = schema.get("$defs", {})
     if _mentions(schema, _UNSEALABLE):
         return
@@ -52,7 +52,7 @@ def _sealed(schema: Any, closed: bool) -> Any:
     types = node.setdefault("type", [*_SCALARS, "array", "object"])
     free = {"$ref": f"#/$defs/free-{_FREE_DEPTH}"}
     if "string" in types and node.keys().isdisjoint({"const", "enum"}):
-        node.setdefault("pattern", "^")  # Reading the text is what finds a lone surrogate.
+        node.setdefault("pattern", "^")  # A pattern makes the validator notice a lone surrogate.
     if "array" in types:
         node["items"] = _sealed(node["items"], closed) if "items" in node else free
         if "prefixItems" in node:

@@ -13,7 +13,7 @@ def is_semver(name: object) -> bool:
 
 
 def newest_matching(requested: str, names: Iterable[str]) -> str | None:
-    """The highest release that starts with these whole components."""
+    """Return the newest release with this prefix: "1.2" matches 1.2.5, but not 1.20.0."""
     releases = (name for name in names if not ((match := _SEMVER.fullmatch(name)) and match[1]))
     matching = (name for name in releases if name.startswith(f"{requested}."))
     return max(matching, key=numbers_in, default=None)

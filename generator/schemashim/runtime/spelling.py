@@ -1,4 +1,4 @@
-"""Comparing values by what they say, however a converter has spelt it."""
+"""Compares values by meaning, ignoring how a converter has spelt them."""
 
 import re
 from contextlib import suppress
@@ -11,7 +11,7 @@ from .values import ABSENT, ARRAY, same
 
 
 def plain_number(text: str) -> str:
-    """Without leading and trailing zeros."""
+    """Remove a decimal number's leading and trailing zeros."""
     match = re.fullmatch(r"(-?)([0-9]+)(?:\.([0-9]+))?", text)
     if not match:
         return text
@@ -37,7 +37,10 @@ def plain_duration(text: str) -> str:
 
 
 def lacking(whole: Any, part: Any) -> Place | None:
-    """The first place where `part` says what `whole` does not. An empty object says nothing."""
+    """Return the first place where `part` has a value that `whole` lacks, or None.
+
+    An empty object in `part` counts as absent.
+    """
     if part is ABSENT or part is whole:
         return None
     if isinstance(part, dict) and (whole is ABSENT or isinstance(whole, dict)):

@@ -26,7 +26,7 @@ _UNIQUE = "x-unique-items"
 
 
 class _UniqueItems:
-    """The validator's own check is quadratic in numbers that round to one double."""
+    """A linear `uniqueItems`. The validator's own is quadratic in numbers that round alike."""
 
     def __init__(self, parent_schema: Object, value: Any, schema_path: list[str | int]) -> None:
         pass
@@ -62,7 +62,7 @@ def _quickly_unique(node: Object, _: Object) -> Object:
 
 
 def rewritten(node: Any, edit: Callable[[Object, Object], Object]) -> Any:
-    """A copy in which `edit(copy, original)` stands for each subschema, innermost first."""
+    """Copy a schema, replacing each subschema with `edit(copy, original)`, innermost first."""
     if not isinstance(node, dict):
         return node
     copy = dict(node)

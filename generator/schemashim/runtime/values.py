@@ -40,7 +40,7 @@ else:
     # Each generated package has a copy of this module, and all must share the one object.
     ABSENT = vars(sys).setdefault("_schemashim_absent", _Absent())
 
-__all__ = ["ABSENT"]  # A type checker takes it for an import, which it would keep private.
+__all__ = ["ABSENT"]  # Type checkers see an import above, and would treat it as private.
 
 Object: TypeAlias = dict[str, Any]
 Number: TypeAlias = int | float | Decimal
@@ -49,12 +49,12 @@ Payload: TypeAlias = bytes | Mapping[str, object] | Sequence[object] | float | N
 
 ARRAY = (list, tuple)
 OBJECT: Any = dict
-"""For `isinstance`, where a type checker must not take a TypedDict for a plain dict."""
+"""`dict` for `isinstance`, typed so that a TypedDict is not narrowed to a plain dict."""
 
 PARTIAL = ContextVar("PARTIAL", default=False)
-"""Set while a result is only to be merged into a whole payload, and so may lack what that has."""
+"""Whether the result will be merged into a whole payload, so that it may lack required fields."""
 WRITTEN: ContextVar[Mapping[int, tuple[float, Decimal]]] = ContextVar("WRITTEN")
-"""The floats that were rounded from the last such text, by `id`, each with its number as written.
+"""The exact number behind each rounded float of the last decoded text, by the float's `id`.
 
 They are plain floats, since a subclass would reach the caller, whose libraries may refuse it.
 """
@@ -102,7 +102,7 @@ def same(left: object, right: object) -> bool:
 
 
 def identity(value: Any) -> Hashable:
-    """A key that two values share just when they are equal as JSON."""
+    """Return a hashable key that is equal exactly when two values are equal as JSON."""
     if type(value) is str or type(value) is int:
         return value
     if isinstance(value, bool):

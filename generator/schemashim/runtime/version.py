@@ -35,7 +35,7 @@ class Version(Judge[Data]):
     sunset: date | None = None
     retired: bool = False
     type: str = ""
-    """In an API, the one type that it stands for."""
+    """In an API, the name of the type that this object validates."""
 
     def __post_init__(self) -> None:
         super().__init__(f"{self.contract} version {self.name}", self._document, self.retired)
@@ -51,7 +51,7 @@ class Version(Judge[Data]):
         return whole
 
     def of_type(self, name: str) -> "Version[Any]":
-        """The version as the judge of one type of its API."""
+        """Return this version, narrowed to one type of its API."""
         if name not in self._types:
             facts = {key: fact for key, fact in self.facts.items() if fact.type == name}
             identity = self.contract, self.package, self.name, self.identifier
@@ -59,7 +59,7 @@ class Version(Judge[Data]):
         return self._types[name]
 
     def reader(self, extra_keys: str = "") -> Judge[Any]:
-        """A consumer's judge. It goes on reading the version after the producer has retired it."""
+        """Return a consumer's validator, which still works after the version is retired."""
         judge: Judge[Any] = Judge(self.title, partial(self._document, extra_keys))
         judge.copies = self.copies
         return judge
@@ -74,7 +74,7 @@ class Version(Judge[Data]):
         return build
 
     def _explained(self, data: Any) -> Fault:
-        """Another version's payload has many faults, of which the marker explains the rest."""
+        """Explain a fault. A wrong marker comes first, since it is the cause of the others."""
         fault = super()._explained(data)
         for path, marker in self.markers.items():
             if type(found := lookup(data, path)) in (str, int) and not same(found, marker):
@@ -85,7 +85,7 @@ class Version(Judge[Data]):
         return fault
 
     def with_valid_originals(self, data: Any) -> Any:
-        """A copy's schema may be looser than its original's, on which an adapter relies."""
+        """Like `with_originals`, but validate the result: a copy's schema may be looser."""
         restored = self.with_originals(data)
         if restored is not data and not self._is_valid(restored):
             fault = self._explained(restored)

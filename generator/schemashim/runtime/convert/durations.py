@@ -48,12 +48,13 @@ def text_to_duration(
 
 
 def duration_to_text(number: Number, *, unit: str, style: str, at: str = "") -> str:
-    """The shortest spelling, and of equally short ones that with the largest unit."""
+    """Return the shortest spelling of a duration. A tie goes to the largest unit."""
     total = as_whole(as_fraction(number, at) * _NANOSECONDS[unit], False, at)
     if abs(total) >= 10**100:
         raise Unrepresentable("expected a duration of at most 100 digits", at)
     spellings = _in_go(abs(total)) if style == "go" else _in_iso(abs(total))
-    return "-" * (total < 0) + min(spellings, key=len)
+    shortest = min(spellings, key=len)
+    return f"-{shortest}" if total < 0 else shortest
 
 
 def _in_go(total: int) -> Iterator[str]:
@@ -70,7 +71,10 @@ def _in_iso(total: int) -> Iterator[str]:
         days = parts.pop(0) if "D" in units else "0D"
         # RFC 3339 allows no gap between hours and seconds, so only the outer zeros go.
         time = re.sub(r"^(0[HMS])+|(?<=[HM])(0[MS])+$", "", "".join(parts))
-        yield f"P{days * (days != '0D')}{time and f'T{time}'}" if total else "PT0S"
+        text = "P" if days == "0D" else f"P{days}"
+        if time:
+            text += f"T{time}"
+        yield text if total else "PT0S"
 
 
 def _split(total: int, units: str, sizes: dict[str, int]) -> Iterator[tuple[str, str]]:

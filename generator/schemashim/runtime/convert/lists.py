@@ -80,7 +80,9 @@ def entries_to_map(
         if listed:
             name = name[0] if isinstance(name, ARRAY) and len(name) == 1 else None
         if not isinstance(name, str):
-            fault = f"expected an entry with one text in {key}{f', and {value}' * bool(value)}"
+            fault = f"expected an entry with one text in {key}"
+            if value:
+                fault += f", and {value}"
         elif name in result:
             fault = f"an earlier entry has the same {key}"
         elif value is None:

@@ -12,7 +12,7 @@ from ..errors import Unrepresentable
 from ..values import Number, exact
 
 EXACT_RESULTS = ContextVar("EXACT_RESULTS", default=False)
-"""Set where the result becomes text, and so need not fit a double."""
+"""Whether converters may return a `Decimal`. It is set when the result goes straight to JSON."""
 
 _MAX_DIGITS = 4000
 _TOO_LARGE = 10**_MAX_DIGITS
@@ -82,7 +82,8 @@ def int_to_decimal(number: Number, *, places: int, lossy: bool = False, at: str 
     is_short = type(number) is int and abs(number) < _TOO_LARGE
     text = str(number) if is_short else int_to_digits(number, lossy, at)
     if len(text) <= places + 1:
-        text = text.zfill(places + 1 + (text[0] == "-"))
+        sign = "-" if text.startswith("-") else ""
+        text = sign + text.removeprefix("-").zfill(places + 1)
     return f"{text[:-places]}.{text[-places:]}" if places else text
 
 

@@ -22,7 +22,7 @@ _TIMESTAMP = re.compile(
 )
 
 
-# A time is two look-ups, `2023-11-14T22:` and `13:20Z`, once its hour has been seen.
+# Caches by hour. A time then takes two lookups: `2023-11-14T22:` and `13:20Z`.
 _hour_texts: dict[int, str] = {}
 _hour_starts: dict[str, int] = {}
 
@@ -82,7 +82,7 @@ def text_to_epoch(
 
 
 def _parsed(text: str, per_second: int, lossy: bool, at: str) -> tuple[int, Fraction | None]:
-    """The whole units, and what is left of the fraction."""
+    """Return the time in whole units, and the fraction of a unit that is left."""
     match = _TIMESTAMP.fullmatch(text)
     start = _hour_starts.get(text[:14]) or _hour_start(text[:14]) if match else None
     if start is None or not match:

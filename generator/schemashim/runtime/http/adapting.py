@@ -1,4 +1,4 @@
-"""What both middlewares do alike: which status a fault gets, and how a body is relayed."""
+"""What the payload and API middlewares share: error statuses, and relaying a response body."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -25,11 +25,11 @@ class Adapting(Exchange):
 
     @abstractmethod
     def versioned(self, head: Head) -> Head:
-        """The application's head as that of the caller's version."""
+        """Return the application's response head with the headers of the caller's version."""
 
     @abstractmethod
     def refusal(self, status: int, error: ContractError, headers: Headers, **more: Any) -> Response:
-        """The error in the middleware's own format, with the version's headers beside these."""
+        """Build an error response in the middleware's format, with the version's headers added."""
 
     def refuse(self, error: ContractError) -> Response:
         return self.refusal(_STATUSES.get(type(error), 422), error, [])
@@ -37,9 +37,9 @@ class Adapting(Exchange):
     def failure(self, head: Head, error: ContractError) -> Response:
         """The answer in place of a response that cannot be adapted."""
         headers = without(self.versioned(head).headers, OF_THE_SUCCESS)
-        if head.status >= 400:  # The status is what the caller must act on.
+        if head.status >= 400:  # Keep the application's error status.
             return self.refusal(head.status, error, headers)
-        if self.request.method not in READS:  # A 4xx would say that nothing has happened.
+        if self.request.method not in READS:  # A 4xx would imply that the write did not happen.
             error.detail += "; the request was carried out, but its response cannot be given"
             return self.refusal(500, error, headers, carried_out=True)
         is_unfit = isinstance(error, Unrepresentable) and not isinstance(error, MissingParameter)
@@ -65,7 +65,7 @@ class Reply(ABC):
     def adapt_event(self, event: bodies.Event) -> bodies.Event: ...
 
     def unread(self) -> Relay:
-        """For a body that is no JSON after all."""
+        """Return the relay for a body that turns out not to be JSON."""
         return Relay(self._head)
 
     def stream_head(self) -> Head:
@@ -81,7 +81,7 @@ class Reply(ABC):
         return bodies.Whole(self._whole)
 
     def head_for(self, head: Head, length: int | None) -> Head:
-        """For a body that is written again, in UTF-8."""
+        """Return the head for a rewritten body, which is always UTF-8."""
         headers = without(head.headers, OF_THE_BYTES)
         if charset(self._content_type) != "utf-8":
             headers = [(k, in_utf_8(v) if k == "content-type" else v) for k, v in headers]
@@ -99,7 +99,7 @@ class Reply(ABC):
             return self._exchange.failure(self._head, error)
 
     def _record(self, line: bytes) -> bytes:
-        """The status has been sent, so an error takes the record's place."""
+        """Adapt one record. The status is already sent, so an error replaces the record."""
         text = line.lstrip(bodies.RECORD_SEPARATOR)
         start = line[: len(line) - len(text)]
         try:

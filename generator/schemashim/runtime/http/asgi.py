@@ -37,13 +37,13 @@ _SENDING_FILES = ("http.response.pathsend", "http.response.zerocopysend")
 
 
 class AsgiRequest:
-    """Most requests only pass through, so little is read before it is asked for."""
+    """An ASGI scope as a `Request`. It reads lazily, since most requests only pass through."""
 
     __slots__ = ("_headers", "is_conditional", "method", "path", "root", "state")
 
     def __init__(self, scope: Scope) -> None:
         lines = scope["headers"]
-        if type(lines) is not list:  # Any iterable is allowed, and we read it too.
+        if type(lines) is not list:  # ASGI allows an iterator, which can be read only once.
             lines = scope["headers"] = list(lines)
         headers: dict[bytes, bytes] = dict(lines)
         if len(headers) != len(lines) or not b"".join(headers).islower():
@@ -181,7 +181,7 @@ async def _respond(response: Response, send: Send) -> None:
 
 
 async def _read(request: AsgiRequest, receive: Receive, reader: BodyReader) -> bool:
-    """False if the caller has gone."""
+    """Feed the request body to the reader. Return False if the client disconnects."""
     reader.announce(request.header("content-length"))
     while (message := await receive())["type"] == "http.request":
         reader.feed(message.get("body", b""))
@@ -225,7 +225,7 @@ def _rewritten(request: AsgiRequest, forward: Forward) -> Scope:
         for line in [value] if isinstance(value, str) else value or ():
             lines.append((name.encode("latin-1"), line.encode("latin-1")))
     scope["headers"] = lines
-    # A file that is sent by its name would go round the relay.
+    # Hide the extensions that send a file by name, since that body would bypass the relay.
     if extensions := scope.get("extensions"):
         scope["extensions"] = {k: v for k, v in extensions.items() if k not in _SENDING_FILES}
     return scope

@@ -13,7 +13,7 @@ from .exchange import Head, Relay, Response
 RECORD_SEPARATOR = b"\x1e"
 
 Event: TypeAlias = dict[str, str]
-"""A server-sent event's `event`, `data`, `id` and `retry`, as far as it has them."""
+"""The fields of a server-sent event: `event`, `data`, `id` and `retry`, each if present."""
 
 _EVENT_FIELDS = ("id", "retry", "event", "data")
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -33,7 +33,7 @@ def as_utf_8(body: bytes, content_type: str) -> bytes:
 
 
 def split_records(body: bytes) -> list[bytes]:
-    """Of JSON Lines, or of a JSON text sequence."""
+    """Split JSON Lines, or a JSON text sequence, into records."""
     # A record of a sequence may have several lines.
     separator = RECORD_SEPARATOR if body.startswith(RECORD_SEPARATOR) else b"\n"
     lines = (line.strip(RECORD_SEPARATOR + b" \t\r\n") for line in body.split(separator))
@@ -54,7 +54,7 @@ class Whole(Relay):
         self._body = bytearray()
 
     def feed(self, chunk: bytes, *, last: bool) -> bytes:
-        if len(self._body) <= MAX_PAYLOAD_BYTES:  # Past that, it is rejected however it ends.
+        if len(self._body) <= MAX_PAYLOAD_BYTES:  # A larger body is rejected anyway.
             self._body += chunk
         if not last:
             return b""
@@ -63,7 +63,7 @@ class Whole(Relay):
 
 
 class Replaced(Relay):
-    """Another response takes the place of the application's, as soon as that has a body."""
+    """Replaces the application's response as soon as its body starts."""
 
     def __init__(self, respond: Callable[[], Response]) -> None:
         super().__init__(None)
@@ -77,7 +77,7 @@ class Replaced(Relay):
 
 
 class Sniffed(Relay):
-    """For a response whose content type does not say JSON, but whose first bytes may."""
+    """Chooses a relay by the first bytes of a body whose content type does not say JSON."""
 
     def __init__(self, json: Relay, other: Callable[[], Relay]) -> None:
         super().__init__(None)
@@ -108,7 +108,7 @@ class Records(Relay):
 
     def feed(self, chunk: bytes, *, last: bool) -> bytes:
         if len(self._pending) > MAX_PAYLOAD_BYTES:
-            return b""  # That record was rejected, and ended the stream.
+            return b""  # An oversized record has ended the stream.
         unsearched = max(0, len(self._pending) - len(self._separator) + 1)
         self._pending += chunk
         before, separator, _ = self._pending[unsearched:].rpartition(self._separator)
@@ -125,7 +125,7 @@ class Records(Relay):
 
 
 class Events(Records):
-    """Server-sent events. One that keeps its fields keeps its bytes, but for its line ends."""
+    """Relays server-sent events. An unchanged event keeps its bytes, except for line ends."""
 
     def __init__(self, head: Head, adapt: Callable[[Event], Event]) -> None:
         super().__init__(head, self._event, b"\n\n")

@@ -26,7 +26,7 @@ def with_tag_suffix(headers: Headers, suffix: str) -> Headers:
 
 def conditions(request: Request, suffix: str, *, names_version: bool) -> dict[str, str | None]:
     """The request's conditional headers, as the application is to see them."""
-    # A write depends on the resource's state, in whichever version the caller saw it.
+    # Strip the suffix: a write depends on the resource's state, whatever the version.
     seen: dict[str, str | None] = {
         name: _SUFFIX.sub("", value)
         for name in ("if-match", "if-none-match")
@@ -36,7 +36,7 @@ def conditions(request: Request, suffix: str, *, names_version: bool) -> dict[st
         tags = _TAG.findall(request.header("if-none-match"))
         own = [tag for tag in tags if tag == "*" or "".join(_SUFFIX.findall(tag)) == suffix]
         seen["if-none-match"] = _SUFFIX.sub("", ", ".join(own)) or None
-        # A date does not tell which version the caller holds, and a pin or a default can move.
+        # A date does not say which version the caller has cached, and pins and defaults can change.
         if tags or not names_version:
             seen["if-modified-since"] = None
     return seen

@@ -21,7 +21,7 @@ _NEEDS_NO_QUOTES = re.compile(r"[\w/.-]*", re.ASCII)
 
 
 HeaderChanges: TypeAlias = Mapping[str, str | list[str] | None]
-"""By name in lower case: a header's line or lines, or None to remove it."""
+"""Header changes by lower-case name: the new line or lines, or None to remove the header."""
 
 
 class Request(Protocol):
@@ -30,7 +30,7 @@ class Request(Protocol):
 
     @property
     def path(self) -> str:
-        """Percent-decoded, and without `root`."""
+        """The percent-decoded path, without `root`."""
 
     @property
     def root(self) -> str:
@@ -38,11 +38,11 @@ class Request(Protocol):
 
     @property
     def query(self) -> str:
-        """As it was sent."""
+        """The query string, not decoded."""
 
     @property
     def raw_path(self) -> str:
-        """As it was sent, with `root`. Empty if the server does not tell."""
+        """The path with `root`, not decoded. It is empty if the server does not provide it."""
 
     @property
     def is_conditional(self) -> bool:
@@ -53,10 +53,10 @@ class Request(Protocol):
         """The ASGI scope or the WSGI environment."""
 
     def header(self, name: str) -> str:
-        """Several lines are joined by commas, and none gives ""."""
+        """Return a header's lines joined by commas, or "" if it is absent."""
 
     def lines(self, name: str) -> list[str]:
-        """Those of one header. A WSGI server has joined them already."""
+        """Return the lines of one header. A WSGI server has already joined them into one."""
 
 
 def consumer_of(request: Request) -> str | None:
@@ -74,7 +74,7 @@ def quoted_path(path: str) -> str:
 
 
 def with_encoded_slashes(request: Request, path: str) -> str:
-    """`path` ends as the request's does."""
+    """Mark the slashes in `path` that were sent as `%2F`. It ends like the request's path."""
     if "%" not in request.raw_path:
         return path
     sent = unquoted_path(request.raw_path)
@@ -106,13 +106,13 @@ def error_response(
 
 
 class Pass:
-    """Run the application on the request as it is, and only add headers. Make each one once."""
+    """Pass the request on unchanged, and add headers to the response. Instances are reusable."""
 
     def __init__(self, headers: Headers, watched: Iterable[str] = ()) -> None:
         self.headers = headers
         self.encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
         self.names = {name for name, _ in self.encoded} | {name.encode() for name in watched}
-        """A response that has none of these only needs `encoded` appended."""
+        """If a response has none of these headers, the driver only has to append `encoded`."""
 
     def finish(self, request: Request, head: Head) -> Headers:
         return merged(head.headers, self.headers)
@@ -133,11 +133,11 @@ class Forward(NamedTuple):
     query: str | None = None
     headers: HeaderChanges = MappingProxyType({})
     body: bytes | IO[bytes] | None = None
-    """A file counts from its start."""
+    """The new body. A file is read from its start."""
 
 
 def as_file(body: bytes | IO[bytes]) -> tuple[IO[bytes], int]:
-    """At its start, and with its length."""
+    """Return the body as a rewound file, with its length."""
     file = BytesIO(body) if isinstance(body, bytes) else body
     length = file.seek(0, SEEK_END)
     file.seek(0)
@@ -145,11 +145,11 @@ def as_file(body: bytes | IO[bytes]) -> tuple[IO[bytes], int]:
 
 
 class Relay:
-    """Takes the application's body, and gives the caller's. This one changes nothing."""
+    """Turns the application's response body into the caller's. This base class changes nothing."""
 
     def __init__(self, head: Head | None) -> None:
         self.head = head
-        """None while it depends on more of the body. Until then `feed` gives nothing."""
+        """The head to send. It is None, and `feed` returns nothing, until enough body has come."""
 
     def feed(self, chunk: bytes, *, last: bool) -> bytes:
         return chunk
@@ -159,19 +159,19 @@ class Exchange(ABC):
     """One request that is to be rewritten, and its response."""
 
     reader: BodyReader | None = None
-    """Takes the request's body before `forward`. Without one, it is left to the application."""
+    """Receives the request body before `forward` is called. If None, the body is not read."""
 
     @abstractmethod
     def forward(self) -> Forward:
-        """What the application is to see."""
+        """Return the request that the application should get."""
 
     @abstractmethod
     def refuse(self, error: ContractError) -> Response:
-        """The answer in place of the application's, where the reader or `forward` has raised."""
+        """Return the error response for a failure in the reader or in `forward`."""
 
     @abstractmethod
     def relay(self, head: Head) -> Relay:
-        """What becomes of the response that the application has begun."""
+        """Return the relay for the response that the application has started."""
 
 
 class Deferred(NamedTuple):

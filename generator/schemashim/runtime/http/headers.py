@@ -11,18 +11,18 @@ from urllib.parse import quote
 from ..version import Version
 
 Headers: TypeAlias = list[tuple[str, str]]
-"""With names in lower case."""
+"""A list of headers, with names in lower case."""
 
 DIGESTS = {"content-md5", "digest", "content-digest", "repr-digest"}
 OF_THE_BYTES = DIGESTS | {"content-length", "transfer-encoding", "accept-ranges"}
-"""These no longer hold once a body is rewritten."""
+"""The headers that are wrong once a body is rewritten."""
 OF_THE_SUCCESS = OF_THE_BYTES | {
     "content-encoding", "content-disposition", "etag", "last-modified", "expires",
 }  # fmt: skip
-"""These no longer hold once another body takes its place."""
+"""The headers that are wrong once an error replaces the body."""
 PLAIN = {"accept-encoding": "identity"}
 WHOLE_AND_PLAIN = {**PLAIN, "range": None, "if-range": None}
-"""Changes to a request, without which the answer might be bytes that cannot be adapted."""
+"""Request header changes that ask for a whole, uncompressed body, which can be adapted."""
 
 _LISTS = {"vary", "access-control-expose-headers"}
 _CHARSET = re.compile(r';\s*charset="?([^";\s]*)"?', re.IGNORECASE)
@@ -41,7 +41,7 @@ def without(headers: Headers, names: Container[str]) -> Headers:
 
 
 def merged(headers: Headers, added: Headers) -> Headers:
-    """Each added header replaces its namesakes, or extends them where it is a list."""
+    """Add headers. Each replaces a header of the same name, or extends it if that is a list."""
     names = dict(added)
     for name in _LISTS.intersection(names, dict(headers)):
         # On one line, since other middleware often reads only the first.
@@ -64,7 +64,7 @@ def in_utf_8(content_type: str) -> str:
 
 @cache
 def version_headers(version: Version[Any], name: str) -> Headers:
-    """`name` is the header that holds the version."""
+    """Return the response headers for a version. `name` is the version header's name."""
     headers = [(name.lower(), quote(version.name, safe="+"))]
     if version.deprecated:  # RFC 9745 has only dates, and one in the past means "already".
         day = version.deprecated if isinstance(version.deprecated, date) else date(1970, 1, 1)

@@ -8,7 +8,7 @@ from ..validation import pointer_keys
 
 
 def patched_parts(operations: Any) -> Iterator[Any]:
-    """For each place, a part of a payload that has only that."""
+    """For each path in a JSON Patch, yield a partial payload that has only that path."""
     for _, operation in members(operations):
         for key in ("path", "from") if isinstance(operation, dict) else ():
             if isinstance(operation.get(key), str):

@@ -1,4 +1,4 @@
-"""Takes in the body of a request, as far as it is wanted."""
+"""Reads a request body, up to a size limit."""
 
 from ..errors import ContractError
 from ..media_types import charset
@@ -27,7 +27,7 @@ class BodyReader:
         self._chunks: list[bytes] = []
 
     def announce(self, length: str) -> None:
-        """`length` is the request's `Content-Length`."""
+        """Reject a request early if its `Content-Length` is over the limit."""
         if length.isdecimal() and float(length) > self._limit:
             raise self._past_the_limit()
 
@@ -52,7 +52,7 @@ class BodyReader:
         return b"".join(self._chunks)
 
     def close(self) -> None:
-        """The application has finished."""
+        """Release the body, once the application has finished."""
 
 
 class NoBody(BodyReader):
@@ -67,7 +67,7 @@ class NoBody(BodyReader):
 
 
 def require_plain_utf_8(content_type: str, content_encoding: str) -> None:
-    """A caller must not choose our decoder: some take quadratic time."""
+    """Reject compression and other charsets, since some decoders take quadratic time."""
     if content_encoding.lower() not in ("", "identity"):
         raise UnsupportedMediaType("expected a body that is not compressed")
     if charset(content_type) != "utf-8":

@@ -15,10 +15,13 @@ from ..version import Version
 def changed_field(
     contract: Contract, data: Any, source: str, target: str, params: Mapping[str, Any]
 ) -> str | None:
-    """The path of a field that the route changes, in a payload, a part of one or a list of them."""
+    """Return the path of a field in `data` that differs between two versions, or None.
+
+    `data` may be a payload, a part of one, or a list of payloads.
+    """
     try:
         route = contract.route(source, target)
-    except UnsupportedVersion:  # Mappings that only go down name the same fields.
+    except UnsupportedVersion:  # The reverse route changes the same fields.
         source, target = target, source
         route = contract.route(source, target)
     changed = [split(path) for adapter in route for path in adapter.changed]
@@ -29,7 +32,7 @@ def changed_field(
         if (inner := next(found, None)) is not None:
             return join(inner)
         if not is_valid(payload):
-            continue  # A part, or something else: the adapters cannot tell.
+            continue  # Adapters only take whole, valid payloads.
         try:
             result = contract.convert_exact(payload, source, target, params)
         except ContractError as error:
@@ -39,7 +42,7 @@ def changed_field(
             if (inner := next(_altered(payload, result, place), None)) is not None:
                 return join(inner)
     if any(_is_recursive(contract.versions[adapter.source]) for adapter in route):
-        # No list of paths covers a recursion, so there a key counts at any depth.
+        # A recursive schema has endless paths, so look for the changed keys at any depth.
         keys = {key for steps in changed for key in [one for one in steps if one is not EACH][-1:]}
         return next((join(at) for at, _ in _values(data) if at and at[-1] in keys), None)
     return None

@@ -5,12 +5,12 @@ from typing import Any
 
 
 def version_key(contract: str) -> str:
-    """Of the ASGI scope or the WSGI environment."""
+    """Return the key of the caller's version in the ASGI scope or the WSGI environment."""
     return f"schemashim.{contract}.version"
 
 
 def version_of(contract: str, request: Any) -> str:
-    """`request` is a framework's, or the scope or environment itself."""
+    """Return the caller's version, from a framework's request, a scope or an environment."""
     key = version_key(contract)
     for state in (getattr(request, "scope", None), getattr(request, "environ", None), request):
         if isinstance(state, Mapping) and key in state:

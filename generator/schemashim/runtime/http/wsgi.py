@@ -44,7 +44,7 @@ class WsgiRequest:
 
     @property
     def raw_path(self) -> str:
-        """WSGI leaves it out, and servers add it under these names."""
+        """The raw path. WSGI does not define it, but servers add it under these names."""
         url: str = self.state.get("RAW_URI") or self.state.get("REQUEST_URI", "")
         return url.partition("?")[0]
 
@@ -138,7 +138,7 @@ class _RelayingIterable:
     def _begin(
         self, status: str, headers: Headers, exc_info: Any = None
     ) -> Callable[[bytes], object]:
-        if self._write:  # Too late for another response, as the server will say by raising.
+        if self._write:  # The head is already sent, so the server will raise.
             return self._start_response(status, headers, exc_info)
         self._status = status
         self._relay = self._exchange.relay(Head(int(status[:3]), _lowered(headers)))
@@ -174,7 +174,7 @@ def _read(request: WsgiRequest, reader: BodyReader) -> None:
     reader.announce(stated)
     if stated.isdecimal():
         wanted = int(min(float(stated), maxsize))
-    else:  # Reading on would block, unless the server says that it ends the stream.
+    else:  # With no length, read only if the server ends the stream. Otherwise it would block.
         wanted = maxsize if request.state.get("wsgi.input_terminated") else 0
     while wanted > 0 and (chunk := request.state["wsgi.input"].read(min(wanted, 1 << 16))):
         reader.feed(chunk)
@@ -198,7 +198,7 @@ def _rewritten(
         changes["wsgi.input"], length = as_file(forward.body)
         changes |= {"CONTENT_LENGTH": str(length), "HTTP_TRANSFER_ENCODING": None}
     elif reader and not reader.is_empty:
-        # Its stated length stays, so that one which was cut short still looks so.
+        # Keep the stated length, so that the application can still detect a truncated body.
         changes["wsgi.input"] = BytesIO(reader.body)
     kept = {key: value for key, value in original.items() if key not in changes}
     return kept | {key: value for key, value in changes.items() if value is not None}

@@ -1,1 +1,1 @@
-"""Thin ties to frameworks. A package carries only those that its contracts ask for."""
+"""Integrations with frameworks. A package has only those that its contracts ask for."""

@@ -12,7 +12,7 @@ class ArgparseCommands(Commands):
         parser.add_argument("--schema-version", metavar="VERSION", help=help_text)
 
     def add_commands(self, subparsers: Any) -> None:
-        """Each sets `run`: a function from the parsed arguments to the exit status."""
+        """Add the subcommands. Each sets `run`, which takes the arguments and returns a status."""
         changelog = subparsers.add_parser("changelog", help=CHANGELOG_HELP)
         changelog.add_argument("--output", choices=["text", "json"], default="text")
         changelog.set_defaults(run=lambda arguments: self.print_changelog(arguments.output))

@@ -38,7 +38,7 @@ class Commands:
         consumer: str | None = None,
         **params: Any,
     ) -> int:
-        """`produce` is called only once the version is known to be one that can be served."""
+        """Print a response. `produce` is called only if the requested version can be served."""
         producer, consumer = self._producer, consumer or consumer_from_environment()
         try:
             version = producer.negotiate(requested, consumer, source)
@@ -68,6 +68,6 @@ class Commands:
 
 def _print(response: Any, status: int = 0) -> int:
     text = encode(response).decode()
-    # As escapes, which any encoding of the output can hold.
+    # Escape all but ASCII, so that any encoding of stdout can hold the text.
     print(re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text))
     return status

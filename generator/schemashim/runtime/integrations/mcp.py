@@ -23,7 +23,7 @@ from .mcp_schema import listed_schema, types_of
 
 
 class _Versioned(FuncMetadata):
-    """Only the result is ours, so the SDK calls the function as it would any other."""
+    """Adapts a tool's result. The SDK still calls the function in its usual way."""
 
     answer: Callable[[Any], CallToolResult]
 
@@ -87,7 +87,8 @@ class McpTools:
         version: Version[Any],
         answer: Callable[[Any], CallToolResult],
     ) -> Tool:
-        status = f"Answers in {version.title}{', which is deprecated' * bool(version.deprecated)}."
+        remark = ", which is deprecated" if version.deprecated else ""
+        status = f"Answers in {version.title}{remark}."
         description = f"{inspect.getdoc(function) or ''}\n\n{status}".strip()
         if inspect.isfunction(type(function).__call__):  # The SDK reads no hints from an object.
             function = function.__call__  # type: ignore[operator]

@@ -1,4 +1,4 @@
-"""An output schema that the official MCP clients read alike, and that passes each valid result.
+"""Builds an output schema under which the official MCP clients accept every valid result.
 
 The Python client judges by draft 2020-12 with Python's regular expressions. The TypeScript one
 judges by draft 7, with doubles for numbers and formats of its own. So only keywords on which both
@@ -48,7 +48,7 @@ def listed_schema(schema: Object) -> Object:
 
 
 def types_of(schema: Object) -> frozenset[str]:
-    """The types that a valid value may have, or more."""
+    """Return the types that a valid value may have. The set may be too large, never too small."""
 
     def of(node: Any) -> frozenset[str]:
         if not isinstance(node, dict):
@@ -77,7 +77,7 @@ def _of_scalars(node: Object) -> Object:
         wide["const"] = node["const"]
     if node.get("enum") and all(map(_is_exact, node["enum"])):
         wide["enum"] = node["enum"]
-    # Under an x- name no client checks it, and a model can still read it.
+    # Clients do not check an `x-` keyword, but a language model can still read it.
     if "pattern" in node:
         wide["pattern" if _PORTABLE.fullmatch(node["pattern"]) else "x-pattern"] = node["pattern"]
     if "format" in node:
@@ -110,7 +110,8 @@ def _of_members(node: Object) -> Object:
     for name in inherited:
         wide["properties"][name] = {}
     if "additionalProperties" in node and "__proto__" not in inherited:
-        # A pattern that took more keys, or fewer, would hold some of them to the wrong schema.
+        # Clients match patterns differently, so allow any of these schemas for every undeclared
+        # key.
         others = [*node.get("patternProperties", {}).values(), node["additionalProperties"]]
         wide["additionalProperties"] = _any_of(others)
     return wide

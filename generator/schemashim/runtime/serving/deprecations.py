@@ -40,7 +40,7 @@ def _present(version: Version[Any], data: Any) -> list[DeprecatedField]:
         for field in fields
     }
     present = {field for field in fields if places[field] & marked}
-    # A recursion goes deeper than any path, so the one that is most like it stands for it.
+    # No path reaches into a recursion, so report the deprecated field with the closest path.
     for location in marked.difference([()], *places.values()):
         present.add(max(fields, key=partial(_likeness, location)))
     return [field for field in fields if field in present]

@@ -21,12 +21,12 @@ class UnusablePins(ContractError):
 
 
 def consumer_from_environment() -> str | None:
-    """A program that is started by its consumer learns that consumer's name this way."""
+    """Return the consumer's name, which it passes to a program that it starts."""
     return os.environ.get(CONSUMER_VARIABLE) or None
 
 
 def pinned_version(source: PinSource, contract: str, consumer: str) -> str | None:
-    """A file is read for each response, so that editing it needs no restart."""
+    """Return a consumer's pin. A file is read on each call, so editing it needs no restart."""
     if isinstance(source, Mapping):
         if not _is_table(source):
             raise UnusablePins('expected pins such as {"consumer": "1.0.0"}')

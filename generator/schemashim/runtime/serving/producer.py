@@ -1,4 +1,4 @@
-"""Chooses the version to serve, adapts to it, and says what is about to change."""
+"""Chooses the version to serve, adapts the payload to it, and adds deprecation warnings."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -32,7 +32,7 @@ class Envelope(TypedDict):
 
 class Producer:
     def __init__(self, contract: Contract, *, envelope: bool, by_date: bool = False) -> None:
-        """With `by_date`, where versions are dates, any date gets the newest release up to it."""
+        """With `by_date`, if the versions are dates, any date gets the newest version up to it."""
         self._by_date = by_date and all(map(_is_date, contract.versions))
         self.contract = contract
         self.envelope = envelope
@@ -69,7 +69,7 @@ class Producer:
         self.record(source, served, consumer, error.code, facts_kept=False)
 
     def resolve(self, requested: str | None, consumer: str | None = None) -> Version[Any]:
-        """As `negotiate`, where no response is at stake and so no usage is recorded."""
+        """Like `negotiate`, but without checking the route or recording usage."""
         if requested is None and consumer is not None:
             requested = self._pin(consumer)
         return self.contract.version(
@@ -116,7 +116,7 @@ class Producer:
             else:
                 produced, original = contract.read(payload, source)
             convert = contract.convert_exact if exact else contract.convert
-            # A record of usage compares the result with the original.
+            # Recording usage needs the original, so it must not be edited then.
             in_place = isinstance(payload, TEXT) and not self._on_usage
             data = convert(original, source, version.name, params or {}, in_place)
         except ContractError as error:

@@ -13,7 +13,7 @@ class Usage:
     contract: str
     produced: str | None
     served: str | None
-    """The version that was served or, after an error, was to be. None if it is unknown."""
+    """The version that was served, or that failed to be served. None if it is unknown."""
     consumer: str | None
     outcome: str
     """`ok`, or an error's code."""
