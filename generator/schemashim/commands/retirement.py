@@ -19,6 +19,7 @@ from schemashim.schema.places import fields
 from schemashim.schema.proofs import essence
 from schemashim.source.files import WorkingTree
 from schemashim.source.findings import Findings, WrongCall, suggest
+from schemashim.source.names import counted
 from schemashim.testing.cases import Case, Output
 from schemashim.testing.matrix import Matrix
 
@@ -33,7 +34,7 @@ class Standing:
 
 
 def standings(contract: Contract, matrix: Matrix, version: str) -> Iterator[Standing]:
-    """Where each listed consumer stands if the version is no longer produced."""
+    """Tell for each listed consumer whether it still works once the version is retired."""
     cells = cells_of(matrix)
     for consumer in contract.consumers:
         elsewhere = []
@@ -42,7 +43,7 @@ def standings(contract: Contract, matrix: Matrix, version: str) -> Iterator[Stan
             origin = _origin(case, case.output(cell.output)).version
             if origin != version and origin in matrix.contract.supported:
                 elsewhere.append((cell, origin, case.output(cell.output)))
-        # To read another version than its own, it must be right on all that version's outputs.
+        # A consumer can move to another version only if it misreads none of that version's outputs.
         misread = [
             (cell, output.version)
             for cell, _, output in elsewhere
@@ -67,7 +68,7 @@ def standings(contract: Contract, matrix: Matrix, version: str) -> Iterator[Stan
             )
             yield Standing(consumer.name, True, reason)
         else:
-            # Each way of being served stands on its own cases.
+            # Collect the tested facts for each pair of produced and served version.
             held: dict[tuple[str, str], set[str]] = defaultdict(set)
             for cell, origin, output in correct:
                 facts = matrix.cases[cell.case].facts_for(consumer.reads.name, output)
@@ -94,7 +95,10 @@ def standings(contract: Contract, matrix: Matrix, version: str) -> Iterator[Stan
 
 
 def _untested(consumer: Consumer, origin: Version, output: Output, held: set[str]) -> str | None:
-    """What it needs that is otherwise in the origin. A fact that no case holds is right by luck."""
+    """Return why the cases do not prove a consumer safe with `origin`, or None if they do.
+
+    A needed fact whose field differs in `origin` must appear in a case.
+    """
     reads = consumer.reads
     if consumer.needs:
         paths = {
@@ -148,7 +152,7 @@ def uses(
             if name in listed
             else f"{name} (not listed)"
         )
-        times = f"{count} time{'s' * (count > 1)}"
+        times = counted(count, "time")
         yield Standing(who, True, f"{verb} version {version} {times}, last on {latest[name, verb]}")
 
 

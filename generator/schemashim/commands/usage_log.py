@@ -22,7 +22,7 @@ class Record(BaseModel):
 
 
 def records(path: Path, since: date | None) -> Iterator[Record]:
-    """A line that cannot be read is an error, since it may be the one that shows a use."""
+    """Read a log. A bad line is an error, since skipping it could hide a use of the version."""
     with opened(path) as source:
         for number, line in enumerate(source.stream, 1):
             if not line.strip():

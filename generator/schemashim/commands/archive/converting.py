@@ -34,9 +34,9 @@ class Job:
     compresses: tuple[bool, bool]
     """Whether the output, and the rejects, are gzipped."""
     splits_arrays: bool
-    """No payload is an array, so an array holds payloads."""
+    """Whether a top-level array is a list of payloads. True if no payload can be an array."""
     type_name: str | None = None
-    """The type of an API, as `source` names it."""
+    """For an API, the payloads' type, by its name in the `source` version."""
 
 
 class _Record(NamedTuple):
@@ -44,7 +44,7 @@ class _Record(NamedTuple):
     element: int | None
     text: bytes
     data: Any
-    """Or the error, if the text is not JSON."""
+    """The decoded record, or the error if the text is not JSON."""
 
 
 @dataclass
@@ -54,11 +54,11 @@ class Converted:
     written: int = 0
     rejected: int = 0
     fault: str | None = None
-    """Why the run must stop."""
+    """The error that stops the run, if there is one."""
 
 
 def convert_batch(job: Job, batch: Batch) -> Converted:
-    with redirect_stdout(sys.stderr):  # What a hook prints is no record.
+    with redirect_stdout(sys.stderr):  # Keep a hook's prints out of the output.
         return _converted(job, batch)
 
 
@@ -117,7 +117,7 @@ def _records(job: Job, batch: Batch) -> Iterator[_Record]:
 
 
 def _with_long_numbers_respelt(record: bytes) -> bytes:
-    """jiter reads 4,300 digits before the point, and any number of them after it."""
+    """Rewrite very long numbers as `0.123e4`. jiter reads only 4,300 digits before the point."""
 
     def respelt(match: re.Match[bytes]) -> bytes:
         whole, fraction, exponent = match.groups(b"")

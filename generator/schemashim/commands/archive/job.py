@@ -29,7 +29,7 @@ def prepare_job(
     type_name: str | None = None,
 ) -> Job:
     folder = named_folder(settings.specs, name)
-    # In a process of its own, since the generator's libraries would stay in this one's memory.
+    # Check in another process, so that the generator's libraries do not stay in this one's memory.
     with process_pool(1) as pool:
         if pool.submit(is_stale, settings, folder).result():
             raise SchemashimError(f"{settings.out} is stale. Run `schemashim generate` first.")
@@ -79,7 +79,7 @@ def _of_type(api: "Contract", name: str | None, source: str, to: str) -> "Contra
 
 
 def _may_be_array(node: Any, document: Object) -> bool:
-    """A schema that has no `type` and speaks only of properties is meant for objects."""
+    """Whether a payload may be an array. A schema with only `properties` counts as an object."""
     if not isinstance(node, dict):
         return bool(node)
     if "array" not in node.get("type", "array"):

@@ -25,7 +25,7 @@ _GZIP_MAGIC = b"\x1f\x8b"
 class Source:
     name: str
     stream: io.BufferedReader
-    """Without compression or byte order mark."""
+    """The content, decompressed and without a byte order mark."""
     raw: io.BufferedReader
 
 
@@ -35,7 +35,7 @@ class Batch:
     first_line: int
     text: bytes
     is_document: bool = False
-    """One record over many lines."""
+    """Whether the text is one record that spans many lines."""
 
 
 @contextmanager
@@ -89,11 +89,11 @@ def _within_limit(record: bytes, source: Source, line: int) -> bytes:
 
 
 def _is_document(start: bytes) -> bool:
-    """Whether the first line opens a value that the others go on with."""
+    """Whether the text starts one multi-line JSON value, rather than JSON Lines."""
     lines = [*filter(bytes.strip, io.BytesIO(start))]
     if len(lines) < 2 or _parsed(lines[0]) != "open":
         return False
-    # A line of its own that is a whole object is a record, unless it fits what came before.
+    # If the text is broken JSON and has a line that is a whole object, it is JSON Lines.
     records = (line for line in lines if line.startswith(b"{") and _parsed(line) == "whole")
     return _parsed(start) != "broken" or not any(records)
 

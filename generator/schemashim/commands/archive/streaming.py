@@ -27,7 +27,7 @@ class Totals:
 def adapt_files(
     job: Job, inputs: list[Path], into: Path | None, rejects: Path | None, workers: int
 ) -> Totals:
-    """The output and the rejects appear only when every record is in one of them."""
+    """Convert files. The output and the rejects are put in place only if the whole run succeeds."""
     targets = [path for path in (into, rejects) if path]
     _require_distinct(inputs, targets)
     totals = Totals()
@@ -99,7 +99,7 @@ def _progress(inputs: list[Path]) -> Iterator[Callable[[int], None]]:
     total = (
         sum(path.stat().st_size for path in inputs) if all(p.is_file() for p in inputs) else None
     )
-    # No thread of its own, which a forked worker could find holding a lock.
+    # No refresh thread: a worker could be forked while that thread holds a lock.
     with Progress(
         *Progress.get_default_columns(),
         DownloadColumn(),

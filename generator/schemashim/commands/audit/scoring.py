@@ -15,7 +15,7 @@ Status = Literal["met", "missing", "not observed"]
 
 _NO_SUCH_VERSION = "987.654.321"
 _MAX_OTHERS_TRIED = 8
-"""The versions that a changelog names without saying that they are served."""
+"""How many versions to try among those that a changelog names without a status."""
 _ENVELOPE = (".meta", ".warnings")
 _TIERS = ("stable", "experimental", "private")
 
@@ -137,7 +137,7 @@ def _documents(tool: Tool, response: Any, changelog: Any, *, tried: bool) -> Ite
         yield Criterion(
             3, tiers, "not observed", "no `stability` in meta, the changelog or `schema`"
         )
-    # A tool that ignores its arguments answers as before, and any envelope names a version.
+    # A tool that ignores its arguments repeats its response, whose envelope has a version too.
     is_echo = {key for key, _ in _texts(changelog)} == {key for key, _ in _texts(response)}
     texts = (text for key, text in _texts(changelog) if not key.startswith(_ENVELOPE))
     names_versions = any(map(is_semver, texts))

@@ -36,7 +36,7 @@ class Tool:
             return Failed("did not print JSON")
 
     def in_version(self, version: str) -> Any:
-        """The option may belong after the arguments, or before a subcommand."""
+        """Ask for a version, with the option at the end or else right after the program's name."""
         places = dict.fromkeys([len(self.command), len(self.program)])
         answers = (
             self.answer([*self.command[:at], "--schema-version", version, *self.command[at:]])
@@ -45,7 +45,7 @@ class Tool:
         return next((one for one in answers if not isinstance(one, Failed)), Failed("failed"))
 
     def subcommand(self, *arguments: str) -> Any:
-        """None unless the program answers it with a success."""
+        """Return a subcommand's JSON, or None if it fails."""
         answer = self.answer([*self.program, *arguments])
         return None if isinstance(answer, Failed) or lookup(answer, "ok") is False else answer
 

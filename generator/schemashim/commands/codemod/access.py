@@ -22,7 +22,7 @@ def text_of(node: cst.CSTNode | None) -> str | None:
 
 
 def index_of(node: cst.Subscript) -> cst.BaseExpression | None:
-    """None for a slice."""
+    """Return the index of a subscript, or None for a slice."""
     first = node.slice[0].slice
     return first.value if len(node.slice) == 1 and isinstance(first, cst.Index) else None
 
@@ -49,7 +49,7 @@ def access_of(node: cst.CSTNode) -> Access | None:
 
 
 def respelt(label: cst.Name | cst.SimpleString, text: str) -> cst.BaseExpression:
-    """Another name, or another text in the same quotes."""
+    """Replace a name, or the text of a string while keeping its quotes."""
     if isinstance(label, cst.SimpleString):
         is_plain = text.isprintable() and not set(text) & set("\\'\"")
         text = f"{label.prefix}{label.quote}{text}{label.quote}" if is_plain else repr(text)

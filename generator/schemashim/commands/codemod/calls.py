@@ -20,7 +20,7 @@ from schemashim.commands.codemod.values import (
     is_string,
 )
 
-# What these are given says where a payload is, and does not hold it.
+# The arguments of these functions say where a payload is, and are not the payload.
 _FETCHING = {"open", "urlopen", "get", "post", "request", "execute"}
 _OWN_CONTENT = {*dir(str), *dir(bytes), *dir(dict), *dir(list), "read", "json", "get_json"}
 _SAME_TEXT = {"strip", "rstrip", "lstrip", "decode", "encode"}
@@ -87,12 +87,15 @@ class CallSite:
         is_bound = flow.sources.is_method(function) and not (
             is_in_body and isinstance(self.node.func, cst.Name)
         )
-        ordered = [*parameters.posonly_params, *parameters.params][is_bound:]
+        ordered = [*parameters.posonly_params, *parameters.params]
+        if is_bound:
+            ordered = ordered[1:]
         named = {one.name.value: one for one in (*ordered, *parameters.kwonly_params)}
         for name, cell in self._by_name([*named][: len(ordered)]):
-            flow.cell(named[name], name).include(cell) if name in named else flow.lose(
-                cell, self.node
-            )
+            if name in named:
+                flow.cell(named[name], name).include(cell)
+            else:
+                flow.lose(cell, self.node)
         self.result.include(flow.cell(function, "(result)"))
 
     def _by_name(self, names: list[str]) -> list[tuple[str, FlowCell]]:

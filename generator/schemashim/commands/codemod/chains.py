@@ -1,4 +1,4 @@
-"""Runs of field accesses, such as `feed.data.stations`, and their rewriting."""
+"""Finds and rewrites chains of field accesses, such as `feed.data.stations`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,13 +17,13 @@ from schemashim.commands.codemod.values import Container, Data
 
 class Chain(NamedTuple):
     accesses: list[Access]
-    """Innermost first."""
+    """The accesses, from left to right."""
     ends: dict[Data, Data]
-    """The field that is reached from each payload value that the run can start from."""
+    """For each payload value that the chain can start from, the field that it reaches."""
 
 
 def chains(flow: Flow) -> Iterator[Chain]:
-    """The longest runs."""
+    """Yield the longest chains of field accesses."""
     reads = {
         access.node: access
         for access in filter(None, map(access_of, flow.sources.parents))
@@ -40,7 +40,7 @@ def chains(flow: Flow) -> Iterator[Chain]:
 
 
 def _new_names(flow: Flow, route: Route, chain: Chain) -> tuple[str, ...]:
-    """All that the run can start from, and all its defaults, must agree on them."""
+    """Return a chain's names in the new version. Every possible start must give the same ones."""
     old, found = tuple(access.name for access in chain.accesses), set[tuple[str, ...]]()
     defaults = [
         one.value for access in chain.accesses[:-1] for one in getattr(access.node, "args", ())[1:]
@@ -59,7 +59,7 @@ def _new_names(flow: Flow, route: Route, chain: Chain) -> tuple[str, ...]:
             raise Undecidable("this is read from several kinds of payload value; read them apart")
         else:
             others.append(start)
-    # An empty dict gives the same for any key, but lacks a new parent.
+    # An empty dict works as a default under any key, unless the chain's length changes.
     is_as_deep = all(len(names) == len(old) for names in found)
     for other in others:
         if other is not None and not (
@@ -72,7 +72,7 @@ def _new_names(flow: Flow, route: Route, chain: Chain) -> tuple[str, ...]:
 
 
 def rewriting(flow: Flow, route: Route, chain: Chain) -> Iterator[tuple[cst.CSTNode, Edit]]:
-    """Raises `Undecidable`."""
+    """Yield the edits for one chain, or raise `Undecidable`."""
     for end in chain.ends.values():
         route.require_version_free(end)
     names, (*parents, last) = _new_names(flow, route, chain), chain.accesses
@@ -110,7 +110,7 @@ def rewriting(flow: Flow, route: Route, chain: Chain) -> Iterator[tuple[cst.CSTN
 def _with_parents(
     last: Access, dropped: int, names: tuple[str, ...], node: cst.CSTNode
 ) -> cst.CSTNode:
-    """The last access of a run, with other accesses before it."""
+    """Replace the `dropped` accesses before the last one with accesses to `names`."""
     owner: Any = node
     for _ in range(dropped + 1):
         owner = owner.value

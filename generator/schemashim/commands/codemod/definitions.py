@@ -1,4 +1,4 @@
-"""What `def`, `lambda` and `class` make, and what annotations say of it."""
+"""Analyses `def`, `lambda` and `class`, and their type annotations."""
 
 from collections.abc import Callable
 from functools import partial
@@ -78,7 +78,7 @@ class DefinitionAnalysis:
         return self._decorated(node)
 
     def _decorated(self, node: Function | cst.ClassDef) -> Value:
-        """A decorator sees what goes in and out, and may put anything in its place."""
+        """Return the defined value. An unknown decorator makes it escape, and may replace it."""
         self.made.append(node)
         wrappers = [
             one.decorator
@@ -91,8 +91,11 @@ class DefinitionAnalysis:
         return Unknown(node) if wrappers else node
 
     def annotate(self, owner: cst.CSTNode, hint: cst.CSTNode, cell: FlowCell) -> None:
-        """The cell gets the payloads and instances that a hint names, and the rest as well once
-        unseen code can call the owner. What it gets otherwise is still followed."""
+        """Add the values that a type hint describes to a cell.
+
+        Payloads and instances are added at once. Other values are added only if code outside the
+        analysis can call the owner.
+        """
         flow, typed = self._flow, self._flow.new()
         described = flow.cell(cell, "(described)").include(self._described(owner, typed, hint))
         flow.parsed.append((hint, described, cell))
@@ -121,7 +124,7 @@ class DefinitionAnalysis:
                 if is_list
                 else flow.container(hint, parts[1], parts[0])
             )
-            flow.cell(owner, "(held)").include(made.added)  # An unseen caller gets what is put in.
+            flow.cell(owner, "(held)").include(made.added)  # An unseen caller sees what is added.
             result.add(made)
         elif name.lower() == "tuple":
             result.add(tuple(parts))

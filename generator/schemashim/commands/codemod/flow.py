@@ -1,4 +1,4 @@
-"""Where values go. Whatever meets code that no rule describes is recorded as an escape."""
+"""Data flow analysis. A value that reaches code which it cannot follow is recorded as an escape."""
 
 from collections import defaultdict, deque
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class Flow:
         self.expressions: dict[cst.CSTNode, FlowCell] = {}
         self.escapes: dict[Escape, None] = {}
         self.parsed: list[tuple[cst.CSTNode, FlowCell, FlowCell]] = []
-        """Each parser's call and each annotation, with what it stands for and what it is given."""
+        """For each parser call and annotation: its node, the type it names, and its input."""
         self.called: set[cst.CSTNode] = set()
         self._fallbacks: list[tuple[FlowCell, cst.CSTNode, Value]] = []
         self._queue: deque[tuple[values.Watcher, Value]] = deque()
@@ -45,13 +45,13 @@ class Flow:
         return cell
 
     def cell(self, *key: object) -> FlowCell:
-        """The one cell for a variable, by its binding and name, or for a role of a node."""
+        """Return the cell of a variable (binding, name) or of a node's role (node, "(result)")."""
         return self._cells[key]
 
     def container(
         self, site: object, elements: FlowCell, keys: FlowCell | None = None
     ) -> Container:
-        """One for each place in the code, so that loops come to an end."""
+        """Return the container made at a place in the code. One per place keeps loops finite."""
         added, keys = self.cell(site, "(added)"), keys and self.cell(site, "(keys)").include(keys)
         return Container(self.cell(site, "(elements)").include(elements, added), keys, added)
 
@@ -74,7 +74,7 @@ class Flow:
         result.add(Unknown(site))
 
     def escape(self, value: Value, site: cst.CSTNode, use: str = "whole") -> None:
-        """Unseen code gets the value, and with it all that can be reached from there."""
+        """Record that code outside the analysis gets a value, and all that it refers to."""
         is_new = Escape(value, site, use) not in self.escapes
         self.escapes[Escape(value, site, use)] = None
         if not is_new or use in ("truth", "type") or value in self._opened:
@@ -99,7 +99,7 @@ class Flow:
             self.lose(cell, site, use)
 
     def unknown_if_empty(self, cell: FlowCell, site: cst.CSTNode, owner: Value = None) -> None:
-        """If nothing turns out to fill the cell, unseen code does, which can see its owner."""
+        """If the cell is still empty at the end, make it unknown and let its owner escape."""
         self._fallbacks.append((cell, site, owner))
 
     def solve(self, definitions: list[Value]) -> None:

@@ -57,7 +57,7 @@ def iterate(flow: Flow, iterable: FlowCell, site: cst.CSTNode) -> FlowCell:
 
 
 def look_up(flow: Flow, container: Container, key: FlowCell, site: cst.CSTNode) -> None:
-    """The user's own dict may be asked for any string that is written out."""
+    """Record a lookup. A key that is not a literal escapes, and so do the container's keys."""
 
     def compare(value: Value) -> None:
         if value != LITERAL and not is_string(value):
@@ -130,16 +130,19 @@ def _read_member(
     defined, stored = flow.members(definition, name), flow.cell(owner, name)
     flow.new().include(*defined).watch(bind)
     result.include(stored)
-    flow.called.update([definition] if owner is definition else [])
+    if owner is definition:
+        flow.called.add(definition)
     if not defined:
         flow.unknown_if_empty(stored, node, owner)
 
 
 def imported(flow: Flow, dotted: str) -> FlowCell:
-    """A name from one of the user's own modules is whatever it is there."""
+    """Return the values of an imported name, following it into the user's own modules."""
     module, _, name = dotted.rpartition(".")
     found = [one for home in flow.sources.modules(module) for one in flow.members(home, name)]
-    return flow.new(*[dotted] if not found or flow.sources.modules(dotted) else []).include(*found)
+    is_name_itself = not found or flow.sources.modules(dotted)
+    cell = flow.new(dotted) if is_name_itself else flow.new()
+    return cell.include(*found)
 
 
 def store_attribute(

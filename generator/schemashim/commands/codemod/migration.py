@@ -37,13 +37,13 @@ def migrate(flow: Flow, route: Route) -> Migration:
     for node, cell in flow.expressions.items():
         for data in (one for one in cell.values if isinstance(one, Data) and route.concerns(one)):
             holding.add(sources.file_of[node].path)
-            # Elements are reached by no named access, so that no chain answers for them.
+            # Check list elements here, since they have no field name and so are in no chain.
             outcome, label = route.outcome(data), FieldPath(data.steps)
             if data.steps[-1:] == (EACH,) and (
                 outcome.question or outcome.data.steps[-1:] != (EACH,)
             ):
                 asked.append((node, outcome.question or f"{label} moves inside each element"))
-    # Any other file gets a payload only by an escape, which is a question already.
+    # Other files can get a payload only through an escape, which is already reported.
     sharing = reachable(holding, sources.importers)
     asked += (
         one for one in unexplained_mentions(flow, route) if sources.file_of[one[0]].path in sharing

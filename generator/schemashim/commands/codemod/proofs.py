@@ -1,5 +1,8 @@
-"""What must be shown before a file is written: that no mention of a changing name is meant for
-a payload, and that what is handed to a parser has no other use."""
+"""The checks that must pass before a file is rewritten.
+
+No other mention of a changing name may refer to a payload, and a parser's input may have no other
+use.
+"""
 
 import re
 from collections import defaultdict
@@ -19,7 +22,7 @@ _REFLECTION = re.compile(
     r"builtins\.(locals|globals|vars|eval|exec|__import__)|sys\.(modules|_getframe)"
     r"|importlib\.import_module|inspect\.(currentframe|stack)"
 )
-# What a response or a request tells without showing its content.
+# The attributes of a response or a request that do not expose its body.
 _METADATA = {
     ".status_code", ".status", ".ok", ".raise_for_status", ".url", ".method", ".args", ".close"
 }  # fmt: skip
@@ -47,7 +50,7 @@ def unexplained_mentions(flow: Flow, route: Route) -> Iterator[Question]:
 
 
 def _is_known(flow: Flow, node: cst.CSTNode) -> bool:
-    """By all that it can be, or else by its annotation."""
+    """Whether the analysis, or else an annotation, tells every value that a node can have."""
     bindings = flow.sources.bindings(node) if isinstance(node, cst.Name) else []
     hints = [flow.cell(flow.cell(one, last_name(node)), "(described)").values for one in bindings]
     return any(
@@ -57,7 +60,7 @@ def _is_known(flow: Flow, node: cst.CSTNode) -> bool:
 
 
 def other_uses_of_input(flow: Flow, route: Route) -> Iterator[Question]:
-    """Goes back from each parser to where its payload comes in, noting how each value leads on."""
+    """Trace each parser's input back to its source, and report other uses of the raw payload."""
     escapes, steps = [*map(_by_root, flow.escapes)], list[Escape]()
     for site, taken_for, cell in flow.parsed:
         given = [_by_root(Escape(one, site, "whole")) for one in cell.values if one is not None]
@@ -104,7 +107,7 @@ def _is_made_here(route: Route, value: Value) -> bool:
 
 
 def _stays_clear(use: str, leads: set[str]) -> bool:
-    """Whether a use of something that has a payload inside does not see the payload."""
+    """Whether a use of an object, such as a response, leaves the payload in it unread."""
     if use == "len" or use.startswith("["):
         return use not in leads and all(
             one[0] == "[" or (use, one) == ("len", "each") for one in leads

@@ -18,7 +18,7 @@ Edit = Callable[[Any], cst.CSTNode]
 
 _NOT_THE_USERS = {"__pycache__", "node_modules", "site-packages"}
 _IMPORT = re.compile(rb"^.*import(?:\([^)]*\)|\\\r?\n|.)*", re.MULTILINE)
-# Over half of a file's nodes, which no question is ever about.
+# Layout nodes are skipped. They are over half of a syntax tree, and never matter.
 _LAYOUT = re.compile(r".*Whitespace|EmptyLine|Comma|Dot|Colon|AssignEqual|(Left|Right)[PSC].*")
 _is_layout = cache(lambda kind: bool(_LAYOUT.fullmatch(kind.__name__)))
 _SCOPES = (cst.FunctionDef, cst.Lambda, cst.ClassDef, cst.GeneratorExp)
@@ -64,14 +64,17 @@ class Sources:
             self._parse(path, contents[path])
 
     def _link(self, contents: dict[Path, bytes]) -> None:
-        """By last names, since it is not known where imports start."""
+        """Link files by the last part of their module names, since the import roots are unknown."""
         named = defaultdict(list)
         for path in (path for path, content in contents.items() if content.strip()):
             named[_dotted(path)[-1]].append(path)
         for path, content in contents.items():
             for line in map(os.fsdecode, _IMPORT.findall(content)):
                 words, dots = re.findall(r"\w+", line), re.match(r"\s*from (\.+)[^;]*$", line)
-                top = [*path.absolute().parents][: len(dots[1]) if dots else None][-1]
+                folders = [*path.absolute().parents]
+                if dots:  # A relative import starts one folder higher for each dot.
+                    folders = folders[: len(dots[1])]
+                top = folders[-1]
                 for other in (other for word in words for other in named.get(word, ())):
                     if other.absolute().is_relative_to(top):
                         self.importers[other].add(path)
@@ -209,7 +212,7 @@ class Sources:
         return self._modules.get(dotted, [])
 
     def anchored(self, statement: cst.Import | cst.ImportFrom, dotted: str) -> str:
-        """The name from the root of the file system, where it is relative or a neighbour's."""
+        """Make a relative or sibling import's name absolute, from the root of the file system."""
         folder = self.file_of[statement].path.absolute().parent
         dots = len(getattr(statement, "relative", ()))
         if not dots and not (folder / f"{dotted.partition('.')[0]}.py").exists():
@@ -226,7 +229,7 @@ def _binds_last(node: cst.CSTNode | None) -> bool:
 
 
 def _dotted(path: Path) -> list[str]:
-    """From the root of the file system, since it is not known where imports start."""
+    """Return a file's module name from the file system's root, since import roots are unknown."""
     return [one for one in path.absolute().with_suffix("").parts[1:] if one != "__init__"]
 
 

@@ -21,7 +21,7 @@ Kind = Literal["parser", "type", "module", "adapter", "adapt", "reader", "stub",
 class Symbol:
     kind: Kind
     data: Data
-    """What it gives, or stands for."""
+    """The payload type that the symbol returns or names."""
     also: str | None = None
     """An adapter's source version, or a stub's consumer."""
 
@@ -43,7 +43,7 @@ class Symbols:
         return not symbol or symbol.kind == "module" or self.find(f"{owner}.{name}") is not None
 
     def can_make(self, dotted: str, version: Version) -> bool:
-        """Whether whoever has what the name stands for can make a payload of the version."""
+        """Whether code that holds this name can make a payload of the version with it."""
         if symbol := self.find(dotted):
             return symbol.data.version is not None and self.version(symbol.data) is version
         rest = (self.contract_of(dotted) or (None, [dotted.rpartition(".")[2]]))[1]
@@ -111,7 +111,7 @@ class Symbols:
         return own.get(rest[-1])
 
     def spelling(self, symbol: Symbol, data: Data) -> str | None:
-        """The name of the like symbol for other data."""
+        """Return the name of the corresponding symbol for data of another version."""
         contract, version = self.contracts[data.contract], self.version(data)
         if symbol.kind == "module":
             return version.identifier
@@ -131,7 +131,7 @@ class Symbols:
             if len(names) == 1
             else None
         )
-        return name and name + "Dict" * (data.form == "dict")
+        return f"{name}Dict" if name and data.form == "dict" else name
 
     def classes(self, data: Data) -> dict[str, Steps]:
         """The first path of each model class of the data's version."""

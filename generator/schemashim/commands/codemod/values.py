@@ -1,4 +1,4 @@
-"""What an expression can be, and the cells in which that is collected."""
+"""The abstract values of the analysis, and the cells that collect them."""
 
 from __future__ import annotations
 
@@ -46,11 +46,11 @@ class Unknown:
 
     origin: cst.CSTNode
     is_foreign: bool = False
-    """It is surely no model: a literal, or a library's object."""
+    """Whether it is certainly not a model, but a literal or a library's object."""
 
 
 LITERAL = Unknown(cst.Ellipsis(), is_foreign=True)
-"""Stands for all literals except the strings that have a changing word."""
+"""Stands for every literal, except strings that contain a name that changes."""
 
 Function: TypeAlias = cst.FunctionDef | cst.Lambda
 Code: TypeAlias = Function | cst.ClassDef | Instance | str

@@ -1,4 +1,4 @@
-"""The rule for each kind of syntax. Where there is none, all that goes in escapes."""
+"""Walks the syntax tree. Every value that enters syntax without a rule here escapes."""
 
 import re
 from functools import partial
@@ -178,7 +178,7 @@ class _Walk:
             case cst.NamedExpr(target, inner):
                 return self._assign(target, self.value(inner))
             case cst.BooleanOperation(test, cst.And(), other):
-                self._test(test)  # What is false is empty, and so the same in every version.
+                self._test(test)  # A false value is empty, and so the same in every version.
                 return self._any(other)
             case cst.IfExp(test, one, other) | cst.BooleanOperation(test as one, _, other):
                 self._test(test)

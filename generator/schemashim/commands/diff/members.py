@@ -26,7 +26,9 @@ def _governing(schema: Schema, at: str, key: str) -> list[str]:
         for pattern in node.get("patternProperties", ())
         if compile_schema({"pattern": pattern}).is_valid(key)
     ]
-    return found or [f"{at}/additionalProperties"] * ("additionalProperties" in node)
+    if not found and "additionalProperties" in node:
+        return [f"{at}/additionalProperties"]
+    return found
 
 
 def read_at(read: Variant, key: str) -> Shape:

@@ -62,7 +62,9 @@ def api_verdicts(subject: Subject, old: Api, new: Api) -> list[Verdict]:
     if len(touched) < count or not found:
         added = len(by_route.keys() - set(map(_route, old.operations.values())))
         reason = f"Operations that work as they did: {count - len(touched)} of {count}."
-        found.append(subject.safe(reason + f" New ones: {added}." * bool(added)))
+        if added:
+            reason += f" New ones: {added}."
+        found.append(subject.safe(reason))
     return found
 
 

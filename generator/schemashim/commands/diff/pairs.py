@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from schemashim.runtime.message_names import is_message
 from schemashim.runtime.paths import EACH, Steps, join
 from schemashim.runtime.values import Object
 from schemashim.schema.shape import Shape, Variant
@@ -38,7 +39,7 @@ class Place:
 
     def __str__(self) -> str:
         # A component's name is followed by a dot, and a message's by a space.
-        dot = " " if " " in self.start else "."
+        dot = " " if is_message(self.start) else "."
         return dot.join(filter(None, (self.start, join(self.steps))))
 
 

@@ -26,7 +26,8 @@ def in_words(difference: Difference, is_request: bool) -> str:
     if kind == "value" and not pair.read.variants:
         kind = "undeclared"
     if kind in _FOR_KEYS:
-        return _FOR_KEYS[kind][is_request]
+        for_response, for_request = _FOR_KEYS[kind]
+        return for_request if is_request else for_response
     if kind == "default":
         return f"changes its default {difference.detail}"
     if kind == "condition":

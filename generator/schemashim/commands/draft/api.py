@@ -8,6 +8,7 @@ from schemashim.commands.draft.trial import Outcome
 from schemashim.compiler.checks.guesses import scalar
 from schemashim.compiler.checks.suggestions import Suggestion
 from schemashim.contract.api_paths import paired_types
+from schemashim.runtime.message_names import is_message
 
 _BEFORE_PARAMETER = re.compile(r'"[A-Z]+ /\S*(?= (query|header)\.)')
 
@@ -42,13 +43,15 @@ def _renamed_components(outcome: Outcome) -> list[Suggestion]:
     known = paired_types(mapping.old.schema, mapping.new.schema, mapping.type_rules)
     ruled = {name for rule in mapping.type_rules for name in (rule.old, rule.new)}
     taken = {*known, *known.values(), *ruled}
-    pairs = {
-        (str(one.source.definition), str(one.target.definition))[:: 1 if plan.up else -1]
-        for plan in outcome.compiled.plans
-        for one in (inner.where for inner in plan.objects if inner.target)
-        if not (one.source.steps or one.target.steps)
-    }
-    free = sorted(pair for pair in pairs if taken.isdisjoint(pair) and " " not in "".join(pair))
+    pairs = set()
+    for plan in outcome.compiled.plans:
+        for one in (inner.where for inner in plan.objects if inner.target):
+            if not (one.source.steps or one.target.steps):
+                old, new = (one.source, one.target) if plan.up else (one.target, one.source)
+                pairs.add((str(old.definition), str(new.definition)))
+    free = sorted(
+        pair for pair in pairs if taken.isdisjoint(pair) and not any(map(is_message, pair))
+    )
     uses = Counter(name for pair in free for name in pair)
     return [
         Suggestion(

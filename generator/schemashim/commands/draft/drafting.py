@@ -99,7 +99,9 @@ class _Drafter:
 
     def changes(self) -> dict[Path, bytes]:
         text = self._text.replace("\n", "\r\n") if b"\r\n" in self._original else self._text
-        content = codecs.BOM_UTF8 * self._original.startswith(codecs.BOM_UTF8) + text.encode()
+        content = text.encode(
+            "utf-8-sig" if self._original.startswith(codecs.BOM_UTF8) else "utf-8"
+        )
         contents = self._files.contents | {self._path: content}
         return {} if contents == {self._path: self._original} else contents
 
@@ -125,7 +127,8 @@ class _Drafter:
         items = []
         for name, version in intake.versions.items():
             lines = [f"{'openapi' if intake.is_api else 'schema'}: {scalar(version.reference)}"]
-            lines += [f"marker: {json.dumps(version.marker)}"] * (version.marker is not None)
+            if version.marker is not None:
+                lines.append(f"marker: {json.dumps(version.marker)}")
             head = f"{json.dumps(name)}:"
             items.append(
                 Item([head, *(f"  {one}" for one in lines)], f"{head} {{{', '.join(lines)}}}")
@@ -181,7 +184,9 @@ class _Drafter:
 def _header(intake: Intake, dialect: str | None) -> str:
     fields = ", ".join(scalar(str(field)) for field in intake.version_fields)
     fields = f"[{fields}]" if len(intake.version_fields) > 1 else fields
-    lines = ["api:", "  header: Schema-Version"] * intake.is_api
-    lines += [f"version_field: {fields}"] * bool(fields)
-    lines += [f"dialect: {dialect}"] * bool(dialect)
+    lines = ["api:", "  header: Schema-Version"] if intake.is_api else []
+    if fields:
+        lines.append(f"version_field: {fields}")
+    if dialect:
+        lines.append(f"dialect: {dialect}")
     return "\n".join([*lines, "", "versions:\n"]).lstrip()

@@ -156,7 +156,8 @@ def _age(api_version: str) -> tuple[int, str, int]:
 
 def _version_fields(sources: list[_Source], schemas: list[Schema]) -> tuple[FieldPath, ...]:
     if all(one.api_version for one in sources):
-        return (_API_VERSION,) * any(schema.root.at(_API_VERSION.steps) for schema in schemas)
+        is_declared = any(schema.root.at(_API_VERSION.steps) for schema in schemas)
+        return (_API_VERSION,) if is_declared else ()
     return version_fields(schemas)
 
 

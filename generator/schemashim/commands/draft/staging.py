@@ -78,7 +78,8 @@ def files_needed(library: Library, roots: list[Location]) -> list[Path]:
             # It may name a schema under the specs. If not, loading the contract refuses it.
             with suppress(Refused):
                 target = library.resolve(Location(source, pointer)).source
-                sources += [target] * (target not in sources)
+                if target not in sources:
+                    sources.append(target)
     paths = (source.document.path for source in sources)
     return sorted({normalized(path.absolute()) for path in paths if path.is_file()})
 

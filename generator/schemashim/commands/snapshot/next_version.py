@@ -28,7 +28,7 @@ _READER = YamlReader(CONTRACT_FILE, "invalid_spec")
 def start_version(
     settings: Settings, targets: list[Target], name: str
 ) -> tuple[Target, Taken, Draft]:
-    """The new version, its snapshot and its drafted rules. A failure changes no file."""
+    """Start a version, and return it with its snapshot and draft. A failure changes no file."""
     last = _newest(targets)
     path = last.folder / CONTRACT_FILE
     original, text = (
@@ -67,7 +67,7 @@ def _newest(targets: list[Target]) -> Target:
 
 
 def _file_for(last: Target, name: str) -> str:
-    """Named like the last: `v1.schema.json` is followed by `v2.schema.json`."""
+    """Name the new file after the last: `v1.schema.json` is followed by `v2.schema.json`."""
     folder, slash, file = last.file.rpartition("/")
     before, found, after = file.removesuffix(".json").partition(last.snapshot.version)
     return f"{folder}{slash}{before + name + after if found else name}.json"
@@ -79,7 +79,7 @@ def _data(text: str) -> Any:
 
 
 def _with_version(text: str, last: Target, new: Target) -> str:
-    """Only the lines of the two versions change, and the new one is written like the last."""
+    """Add the new version in the style of the last, and move `code` to it. Other lines stay."""
     key = "openapi" if last.snapshot.kind == "api" else "schema"
     expected = _data(text)
     versions, name, code = expected["versions"], new.snapshot.version, new.snapshot.code
@@ -111,7 +111,7 @@ def _with_version(text: str, last: Target, new: Target) -> str:
 
 
 def _without_code(text: str, version: MappingNode) -> str:
-    """A comment beside the entry stays."""
+    """Remove a version's `code` entry, keeping a comment beside it."""
     pairs = version.value
     index = next((i for i, (key, _) in enumerate(pairs) if key.value == "code"), None)
     if index is None:

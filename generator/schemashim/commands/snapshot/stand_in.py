@@ -20,7 +20,7 @@ _PACKAGE_FAILS = "The generated package cannot be imported."
 
 
 class _Anything:
-    """A generated name. As a middleware it keeps its application, and it declares no parameter."""
+    """Stands in for any generated name. Used as a middleware, it keeps the application."""
 
     __signature__ = inspect.Signature()
     openapi = None
@@ -70,7 +70,7 @@ class _Finder:
 
 
 def take(snapshot: Snapshot, folder: Path) -> Taken:
-    """`folder` is the contract's own, in the generated package."""
+    """Take a snapshot, with a stand-in if need be. `folder` is the contract's generated package."""
     try:
         return snapshot.take([__file__, "real", str(folder)])
     except SnapshotError as error:

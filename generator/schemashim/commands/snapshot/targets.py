@@ -41,7 +41,7 @@ class Target:
 
 
 def targets_of(settings: Settings, name: str | None) -> list[Target]:
-    """In every contract, or the named one. Raises `Refused`."""
+    """Return the versions with `code` in one contract or in all, or raise `Refused`."""
     folders = [named_folder(settings.specs, name)] if name else contract_folders(settings.specs)
     findings = Findings()
     targets = [target for folder in folders for target in _targets_in(folder, findings)]

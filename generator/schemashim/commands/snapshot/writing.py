@@ -45,7 +45,7 @@ def stale_documents(taken: dict[Target, Taken]) -> list[Stale]:
 
 
 def write_documents(stale: list[Stale], *, amend: bool) -> None:
-    """All or none. Unless `amend`, a version stays as its clients know it."""
+    """Write all the documents or none. Without `amend`, refuse changes that break clients."""
     refusals = [text for one in stale if one.places and not amend and (text := _refusal(one))]
     if refusals:
         raise SchemashimError("\n".join(refusals))

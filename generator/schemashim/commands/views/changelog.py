@@ -16,7 +16,8 @@ def changelog_markdown(contract: str, entries: list[Object]) -> str:
     for entry in reversed(entries):
         blocks.append(f"## {markdown.escaped(heading(contract, entry))}")
         for title, changes in by_type(entry["changes"]):
-            blocks += [f"{markdown.escaped(title)}:"] * bool(title)
+            if title:
+                blocks.append(f"{markdown.escaped(title)}:")
             blocks.append(markdown.table(*change_table(changes)))
         if not entry["changes"]:
             blocks.append("The first version." if entry is entries[0] else "No changes.")

@@ -29,7 +29,7 @@ class Grid:
 
     @property
     def explained(self) -> list[Cell]:
-        """The cells that matter most: all but C and R as they were expected."""
+        """The cells that need an explanation: every S and E, and every unexpected result."""
         cells = (cell for row in self.rows.values() for cell in row)
         return [cell for cell in cells if cell.result != cell.expected or cell.result in "SE"]
 

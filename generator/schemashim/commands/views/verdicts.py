@@ -48,7 +48,7 @@ def _remarks(one: Verdict, following: Verdict | None) -> list[str]:
     if one.operations:
         more = len(one.operations) - _MAX_OPERATIONS
         listed = ", ".join(one.operations[:_MAX_OPERATIONS])
-        remarks.append(f"In {listed}{f' and {more} more' * (more > 0)}.")
+        remarks.append(f"In {listed} and {more} more." if more > 0 else f"In {listed}.")
     if one.accepted is not None:
         return [*remarks, f"Accepted: {one.accepted}"]
     if one.id and one.contract:
@@ -75,9 +75,11 @@ def verdicts_json(verdicts: list[Verdict]) -> dict[str, Any]:
 
 def verdicts_markdown(verdicts: list[Verdict]) -> str:
     ordered = _breaks_first(verdicts)
-    start = 0 if any(one.contract for one in verdicts) else 2
-    heads = ["contract", "consumer", "verdict", "reason"][start:]
-    rows = [[one.contract, one.consumer, _standing(one), one.reason][start:] for one in ordered]
+    heads = ["verdict", "reason"]
+    rows = [[_standing(one), one.reason] for one in ordered]
+    if any(one.contract for one in verdicts):
+        heads = ["contract", "consumer", *heads]
+        rows = [[one.contract, one.consumer, *row] for one, row in zip(ordered, rows, strict=True)]
     blocks = [markdown.table(heads, rows)] if rows else []
     for one, following in zip_longest(ordered, ordered[1:]):
         if one.verdict != "safe":
