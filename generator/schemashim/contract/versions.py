@@ -40,7 +40,7 @@ class VersionReader:
     served: dict[str, Operation]
 
     def inherit_deprecations(self, earlier: "VersionReader") -> None:
-        """A removal that is announced holds until it comes, whether or not it is repeated."""
+        """Inherit the previous version's announced removals, unless this one has its own."""
         notes = self.notes.notes
         for path, note in earlier.notes.notes.items():
             is_announced = note.deprecated and note.deprecated.removed_in

@@ -186,7 +186,7 @@ class Contract:
     def convert_exact(
         self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
     ) -> Any:
-        """As `convert`, for a result that goes to `encode`, and so need not fit floats."""
+        """Like `convert`, but numbers stay exact as `Decimal`s, for a result that is encoded."""
         before = EXACT_RESULTS.set(True)
         try:
             return self.convert(data, source, target, params, in_place)

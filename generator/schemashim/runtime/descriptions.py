@@ -9,4 +9,4 @@ class DeprecatedField:
     use: str | None = None
     removed_in: str | None = None
     varies: bool = False
-    """It lies in a union, a map or a recursion, so the schema must tell where it is."""
+    """Whether the field is in a union, a map or a recursion, where only the schema finds it."""

@@ -50,7 +50,7 @@ class Unrepresentable(ContractError):
     ) -> None:
         super().__init__(detail, path)
         self.final = final or is_defect
-        """The contract asks for this rejection, so only a rule's `unfit: omit` recovers from it."""
+        """Whether the contract asks for this rejection. Only a rule's `unfit: omit` catches it."""
         self.is_defect = is_defect
         """Whether a hook has crashed. Nothing may catch such an error."""
 

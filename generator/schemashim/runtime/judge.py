@@ -109,7 +109,7 @@ class Judge(Generic[Data]):
             copy.require_agreement(data)
 
     def with_originals(self, data: Any) -> Any:
-        """The data with each lone copy read as its original; the same object if there is none."""
+        """Fill in each original of which the data has only the copy, or return `data` itself."""
         for copy in self.copies:
             data = copy.read(data)
         return data

@@ -74,7 +74,7 @@ class _Judged(BaseModel):
 
         @classmethod
         def model_rebuild(cls, *, force=False, raise_errors=True, **_):
-            """Called from here, it cannot take a caller's own classes for forward references."""
+            """Rebuild from this frame, so that forward references miss the caller's classes."""
             return super().model_rebuild(force=force, raise_errors=raise_errors)
 
         @classmethod

@@ -48,7 +48,7 @@ def bundled(library: Library, root: Location) -> Object:
 
 @dataclass(eq=False)
 class _Component:
-    """Something from another file. It is named last, so that no order in the document matters."""
+    """An object from another file. It is named last, so that the document's order is irrelevant."""
 
     kind: Kind
     source: Location
@@ -214,7 +214,7 @@ class _Bundler:
                 self._refer(holder, "$ref", target, Kind.SCHEMA)
 
     def _refuse_overridden_anchors(self) -> None:
-        """A dynamic reference means its static target only if no other schema has the anchor."""
+        """Refuse a dynamic reference whose anchor several schemas have, as its target varies."""
         for reference, target in self._dynamic_references:
             anchor = reference.value.partition("#")[2]
             if anchor in target.resource.dynamic_anchors and len(self._dynamic_anchors[anchor]) > 1:

@@ -78,7 +78,7 @@ class Flattener:
         )
 
     def schema(self, location: Location, node: Object | None = None) -> Any:
-        """The schema at a location, or a node that stands for it, ready to be used inline."""
+        """Flatten the schema at a location for inline use. `node` overrides what is there."""
         return self._schema(
             location.value if node is None else node, location, location.resource, ()
         )

@@ -73,7 +73,7 @@ class Library:
         return _metaschema(uri) or self._by_id(uri, reference) or neighbour
 
     def _by_id(self, uri: str, reference: Location) -> Resource | None:
-        """Of several files with one `$id`, the one nearest to the reference."""
+        """Find a resource by `$id`. Of several files, take the one nearest to the reference."""
         folder = reference.source.document.path.parent.absolute()
         found: dict[int, list[Resource]] = {}
         for resource in self._identified(reference.resource.dialect).get(uri, ()):

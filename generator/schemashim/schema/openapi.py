@@ -82,7 +82,7 @@ class Api:
     """The name of the main definition of each component and message."""
     operations: dict[str, Operation]
     base_paths: tuple[str, ...]
-    """What the servers put before each path, without a final slash. The root is empty text."""
+    """The prefixes that the servers put before each path, with no final slash: `/` is ""."""
     document: Object
     version: str | None
 

@@ -153,7 +153,7 @@ def written_path(schema: Schema, pointer: str) -> str | None:
 
 
 def shared_definition(variant: Variant, in_union: bool) -> str | None:
-    """How a contract names the variant's definition, where a path from the root would not do."""
+    """Return the contract's name for a variant's definition, if a root path will not do."""
     schema, named = variant.schema, variant.definitions
     is_shared = any(schema.reference_counts[f"#{at}"] > 1 for at in named)
     # A definition that `allOf` extends does not have the variant's other fields.

@@ -86,7 +86,7 @@ class _Closure:
         self._names: dict[tuple[Variant, ...], str] = {}
 
     def of(self, shape: Shape) -> Object:
-        """What comes from a definition is one too, which ends recursion and repetition."""
+        """Return a shape's overlay. That of a `$ref` is a definition, so that recursion ends."""
         pointers = (at for variant in _containers(shape) for at in variant.visited)
         if not any("$ref" in shape.schema.node(pointer) for pointer in pointers):
             return self.spelt_out(shape)

@@ -43,7 +43,7 @@ class Roles:
         self._differing = self._find_differing()
 
     def applied(self, node: Any, role: Role, exempt: Keys = frozenset()) -> Any:
-        """A subschema in a role. `exempt` has the keys that schemas around it have marked."""
+        """Return a subschema for a role. `exempt` has the keys that its parents made optional."""
         if not isinstance(node, dict):
             return node
         exempt |= self._marked(node, role)

@@ -66,7 +66,7 @@ class Subschemas:
 
     @cached_property
     def conditional(self) -> frozenset[str]:
-        """Keys that only optional subschemas describe, so that anything may be there."""
+        """The keys that only `maybe_applied` subschemas describe. They may hold anything."""
         optional = {
             key for at in self.maybe_applied for key in self.schema.node(at).get("properties", ())
         }

@@ -134,7 +134,7 @@ class CallSite:
         self.result.add(f"{name}()" if symbol.kind == "reader" else result)
 
     def _plain(self, name: str) -> bool:
-        """Whether this is one of the functions of Python itself that are followed."""
+        """Follow a call of a built-in or standard function. Return False if it is unknown."""
         flow, result = self.flow, self.result
         each = partial(members.iterate, flow, site=self.node)
         match name, self.arguments, [*self.keywords]:

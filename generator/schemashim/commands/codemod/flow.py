@@ -69,7 +69,7 @@ class Flow:
         cell.watch(lambda value: self.escape(value, site, use))
 
     def unknown(self, value: Value, site: cst.CSTNode, use: str, result: FlowCell) -> None:
-        """Something that is not followed is done to a value."""
+        """Record an operation that is not followed: the value escapes, the result is unknown."""
         self.escape(value, site, use)
         result.add(Unknown(site))
 

@@ -1,4 +1,4 @@
-"""The user's Python files: those that use the generated package, and those joined to them."""
+"""Parses the files that use the generated package, and those linked to them by imports."""
 
 import os
 import re
@@ -155,7 +155,7 @@ class Sources:
         return self.file_of[node].scopes.get(node) or self.scope(self.parents[node])
 
     def bindings(self, use: cst.Name) -> list[cst.CSTNode]:
-        """What can bind a name at a place: the statement before it in its block, or else any."""
+        """Return what may have bound a name here: the last assignment if certain, or else all."""
         scope = self.scope(use)
         outer = scope.parent[use.value] if isinstance(scope, metadata.ClassScope) else set()
         found = {

@@ -38,7 +38,7 @@ class Symbols:
         self.names = cache(self._names)
 
     def may_have(self, owner: str, name: str) -> bool:
-        """Of a generated class or function, only the attributes that are symbols are understood."""
+        """Whether an attribute can be followed. On generated code, it must be a known symbol."""
         symbol = self.find(owner)
         return not symbol or symbol.kind == "module" or self.find(f"{owner}.{name}") is not None
 

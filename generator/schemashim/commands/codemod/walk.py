@@ -219,7 +219,7 @@ class _Walk:
         return result
 
     def _built_from(self, node: cst.CSTNode, *parts: cst.CSTNode) -> FlowCell:
-        """A string that becomes part of a longer one is followed on."""
+        """Evaluate an expression made of parts. Tracked strings flow on, and the rest escapes."""
         flow, result = self._flow, self._flow.new()
         self._any(*parts).watch(
             lambda one: (

@@ -7,13 +7,12 @@ from functools import cache, lru_cache
 from schemashim.runtime.paths import Step
 from schemashim.runtime.values import identity
 from schemashim.schema.shape import Shape, Variant
-from schemashim.schema.unions import expand
 
 
 def branches_of(shape: Shape, kind: str) -> list[Variant]:
     """As `Shape.variants`, but two that differ only in the unions on their way stay apart."""
     expansions = (
-        expansion for option in shape.options for expansion in expand(shape.schema, option)
+        expansion for option in shape.options for expansion in shape.schema.branches.expand(option)
     )
     return [
         Variant(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from schemashim.compiler.linking.model import ObjectPlan, Plan
-from schemashim.contract import model
+from schemashim.contract import model, variables
 from schemashim.contract.converters import base
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import CALLING, inside
@@ -82,7 +82,7 @@ class Context:
         self.current: Unit | None = None
         self.callers: dict[str, dict[Unit, None]] = {}
         constants = (value for rule in plan.mapping.rules for value in rule.constants)
-        self._names = Namespace(v.name for v in constants if isinstance(v, model.Param))
+        self._names = Namespace(v.name for v in constants if isinstance(v, variables.Param))
         self._variables: dict[object, str] = {}
         actions = {rule.unfit.action for rule in plan.mapping.rules if rule.unfit}
         self.has_unfit = bool(actions or plan.unfit == "omit")
@@ -132,13 +132,13 @@ class Context:
     def value(self, value: Any) -> Any:
         """A constant of a rule, with the IR's own stand-ins in it."""
         match value:
-            case model.Param(name):
+            case variables.Param(name):
                 return ir.Variable(name)
-            case model.Sibling() if value in self.plan.unread:
+            case variables.Sibling() if value in self.plan.unread:
                 return self.value(self.plan.unread[value])
-            case model.Sibling(path):
+            case variables.Sibling(path):
                 return ir.Variable(self.name(noun(path, "value"), value), str(path))
-            case model.Computed(hook):
+            case model.ComputedDefault(hook):
                 return ir.Computed(hook)
             case base.Prepared(factory, arguments):
                 return ir.Prepared(factory.__name__, arguments)

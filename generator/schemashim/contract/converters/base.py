@@ -43,7 +43,7 @@ class FieldPair:
         return self.lossy or (self.drop_keys and not declared)
 
     def starts_from(self, one: Kinds | set[str], other: Kinds | set[str]) -> bool:
-        """Whether the source is `one` kind of value and the target the `other`, or the reverse."""
+        """Return True from `one` to `other`, False for the reverse, or raise `Misfit`."""
         if self.source_kinds and self.target_kinds:
             if self.source_kinds <= one and self.target_kinds <= other:
                 return True
@@ -85,7 +85,7 @@ class Conversion:
         return isinstance(self.function, str)
 
     def result(self, value: Any) -> Any:
-        """What it makes of a constant. `ABSENT` if it rejects that, or only a payload can tell."""
+        """Convert a constant. Return `ABSENT` if it is rejected, or if that needs a payload."""
         if value is None and not self.sees_null:
             return None
         if isinstance(self.function, str) or any(variables_in(self.options)):
