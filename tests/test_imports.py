@@ -1,7 +1,7 @@
 """No modules of the toolkit import each other in a circle."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from graphlib import CycleError, TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -21,6 +21,16 @@ def imported_names(file: Path, package: str) -> Iterator[str]:
             yield from (f"{module}.{alias.name}" for alias in node.names)
 
 
+def modules_run(name: str, importer: str, modules: Container[str]) -> Iterator[str]:
+    """Yield the module that an imported name is in, and the packages that are entered for it."""
+    # `from a import b` needs the module a.b if there is one, and otherwise the module a.
+    module = name if name in modules else name.rpartition(".")[0]
+    yield module
+    while module := module.rpartition(".")[0]:
+        if not f"{importer}.".startswith(f"{module}."):
+            yield module
+
+
 def find_circle(root: Path) -> list[str]:
     """Return the modules of one circle of imports in a package, or an empty list."""
     imports = {}
@@ -28,9 +38,8 @@ def find_circle(root: Path) -> list[str]:
         package = ".".join(file.parent.relative_to(root.parent).parts)
         module = package if file.stem == "__init__" else f"{package}.{file.stem}"
         imports[module] = set(imported_names(file, package))
-    # `from a import b` needs the module a.b if there is one, and otherwise the module a.
     graph = {
-        module: {name if name in imports else name.rpartition(".")[0] for name in names}
+        module: {needed for name in names for needed in modules_run(name, module, imports)}
         for module, names in imports.items()
     }
     try:
@@ -60,3 +69,12 @@ def test_a_circle_is_found_however_it_is_written(tmp_path: Path, source: str) ->
     (root / "cart.py").write_text("from .price import total")
     (root / "price.py").write_text(source)
     assert set(find_circle(root)) == {"shop.cart", "shop.price"}
+
+
+def test_a_circle_through_a_packages_init_is_found(tmp_path: Path) -> None:
+    root = tmp_path / "shop"
+    (root / "taxes").mkdir(parents=True)
+    (root / "cart.py").write_text("from shop.taxes.base import Tax")
+    (root / "taxes" / "base.py").write_text("")
+    (root / "taxes" / "__init__.py").write_text("from shop.cart import Cart")
+    assert set(find_circle(root)) == {"shop.cart", "shop.taxes"}

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from schemashim.contract.api_paths import NOT_KEPT, Paths, names_a_type, read_type_rule, rule_paths
 from schemashim.contract.constants import read_default, read_unfit, read_when
-from schemashim.contract.converters import read_converter
 from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.converters.hook import HookConverter
+from schemashim.contract.converters.registry import read_converter
 from schemashim.contract.converters.values import Values
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.lookup import require_alike, require_field

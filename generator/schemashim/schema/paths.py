@@ -39,7 +39,7 @@ class FieldPath:
 
     @property
     def is_in_message(self) -> bool:
-        """Whether it starts at a request or a response of an API. Its first step is then a part."""
+        """Whether the path starts at an API message. Its first step then names a part."""
         start = self.definition
         return start is not None and "#" not in start and is_message(start)
 
