@@ -8,6 +8,7 @@ from schemashim.compiler.linking.model import Plan
 from schemashim.contract.api_paths import operation_of, paired_types, unnamed
 from schemashim.contract.model import Mapping
 from schemashim.ir.usage import by_path, travels_up, users
+from schemashim.runtime.message_names import is_message
 from schemashim.runtime.values import Object
 from schemashim.schema.paths import FieldPath
 
@@ -40,7 +41,7 @@ def api_changes(linked: list[Linked], noted: list[Change]) -> list[Object]:
     for change in noted:  # A note's path starts at the root, whose properties are the types.
         name, *steps = change.field.steps
         entries.append(_entry(replace(change, field=FieldPath(tuple(steps), str(name)))))
-    entries.sort(key=lambda entry: (" " not in entry["type"], by_path(entry["type"])))
+    entries.sort(key=lambda entry: (not is_message(entry["type"]), by_path(entry["type"])))
     return [*(_operations(linked[0][0].mapping) if linked else ()), *entries]
 
 

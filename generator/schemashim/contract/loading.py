@@ -10,7 +10,7 @@ from schemashim.contract.consumers import CaseReader, read_consumer
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Contract, Mapping, Version
 from schemashim.contract.rules import RuleReader
-from schemashim.contract.served import Hop, lend_messages
+from schemashim.contract.served import MappedVersions, lend_messages
 from schemashim.contract.spec import ApiSpec, ContractSpec, MappingSpec
 from schemashim.contract.versions import (
     VersionReader,
@@ -19,7 +19,7 @@ from schemashim.contract.versions import (
     with_implied_digits,
 )
 from schemashim.runtime.paths import EACH
-from schemashim.schema.dialects import BY_NAME, Options
+from schemashim.schema.dialects import BY_NAME, SchemaOptions
 from schemashim.schema.library import Library
 from schemashim.schema.paths import FieldPath
 from schemashim.source.documents import read_document, read_text
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 
 def load_contract(files: Files, folder: Path, findings: Findings) -> Contract | None:
-    """As much of the contract as can be used. What cannot is in the findings."""
+    """Load the usable parts of a contract. Report the other parts in `findings`."""
     path = folder / CONTRACT_FILE
     try:
         document = read_document(files, path, "invalid_spec", Position(path.as_posix()))
@@ -65,7 +65,9 @@ class _ContractReader:
         if all(one.api for one in readers):
             order = list(self._readers)
             hops = [
-                Hop(self._readers[written.old], self._readers[written.new], rules.type_rules)
+                MappedVersions(
+                    self._readers[written.old], self._readers[written.new], rules.type_rules
+                )
                 for _, written, rules in filter(None, drafts)
             ]
             lend_messages(sorted(hops, key=lambda hop: order.index(hop.new.name)))
@@ -104,7 +106,9 @@ class _ContractReader:
         if default and default.retired:
             message = f"the default version {default.name} is retired"
             (place / "default_version").refuse(message, "Name another.", "unsupported_version")
-        window = 2 * spec.envelope if spec.deprecation_window is None else spec.deprecation_window
+        window = spec.deprecation_window
+        if window is None:
+            window = 2 if spec.envelope else 0
         return Contract(
             self._folder.name,
             self._folder,
@@ -176,7 +180,9 @@ class _ContractReader:
         is_snapshot = any(
             isinstance(one, dict) and one.get("code") for one in spec.versions.values()
         )
-        options = Options(frozenset(spec.formats.ignore), spec.role, is_snapshot, self._header)
+        options = SchemaOptions(
+            frozenset(spec.formats.ignore), spec.role, is_snapshot, self._header
+        )
         found = [
             read_version(
                 self._place / "versions" / name,
@@ -228,9 +234,9 @@ class _ContractReader:
         spec = place.read(MappingSpec, written)
         if spec is None:
             return None
-        if not self._is_declared(place / "old", spec.old) & self._is_declared(
-            place / "new", spec.new
-        ):
+        has_old = self._is_declared(place / "old", spec.old)
+        has_new = self._is_declared(place / "new", spec.new)
+        if not (has_old and has_new):
             return None
         order = list(self._spec.versions)
         if order.index(spec.old) >= order.index(spec.new):

@@ -6,21 +6,23 @@ from typing import TYPE_CHECKING, Any
 
 from schemashim.contract.api_paths import NOT_KEPT, Paths, names_a_type, read_type_rule, rule_paths
 from schemashim.contract.constants import read_default, read_unfit, read_when
-from schemashim.contract.converters import read_converter
 from schemashim.contract.converters.flatten import Flatten
-from schemashim.contract.converters.hook import Hook
+from schemashim.contract.converters.hook import HookConverter
+from schemashim.contract.converters.registry import read_converter
 from schemashim.contract.converters.values import Values
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.lookup import require_alike, require_field
-from schemashim.contract.model import Computed, Param, Rule, Sibling, TypeRule, directions
+from schemashim.contract.model import ComputedDefault, Rule, TypeRule, directions
 from schemashim.contract.rule_faults import are_exclusive, option_fault, path_fault
 from schemashim.contract.spec import MappingSpec, RuleSpec
+from schemashim.contract.variables import Param, Sibling
 from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import FieldPath, starts_with
 from schemashim.schema.places import is_in_map, shape_at
 from schemashim.schema.shape import Schema
 from schemashim.source.findings import Refused, suggest
+from schemashim.source.names import counted
 
 if TYPE_CHECKING:
     from schemashim.contract.hooks import Signature
@@ -52,7 +54,7 @@ class RuleReader:
             for index, written in enumerate(items)
             if (spec := (place / index).read(RuleSpec, written))
         ]
-        # What an operation is renamed to, and which lists are flattened, bears on the other rules.
+        # Read renamed types and flattened lists first, since the other rules depend on them.
         found.sort(key=lambda one: (not self._is_about_type(one[1]), one[1].convert != "flatten"))
         for at, spec, written in found:
             if bool(spec.field) == bool(spec.old or spec.new):
@@ -111,7 +113,7 @@ class RuleReader:
             return None
         if undeclared is None or (spec.convert is not None and converter is None):
             return None
-        if isinstance(converter, Hook):
+        if isinstance(converter, HookConverter):
             sides = (
                 s for s in self._sides if isinstance(written.get(s, written.get("field")), list)
             )
@@ -129,7 +131,7 @@ class RuleReader:
     def _undeclared_sides(
         self, place: Cursor, spec: RuleSpec, old: Paths, new: Paths
     ) -> frozenset[str] | None:
-        """Where the rule names a key that is allowed and not declared. None after a refusal."""
+        """Return the sides on which the rule names an undeclared key, or None after a refusal."""
         is_carried = spec.field and any(shape_at(schema, old[0]) for schema in self._schemas)
         sides, usable = set(), True
         for (side, (schema, version)), paths in zip(self._sides.items(), (old, new), strict=True):
@@ -157,7 +159,7 @@ class RuleReader:
         return None
 
     def _has_fitting_values(self, place: Cursor, rule: Rule) -> bool:
-        """Whether the fields can hold what its table, `when`, `unfit` and `{from}` give them."""
+        """Check that the values in the table, `when`, `unfit` and `{from}` fit their fields."""
         shapes = [
             shape_at(schema, paths[0], or_undeclared=True) if paths else None
             for schema, paths in zip(self._schemas, (rule.old, rule.new), strict=True)
@@ -198,7 +200,7 @@ class RuleReader:
         return not faults and all(known.values())
 
     def _converter_fault(self, rule: Rule) -> tuple[str, str] | None:
-        if isinstance(rule.default, Computed) and (
+        if isinstance(rule.default, ComputedDefault) and (
             fault := self._hook_fault(rule.default.hook, "", 2)
         ):
             return fault[0], "Write it in hooks.py as a plain function of `owner` and `path`."
@@ -206,7 +208,7 @@ class RuleReader:
             merges = isinstance(rule.converter, Values) and rule.converter.merges(direction == "up")
             if merges and not rule.lossy:
                 return f"going {direction}, several values become one", "Add `lossy: true`."
-            if isinstance(rule.converter, Hook):
+            if isinstance(rule.converter, HookConverter):
                 count = len(rule.old if direction == "up" else rule.new)
                 if fault := self._hook_fault(getattr(rule.converter, direction), direction, count):
                     return fault
@@ -228,7 +230,7 @@ class RuleReader:
             return f"hooks.py defines no function {name}", mend
         signature = self._hooks[name]
         if signature.fault or not signature.takes(count):
-            fault = signature.fault or f"cannot take {count} argument{'s' * (count > 1)}"
+            fault = signature.fault or f"cannot take {counted(count, 'argument')}"
             return (
                 f"the hook {name} {fault}",
                 "Write a plain function with one argument for each path.",

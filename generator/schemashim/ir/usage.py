@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TypeVar
 
+from schemashim.runtime.message_names import MessageName
+
 Key = TypeVar("Key", bound=Hashable)
 
 
@@ -27,7 +29,8 @@ def users(
 
 def travels_up(message: str) -> bool:
     """Requests go up. Responses and webhooks go down."""
-    return message.count(" ") == 1 and not message.startswith("webhook ")
+    name = MessageName.parse(message)
+    return name is not None and name.is_request
 
 
 def by_path(operation: str) -> list[str]:

@@ -12,7 +12,7 @@ import jsonschema_rs
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
 from schemashim.schema.resources import Location, Resource, SchemaFile, absolute
-from schemashim.source.documents import Document, read_document
+from schemashim.source.documents import SourceDocument, read_document
 from schemashim.source.files import Files, normalized
 from schemashim.source.findings import Position, Refused, refusal
 from schemashim.source.yaml_values import plain_schemas
@@ -50,7 +50,8 @@ class Library:
         address, _, fragment = text.partition("#")
         resource = self._resource(address, reference) if address else here
         target = resource and _within(resource, unquote(fragment))
-        if not target and not address:  # A schema inside a larger file may refer from its top.
+        # A nested schema's pointer may start at the top of its file.
+        if not target and not address:
             target = _within(here.source.resources[()], unquote(fragment))
         if not target:
             mend = f"Correct it, or save the schema that it names under {self._specs}."
@@ -72,7 +73,7 @@ class Library:
         return _metaschema(uri) or self._by_id(uri, reference) or neighbour
 
     def _by_id(self, uri: str, reference: Location) -> Resource | None:
-        """Of several files with one `$id`, the one nearest to the reference."""
+        """Find a resource by `$id`. Of several files, take the one nearest to the reference."""
         folder = reference.source.document.path.parent.absolute()
         found: dict[int, list[Resource]] = {}
         for resource in self._identified(reference.resource.dialect).get(uri, ()):
@@ -129,7 +130,7 @@ def _within(resource: Resource, fragment: str) -> Location | None:
 
 @cache
 def _metaschema(uri: str) -> Resource | None:
-    """The drafts' own schemas come with the validator."""
+    """Load a draft's metaschema from the copy that comes with the validator."""
     draft = dialects.named_by(re.sub(r"/meta/[\w-]+$", "/schema", uri))
     if draft is None:
         return None
@@ -142,6 +143,6 @@ def _metaschema(uri: str) -> Resource | None:
         )
     except (ValueError, jsonschema_rs.ReferencingError):
         return None
-    return SchemaFile(Document(Path(known), "", data), data, known, draft, stated=True).resources[
-        ()
-    ]
+    return SchemaFile(
+        SourceDocument(Path(known), "", data), data, known, draft, stated=True
+    ).resources[()]

@@ -8,7 +8,7 @@ from urllib.parse import urldefrag, urljoin
 from schemashim.runtime.validation import pointer_keys
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
-from schemashim.source.documents import Document, Pointer
+from schemashim.source.documents import Pointer, SourceDocument
 from schemashim.source.findings import Position, refusal
 
 _DATA_KEYWORDS = {"const", "enum", "default", "examples", "example"}
@@ -18,7 +18,7 @@ _MCP_SCHEMAS = {"inputSchema", "outputSchema"}
 
 @dataclass(eq=False)
 class Resource:
-    """A schema with a base URI of its own, and all that lies in it up to the next such schema."""
+    """A schema with its own base URI. It covers its subschemas, except those with another."""
 
     source: "SchemaFile"
     pointer: Pointer
@@ -71,10 +71,10 @@ class Location:
 
 
 class SchemaFile:
-    """A file of schemas, read under a dialect for the parts that name none."""
+    """A file of schemas. `fallback` is the dialect of the parts that have no `$schema`."""
 
     def __init__(
-        self, document: Document, data: Any, uri: str, fallback: Dialect, stated: bool
+        self, document: SourceDocument, data: Any, uri: str, fallback: Dialect, stated: bool
     ) -> None:
         self.document = document
         self.data = data

@@ -21,7 +21,7 @@ Pointer = tuple[str | int, ...]
 
 
 @dataclass(eq=False)
-class Document:
+class SourceDocument:
     path: Path
     text: str
     data: Any
@@ -57,7 +57,7 @@ class Document:
         return self._entries[id(node)]
 
     def text_at(self, pointer: Sequence[str | int]) -> str | None:
-        """A member that is text or a number, as it was typed: version 1.10 is not 1.1."""
+        """Return a string or a number as it was typed, so that version 1.10 does not become 1.1."""
         node = self.data
         for token in pointer:
             node = node.get(token) if isinstance(node, dict) else None
@@ -85,14 +85,14 @@ def read_text(files: Files, path: Path, code: Code, named_at: Position) -> str:
         raise refusal(position, code, "the file is not UTF-8", "Save it as UTF-8.") from None
 
 
-def read_document(files: Files, path: Path, code: Code, named_at: Position) -> Document:
+def read_document(files: Files, path: Path, code: Code, named_at: Position) -> SourceDocument:
     """Numbers in YAML come as `Typed` values; see `yaml_values.plain`."""
     text = read_text(files, path, code, named_at)
     if _is_yaml(path):
         reader = YamlReader(path.as_posix(), code)
         root = libyaml.compose(text) or reader.compose(text)
-        return Document(path, text, reader.construct(root), root)
-    return Document(path, text, _parse_json(text, path, code))
+        return SourceDocument(path, text, reader.construct(root), root)
+    return SourceDocument(path, text, _parse_json(text, path, code))
 
 
 def _is_yaml(path: Path) -> bool:

@@ -11,8 +11,8 @@ from schemashim.commands.codemod.flow import Flow
 from schemashim.commands.codemod.symbols import Symbol
 from schemashim.commands.codemod.values import (
     LITERAL,
-    Cell,
     Container,
+    FlowCell,
     Function,
     Instance,
     Unknown,
@@ -20,7 +20,7 @@ from schemashim.commands.codemod.values import (
     is_string,
 )
 
-# What these are given says where a payload is, and does not hold it.
+# The arguments of these functions say where a payload is, and are not the payload.
 _FETCHING = {"open", "urlopen", "get", "post", "request", "execute"}
 _OWN_CONTENT = {*dir(str), *dir(bytes), *dir(dict), *dir(list), "read", "json", "get_json"}
 _SAME_TEXT = {"strip", "rstrip", "lstrip", "decode", "encode"}
@@ -33,12 +33,12 @@ def adapt_target(call: cst.Call) -> cst.BaseExpression | None:
 
 
 @dataclass(frozen=True)
-class Call:
+class CallSite:
     flow: Flow
     node: cst.Call
-    arguments: list[Cell]
-    keywords: dict[str, Cell]
-    result: Cell
+    arguments: list[FlowCell]
+    keywords: dict[str, FlowCell]
+    result: FlowCell
 
     def of(self, callee: Value) -> None:
         if isinstance(callee, Function):
@@ -87,15 +87,18 @@ class Call:
         is_bound = flow.sources.is_method(function) and not (
             is_in_body and isinstance(self.node.func, cst.Name)
         )
-        ordered = [*parameters.posonly_params, *parameters.params][is_bound:]
+        ordered = [*parameters.posonly_params, *parameters.params]
+        if is_bound:
+            ordered = ordered[1:]
         named = {one.name.value: one for one in (*ordered, *parameters.kwonly_params)}
         for name, cell in self._by_name([*named][: len(ordered)]):
-            flow.cell(named[name], name).include(cell) if name in named else flow.lose(
-                cell, self.node
-            )
+            if name in named:
+                flow.cell(named[name], name).include(cell)
+            else:
+                flow.lose(cell, self.node)
         self.result.include(flow.cell(function, "(result)"))
 
-    def _by_name(self, names: list[str]) -> list[tuple[str, Cell]]:
+    def _by_name(self, names: list[str]) -> list[tuple[str, FlowCell]]:
         padded = names + [""] * len(self.arguments)
         return [*zip(padded, self.arguments, strict=False), *self.keywords.items()]
 
@@ -131,7 +134,7 @@ class Call:
         self.result.add(f"{name}()" if symbol.kind == "reader" else result)
 
     def _plain(self, name: str) -> bool:
-        """Whether this is one of the functions of Python itself that are followed."""
+        """Follow a call of a built-in or standard function. Return False if it is unknown."""
         flow, result = self.flow, self.result
         each = partial(members.iterate, flow, site=self.node)
         match name, self.arguments, [*self.keywords]:
@@ -191,19 +194,19 @@ class Call:
                 return False
         return True
 
-    def _gives(self, elements: Cell, keys: Cell | None = None) -> None:
+    def _gives(self, elements: FlowCell, keys: FlowCell | None = None) -> None:
         self.result.add(self.flow.container(self.result, elements, keys))
 
-    def _tuple(self, *parts: Cell) -> Cell:
+    def _tuple(self, *parts: FlowCell) -> FlowCell:
         cells = (self.flow.cell(self.result, n).include(part) for n, part in enumerate(parts))
         return self.flow.new(tuple(cells))
 
-    def _callback(self, function: Cell, *arguments: Cell) -> Cell:
-        call = Call(self.flow, self.node, [*arguments], {}, self.flow.new())
+    def _callback(self, function: FlowCell, *arguments: FlowCell) -> FlowCell:
+        call = CallSite(self.flow, self.node, [*arguments], {}, self.flow.new())
         function.watch(call.of)
         return call.result
 
-    def _ordered(self, elements: Cell) -> Cell:
+    def _ordered(self, elements: FlowCell) -> FlowCell:
         key = self.keywords.get("key")
         self.flow.lose(self._callback(key, elements) if key else elements, self.node)
         return elements

@@ -1,4 +1,4 @@
-"""What an expression can be, and the cells in which that is collected."""
+"""The abstract values of the analysis, and the cells that collect them."""
 
 from __future__ import annotations
 
@@ -30,9 +30,9 @@ class Data:
 class Container:
     """A list, an iterator or, with keys, a dict."""
 
-    elements: Cell
-    keys: Cell | None
-    added: Cell
+    elements: FlowCell
+    keys: FlowCell | None
+    added: FlowCell
 
 
 @dataclass(frozen=True)
@@ -46,16 +46,16 @@ class Unknown:
 
     origin: cst.CSTNode
     is_foreign: bool = False
-    """It is surely no model: a literal, or a library's object."""
+    """Whether it is certainly not a model, but a literal or a library's object."""
 
 
 LITERAL = Unknown(cst.Ellipsis(), is_foreign=True)
-"""Stands for all literals except the strings that have a changing word."""
+"""Stands for every literal, except strings that contain a name that changes."""
 
 Function: TypeAlias = cst.FunctionDef | cst.Lambda
 Code: TypeAlias = Function | cst.ClassDef | Instance | str
 """A `str` is the dotted name of something imported or built in."""
-Value: TypeAlias = "Data | Container | tuple[Cell, ...] | Code | Unknown | None"
+Value: TypeAlias = "Data | Container | tuple[FlowCell, ...] | Code | Unknown | None"
 Watcher: TypeAlias = Callable[[Value], object]
 
 
@@ -64,13 +64,13 @@ def is_string(value: Value) -> bool:
     return isinstance(value, Unknown) and isinstance(value.origin, strings)
 
 
-class Cell:
+class FlowCell:
     """A growing set of values. Each watcher gets each value once, by way of a shared queue."""
 
     def __init__(self, queue: deque[tuple[Watcher, Value]]) -> None:
         self.values: dict[Value, None] = {}
         self._watchers: list[Watcher] = []
-        self._sources: set[Cell] = set()
+        self._sources: set[FlowCell] = set()
         self._queue = queue
 
     def add(self, value: Value) -> None:
@@ -82,7 +82,7 @@ class Cell:
         self._watchers.append(watcher)
         self._queue.extend((watcher, value) for value in self.values)
 
-    def include(self, *others: Cell) -> Cell:
+    def include(self, *others: FlowCell) -> FlowCell:
         for other in (one for one in others if one not in self._sources):
             self._sources.add(other)
             other.watch(self.add)

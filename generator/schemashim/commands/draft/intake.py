@@ -9,7 +9,7 @@ from typing import Any
 from schemashim.commands.draft.markers import marker_value, name_of, version_fields, written_marker
 from schemashim.commands.draft.staging import Staged, common_folder, files_needed
 from schemashim.contract.model import Contract
-from schemashim.schema.dialects import BY_NAME, Dialect, Options, of_document
+from schemashim.schema.dialects import BY_NAME, Dialect, SchemaOptions, of_document
 from schemashim.schema.library import Library
 from schemashim.schema.loading import load_schema
 from schemashim.schema.paths import FieldPath
@@ -87,7 +87,7 @@ def take_in(
     else:
         staged = Library(files, folder.parent, stated)
         roots = [staged.entry(folder, one.reference, one.root.position) for one in sources]
-        schemas = [load_schema(staged, root, Findings(), Options()) for root in roots]
+        schemas = [load_schema(staged, root, Findings(), SchemaOptions()) for root in roots]
         intake = _schemas(sources, schemas, contract)
     for name in contract.versions if contract else ():
         if name in intake.versions and _differs(
@@ -156,7 +156,8 @@ def _age(api_version: str) -> tuple[int, str, int]:
 
 def _version_fields(sources: list[_Source], schemas: list[Schema]) -> tuple[FieldPath, ...]:
     if all(one.api_version for one in sources):
-        return (_API_VERSION,) * any(schema.root.at(_API_VERSION.steps) for schema in schemas)
+        is_declared = any(schema.root.at(_API_VERSION.steps) for schema in schemas)
+        return (_API_VERSION,) if is_declared else ()
     return version_fields(schemas)
 
 

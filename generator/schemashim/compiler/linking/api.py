@@ -14,6 +14,7 @@ from schemashim.contract.api_paths import (
 from schemashim.contract.model import Mapping, Rule, Version
 from schemashim.runtime.http.api.table import MessageKey
 from schemashim.runtime.media_types import Codec
+from schemashim.runtime.message_names import is_message
 from schemashim.schema.openapi import Message, Operation
 
 
@@ -51,7 +52,7 @@ class ApiPairs:
     def components(self) -> list[tuple[str, str]]:
         pairs = self._types if self._up else {new: old for old, new in self._types.items()}
         source = self._mapping.old if self._up else self._mapping.new
-        names = (name for name in source.schema.document["properties"] if " " not in name)
+        names = (name for name in source.schema.document["properties"] if not is_message(name))
         return [(name, pairs[name]) for name in names if name in pairs]
 
     def messages(self) -> Iterator[MessagePair]:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from schemashim.compiler.linking.model import Link, Node, ObjectPlan, Plan, Slot
 from schemashim.compiler.linking.pairing import discriminator
 from schemashim.contract.converters.base import Conversion
-from schemashim.contract.model import Computed, Param, Sibling
+from schemashim.contract.model import ComputedDefault
+from schemashim.contract.variables import Param, Sibling
 from schemashim.ir.field_map import (
     FieldMap,
     FilledField,
@@ -99,7 +100,7 @@ def _converter(conversion: Conversion) -> MappedConverter:
 
 def _filled(inner: ObjectPlan) -> Iterator[FilledField]:
     for fill in inner.fills:
-        is_derived = isinstance(fill.value, Param | Sibling | Computed)
+        is_derived = isinstance(fill.value, Param | Sibling | ComputedDefault)
         yield FilledField(fill.path, fill.is_marker, is_derived)
 
 

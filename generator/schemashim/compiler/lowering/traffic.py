@@ -15,8 +15,9 @@ from schemashim.contract.api_paths import is_skipped
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Adapter, inside
 from schemashim.ir.traffic import MessageStep, TrafficAdapter
-from schemashim.runtime.http.api.table import URL
+from schemashim.runtime.http.api.table import URL, MessageKey
 from schemashim.runtime.media_types import Codec
+from schemashim.runtime.message_names import MessageName
 from schemashim.runtime.paths import split
 from schemashim.schema.openapi import PARAMETER_PARTS
 
@@ -25,7 +26,7 @@ _ALL_PARTS = ("request", "body", *PARAMETER_PARTS)
 
 def lower_traffic(plan: Plan, outlines: dict[str, Outline], skip: list[str]) -> TrafficAdapter:
     # Webhooks do not pass through the middleware.
-    messages = [one for one in plan.traffic if not one.source.operation.startswith("webhook ")]
+    messages = [one for one in plan.traffic if not _name(one.source).is_webhook]
     context = Context(plan, lenient.operations)
     entries = [Unit(one.node, "root", mode=_mode(plan, one)) for one in messages]
     finisher = Finisher(context, lowered_bodies(context, entries), outlines, "message")
@@ -40,11 +41,17 @@ def lower_traffic(plan: Plan, outlines: dict[str, Outline], skip: list[str]) -> 
     return TrafficAdapter(adapter, steps, gone, renamings.result())
 
 
+def _name(key: MessageKey) -> MessageName:
+    name = MessageName.parse(key.operation)
+    assert name
+    return name
+
+
 def _mode(plan: Plan, message: Traffic) -> Mode:
     """The application judges a request by itself, but no one judges a response for the caller."""
     if message.codec is Codec.MERGE_PATCH or message.source.status == URL:
         return Mode(is_lenient=True, enforces=not plan.up, patch="merge")
-    methods = {key.operation.partition(" ")[0] for key in (message.source, message.target)}
+    methods = {_name(key).method for key in (message.source, message.target)}
     is_patch = plan.up and "PATCH" in methods
     return Mode(is_lenient=True, enforces=not plan.up, patch="plain" if is_patch else "")
 

@@ -12,7 +12,7 @@ from schemashim.schema.kinds import overlap
 from schemashim.schema.shape import Shape
 
 
-class _Options(Spec):
+class _EntriesOptions(Spec):
     key: Text
     value: Text | None = None
 
@@ -23,11 +23,11 @@ class Entries(Converter):
     can_change_meaning = False
     key: Steps
     value: Steps
-    """Empty where the value's own fields stand beside the key."""
+    """The entry's field for the value. If empty, the value's fields are merged into the entry."""
 
     @classmethod
     def read(cls, place: Cursor, options: Any) -> Self | None:
-        spec = place.read(_Options, options or {})
+        spec = place.read(_EntriesOptions, options or {})
         if spec is None:
             return None
         key, value = split(spec.key), split(spec.value) if spec.value else ()
