@@ -2,6 +2,7 @@
 
 import os
 import sys
+import tomllib
 from pathlib import Path
 
 import nox
@@ -16,6 +17,16 @@ SHARED = dev.ROOT.parent / "shared"
 PASSING_DUE = ("serving",)
 """Files of ../shared/due. Each later moves to ../shared/acceptance, and is found there."""
 IN_PARALLEL = ["-n", "auto", "--dist", "loadgroup"]
+BESIDE_OLDEST = ["schemathesis>=4.32", "fastapi", "httpx", "jsonschema", "python-multipart"]
+"""What the tests import. pip must also find room for a current Schemathesis."""
+OLDEST_TESTS = [
+    "generated",
+    "tests/backends/python/test_models.py",
+    "tests/commands/test_draft.py",
+    "tests/runtime/test_values.py",
+    "tests/source",
+]
+"""Those that lean most on the libraries."""
 
 
 def python(session: nox.Session, *arguments: str | Path) -> None:
@@ -49,6 +60,24 @@ def lint(session: nox.Session) -> None:
 def types(session: nox.Session) -> None:
     """mypy --strict, on the source and the generated code."""
     python(session, "-m", "mypy", "--strict", "generator/schemashim", "generated", "examples")
+
+
+@nox.session(default=False)
+def oldest(session: nox.Session) -> None:
+    """The toolkit and the generated code on the oldest releases that pyproject.toml allows."""
+    project = (dev.ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    required = tomllib.loads(project)["project"]["dependencies"]
+    pins = [one.replace(">=", "==") for one in required]
+    venv = dev.ROOT / ".nox" / "oldest"
+    own_python, installed = venv / dev.PROGRAMS.name / "python", venv / "installed.toml"
+    if not installed.exists() or installed.read_text(encoding="utf-8") != project:
+        python(session, "-m", "venv", "--clear", venv)
+        install = ["-m", "pip", "install", "--quiet", "--no-compile", "--editable", "."]
+        session.run(own_python, *install, *pins, *BESIDE_OLDEST)
+        installed.write_text(project, encoding="utf-8")
+    # The same bytes at both ends show that only the pinned libraries shape the output.
+    session.run(own_python, "-m", "schemashim", "generate", "--check")
+    session.run(own_python, "-m", "pytest", "-q", "-rfE", *(session.posargs or OLDEST_TESTS))
 
 
 @nox.session(default=False)

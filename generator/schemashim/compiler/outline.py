@@ -48,24 +48,31 @@ class Outline:
         self.roots: dict[str, str] = {}
         """The type of the payload, under an empty key, or of each component of an API."""
         self.types: list[Type] = []
-        if not schema.is_api:
+        if schema.is_api:
+            self._add_api()
+        else:
             self.roots[""] = self._root(schema.root, lambda: root_name, "")
-            self._complete()
-        for are_messages in (False, True) if schema.is_api else ():
-            self._is_parsed = not are_messages
-            for name, reference in schema.document["properties"].items():
-                if are_messages == (" " in name):
-                    pointer = reference["$ref"][1:]
-                    stem = pascal_case(name.capitalize() if are_messages else name)
-                    found = self._root(
-                        schema.shape((pointer,)),
-                        partial(self.namespace.claim_numbered, stem),
-                        pointer,
-                    )
-                    self.roots |= {} if are_messages else {name: found}
             self._complete()
         self._is_growing = False
         self.of = cache(lambda shape: self._outline(shape, "", "", ()))
+
+    def _add_api(self) -> None:
+        """The components come first, so that they get the plain names."""
+        messages = {}
+        for name, reference in self._schema.document["properties"].items():
+            pointer = reference["$ref"][1:]
+            shape = self._schema.shape((pointer,))
+            if " " in name:
+                messages[name] = shape, pointer
+            else:
+                claim = partial(self.namespace.claim_numbered, pascal_case(name))
+                self.roots[name] = self._root(shape, claim, pointer)
+        self._complete()
+        self._is_parsed = False
+        for name, (shape, pointer) in messages.items():
+            claim = partial(self.namespace.claim_numbered, pascal_case(name.capitalize()))
+            self._root(shape, claim, pointer)
+        self._complete()
 
     def _root(self, shape: Shape, claim: Callable[[], str], pointer: str) -> str:
         if not is_one_object(shape):

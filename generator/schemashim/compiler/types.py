@@ -20,6 +20,7 @@ class TypeTable:
         self.names: dict[str, dict[str, Reference]] = {}
         """For each version, its types by their names there."""
         self._outlines = outlines
+        self._newest = versions[-1].name
         self._types: dict[str, Type] = {}
         self._fields: dict[str, dict[str, str]] = {}
         """For each type, what each of its fields is, in terms that hold across versions."""
@@ -72,42 +73,54 @@ class TypeTable:
             families.setdefault((name, one.is_value, one.is_parsed), []).append(key)
         bases: dict[str, Type] = {}
         for family in families.values():
-            for run, shared in self._runs(family):
+            # The newest version is the one that people edit. It may use a base but never shapes
+            # one, so that an edit leaves the modules of the older versions alone.
+            older = [key for key in family if self._types[key].version != self._newest]
+            for run, shared in self._runs(older):
                 first = self._types[run[0]]
                 name = self._outlines[first.version].namespace.claim_numbered(f"{first.name}Fields")
-                fields = tuple(field for field in first.fields if field.key in shared)
+                keys = {key for key, _ in shared}
+                fields = tuple(field for field in first.fields if field.key in keys)
+                newest = [k for k in family if k not in older and shared <= self._shareable(k)]
                 bases |= dict.fromkeys(
-                    run, Type(name, first.version, fields, is_parsed=first.is_parsed)
+                    [*run, *newest], Type(name, first.version, fields, is_parsed=first.is_parsed)
                 )
         for key, one in self._types.items():
             if (base := bases.get(key)) is None:
                 yield one
                 continue
-            yield from [base] if base.version == one.version else []
+            if base.version == one.version:
+                yield base
             own = tuple(
                 field for field in one.fields if all(field.key != f.key for f in base.fields)
             )
             yield replace(one, fields=own, base=Reference(base.version, base.name))
 
-    def _runs(self, family: list[str]) -> Iterator[tuple[list[str], set[str]]]:
+    def _runs(self, family: list[str]) -> Iterator[tuple[list[str], set[tuple[str, str]]]]:
+        """Each series of types that is worth a base, with the fields that they all have."""
         run: list[str] = []
         shared: set[tuple[str, str]] = set()
         for key in family:
-            fields = self._fields[key]
-            # A key that is no name gets its attribute with the class's other keys in view.
-            own = {
-                item
-                for item in fields.items()
-                if identifier(item[0]) == item[0] and f"{item[0]}_" not in fields
-            }
+            own = self._shareable(key)
             common = shared & own
             sizes = (len(self._fields[member]) for member in [*run, key])
             if len(common) >= _MIN_SHARED and max(sizes) - len(common) <= _MAX_OWN:
                 run, shared = [*run, key], common
                 continue
-            yield from [(run, {name for name, _ in shared})] if len(run) > 1 else []
+            if len(run) > 1:
+                yield run, shared
             run, shared = [key], own
-        yield from [(run, {name for name, _ in shared})] if len(run) > 1 else []
+        if len(run) > 1:
+            yield run, shared
+
+    def _shareable(self, key: str) -> set[tuple[str, str]]:
+        """A type's fields, less those whose attribute names depend on the rest of the class."""
+        fields = self._fields[key]
+        return {
+            (name, field)
+            for name, field in fields.items()
+            if identifier(name) == name and f"{name}_" not in fields
+        }
 
 
 def _described(field: Field, rename: Callable[[str], str]) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from schemashim.backends.python.contract import contract_files
 from schemashim.compiler.program import program_of
 from schemashim.compiler.project import compile_folder, deep_schemas_refused
+from schemashim.compiler.unused_types import without_unused_types
 from schemashim.output.cache import Build, fingerprint
 from schemashim.source.files import WorkingTree
 from schemashim.source.findings import Findings
@@ -35,7 +36,7 @@ def build_contract(folder: Path, folder_from_module: str, with_typescript: bool)
     compiled = compile_folder(files, folder, findings)
     if compiled and not findings.refuses:
         with deep_schemas_refused(folder, findings):
-            program = program_of(compiled)
+            program = without_unused_types(program_of(compiled))
             python, typescript = contract_files(program, folder_from_module), dict[str, str]()
             if with_typescript:
                 from schemashim.output.typescript import both_languages

@@ -19,15 +19,23 @@ from .version import Version
 class ApiAdapter(Adapter):
     is_up: bool = False
     module: str = ""
-    unchanged: tuple[str, ...] = ()
-    """The types that pass as they are, under their own names."""
+    source_types: tuple[str, ...] = ()
+    """The types that it can adapt, by their names in the source."""
+    changed_types: tuple[str, ...] = ()
+    """Those of them that it converts or renames."""
     type_params: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @cached_property
+    def unchanged(self) -> frozenset[str]:
+        """The types that pass as they are, under their own names."""
+        return frozenset(self.source_types).difference(self.changed_types)
 
     @cached_property
     def types(self) -> dict[str, tuple[str, Callable[..., Any] | None]]:
         """For each type of the source, its name in the target and its function, if it needs one."""
         changed = import_module(self.module).TYPES
-        return {name: (name, None) for name in self.unchanged} | changed  # type: ignore[no-any-return]
+        same = {name: (name, None) for name in self.source_types if name in self.unchanged}
+        return same | changed  # type: ignore[no-any-return]
 
     def follow(self, name: str) -> str | None:
         """The type's name in the target. One that is unchanged loads no code."""
@@ -100,7 +108,8 @@ class Api(Contract):
         for version in waiting:  # The list grows.
             for hop in self._hops:
                 if hop.source == version and (target := hop.follow(names[version])):
-                    waiting += [hop.target] * (hop.target not in names)
+                    if hop.target not in names:
+                        waiting.append(hop.target)
                     if names.setdefault(hop.target, target) == target:
                         adapters.append(hop.for_type(names[version]))
         versions = [one.of_type(names[key]) for key, one in self.versions.items() if key in names]

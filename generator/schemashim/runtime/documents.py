@@ -22,7 +22,10 @@ def document(module: str, key: str) -> Object:
 
 
 def _edited(parent: Any, path: list[Any], *change: Any) -> Any:
-    """With a value it replaces, with a position too it inserts, and with neither it removes."""
+    """A copy of `parent` with one edit applied.
+
+    `change` is empty to remove a member, `(value,)` to replace it, or `(value, index)` to add it.
+    """
     key, *rest = path
     if len(change) == 2 and not rest:
         items = list(parent.items())

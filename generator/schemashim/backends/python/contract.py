@@ -11,6 +11,7 @@ from schemashim.backends.python.schemas import stored_documents
 from schemashim.backends.python.snapshots import snapshot_files
 from schemashim.backends.python.stubs import Stub, stubs_of
 from schemashim.backends.python.suite import suite_files
+from schemashim.backends.python.tables import table
 from schemashim.backends.python.traffic import traffic_module
 from schemashim.backends.python.type_modules import TypeModules
 from schemashim.backends.templates import fill
@@ -19,7 +20,7 @@ from schemashim.runtime.values import Object
 
 
 def contract_files(program: Program, specs_folder: str) -> dict[str, str]:
-    """By path within the contract's package. `specs_folder` is its contract's, relative to it."""
+    """The text of each file by its path. `specs_folder` leads from the package to the specs."""
     stubs = stubs_of(program)
     modules = {adapter.name: AdapterModule(program, adapter) for adapter in program.adapters}
     files = _interface_files(program, modules, stubs) | suite_files(program, stubs, specs_folder)
@@ -65,13 +66,14 @@ def _interface_files(
         ]
         files["__init__.py"] = frame(program, "__init__.py")
         files["routes.py"] = frame(program, "routes.py", adapters=adapters)
-    has_middleware = bool(program.api) or "http" in program.integrations
-    names = ["serving", *program.integrations, *["http", "wsgi"] * has_middleware]
+    names = ["serving", *program.integrations]
+    if program.api or "http" in program.integrations:
+        names += ["http", "wsgi"]
     return files | {f"{name}.py": frame(program, f"{name}.py") for name in names if program.serves}
 
 
 def _data_files(program: Program) -> dict[str, str]:
-    """They have a line for each entry, and so are not formatted."""
+    """The modules that hold only data. `table` lays them out, so ruff does not."""
     schemas: dict[str, tuple[str | None, Object]] = {}
     documents: dict[str, tuple[str | None, Object]] = {}
     tables: dict[str, tuple[str | None, Object]] = {}
@@ -92,4 +94,6 @@ def _data_files(program: Program) -> dict[str, str]:
         for name, one in stored.items()
         if one
     }
-    return files | {"changelog.py": frame(program, "changelog.py")}
+    return files | {
+        "changelog.py": frame(program, "changelog.py", changelog=table(list(program.changelog)))
+    }

@@ -71,10 +71,9 @@ def api_adapter_declaration(adapter: Adapter) -> Code:
         layout=adapter.layout,
         is_up=adapter.is_up,
         module=Code(f'f"{{__spec__.parent}}.adapters.{adapter.name}"'),
-        unchanged=tuple(
-            name
-            for name, root in adapter.roots.items()
-            if name not in entries and root.target == name
+        source_types=tuple(adapter.roots),
+        changed_types=tuple(
+            name for name, root in adapter.roots.items() if root.function or root.target != name
         ),
         type_params={
             name: tuple(one.name for one in function.variables)

@@ -17,8 +17,13 @@ from schemashim.source.settings import templates_folder
 _DIGITS = "Digits"
 
 
-def model_classes(types: list[Type], inherited: dict[str, list[str]]) -> list[str]:
-    """The source of each class. `inherited` has the keys that each type has from its base."""
+def model_classes(
+    types: list[Type], inherited: dict[str, list[str]], parents: dict[str, str]
+) -> dict[str, str]:
+    """The source of each class by its name.
+
+    For each type with a base, `inherited` has the base's keys and `parents` its name in the module.
+    """
     objects = {one.name: one for one in types if not one.is_value}
     attributes = {
         name: attribute_names([*inherited.get(name, ()), *(field.key for field in one.fields)])
@@ -34,7 +39,7 @@ def model_classes(types: list[Type], inherited: dict[str, list[str]]) -> list[st
     definitions |= {name: _schema(one, attributes[name]) for name, one in objects.items()}
     extras = {
         name: {
-            "parent": one.base.name if one.base else "Model",
+            "parent": parents.get(name, "Model"),
             "summary": _described(one.description),
             "remarks": {attributes[name][f.key]: _described(f.description) for f in one.fields},
             "aliases": {own: repr(key) for key, own in attributes[name].items() if own != key},
@@ -42,14 +47,14 @@ def model_classes(types: list[Type], inherited: dict[str, list[str]]) -> list[st
         for name, one in objects.items()
     }
     classes = _generated(definitions, extras) if objects else {}
-    ordered = sorted(objects.values(), key=lambda one: bool(one.pointers))  # Bases come first.
-    values = (
-        f"class {one.name}(ValueModel[{annotation(one.fields[0].outline, str, digits=_DIGITS)}]):"
-        "\n    pass"
+    values = {
+        one.name: annotation(one.fields[0].outline, str, digits=_DIGITS)
         for one in types
         if one.is_value
-    )
-    return [*(classes[one.name] for one in ordered), *values]
+    }
+    return {name: classes[name] for name in objects} | {
+        name: f"class {name}(ValueModel[{hint}]):\n    pass" for name, hint in values.items()
+    }
 
 
 def _schema(one: Type, attributes: dict[str, str]) -> Object:

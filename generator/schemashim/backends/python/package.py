@@ -19,7 +19,7 @@ _OPTIONAL = {
 def package_files(contracts: dict[str, dict[str, str]], others: dict[str, str]) -> dict[str, str]:
     """By path, given each contract's files by its module, and other code that needs the runtime."""
     names = {name.removesuffix(".py") for files in contracts.values() for name in files}
-    needed = [f"{name}>={major}.{minor}" for name, (major, minor) in OLDEST.items()]
+    needed = [f"{name}>={'.'.join(map(str, release))}" for name, release in OLDEST.items()]
     serves = any(name.endswith("/serving.py") for name in others) or "serving" in names
     init = fill("package/__init__.py", modules=sorted(contracts), errors=_ERRORS, serves=serves)
     sources = [init, *others.values()]

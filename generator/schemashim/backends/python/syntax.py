@@ -27,11 +27,9 @@ def literal(value: Any, special: Callable[[Any], str] | None = None) -> str:
         return f"{{{', '.join(members)}}}"
     if isinstance(value, list | tuple):
         members_text = ", ".join(literal(member, special) for member in value)
-        return (
-            f"[{members_text}]"
-            if isinstance(value, list)
-            else f"({members_text}{',' * (len(value) == 1)})"
-        )
+        if isinstance(value, list):
+            return f"[{members_text}]"
+        return f"({members_text},)" if len(value) == 1 else f"({members_text})"
     if value is None or isinstance(value, str | int | float):
         return repr(value)
     if isinstance(value, date):
@@ -61,7 +59,7 @@ def docstring(*paragraphs: str, width: int | None = 90) -> str:
         textwrap.fill(
             text,
             width or len(text) + 1,
-            subsequent_indent="  " * text.startswith("- "),
+            subsequent_indent="  " if text.startswith("- ") else "",
             break_long_words=False,
             break_on_hyphens=False,
         )
@@ -109,6 +107,6 @@ class Imports:
     @property
     def lines(self) -> list[str]:
         return [
-            f"from {module} import {name}{f' as {local}' * (local != name)}"
+            f"from {module} import {name}" + ("" if local == name else f" as {local}")
             for (module, name), local in self._names.items()
         ]

@@ -25,14 +25,21 @@ _USED_IN_ANNOTATIONS = {
 
 
 @dataclass(frozen=True)
-class _Imports:
+class _Members:
+    """What one module of a version holds."""
+
     everything_from: str | None
-    names: list[tuple[str, str]]
-    """Each version's identifier, with a name to import from it."""
-    aliases: dict[str, str]
+    """The earlier version's identifier, if all of its types are this version's too."""
+    types: dict[str, Type]
+    """The others by name, in the order in which they are written."""
 
 
 class TypeModules:
+    """Each type has one place in its module, where it is defined or named as an earlier one.
+
+    So a changed type changes only its own lines, and git can merge changes to its neighbours.
+    """
+
     def __init__(self, program: Program) -> None:
         self._program = program
         self._types = {Reference(one.version, one.name): one for one in program.types}
@@ -41,86 +48,99 @@ class TypeModules:
             self._new.setdefault(one.version, []).append(one)
 
     def files(self, version: Version, earlier: Version | None) -> dict[str, str]:
-        new = self._new.get(version.name, [])
-        parsed = [one for one in new if one.is_parsed]
-        inherited = {
-            one.name: [field.key for field in self._types[one.base].fields]
-            for one in parsed
-            if one.base
-        }
-        is_the_same = earlier and earlier.roots == version.roots and not new
-        values = {"program": self._program, "version": version}
         return {
-            "models.py": fill(
-                "version/models.py",
-                imports=self._imports(version, earlier, parsed, models=True),
-                classes=model_classes(parsed, inherited),
-                pointers={Code(one.name): list(one.pointers) for one in parsed if one.pointers},
-                roots=None
-                if is_the_same and earlier and earlier.types == version.types
-                else {k: Code(v) for k, v in version.roots.items()},
-                **values,
-            ),
-            "dicts.py": fill(
-                "version/dicts.py",
-                imports=self._imports(version, earlier, new, models=False),
-                classes=_typed_dicts(new),
-                **values,
-            ),
+            "models.py": self._models(version, earlier),
+            "dicts.py": self._dicts(version, earlier),
         }
 
-    def _imports(
-        self, version: Version, earlier: Version | None, new: list[Type], *, models: bool
-    ) -> _Imports:
-        def names(of: Version) -> dict[str, Reference]:
-            return {
-                name: at for name, at in of.types.items() if self._types[at].is_parsed or not models
-            }
-
-        wanted = {name: at for name, at in names(version).items() if at.version != version.name}
-        # The payload's own name holds its version, so no later version can mean another type by it.
-        root = earlier.roots.get("") if earlier else None
-        before = (
-            {name: at for name, at in names(earlier).items() if not (root and root in name)}
-            if earlier
-            else {}
+    def _models(self, version: Version, earlier: Version | None) -> str:
+        members = self._members(version, earlier, models=True)
+        new = [one for one in members.types.values() if one.version == version.name]
+        bases = {one.name: self._types[one.base] for one in new if one.base}
+        classes = model_classes(
+            new,
+            inherited={name: [field.key for field in base.fields] for name, base in bases.items()},
+            parents={name: self._spelt(base, version) for name, base in bases.items()},
         )
-        takes_all = (
-            earlier and bool(before) and all(wanted.get(name) == at for name, at in before.items())
-        )
-        missing = {name: at for name, at in wanted.items() if not (takes_all and name in before)}
-        bases = {one.base for one in new if one.base and one.base.version != version.name}
-        return _Imports(
-            earlier.identifier if earlier and takes_all else None,
-            sorted(
-                {
-                    (self._program.versions[at.version].identifier, at.name)
-                    for at in [*missing.values(), *bases]
-                }
-            ),
-            {name: at.name for name, at in missing.items() if name != at.name},
+        roots = {component: Code(name) for component, name in version.roots.items()}
+        is_the_same = earlier and (earlier.roots, earlier.types) == (version.roots, version.types)
+        return fill(
+            "version/models.py",
+            program=self._program,
+            version=version,
+            everything_from=members.everything_from,
+            sources=self._sources(members, version),
+            has_classes=bool(classes),
+            statements=[
+                classes.get(name) or f"{name} = {self._spelt(one, version)}"
+                for name, one in members.types.items()
+            ],
+            pointers={Code(one.name): list(one.pointers) for one in new if one.pointers},
+            roots=None if is_the_same else roots,
         )
 
+    def _dicts(self, version: Version, earlier: Version | None) -> str:
+        members = self._members(version, earlier, models=False)
+        pending = set(members.types)
+        statements = []
+        for name, one in members.types.items():
+            if one.version == version.name:
+                base = self._spelt(self._types[one.base], version) if one.base else None
+                statements.append(_typed_dict(one, base, pending))
+            else:
+                statements.append(f"{name}Dict = {self._spelt(one, version)}Dict")
+            pending.remove(name)
+        return fill(
+            "version/dicts.py",
+            program=self._program,
+            everything_from=members.everything_from,
+            sources=self._sources(members, version),
+            statements=statements,
+        )
 
-def _typed_dicts(types: list[Type]) -> list[str]:
-    """Bases come first, and then the types that others use, so that few names need quotes."""
-    ordered = [*reversed(types)]
-    ordered.sort(key=lambda one: (one.is_value, bool(one.pointers)))
-    pending = {one.name for one in types}
-    classes = []
-    for one in ordered:
-        classes.append(_typed_dict(one, pending))
-        pending.discard(one.name)
-    return classes
+    def _members(self, version: Version, earlier: Version | None, *, models: bool) -> _Members:
+        def named(of: Version) -> dict[str, Type]:
+            return {name: self._types[at] for name, at in of.types.items()}
+
+        def wanted(types: dict[str, Type]) -> dict[str, Type]:
+            return {name: one for name, one in types.items() if one.is_parsed or not models}
+
+        own = wanted(named(version) | {one.name: one for one in self._new.get(version.name, [])})
+        everything_from = None
+        if earlier:
+            # The payload's name holds its version, so a later version cannot reuse that name.
+            root = earlier.roots.get("")
+            before = wanted(named(earlier))
+            lasting = {name: one for name, one in before.items() if not (root and root in name)}
+            if lasting and all(own.get(name) is one for name, one in lasting.items()):
+                everything_from = earlier.identifier
+                own = {name: one for name, one in own.items() if name not in lasting}
+        # Python evaluates bases and the types of values at once, so they come first and last.
+        order = sorted(own, key=lambda name: (own[name].is_value, bool(own[name].pointers), name))
+        return _Members(everything_from, {name: own[name] for name in order})
+
+    def _sources(self, members: _Members, version: Version) -> list[str]:
+        """The identifiers of the other versions whose types the module names."""
+        types = members.types.values()
+        names = {one.version for one in types}
+        names |= {one.base.version for one in types if one.base and one.version == version.name}
+        return sorted(self._program.versions[name].identifier for name in names - {version.name})
+
+    def _spelt(self, one: Type, version: Version) -> str:
+        """How a module of the version refers to the type."""
+        if one.version == version.name:
+            return one.name
+        return f"_{self._program.versions[one.version].identifier}.{one.name}"
 
 
-def _typed_dict(one: Type, pending: set[str]) -> str:
+def _typed_dict(one: Type, parent: str | None, pending: set[str]) -> str:
+    """`pending` has the types that are not defined yet, whose names need quotes."""
     hints = {}
     for field in one.fields:
         hint = annotation(field.outline, lambda name: f"{name}Dict")
         hint = hint if pending.isdisjoint(referred(field.outline)) else repr(hint)
         hints[field.key] = hint if field.required else f"NotRequired[{hint}]"
-    name, base = f"{one.name}Dict", one.base and f"{one.base.name}Dict"
+    name, base = f"{one.name}Dict", parent and f"{parent}Dict"
     if one.is_value:
         return f"{name}: TypeAlias = {hints['root']}"
     if all(map(_fits_class_syntax, hints)):

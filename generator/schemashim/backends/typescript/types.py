@@ -174,7 +174,7 @@ class Types:
             spelt = annotation(field.outline, local, parsed=parsed)
             return _described(
                 field.description,
-                f"{property_name(field.key)}{'?' * (not field.required)}: {spelt};",
+                f"{property_name(field.key)}{'' if field.required else '?'}: {spelt};",
             )
 
         if one.is_value:

@@ -1,6 +1,7 @@
 """Adds lines to a contract file. Every byte that is there stays, comments and all."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -26,14 +27,14 @@ class Item:
     is_comment: bool = False
 
     def written(self, dash: str | None) -> list[str]:
-        """Without a dash, not even an empty one, in flow style."""
+        """Its lines in block style, each item led by `dash`, or in flow style if that is None."""
         if dash is None:
             lines = f"{self.flow},".split("\n")
         else:
             lines = [dash + self.lines[0], *(" " * len(dash) + line for line in self.lines[1:])]
         lines[0] += f"  # {self.note}" if self.note else ""
         heading = [f"# {self.heading}"] if self.heading else []
-        return heading + ["# " * self.is_comment + line for line in lines]
+        return heading + [f"# {line}" if self.is_comment else line for line in lines]
 
 
 def with_items(text: str, pointer: Pointer, items: list[Item], *, in_list: bool) -> str:
@@ -67,7 +68,7 @@ class Editor:
 
     def add(self, pointer: Pointer, items: list[Item], *, in_list: bool) -> None:
         """Add to the collection at the pointer, which is made if need be."""
-        node, dash = self._node_at(pointer), "- " * in_list
+        node, dash = self._node_at(pointer), "- " if in_list else ""
         if not items:
             return
         if node is None:
@@ -94,6 +95,29 @@ class Editor:
             self._edits.append((len(self._text[:start].rstrip(" ")), end, ""))
         self._insert(key.end_mark.index, key.start_mark.column + 2, items, dash)
 
+    def add_sorted(
+        self, pointer: Pointer, groups: list[list[Item]], key: Callable[[str], str]
+    ) -> None:
+        """Add each group to a list, after the element whose key is the nearest below or equal.
+
+        `key` reads an element's text. A group stays together, and has the key of its first item.
+        """
+        node = self._node_at(pointer)
+        if not isinstance(node, SequenceNode) or node.flow_style or not _is_plain(node):
+            self.add(pointer, [item for group in groups for item in group], in_list=True)
+            return
+        present = [
+            (key(self._text[one.start_mark.index : _content_end(one)]), _content_end(one))
+            for one in node.value
+        ]
+        parent = self._node_at(pointer[:-1])
+        assert isinstance(parent, MappingNode)
+        top = next(label for label, value in parent.value if value is node).end_mark.index
+        for group in groups:
+            own = key(group[0].flow)
+            _, after = max((one for one in present if one[0] <= own), default=("", top))
+            self._insert(after, node.start_mark.column, group, "- ")
+
     def _node_at(self, pointer: Pointer) -> Node | None:
         node = self._root
         for token in pointer:
@@ -112,7 +136,7 @@ class Editor:
         at = _content_end(_last(node)) if node.value else node.start_mark.index + 1
         closing = node.end_mark.index - 1
         gap = self._text[at:closing].rstrip()
-        comma = "," * bool(node.value and "," not in re.sub("#.*", "", gap))
+        comma = "," if node.value and "," not in re.sub("#.*", "", gap) else ""
         margin = self._margin(node)
         added = "".join(f"\n{margin}{line}" for item in items for line in item.written(None))
         self._edits.append((at, closing, f"{comma}{gap}{added}\n{margin}"))
@@ -137,6 +161,11 @@ class Editor:
 def _flow(items: list[Item], in_list: bool) -> str:
     lines = "".join(f"  {line}\n" for item in items for line in item.written(None))
     return f"[\n{lines}]" if in_list else f"{{\n{lines}}}"
+
+
+def _is_plain(node: SequenceNode) -> bool:
+    """Whether the list and its elements are free of anchors, and so stand where they are used."""
+    return not any(one.anchor for one in [node, *node.value])
 
 
 def _last(node: Node) -> Node:

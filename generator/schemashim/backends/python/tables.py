@@ -1,0 +1,54 @@
+"""Data as Python source with one entry on a line, so that a diff shows the entry that changed."""
+
+from typing import Any
+
+from schemashim.backends.python.syntax import literal
+
+_WIDTH = 160
+_MIN_ROOM = 40
+"""The characters that a piece of text gets, however deeply it is nested."""
+_INDENT = "    "
+
+
+def table(value: dict[str, Any] | list[Any]) -> str:
+    """The source of a dict or list. An entry that is too long for its line is split in turn."""
+    return "\n".join(_split("", value, ""))
+
+
+def _entry(label: str, value: Any, margin: str) -> list[str]:
+    line = f"{margin}{label}{literal(value)},"
+    is_divisible = isinstance(value, dict | list | tuple | str) and bool(value)
+    if len(line) <= _WIDTH or not is_divisible:
+        return [line]
+    *lines, last = _split(label, value, margin)
+    return [*lines, f"{last},"]
+
+
+def _split(label: str, value: Any, margin: str) -> list[str]:
+    inner = margin + _INDENT
+    if isinstance(value, str):
+        brackets = "()"
+        lines = [inner + repr(piece) for piece in _pieces(value, _WIDTH - len(inner))]
+    elif isinstance(value, dict):
+        brackets = "{}"
+        lines = [line for key in value for line in _entry(f"{key!r}: ", value[key], inner)]
+    else:
+        brackets = "[]" if isinstance(value, list) else "()"
+        lines = [line for member in value for line in _entry("", member, inner)]
+    return [f"{margin}{label}{brackets[0]}", *lines, f"{margin}{brackets[1]}"]
+
+
+def _pieces(text: str, room: int) -> list[str]:
+    """The text in parts whose literals fit the room. A part ends after a space where it can."""
+    room = max(room, _MIN_ROOM)
+    pieces = []
+    start = 0
+    while start < len(text):
+        piece = text[start : start + room]
+        while len(repr(piece)) > room:  # Quotes and escapes take room too.
+            piece = piece[:-1]
+        if start + len(piece) < len(text) and " " in piece:
+            piece = piece[: piece.rindex(" ") + 1]
+        pieces.append(piece)
+        start += len(piece)
+    return pieces
