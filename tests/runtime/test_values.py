@@ -183,5 +183,5 @@ def test_types_that_refer_to_each_other_by_the_hundred(project):
 def test_a_library_that_is_too_old_is_named(tmp_path, monkeypatch):
     (tmp_path / "jsonschema_rs-0.9.1.dist-info").mkdir()
     monkeypatch.setattr(sys, "path", [str(tmp_path), *sys.path])
-    with pytest.raises(ImportError, match=r"needs jsonschema-rs 0\.68 or later, and 0\.9 is"):
+    with pytest.raises(ImportError, match=r"needs jsonschema-rs 0\.60\.1 or later, and 0\.9\.1 is"):
         require_libraries()

@@ -8,6 +8,7 @@ from functools import cache, cached_property, partial
 from schemashim.compiler.linking.pairing import discriminator
 from schemashim.ir.types import Field, Type
 from schemashim.runtime.validation import nodes
+from schemashim.runtime.message_names import is_message
 from schemashim.runtime.values import Object
 from schemashim.schema.kinds import ALL_KINDS, DIGITS, kind_of, type_names
 from schemashim.schema.shape import Schema, Shape, Variant, union
@@ -61,7 +62,7 @@ class Outline:
         for name, reference in self._schema.document["properties"].items():
             pointer = reference["$ref"][1:]
             shape = self._schema.shape((pointer,))
-            if " " in name:
+            if is_message(name):
                 messages[name] = shape, pointer
             else:
                 claim = partial(self.namespace.claim_numbered, pascal_case(name))

@@ -29,6 +29,12 @@ def without_questions(text: str) -> str:
     return _QUESTION.sub("", text)
 
 
+def _subject(rule: str) -> str:
+    """The type that a rule is about, or else the operation or the outermost field."""
+    match = re.search(r"""\b(?:old|new|field): *[\["']*([^.,"'\]}\n]*)""", rule)
+    return match[1] if match else ""
+
+
 class Writer:
     def __init__(self, text: str, additions: Additions, *, accept: bool) -> None:
         self.editor = Editor(text)
@@ -55,8 +61,8 @@ class Writer:
                 asked = ((one.text, answers.taken[one].question) for one in own)
                 items = [self._guess(text, q.problem, q.condition, said) for text, q in asked]
                 self.editor.add((*pointer, to), [*filter(None, items)], in_list=False)
-        certain: list[Item] = []
-        doubtful: list[Item | None] = []
+        certain: list[list[Item]] = []
+        doubtful: list[list[Item]] = []
         last: Suggestion | None = None
         for rule in options.get(None, ()):
             parts = [rule, *options.get(rule, ())]
@@ -64,18 +70,21 @@ class Writer:
             guesses = [answers.taken[one].question for one in parts if answers.taken[one].is_guess]
             if not guesses:
                 self._additions.written.append(text)
-                certain.append(Item([text], text))
+                certain.append([Item([text], text)])
                 continue
             question = guesses[0]
             condition = question.condition or "if the moves above are right"
             is_first = question is not last
-            doubtful.append(
-                self._guess(
-                    text, question.problem, condition, present, question.hint, is_first=is_first
-                )
+            item = self._guess(
+                text, question.problem, condition, present, question.hint, is_first=is_first
             )
+            # A guess stays below those that it belongs with or depends on.
+            if item and doubtful and not (is_first and question.condition):
+                doubtful[-1].append(item)
+            elif item:
+                doubtful.append([item])
             last = question
-        self.editor.add(pointer, [*certain, *filter(None, doubtful)], in_list=True)
+        self.editor.add_sorted(pointer, [*certain, *doubtful], _subject)
 
     def _guess(
         self,
