@@ -10,6 +10,9 @@ from .errors import ConflictingFields, Unrepresentable
 from .paths import find, join, lookup, split
 from .values import ABSENT, PARTIAL, Object, copied, same
 
+_WOULD_BE_TAKEN = "the target would take this undeclared key for its field"
+_DIFFERS = "this undeclared key differs from what a rule writes"
+
 
 def parent_of(new: Object, path: str) -> dict[Any, Any]:
     """The object that holds the path's last key, copied along the way or made."""
@@ -89,13 +92,26 @@ def keep_null(old: Any, new: Object, path: str, to: str) -> None:
         _write(new, to, None)
 
 
+def reject_keys(new: Object, *keys: str) -> None:
+    """Reject undeclared keys that the target would take for its own fields."""
+    for key in keys:
+        if key in new:
+            raise Unrepresentable(_WOULD_BE_TAKEN, join([key]), final=True)
+
+
+def reject_unless_same(new: Object, key: str, moved: Any) -> None:
+    """Reject an undeclared key, unless it repeats the value that is about to be moved to it."""
+    if moved is ABSENT:
+        reject_keys(new, key)
+    elif not same(moved, new.pop(key)):
+        raise ConflictingFields(_DIFFERS, join([key]))
+
+
 def set_aside(new: Object, keys: tuple[str, ...]) -> Object | None:
     """Remove undeclared keys that the target would take for its own fields; see `settle`."""
-    return (
-        None
-        if new.keys().isdisjoint(keys)
-        else set_aside_within(new, [join([key]) for key in keys])
-    )
+    if new.keys().isdisjoint(keys):
+        return None
+    return set_aside_within(new, [join([key]) for key in keys])
 
 
 def set_aside_within(new: Object, paths: Iterable[str]) -> Object:
@@ -110,13 +126,11 @@ def settle(
         written = lookup(new, path)
         if written is not ABSENT:
             if not same(written, value):
-                raise ConflictingFields("this undeclared key differs from what a rule writes", path)
+                raise ConflictingFields(_DIFFERS, path)
         elif policy == "adopt":
             _write(new, path, value)
         elif policy == "reject":
-            raise Unrepresentable(
-                "the target would take this undeclared key for its field", path, final=True
-            )
+            raise Unrepresentable(_WOULD_BE_TAKEN, path, final=True)
 
 
 def overwrite(
@@ -141,7 +155,9 @@ def drop_undeclared(
 def reject_undeclared(
     new: Object, declared: frozenset[str], fits: Callable[[Object], bool] | None = None
 ) -> None:
-    for key in () if new.keys() <= declared else new:
+    if new.keys() <= declared:
+        return
+    for key in new:
         if key not in declared and not (fits and fits({key: new[key]})):
             raise Unrepresentable(
                 "the target version cannot hold this undeclared key", join([key]), final=True

@@ -1,18 +1,14 @@
-"""One adapter's module: a function for each type that changes, and the way in."""
-
-from collections.abc import Iterator
+"""One adapter's module: a function for each type that changes, and the public function."""
 
 from schemashim.backends.messages import wrappers
 from schemashim.backends.python.annotations import annotation
-from schemashim.backends.python.objects import ObjectWriter, as_literal
+from schemashim.backends.python.printer import Printer
 from schemashim.backends.python.scope import Scope
 from schemashim.backends.python.syntax import Code, block, call, docstring, literal
-from schemashim.backends.python.values import ValueWriter
-from schemashim.backends.slots import Slot
+from schemashim.backends.statements.functions import body_of
 from schemashim.backends.templates import fill
-from schemashim.ir.adapters import BOX, Adapter, Function, walk
+from schemashim.ir.adapters import Adapter, Function, walk
 from schemashim.ir.effects import edits_of, effects_of
-from schemashim.ir.operations import Agree, Convert, Each, Move
 from schemashim.ir.program import Program
 from schemashim.runtime.contract import argument
 from schemashim.runtime.descent import in_part
@@ -71,13 +67,9 @@ class AdapterModule:
     def _public(self) -> str:
         scope, adapter = self._scope, self._adapter
         result = self._annotation({"$ref": scope.versions[1].roots[""]}, in_source=False)
-        parameters = ", ".join(
-            [
-                "payload: Payload",
-                *["*"] * bool(adapter.params),
-                *(f"{name}: Any" for name in adapter.params),
-            ]
-        )
+        parameters = ["payload: Payload"]
+        if adapter.params:
+            parameters += ["*", *(f"{name}: Any" for name in adapter.params)]
         value = Code(f"{scope.judge(in_source=True).text}.check(payload)")
         if self.entry:
             value = call(
@@ -90,7 +82,7 @@ class AdapterModule:
         is_exact = entry and [entry.source, entry.target] == roots
         ignore = "" if is_exact else "  # type: ignore[arg-type, return-value, unused-ignore]"
         return block(
-            f"def {adapter.name}({parameters}) -> {result}",
+            f"def {adapter.name}({', '.join(parameters)}) -> {result}",
             [self._summary(), f"return {value.text}{ignore}"],
         )
 
@@ -112,69 +104,19 @@ class AdapterModule:
             f"{scope.in_place}: bool = False",
         ]
         keywords = [f"{name}: Any" for name in scope.arguments(function)]
-        keywords += (
-            [f"{scope.path}: {scope.imports.name('schemashim.runtime.paths', 'Place')} = ()"]
-            if function.needs_path
-            else []
-        )
-        signature = ", ".join([*parameters, *["*"] * bool(keywords), *keywords])
+        if function.needs_path:
+            place = scope.imports.name("schemashim.runtime.paths", "Place")
+            keywords.append(f"{scope.path}: {place} = ()")
+        signature = ", ".join([*parameters, "*", *keywords] if keywords else parameters)
         result = self._annotation(function.target, in_source=False)
         sentences = [f"{text}." for one in walk(function.operations) for text, _ in edits_of(one)]
-        is_told = (
+        is_in_summary = (
             len(self._adapter.functions) == 1
             and len(sentences) <= _MAX_LISTED
             and not self._program.api
         )
-        summary = [docstring(*dict.fromkeys(sentences))] if sentences and not is_told else []
+        summary = [docstring(*dict.fromkeys(sentences))] if sentences and not is_in_summary else []
         return block(
             f"def {scope.functions[function.name]}({signature}) -> {result}",
-            [*summary, *self._body(function)],
+            [*summary, *Printer(scope).lines(body_of(self._adapter, function))],
         )
-
-    def _body(self, function: Function) -> Iterator[str]:
-        scope, old, new = self._scope, self._scope.old, self._scope.new
-        if function.form == "literal":
-            is_whole = all(
-                not (one.source or one.operations)
-                for one in function.operations
-                if isinstance(one, Move)
-            )
-            if function.is_typed:
-                yield f"return {as_literal(scope, function, old)}"
-                return
-            yield from [] if is_whole else [f"{new}: Any = {old}"]
-            rebuilt = as_literal(scope, function, old if is_whole else new)
-            yield f"{new}{': Any' * is_whole} = {rebuilt}"
-        elif function.form == "value":
-            lines = ValueWriter(scope, function).statements(function.operations, Slot(old))
-            is_one_call = len(lines) == 1 and isinstance(
-                function.operations[0], Agree | Convert | Each
-            )
-            if (
-                is_one_call
-                and lines[0].startswith(f"{old} = ")
-                and not (
-                    isinstance(function.operations[0], Convert)
-                    and function.source.keys() & {"$ref", "anyOf"}
-                )
-            ):
-                yield f"return {lines[0].removeprefix(f'{old} = ')}"
-                return
-            yield f"{new}: Any = {old}"
-            yield from ValueWriter(scope, function).statements(function.operations, Slot(new))
-        else:
-            copy = (
-                f"dict({old})"
-                if function.keeps_source
-                else f"{old} if {scope.in_place} else {old}.copy()"
-            )
-            start = (
-                literal({BOX: Code(old)})
-                if function.form == "box"
-                else copy
-                if function.edits
-                else old
-            )
-            yield f"{new}: Any = {start}"
-            yield from ObjectWriter(scope, function).statements()
-        yield f"return {new}" + f"[{BOX!r}]" * (function.form == "box")

@@ -1,18 +1,17 @@
-"""The names, imports, constants and expressions of one adapter's module."""
+"""The names, imports and constants of one adapter's module."""
 
 from fractions import Fraction
 from typing import Any
 
 from schemashim.backends.python.syntax import Code, Imports, call, literal
 from schemashim.ir.adapters import Adapter, Function
-from schemashim.ir.operations import Convert, Variable
+from schemashim.ir.operations import Variable
 from schemashim.ir.program import Version
 from schemashim.runtime.constraints import Constraint
-from schemashim.runtime.convert import durations, lists, numbers, tables, texts, times
+from schemashim.runtime.convert import tables
 from schemashim.runtime.values import ABSENT, Object
 from schemashim.source.names import Namespace, snake_case
 
-_CONVERTERS = (durations, lists, numbers, tables, texts, times)
 _PREPARED = {"Fraction": Fraction, "ValueTable": tables.ValueTable}
 _BUILTINS = (
     "dict",
@@ -62,7 +61,7 @@ class Scope:
         return self.imports.name("schemashim.runtime.values", "ABSENT")
 
     def local(self, name: str, *owner: object) -> str:
-        """Variables of one name are one, unless they have different owners."""
+        """The name of a variable. Each owner gets a variable of its own."""
         key = (name, *owner)
         if key not in self._locals:
             self._locals[key] = (
@@ -85,12 +84,9 @@ class Scope:
             self.constants[code.text] = self._names.claim_numbered(f"_{snake_case(stem).upper()}")
         return self.constants[code.text]
 
-    def keys(self, stem: str, keys: tuple[str, ...]) -> Code:
-        return Code(
-            self.constant(
-                stem, Code(f"frozenset({'{' + literal(list(keys))[1:-1] + '}' if keys else ''})")
-            )
-        )
+    def keys(self, stem: str, keys: tuple[str, ...]) -> str:
+        members = f"{{{', '.join(map(repr, keys))}}}" if keys else ""
+        return self.constant(stem, Code(f"frozenset({members})"))
 
     def constraint(self, stem: str, schema: Object, *, in_source: bool = False) -> str:
         return self.constant(stem, self.call(Constraint, self.judge(in_source=in_source), schema))
@@ -98,20 +94,5 @@ class Scope:
     def call(self, function: Any, *arguments: Any, **options: Any) -> Code:
         return call(self.imports.of(function), *arguments, **options)
 
-    def converted(self, convert: Convert, value: str, at: str) -> str:
-        module = next(module for module in _CONVERTERS if hasattr(module, convert.function))
-        options = {key: self.value(one) if one else one for key, one in convert.options.items()}
-        result = self.call(getattr(module, convert.function), Code(value), **options, at=at).text
-        return f"None if {value} is None else {result}" if convert.skips_null else result
-
-    def arguments(self, function: Function) -> dict[str, Code]:
-        return {(name := self.local(one.name)): Code(name) for one in function.variables}
-
-    def bound(self, function: Function, **more: Code) -> Code:
-        """The function with its variables given, so that it takes only a value and `in_place`."""
-        name, arguments = Code(self.functions[function.name]), self.arguments(function) | more
-        return (
-            call(self.imports.name("functools", "partial"), name, **arguments)
-            if arguments
-            else name
-        )
+    def arguments(self, function: Function) -> list[str]:
+        return [self.local(one.name) for one in function.variables]

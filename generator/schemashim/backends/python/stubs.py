@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from schemashim.backends.python.annotations import annotation
-from schemashim.backends.python.objects import subscripts
+from schemashim.backends.python.printer import subscripts
 from schemashim.backends.python.syntax import call
 from schemashim.ir.program import Consumer, Fact, Program, Version
 from schemashim.runtime.paths import EACH, split

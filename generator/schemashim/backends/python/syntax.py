@@ -79,15 +79,6 @@ def block(head: str, body: Iterable[str]) -> str:
     return "\n".join([f"{head}:", *indented(body)])
 
 
-def under(test: str, body: list[str]) -> str:
-    """An `if` statement. One that holds nothing but another is joined with it."""
-    head, _, rest = body[0].partition("\n")
-    is_nested = (
-        len(body) == 1 and head.startswith("if ") and not re.search(r"^\S", rest, re.MULTILINE)
-    )
-    return f"if {test} and {head[3:]}\n{rest}" if is_nested else block(f"if {test}", body)
-
-
 class Imports:
     """The imports of one generated module, at `depth` packages below the root."""
 

@@ -1,36 +1,35 @@
 """The module with which the middleware takes an API's messages along one mapping."""
 
-import re
-
-from schemashim.backends.python.inlining import Inlining, statements_of
+from schemashim.backends.python.printer import Printer
 from schemashim.backends.python.scope import Scope
-from schemashim.backends.python.syntax import Code, block, call, literal
+from schemashim.backends.python.syntax import Code, block, call
+from schemashim.backends.statements.inlining import Inlining
+from schemashim.backends.statements.lenient import lenient_body_of
 from schemashim.backends.templates import fill
-from schemashim.ir.adapters import BOX, Function
+from schemashim.ir.adapters import Function
 from schemashim.ir.program import Program
 from schemashim.ir.traffic import MessageStep, TrafficAdapter
 from schemashim.runtime.field_map import Fields
-from schemashim.runtime.values import copied
 
 
 def traffic_module(program: Program, traffic: TrafficAdapter) -> str:
     adapter = traffic.adapter
     scope = Scope(adapter, program.versions[adapter.source], program.versions[adapter.target])
-    inlining = Inlining(scope, traffic)
-    # Many messages only hand their body on, and those that read alike share one function.
+    inlining = Inlining(traffic)
+    # Many messages only hand their body on, and those with the same code share one function.
     names_by_text: dict[str, str] = {}
     names: dict[str, str] = {}
+    waiting: list[str] = []
     for name in dict.fromkeys(filter(None, (step.function for step in traffic.steps.values()))):
-        text = _definition(inlining, adapter.functions[name])
+        text, called = _definition(scope, inlining, adapter.functions[name])
         names[name] = names_by_text.setdefault(text, scope.functions[name])
+        waiting += called
     texts = {name: text for text, name in names_by_text.items()}
-    by_name = {scope.functions[name]: function for name, function in adapter.functions.items()}
-    waiting = [*texts.values()]
-    for text in waiting:  # The list grows.
-        for name in re.findall(r"\b_\w+", text):
-            if name in by_name and name not in texts:
-                texts[name] = _definition(inlining, by_name[name])
-                waiting.append(texts[name])
+    for name in waiting:  # The list grows.
+        if scope.functions[name] not in texts:
+            text, called = _definition(scope, inlining, adapter.functions[name])
+            texts[scope.functions[name]] = text
+            waiting += called
     return fill(
         "api/traffic.py",
         program=program,
@@ -44,25 +43,17 @@ def traffic_module(program: Program, traffic: TrafficAdapter) -> str:
     )
 
 
-def _definition(inlining: Inlining, function: Function) -> str:
-    """Without `def` and its name."""
-    scope = inlining.scope
+def _definition(scope: Scope, inlining: Inlining, function: Function) -> tuple[str, list[str]]:
+    """The function's text after `def` and its name, and the functions that it calls."""
     parameters = [f"{scope.old}: Any", f"{scope.in_place}: bool"]
     keywords = [f"{name}: Any" for name in scope.arguments(function)]
     if function.needs_path:
         keywords.append(f"{scope.path}: Any = ()")
     if keywords:
         parameters += ["*", *keywords]
-    value = scope.call(copied, Code(scope.old)).text
-    if not function.keeps_source:
-        value = f"{scope.old} if {scope.in_place} else {value}"
-    result = scope.new
-    if function.form == "box":
-        value, result = literal({BOX: Code(value)}), f"{scope.new}[{BOX!r}]"
-    lines = statements_of(inlining, function, scope.new, 0)
-    return block(
-        f"({', '.join(parameters)}) -> Any", [f"{scope.new} = {value}", *lines, f"return {result}"]
-    )
+    printer = Printer(scope)
+    lines = printer.lines(lenient_body_of(inlining, function))
+    return block(f"({', '.join(parameters)}) -> Any", lines), printer.called
 
 
 def _step(traffic: TrafficAdapter, step: MessageStep, names: dict[str, str]) -> Code:

@@ -1,27 +1,24 @@
-"""One adapter's module: a function for each type that changes, and the way in."""
-
-import re
-from collections.abc import Iterator
+"""One adapter's module: a function for each type that changes, and the public function."""
 
 from schemashim.backends.messages import wrappers
-from schemashim.backends.slots import Slot
+from schemashim.backends.statements.functions import body_of
+from schemashim.backends.statements.nodes import Local
 from schemashim.backends.templates import fill
-from schemashim.backends.typescript.objects import ObjectWriter, as_literal
+from schemashim.backends.typescript.printer import Printer
 from schemashim.backends.typescript.scope import Scope
 from schemashim.backends.typescript.syntax import (
     Code,
     block,
     call,
     comment,
+    is_inherited,
     listed,
     literal,
     options,
     property_name,
 )
 from schemashim.backends.typescript.types import annotation
-from schemashim.backends.typescript.values import ValueWriter
-from schemashim.ir import operations as ir
-from schemashim.ir.adapters import BOX, Adapter, Function, Root, walk
+from schemashim.ir.adapters import Adapter, Function, Root, walk
 from schemashim.ir.effects import edits_of, effects_of
 from schemashim.ir.program import Program
 from schemashim.ir.usage import travels_up
@@ -87,7 +84,7 @@ class AdapterModule:
         scope, adapter = self._scope, self._adapter
         result = self._annotation({"$ref": scope.versions[1].roots[""]}, in_source=False)
         params = "; ".join(f"{property_name(name)}: unknown" for name in adapter.params)
-        parameters = "payload: unknown" + f", params: {{ {params} }}" * bool(params)
+        parameters = f"payload: unknown, params: {{ {params} }}" if params else "payload: unknown"
         value = Code(f"{scope.judge(in_source=True)}.check(payload)")
         if entry := adapter.functions.get(adapter.roots[""].function or ""):
             route = adapter.source, adapter.target
@@ -117,50 +114,16 @@ class AdapterModule:
         parameters = [
             f"old: {self._annotation(function.source, in_source=True)}",
             *(f"{scope.local(one.name)}: any" for one in function.variables),
-            *["path: (string | number)[] = []"] * function.needs_path,
         ]
+        if function.needs_path:
+            parameters.append("path: (string | number)[] = []")
         result = self._annotation(function.target, in_source=False)
         head = f"{listed(f'function {scope.functions[function.name]}(', parameters, ')')}: {result}"
-        given = {one.name for one in function.variables}
-        own = [scope.local(name) for name in _assigned(function) if name not in given]
-        declarations = [f"let {', '.join(f'{name}: any' for name in own)};"] if own else []
+        # `delete` is slow, so a field that leaves is left out of the copy instead.
+        statements = body_of(self._adapter, function, leaves_out=lambda key: not is_inherited(key))
+        body = Printer(scope).body(statements, [Local(one.name) for one in function.variables])
         sentences = [f"{text}." for one in walk(function.operations) for text, _ in edits_of(one)]
-        is_told = len(self._adapter.functions) == 1 and len(sentences) <= _MAX_LISTED
-        is_told = is_told and not self._program.api
-        summary = [comment(*dict.fromkeys(sentences))] if sentences and not is_told else []
-        return "\n".join([*summary, block(head, [*declarations, *self._body(function)])])
-
-    def _body(self, function: Function) -> Iterator[str]:
-        scope = self._scope
-        if function.form == "literal":
-            if function.is_typed:
-                yield f"return {as_literal(scope, function, 'old')};"
-                return
-            yield "const given: any = old;"
-            yield f"return {as_literal(scope, function, 'given')} as any;"
-            return
-        if function.form == "value":
-            names, start = "next", "old"
-            lines = ValueWriter(scope, function).statements(function.operations, Slot("next"))
-        else:
-            writer = ObjectWriter(scope, function)
-            (names, start), lines = writer.start(), writer.statements()
-        assigned = set(re.findall(r"(?<![.\w])(\w+) = ", "\n".join(lines)))
-        keyword = "const" if assigned.isdisjoint(re.findall(r"\w+", names)) else "let"
-        yield f"{keyword} {names}: any = {start};"
-        yield from lines
-        yield f"return next{f'.{BOX}' * (function.form == 'box')};"
-
-
-def _assigned(function: Function) -> list[str]:
-    """The variables that its operations give a value."""
-    names: list[str] = []
-    for operation in walk(function.operations):
-        match operation:
-            case ir.Read(variable):
-                names.append(variable.name)
-            case ir.Move(via=str() as via) | ir.SetAside(via=via):
-                names.append(via)
-            case ir.Hook():
-                names += operation.via
-    return list(dict.fromkeys(names))
+        is_in_summary = len(self._adapter.functions) == 1 and len(sentences) <= _MAX_LISTED
+        is_in_summary = is_in_summary and not self._program.api
+        summary = [comment(*dict.fromkeys(sentences))] if sentences and not is_in_summary else []
+        return "\n".join([*summary, block(head, body)])

@@ -1,6 +1,5 @@
-"""The names, imports, constants and expressions of one adapter's module."""
+"""The names, imports and constants of one adapter's module."""
 
-from importlib import import_module
 from typing import Any
 
 from schemashim.backends.typescript.schemas import assertions
@@ -13,16 +12,13 @@ from schemashim.backends.typescript.syntax import (
     literal,
     namespace,
 )
-from schemashim.ir.adapters import Adapter, Function
-from schemashim.ir.operations import Convert, Variable
+from schemashim.ir.adapters import Adapter
+from schemashim.ir.operations import Variable
 from schemashim.ir.program import Version
-from schemashim.runtime.paths import split
 from schemashim.runtime.values import ABSENT, Object, mapped
 from schemashim.source.names import snake_case
 
-_CONVERTERS = ("durations", "lists", "numbers", "tables", "texts", "times")
-"""The modules of `runtime.convert`. The runtime has the same, with the same functions."""
-_LOCALS = ("old", "given", "next", "path", "value", "index", "key", "payload", "params", "hooks")
+_LOCALS = ("old", "next", "path", "value", "index", "key", "payload", "params", "hooks")
 
 
 class Scope:
@@ -58,7 +54,7 @@ class Scope:
     def value(self, value: Any) -> Code:
         return Code(literal(value, self._special))
 
-    def written(self, value: Any) -> Code:
+    def stored(self, value: Any) -> Code:
         """A value for the result. `copied` rejects an integer that no number holds."""
         scalars: list[object] = []
         mapped(value, scalars.append)
@@ -80,8 +76,8 @@ class Scope:
             self.constants[code] = self._names.claim_numbered(snake_case(stem).upper())
         return self.constants[code]
 
-    def keys(self, stem: str, keys: tuple[str, ...]) -> Code:
-        return Code(self._built(stem, call("Set<string>", keys)))
+    def keys(self, stem: str, keys: tuple[str, ...]) -> str:
+        return self._built(stem, call("Set<string>", keys))
 
     def constraint(self, stem: str, schema: Object, *, in_source: bool = False) -> str:
         judge = Code(self.judge(in_source=in_source))
@@ -90,33 +86,3 @@ class Scope:
     def call(self, function: str, *arguments: Any, **options: Any) -> Code:
         """A call of the runtime's `module.name`."""
         return call(self.imports.name(*function.split(".")), *arguments, **options)
-
-    def converted(self, convert: Convert, value: str, at: str) -> str:
-        if convert.is_hook:
-            return self.call(
-                "hooks.callHook", self.hook(convert.function), [Code(value)], at=at
-            ).text
-        module = next(
-            name
-            for name in _CONVERTERS
-            if hasattr(import_module(f"schemashim.runtime.convert.{name}"), convert.function)
-        )
-        options = {key: self.value(one) if one else one for key, one in convert.options.items()}
-        function = f"convert/{module}.{camel_case(convert.function)}"
-        result = self.call(function, Code(value), **options, at=at).text
-        return f"{value} === null ? null : {result}" if convert.skips_null else result
-
-    def arguments(self, function: Function, at: str, *step: Code) -> list[Code]:
-        """Those after the value: its variables, and the path from which defaults are computed."""
-        variables = [Code(self.local(one.name)) for one in function.variables]
-        steps = [*(split(at) if at else ()), *step]
-        path = Code(literal([Code("...path"), *steps]) if steps else "path")
-        return variables + [path] * function.needs_path
-
-    def bound(self, function: Function, at: str, step: str = "") -> Code:
-        """The function of a value alone or, with `step`, of a value and its index or key."""
-        name, steps = self.functions[function.name], [Code(step)] if step else []
-        if not (arguments := self.arguments(function, at, *steps)):
-            return Code(name)
-        parameters = f"value, {step}" if step and function.needs_path else "value"
-        return Code(f"({parameters}) => {call(name, Code('value'), *arguments).text}")

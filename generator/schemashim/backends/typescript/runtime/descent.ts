@@ -23,22 +23,17 @@ export function inPart(key: string, adapt: (value: Value, ...params: Value[]) =>
 }
 
 /** As `within`, with a stand-in for a value that the target cannot hold. */
-export function attempt(adapt: Adapt, value: Value, at = "", otherwise?: Value): Value {
+export function attempt(
+  adapt: Adapt,
+  value: Value,
+  options: { at?: string; otherwise?: Value; takesAll?: boolean } = {},
+): Value {
   try {
-    return within(adapt, value, at);
+    return within(adapt, value, options.at);
   } catch (error) {
-    if (error instanceof Unrepresentable && !error.final) return copied(otherwise);
-    throw error;
-  }
-}
-
-/** As `attempt`, for a value that is left out whatever rule rejects it. */
-export function omitting(adapt: Adapt, value: Value, at = ""): Value {
-  try {
-    return within(adapt, value, at);
-  } catch (error) {
-    if (error instanceof Unrepresentable && !error.isDefect) return undefined;
-    throw error;
+    if (!(error instanceof Unrepresentable)) throw error;
+    if (options.takesAll ? error.isDefect : error.final) throw error;
+    return copied(options.otherwise);
   }
 }
 
@@ -87,7 +82,7 @@ export function eachEntry(
 /** Adapts a value that may be of several branches of a union, each given with its test. */
 export function agreed(
   value: Value,
-  ...branches: [fits: (value: Value) => boolean, Adapt?][]
+  ...branches: [fits: (value: Value) => boolean, adapt: Adapt | null][]
 ): Value {
   const fitting = branches.filter(([fits]) => fits(value));
   const results = fitting.map(([, adapt]) => (adapt ? adapt(value) : value));

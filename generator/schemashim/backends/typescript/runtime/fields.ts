@@ -12,6 +12,8 @@ import { type Fields, type Value, copied, get, isEmpty, isObject, same, set } fr
 export type Policy = "reject" | "drop" | "adopt";
 
 const FINAL = { final: true };
+const WOULD_BE_TAKEN = "the target would take this undeclared key for its field";
+const DIFFERS = "this undeclared key differs from what a rule writes";
 
 /** The object that holds the path's last key, copied along the way or made. */
 function parentOf(next: Fields, path: string): Fields {
@@ -92,10 +94,28 @@ export function keepNull(old: Value, next: Fields, path: string, to: string): vo
   if (lookup(old, path) === null) write(next, to, null);
 }
 
+/** Rejects undeclared keys that the target would take for its own fields. */
+export function rejectKeys(next: Fields, ...keys: string[]): void {
+  for (const key of keys) {
+    if (get(next, key) !== undefined) throw new Unrepresentable(WOULD_BE_TAKEN, join([key]), FINAL);
+  }
+}
+
+/** Rejects an undeclared key, unless it repeats the value that is about to be moved to it. */
+export function rejectUnlessSame(next: Fields, key: string, moved: Value): void {
+  if (moved === undefined) rejectKeys(next, key);
+  else if (!same(moved, take(next, join([key])))) throw new ConflictingFields(DIFFERS, join([key]));
+}
+
 type Aside = [path: string, value: Value][];
 
 /** Removes undeclared keys that the target would take for its own fields; see `settle`. */
-export function setAside(next: Fields, paths: string[]): Aside {
+export function setAside(next: Fields, keys: string[]): Aside {
+  const paths = keys.filter((key) => Object.hasOwn(next, key)).map((key) => join([key]));
+  return setAsideWithin(next, paths);
+}
+
+export function setAsideWithin(next: Fields, paths: string[]): Aside {
   const taken: Aside = paths.map((path) => [path, take(next, path)]);
   return taken.filter(([, value]) => value !== undefined);
 }
@@ -106,22 +126,18 @@ export function settle(next: Fields, undeclared: Aside, policy: Policy = "reject
     const written = lookup(next, path);
     if (written !== undefined) {
       if (same(written, value)) continue;
-      throw new ConflictingFields("this undeclared key differs from what a rule writes", path);
+      throw new ConflictingFields(DIFFERS, path);
     }
     if (policy === "adopt") write(next, path, value);
     if (policy === "reject") {
-      throw new Unrepresentable(
-        "the target would take this undeclared key for its field",
-        path,
-        FINAL,
-      );
+      throw new Unrepresentable(WOULD_BE_TAKEN, path, FINAL);
     }
   }
 }
 
 /** Writes a value, unless it is absent. What is there already must agree with it. */
 export function overwrite(next: Fields, path: string, value: Value, policy?: Policy): void {
-  const undeclared = setAside(next, [path]);
+  const undeclared = setAsideWithin(next, [path]);
   if (value !== undefined) write(next, path, copied(value));
   settle(next, undeclared, policy);
 }
