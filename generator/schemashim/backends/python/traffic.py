@@ -37,7 +37,10 @@ def traffic_module(program: Program, traffic: TrafficAdapter) -> str:
         imports=scope.imports.lines,
         constants=scope.constants,
         functions=[f"def {name}{texts[name]}" for name in sorted(texts)],
-        steps={tuple(key): _step(traffic, step, names) for key, step in traffic.steps.items()},
+        steps={
+            call("MessageKey", *key): _step(traffic, step, names)
+            for key, step in traffic.steps.items()
+        },
         gone=traffic.gone,
         fields={name: _fields(one) for name, one in traffic.fields.items()},
     )
