@@ -44,9 +44,10 @@ class Printer:
             case n.StartWithout():
                 raise TypeError("Python copies an object whole")
             case n.Declare(variable):
-                annotation = "" if variable in self._assigned else ": Any"  # mypy allows only one.
-                self._assigned.add(variable)
-                return f"{text(variable)}{annotation} = {scope.absent}"
+                return f"{self._untyped(variable)} = {scope.absent}"
+            case n.Assign(n.Local(owner=owner) as variable, n.Invoke() as value) if owner:
+                # Inlined functions share the variable, and give it values of different types.
+                return f"{self._untyped(variable)} = {text(value)}"
             case n.Assign(tuple() as variables, value):
                 self._assigned.update(variables)
                 names = ", ".join(map(text, variables))
@@ -89,6 +90,12 @@ class Printer:
             case n.Return(value):
                 return f"return {text(value)}"
         assert_never(statement)
+
+    def _untyped(self, variable: n.Local) -> str:
+        """mypy allows an annotation only where the variable is first assigned."""
+        annotation = "" if variable in self._assigned else ": Any"
+        self._assigned.add(variable)
+        return f"{self._text(variable)}{annotation}"
 
     def _write(self, write: n.Write) -> str:
         owner, value = self._text(write.owner), self._text(write.value)

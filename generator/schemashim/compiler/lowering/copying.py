@@ -9,6 +9,7 @@ from schemashim.ir.adapters import CALLING, Adapter, walk
 from schemashim.runtime.paths import EACH, Steps
 
 _MAX_PLACES = 200
+_MAX_DEPTH = 20
 
 
 def with_chains(adapters: list[Adapter]) -> list[Adapter]:
@@ -31,13 +32,14 @@ def with_chains(adapters: list[Adapter]) -> list[Adapter]:
 
 
 def _places(adapter: Adapter, *, in_target: bool) -> set[Steps | None]:
-    """The objects that it copies and edits, by path. None stands for those that cannot be told."""
+    """The paths of the objects that the adapter copies and edits. None is an unknown path."""
 
     def of(operations: ir.Operations, path: Steps) -> Iterator[Steps | None]:
         match operations[:1]:
-            case (ir.Call(name),) | (ir.Each(name),) if len(path) < _MAX_PLACES // 10:
+            case (ir.Call(name),) | (ir.Each(name),) if len(path) < _MAX_DEPTH:
                 function = adapter.functions[name]
-                path += (EACH,) * isinstance(operations[0], ir.Each)
+                if isinstance(operations[0], ir.Each):
+                    path += (EACH,)
                 if function.edits and function.form in ("object", "literal"):
                     yield path
                     for one in function.operations:
@@ -58,7 +60,7 @@ def _places(adapter: Adapter, *, in_target: bool) -> set[Steps | None]:
         yield from (None for one in calls if adapter.functions[one.function].edits)
 
     root = adapter.roots.get("")
-    found = (
-        [*islice(of((ir.Call(root.function),), ()), _MAX_PLACES)] if root and root.function else []
-    )
-    return {*found, *[None] * (len(found) == _MAX_PLACES)}
+    if not (root and root.function):
+        return set()
+    found = [*islice(of((ir.Call(root.function),), ()), _MAX_PLACES)]
+    return {*found, None} if len(found) == _MAX_PLACES else set(found)

@@ -6,12 +6,14 @@ from typing import Any
 
 from schemashim.compiler.lowering.context import Context, Unit, noun
 from schemashim.compiler.lowering.literals import as_literal, is_typed
-from schemashim.compiler.lowering.variables import free_variables, param_schemas, variables
+from schemashim.compiler.lowering.variables import free_variables, param_schemas, used_variables
 from schemashim.compiler.outline import Outline
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import CALLING, Adapter, Function, walk
 from schemashim.schema.graph import closures
 from schemashim.source.names import Namespace, snake_case
+
+_NAME_PATTERNS = {"root": "{}_payload", "element": "fitting_{}", "value": "checked_{}"}
 
 
 class Finisher:
@@ -27,7 +29,7 @@ class Finisher:
         self._bodies = bodies
         self._outlines = outlines[self._plan.source.name], outlines[self._plan.target.name]
         self._subject = subject
-        self._used = {one for body in bodies.values() for one in variables(body, reads=False)}
+        self._used = {one for body in bodies.values() for one in used_variables(body)}
 
     def adapter(self, entries: list[Unit]) -> tuple[list[str | None], Adapter]:
         """The function of each entry, if it needs one, and an adapter without roots."""
@@ -78,7 +80,10 @@ class Finisher:
     def _first_equals(
         self, drafts: dict[str, Function], callees: dict[str, list[str]]
     ) -> dict[str, str]:
-        """Functions may call each other in circles, so they are equal until a callee differs."""
+        """Maps each function to the first one that equals it.
+
+        Functions may be recursive, so they count as equal until a callee is found to differ.
+        """
         nameless = dict.fromkeys(drafts, "")
         keys: dict[str, Hashable] = {
             label: repr(replace(one, operations=self._renamed(one.operations, nameless)))
@@ -101,7 +106,7 @@ class Finisher:
         )
 
     def _resolved(self, label: str) -> str:
-        """A function that only calls another is that other."""
+        """Skips the functions that only call another."""
         while len(body := self._body(label)) == 1 and isinstance(body[0], ir.Call):
             label = body[0].function
         return label
@@ -157,25 +162,17 @@ class Finisher:
         return function
 
     def _names(self, unit: Unit, function: Function) -> Iterator[str]:
-        """Its type's name, else its place's, and then with its parent's or its case's."""
+        """Names to try: its type's or its field's, and then the same after its parent's."""
         node = self._plan.nodes[unit.node]
         place, typed = node.where.source, function.source.get("$ref")
         own = snake_case(typed) if typed else noun(place, self._subject)
-        own = (
-            self._subject
-            if typed in self._outlines[0].roots.values() and "" in self._outlines[0].roots
-            else own
-        )
+        roots = self._outlines[0].roots
+        if "" in roots and typed in roots.values():
+            own = self._subject
         if unit.kind == "object" and (when := node.objects[unit.branch].when):
             own = snake_case(" ".join([own, *map(str, when.values())]))
-        if unit.kind in ("element", "root", "value") and typed:
-            own = (
-                f"{own}_payload"
-                if unit.kind == "root"
-                else f"fitting_{own}"
-                if unit.kind == "element"
-                else f"checked_{own}"
-            )
+        if typed and unit.kind in _NAME_PATTERNS:
+            own = _NAME_PATTERNS[unit.kind].format(own)
         yield own
         parent = replace(
             place, steps=tuple(step for step in place.steps if isinstance(step, str))[:-1]

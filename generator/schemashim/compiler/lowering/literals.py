@@ -10,7 +10,7 @@ _MAX_KEYS = 6
 
 
 def as_literal(plan: ObjectPlan, operations: ir.Operations) -> ir.Operations | None:
-    """With a `Move` for every field, in the target's order. None unless all are always there."""
+    """A `Move` or `Fill` for each field, in the target's order. None if any may be absent."""
     if (
         not plan.target
         or plan.source.values

@@ -16,9 +16,12 @@ from schemashim.schema.walk import rewritten
 def free_variables(
     bodies: dict[str, ir.Operations], callees: dict[str, list[str]]
 ) -> dict[str, set[ir.Variable]]:
-    """For each function, those that it or a callee uses, and that it does not read itself."""
-    own = {label: set(variables(bodies[label], reads=False)) for label in callees}
-    bound = {label: set(variables(bodies[label], reads=True)) for label in callees}
+    """The variables that each function must be given, for itself or for a callee."""
+    own = {label: set(used_variables(bodies[label])) for label in callees}
+    bound = {
+        label: {one.variable for one in walk(bodies[label]) if isinstance(one, ir.Read)}
+        for label in callees
+    }
     free: dict[str, set[ir.Variable]] = {label: set() for label in callees}
     is_growing = True
     while is_growing:
@@ -30,12 +33,9 @@ def free_variables(
     return free
 
 
-def variables(operations: ir.Operations, *, reads: bool) -> Iterator[ir.Variable]:
-    """Those that the operations bind, or else those that they use."""
+def used_variables(operations: ir.Operations) -> Iterator[ir.Variable]:
     for one in walk(operations):
-        if reads:
-            yield from [one.variable] if isinstance(one, ir.Read) else []
-        elif isinstance(one, ir.Fill | ir.Attempt):
+        if isinstance(one, ir.Fill | ir.Attempt):
             yield from _variables_in(one.value)
         elif isinstance(one, ir.Convert):
             yield from _variables_in(one.options)
@@ -57,7 +57,7 @@ def _variables_in(value: Any) -> Iterator[ir.Variable]:
 
 
 def param_schemas(plan: Plan) -> dict[str, Object]:
-    """What each parameter can be: as the field that it fills."""
+    """The schema of each parameter, which is that of the field that it fills."""
     shapes: dict[str, Shape] = {}
     for node in plan.nodes:
         shapes |= node.conversion.param_shapes if node.conversion else {}
