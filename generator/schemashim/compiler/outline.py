@@ -7,8 +7,8 @@ from functools import cache, cached_property, partial
 
 from schemashim.compiler.linking.pairing import discriminator
 from schemashim.ir.types import Field, Type
-from schemashim.runtime.validation import nodes
 from schemashim.runtime.message_names import is_message
+from schemashim.runtime.validation import nodes
 from schemashim.runtime.values import Object
 from schemashim.schema.kinds import ALL_KINDS, DIGITS, kind_of, type_names
 from schemashim.schema.shape import Schema, Shape, Variant, union
