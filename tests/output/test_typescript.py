@@ -124,17 +124,13 @@ def test_hooks_are_copied_and_never_run(hooked):
     assert hooked.run(*WEB).status == 0
     assert ", '');\nexport { f as to_upper" in hooked.read("web/sample/hooks.ts")
     assert not (hooked.root / "ran").exists()
-    vectors = json.loads(hooked.read("web/sample/vectors.json"))["vectors"]
-    calls = {("code" in one["payload"], call["call"]) for one in vectors for call in one["calls"] if "error" not in call}  # fmt: skip
-    assert calls == {(True, "check"), (False, "check"), (False, "adapt")}
+    vectors = json.loads(hooked.read("web/sample/vectors.json"))
+    assert not [one for one in vectors if "to" in one and "code" in one["given"]]
 
 
-def test_vectors_have_the_cases_and_the_controls(quote_project):
+def test_vectors_have_the_rules_and_the_controls(quote_project):
     assert quote_project.run(*WEB).status == 0
-    text = quote_project.read("web/quote/vectors.json")
-    assert text == quote_project.read("generated/quote/vectors.json")
-    calls = {one["name"]: one["calls"] for one in json.loads(text)["vectors"]}
-    older = {"schema_version": 2, "sku": "SYN-1", "amount_minor": 1500, "currency": "USD"}
-    assert {"call": "adapt", "to": "2", "result": older} in calls["case one_item v3_string"]
-    controls = [own for name, own in calls.items() if name.startswith("control")]
-    assert {call.get("error") for own in controls for call in own} == {"contract_mismatch"}
+    vectors = {one["name"]: one for one in json.loads(quote_project.read("web/quote/vectors.json"))}
+    renamed = vectors["price_minor becomes amount_minor, from 1 to 2"]
+    assert renamed["expected"]["amount_minor"] == renamed["given"]["price_minor"]
+    assert "price_minor" not in vectors["control 1 missing price_minor"]["given"]

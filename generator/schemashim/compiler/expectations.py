@@ -1,31 +1,40 @@
-"""What the generated tests expect of adapters and parsers, by their operations and schemas."""
+"""What the generated tests expect of adapters and parsers, by the rules and schemas."""
 
+from collections.abc import Iterator
 from itertools import pairwise, takewhile
+from typing import Any
 
+from schemashim.compiler.allowances import reached
 from schemashim.compiler.cases import witnesses_of
+from schemashim.compiler.examples import examples_of, plain_sampler
+from schemashim.compiler.linking.model import Plan
 from schemashim.compiler.promises import promise_of, traced
 from schemashim.contract.model import Contract, Version
 from schemashim.ir.adapters import Adapter, walk
-from schemashim.ir.operations import Move, Operation, SetAside
-from schemashim.ir.program import Tests
-from schemashim.runtime.paths import EACH, join
+from schemashim.ir.operations import SetAside
+from schemashim.ir.program import Example, Tests
+from schemashim.runtime.paths import EACH, join, split
+from schemashim.runtime.values import ABSENT
 from schemashim.schema.kinds import NUMBERS
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
 from schemashim.testing.expectations import Control
+from schemashim.testing.parsers import damaged
 
 _CONTROLS_PER_KIND = 5
 _CONTROL_DEPTH = 8
 
 
-def tests_of(contract: Contract, adapters: list[Adapter]) -> Tests:
+def tests_of(contract: Contract, plans: list[Plan], adapters: list[Adapter]) -> Tests:
     live = [version for version in contract.versions.values() if not version.retired]
     by_edge = {(adapter.source, adapter.target): adapter for adapter in adapters}
-    promises = (
-        promise_of(contract, adapter, by_edge.get((adapter.target, adapter.source)), name)
-        for adapter in adapters
-        for name in (_changed_types(adapter) if contract.api else adapter.roots)
-    )
+    promises, examples = [], list[Example]()
+    for plan in plans:
+        edge = plan.source.name, plan.target.name
+        adapter, back = by_edge[edge], by_edge.get(edge[::-1])
+        names = _changed_types(plan) if contract.api else [""]
+        promises += [promise_of(contract, plan, adapter, back, name) for name in names]
+        examples += sorted(examples_of(plan, adapter.params), key=lambda one: one.name)
     marked = pairwise(version for version in live if version.markers)
     neighbours = (
         (one.name, other.name)
@@ -36,25 +45,43 @@ def tests_of(contract: Contract, adapters: list[Adapter]) -> Tests:
             for f, v in other.markers.items()
         )
     )
-    controls = (control for version in live if not version.api for control in _controls(version))
-    return Tests(tuple(promises), tuple(controls), tuple(witnesses_of(contract)), tuple(neighbours))
+    controls = [control for version in live if not version.api for control in _controls(version)]
+    return Tests(
+        tuple(examples),
+        tuple(promises),
+        tuple(controls),
+        tuple(witnesses_of(contract)),
+        tuple(neighbours),
+        tuple(_invalid_payloads(contract, controls)),
+    )
 
 
-def _changed_types(adapter: Adapter) -> list[str]:
+def _invalid_payloads(
+    contract: Contract, controls: list[Control]
+) -> Iterator[tuple[str, str, Any]]:
+    for control in controls:
+        name = f"control {control.version} {control.damage} {control.path}"
+        sampler = plain_sampler(contract.versions[control.version].schema.document, name)
+        valid = sampler.sample(0, wanted=(split(control.path),))
+        if (payload := damaged([valid], control.damage, control.path)) is not ABSENT:
+            yield name, control.version, payload
+
+
+def _changed_types(plan: Plan) -> list[str]:
     """An API's messages that change, and the components in them that have rules of their own."""
-    messages = [name for name, root in adapter.roots.items() if root.function and root.is_needed]
-    ruled = {
-        function.name
-        for function in adapter.reached(messages)
-        if any(one.rule and _is_own_edit(one) for one in walk(function.operations))
-    }
-    return [
-        *dict.fromkeys([*messages, *(n for n, r in adapter.roots.items() if r.function in ruled)])
+    messages = [
+        root
+        for root in plan.roots
+        if root.is_needed and (root.node in plan.changing or not plan.nodes[root.node].identical)
     ]
-
-
-def _is_own_edit(operation: Operation) -> bool:
-    return not isinstance(operation, Move) or operation.source != operation.target
+    used = {node for root in messages for node in reached(plan, root.node)}
+    ruled = [
+        root
+        for root in plan.roots
+        if plan.nodes[root.node] in used
+        and any(inner.rules or inner.drops for inner in plan.nodes[root.node].objects)
+    ]
+    return sorted({root.source for root in (*messages, *ruled)})
 
 
 def changed_paths(contract: Contract, adapter: Adapter) -> tuple[str, ...]:

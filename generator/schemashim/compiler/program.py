@@ -32,7 +32,7 @@ def program_of(compiled: Compiled) -> Program:
         tuple(adapters),
         tuple(lower_consumer(one, versions[one.reads.name]) for one in contract.consumers),
         tuple(lower_case(contract, case) for case in contract.cases),
-        tests_of(contract, adapters),
+        tests_of(contract, compiled.plans, adapters),
         changelog_of(contract, compiled.plans),
         version_fields=tuple(map(str, contract.version_fields)),
         hooks=contract.hooks,

@@ -1,17 +1,16 @@
-"""What the generated tests hold one adapter to, by its operations."""
+"""What the generated tests hold one adapter to, on drawn payloads, by the rules and schemas."""
 
 from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
+from schemashim.compiler.allowances import is_lossless, reached, rejection_paths, respellings
+from schemashim.compiler.linking.model import Plan
 from schemashim.contract.model import Contract
 from schemashim.ir import operations as ir
-from schemashim.ir.adapters import Adapter, walk
-from schemashim.ir.effects import effects_of
+from schemashim.ir.adapters import Adapter
 from schemashim.ir.trace import Destination, trace
 from schemashim.runtime.paths import EACH, Steps, join
-from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.shape import Shape
 from schemashim.testing.expectations import Promise
 
@@ -22,8 +21,12 @@ _USES_PER_DEFINITION = 2
 _Traces = dict[Steps, list[Destination]]
 
 
-def promise_of(contract: Contract, adapter: Adapter, back: Adapter | None, name: str) -> Promise:
-    effects, limit = effects_of(adapter, [name]), _MAX_PATHS_IN_API if name else _MAX_PATHS
+def promise_of(
+    contract: Contract, plan: Plan, adapter: Adapter, back: Adapter | None, name: str
+) -> Promise:
+    root = next(one.node for one in plan.roots if one.source == name)
+    nodes, is_message = reached(plan, root), " " in name
+    limit, lossless = _MAX_PATHS_IN_API if name else _MAX_PATHS, is_lossless(plan, nodes)
     there = adapter.roots[name].target
     back = back if back and there in back.roots and back.roots[there].target == name else None
     traces = dict(islice(traced(contract, adapter, name), 4 * limit))
@@ -31,22 +34,14 @@ def promise_of(contract: Contract, adapter: Adapter, back: Adapter | None, name:
     for _, found in islice(traced(contract, back, there), limit) if back else ():
         for path in (one.target for one in found if one.target and _is_kept([one])):
             traces.setdefault(path, trace(adapter, path, name))
-    operations = [one for own in adapter.reached([name]) for one in walk(own.operations)]
-    kept = _targets({path: found for path, found in traces.items() if _is_kept(found)}, limit)
-    stand_ins = [one.value for one in operations if isinstance(one, ir.Attempt)]
-    stand_ins = [one for one in stand_ins if one is not ABSENT]
-    is_decided = all(isinstance(one, str | int | float | None) for one in stand_ins) and not any(
-        isinstance(one, ir.Move) and one.only_if for one in operations
-    )
-    adopts = any(isinstance(one, ir.Settle) and one.policy == "adopt" for one in operations)
-    unsure = {path: found for path, found in traces.items() if _is_kept_unless_unfit(found)}
-    unless_unfit = _targets(unsure, limit) if stand_ins and is_decided and not adopts else {}
-    writes = _Writes(contract, adapter, name, {*kept.values()})
-    if (
-        function := adapter.roots[name].function
-    ) and not adopts:  # Else a payload may bring any key.
-        writes.enter(function, ())
-    is_reworked = _reworks_flat_lists(adapter, name)
+    kept = {
+        path: found
+        for path, found in traces.items()
+        # Else each new field of a component would be listed for every message that holds it.
+        if _is_kept(found) and not (is_message and len(path) > 2 and found[0].target == path)
+    }
+    # A trace does not show that the elements of a flattened list are adapted too.
+    is_reworked = any(node.conversion and node.items is not None for node in nodes)
     returning = {
         path: found
         for path, found in traces.items()
@@ -62,27 +57,27 @@ def promise_of(contract: Contract, adapter: Adapter, back: Adapter | None, name:
     return Promise(
         adapter.source,
         adapter.target,
-        kept,
-        unless_unfit=unless_unfit,
-        stand_ins=tuple(dict.fromkeys(stand_ins)) if unless_unfit else (),
-        defaults=dict(islice(writes.defaults.items(), limit)),
-        filled=tuple(writes.filled[:limit]),
-        removed=tuple(writes.removed[:limit]),
-        returning=tuple(map(join, islice(returning, limit if effects.losses else 0))),
-        converted=tuple(dict.fromkeys(islice(converted, limit))),
-        lossless=not effects.losses and bool(back),
-        respells=effects.respellings,
-        may_reject=bool(effects.rejections),
-        may_reject_all=effects.rejects_all
-        or any(one.final and isinstance(one, ir.Require | ir.Forbid) for one in effects.rejections),
-        restores=bool(back) and " " not in name and not is_retired,  # A message is not stored.
+        _targets(kept, limit),
+        returning=() if lossless else tuple(sorted(map(join, islice(returning, limit)))),
+        converted=tuple(sorted(set(islice(converted, limit)))),
+        lossless=lossless and bool(back),
+        respells=respellings(plan, nodes),
+        rejects_with=rejection_paths(plan, root),
+        may_reject_all=any(
+            inner.unfillable
+            or any(drop.reason == "forbidden" for drop in inner.drops)
+            or any(rule.reject_missing for rule in inner.rules.values())
+            for node in nodes
+            for inner in node.objects
+        ),
+        restores=bool(back) and not is_message and not is_retired,  # A message is not stored.
         type=name,
     )
 
 
 def _targets(traces: _Traces, limit: int) -> dict[str, str]:
     pairs = ((join(path), join(found[0].target or ())) for path, found in traces.items())
-    return dict(islice(pairs, limit))
+    return dict(sorted(islice(pairs, limit)))
 
 
 def _is_kept(found: list[Destination]) -> bool:
@@ -92,10 +87,6 @@ def _is_kept(found: list[Destination]) -> bool:
     ]
 
 
-def _is_kept_unless_unfit(found: list[Destination]) -> bool:
-    return bool(found[0].target) and found == [Destination(found[0].target, may_differ=True)]
-
-
 def _is_exact(convert: ir.Convert | None) -> bool:
     return bool(convert and not (convert.respells or _is_flat(convert)))
 
@@ -103,17 +94,6 @@ def _is_exact(convert: ir.Convert | None) -> bool:
 def _is_flat(convert: ir.Convert | None) -> bool:
     """Other rules apply within such a value."""
     return bool(convert and convert.function in ("flatten", "nest"))
-
-
-def _reworks_flat_lists(adapter: Adapter, name: str) -> bool:
-    """Whether the elements of a flattened list are adapted too, which a trace does not show."""
-    bodies = [one.operations for one in adapter.reached([name])]
-    bodies += [one.operations for body in bodies for one in body if isinstance(one, ir.Move)]
-    return any(
-        any(isinstance(one, ir.Convert) and _is_flat(one) for one in body)
-        and any(isinstance(one, ir.Each) for one in walk(body))
-        for body in bodies
-    )
 
 
 def _returns(
@@ -130,76 +110,6 @@ def _returns(
             return False
         returns += own
     return len(found) > 1 or any(one.convert or one.may_differ for one in returns)
-
-
-class _Writes:
-    """The target's fields that an adapter always fills or removes, outside of any condition."""
-
-    def __init__(self, contract: Contract, adapter: Adapter, name: str, kept: set[str]) -> None:
-        self.defaults: Object = {}
-        self.filled: list[str] = []
-        self.removed: list[str] = []
-        self._adapter, self._kept = adapter, kept
-        self._hooks_may_decline = "ABSENT" in (contract.hooks or "")
-        self._uses = Counter[str]()
-        self._target = _root(contract, adapter.target, adapter.roots[name].target)
-
-    def _visit(self, operations: ir.Operations, place: Steps) -> None:
-        if any(isinstance(one, ir.Convert) for one in operations):
-            return
-        for one in operations:
-            if isinstance(one, ir.Attempt) and one.action != "use":
-                self._visit((one.operation,), place)
-            elif isinstance(one, ir.Match) and len(one.cases) == 1:
-                if all(isinstance(test, ir.IsKind) for test in one.cases[0].conditions):
-                    self._visit(one.cases[0].operations, place)
-            elif isinstance(one, ir.Call | ir.Each) and len(place) < _MAX_DEPTH:
-                self.enter(one.function, (*place, EACH) if isinstance(one, ir.Each) else place)
-
-    def enter(self, name: str, place: Steps) -> None:
-        function = self._adapter.functions[name]
-        self._uses[name] += 1
-        if self._uses[name] > _USES_PER_DEFINITION or function.form == "box":
-            return
-        if function.form == "value":
-            self._visit(function.operations, place)
-            return
-        moves = [one for one in function.operations if isinstance(one, ir.Move)]
-        # An object that only comes to be because a field moves into it has had no function.
-        for move in moves:
-            entering = (one.target[: len(move.target)] for one in moves if one is not move)
-            if not move.only_if and move.target not in entering:
-                self._visit(move.operations, (*place, *move.target))
-        for one in function.operations:
-            if isinstance(one, ir.Fill):
-                self._fill(one, moves, place)
-        gone = [one.source for one in moves if not (one.only_if or one.skips_null)]
-        gone += [one.path for one in function.operations if isinstance(one, ir.Drop)]
-        written = [one.target for one in function.operations if isinstance(one, ir.Move | ir.Put)]
-        written += [one.path for one in function.operations if isinstance(one, ir.Fill)]
-        keeps = any(getattr(one, "leftovers", "") == "keep" for one in function.operations)
-        if (owner := self._target.at(place)) and not keeps:
-            free = {path for path in gone if len(path) == 1} - {path[:1] for path in written}
-            self.removed += sorted(join((*place, *path)) for path in free if not owner.at(path))
-
-    def _fill(self, fill: ir.Fill, moves: list[ir.Move], place: Steps) -> None:
-        move = next((one for one in moves if fill.path in (one.source, one.target)), None)
-        early = move if fill.reason == "default" else None  # It is written before its field moves.
-        if early and (early.omits or early.only_if or early.source != fill.path):
-            return
-        target = early.target if early else fill.path
-        value: Any = fill.value
-        path = join((*place, *target))
-        is_unsure = isinstance(value, ir.Variable) and value.path is not None
-        is_unsure |= isinstance(value, ir.Computed) and self._hooks_may_decline
-        if fill.reason in ("marker", "parent", "entered") or value is ABSENT or is_unsure:
-            return
-        is_alone = fill.reason == "added" and not move
-        is_constant = not isinstance(value, ir.Variable | ir.Computed | dict)
-        if is_constant and (is_alone or path in self._kept):
-            self.defaults[path] = value
-        else:
-            self.filled.append(path)
 
 
 def _root(contract: Contract, version: str, name: str) -> Shape:

@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from schemashim.ir.adapters import Adapter
+from schemashim.ir.effects import effects_of
 from schemashim.ir.traffic import TrafficAdapter
 from schemashim.ir.types import Reference, Type
 from schemashim.runtime.descriptions import DeprecatedField
@@ -74,12 +75,29 @@ class Consumer:
 
 
 @dataclass(frozen=True)
+class Example:
+    """A payload that shows a rule, and what the rules make of it."""
+
+    name: str
+    source: str
+    target: str
+    type: str
+    given: Any
+    expected: Any
+    """`ABSENT` for a rejection. `...` stands for a value that only running the adapter tells."""
+    params: Object
+
+
+@dataclass(frozen=True)
 class Tests:
+    examples: tuple[Example, ...]
     promises: tuple[Promise, ...]
     controls: tuple[Control, ...]
     witnesses: tuple[Witness, ...]
     neighbours: tuple[tuple[str, str], ...]
     """Versions of which the first must reject the second's payloads."""
+    invalid: tuple[tuple[str, str, Any], ...]
+    """The name, version and damaged payload of each control."""
 
 
 @dataclass(frozen=True)
@@ -130,5 +148,8 @@ class Program:
     @property
     def merges(self) -> bool:
         """Whether `restore` must merge. Where every input comes back as it was, it only adapts."""
-        promises = self.tests.promises
-        return bool(self.api) or any(one.respells or not one.lossless for one in promises)
+        edges = {(one.source, one.target) for one in self.adapters}
+        if self.api or any(edge[::-1] not in edges for edge in edges):
+            return True
+        effects = (effects_of(one, [""]) for one in self.adapters)
+        return any(one.losses or one.respellings for one in effects)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from schemashim.backends.templates import fill
 from schemashim.backends.typescript.contract import contract_files
 from schemashim.backends.typescript.hooks import HOOKS_FILE, hook_names
 from schemashim.backends.typescript.package import folder_name
@@ -16,7 +15,7 @@ from schemashim.source.findings import Findings, Position, Refused
 def both_languages(
     program: Program, python: dict[str, str], files: Files, folder: Path, findings: Findings
 ) -> tuple[dict[str, str], dict[str, str]]:
-    """The contract's Python files with the test vectors, and its TypeScript files."""
+    """The contract's Python files, and its TypeScript files."""
     path = folder / HOOKS_FILE
     position = Position(path.as_posix())
     try:
@@ -27,8 +26,6 @@ def both_languages(
     names = hook_names(program, hooks, folder, findings)
     if findings.refuses:
         return {}, {}
-    vectors = {"vectors.json": vectors_text(program, python)}
-    test = {"test_vectors.py": fill("typescript/test_vectors.py", program=program)}
-    typescript = contract_files(program, hooks, names) | vectors
+    typescript = contract_files(program, hooks, names) | {"vectors.json": vectors_text(program)}
     own = folder_name(folder.name)
-    return python | vectors | test, {f"{own}/{name}": text for name, text in typescript.items()}
+    return python, {f"{own}/{name}": text for name, text in typescript.items()}

@@ -60,7 +60,8 @@ def adapter_faults(suite: Suite, promise: Promise) -> Faults:
         try:
             result = suite.adapt(given := deepcopy(data), source, target)
         except ContractError as error:
-            if not (promise.may_reject and is_declared(error)):
+            has_cause = any(not path or values_at(data, path) for path in promise.rejects_with)
+            if not (has_cause and is_declared(error)):
                 yield f"{shown(data)} is rejected with {error!r}, from {error.__context__!r}"
             continue
         count += 1
@@ -98,18 +99,6 @@ def _output_faults(promise: Promise, version: Version[Any], data: Any, result: A
             # A null that moves into an object in its own place stays outside it.
             if not same(found, value) and not (value is None and found is ABSENT):
                 yield f"{target} is {shown(found)}, and not {shown(value)}"
-    for source, target in promise.unless_unfit.items():
-        allowed = [*values_at(data, source).values(), *promise.stand_ins]
-        for found in values_at(result, target).values():
-            if not any(same(found, one) for one in allowed):
-                yield f"{target} is {shown(found)}, which is neither {source} nor its stand-in"
-    for path in (*promise.defaults, *promise.filled, *promise.removed):
-        *parents, key = split(path)
-        for position, parent in values_at(result, parents).items():
-            if isinstance(parent, dict) and position not in supplied.get(path, ()):
-                found, wanted = parent.get(key, ABSENT), promise.defaults.get(path, ABSENT)
-                if found is ABSENT if path in promise.filled else not same(found, wanted):
-                    yield f"{shown(data)} gives a result in which {path} is {shown(found)}"
 
 
 def round_trip_faults(suite: Suite, promise: Promise, by_restore: bool = False) -> Faults:
@@ -126,7 +115,7 @@ def round_trip_faults(suite: Suite, promise: Promise, by_restore: bool = False) 
                 yield f"{shown(data)} does not come back: {error}"
             continue
         earlier.append(data)
-        pairs = [(data, back)] * promise.lossless
+        pairs = [(data, back)] if promise.lossless else []
         for stored in earlier[-2:] if by_restore and promise.restores else ():
             pairs.append((data, suite.restore(there, stored, target, source)))
         pairs += _returned(promise, data, back)

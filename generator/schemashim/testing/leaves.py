@@ -33,15 +33,19 @@ _FORMATS = {
 )
 _FOR_STRINGS = ("format", "maxLength", "minLength", "pattern")
 _LONGEST = 100_000
+_ODD_TEXT, _NEGATIVE, _BOUND = 0.25, 0.4, 0.2
+"""The chances of empty or non-ASCII text, of a negative number, and of zero or a bound."""
 
 
-def strings(schema: Object, key: str, random: Random) -> Iterator[str]:
+def strings(schema: Object, key: str, random: Random, *, edges: bool) -> Iterator[str]:
     n = random.randrange(1, 1000)
     if policy := schema.get("x-digits"):
         bounds = {f"{end}imum": policy[end] for end in ("min", "max") if policy[end] is not None}
-        yield from map(str, numbers(bounds, random, whole=True))
+        yield from map(str, numbers(bounds, random, whole=True, edges=edges))
     if template := _FORMATS.get(schema.get("format", "")):
         yield template.format(n=n, month=n % 12 + 1, day=n % 28 + 1, hour=n % 24)
+    if edges and random.random() < _ODD_TEXT:
+        yield random.choice(["", f"{key[:20]}-é日本🙂-{n}"])
     uuid = str(UUID(int=random.getrandbits(128), version=4))
     # Named after its key, so that two fields which change places can be told apart.
     for word in (f"{key[:20]}-{n}", uuid, "abc", "ABC", str(n)):
@@ -50,7 +54,7 @@ def strings(schema: Object, key: str, random: Random) -> Iterator[str]:
     yield ""
 
 
-def numbers(schema: Object, random: Random, whole: bool) -> Iterator[int | float]:
+def numbers(schema: Object, random: Random, *, whole: bool, edges: bool) -> Iterator[int | float]:
     lows = [Fraction(exact(schema[k])) for k in ("minimum", "exclusiveMinimum") if k in schema]
     highs = [Fraction(exact(schema[k])) for k in ("maximum", "exclusiveMaximum") if k in schema]
     low, high = max(lows, default=None), min(highs, default=None)
@@ -62,9 +66,14 @@ def numbers(schema: Object, random: Random, whole: bool) -> Iterator[int | float
     step = Fraction(step.numerator) if whole else step
     first, last = math.ceil(start / step), min(end, start + 2000 * max(step, Fraction(1))) // step
     ordinary = [step * random.randint(first, max(first, last)) for _ in range(3)]
-    edges = [bound for bound in (low, high) if bound is not None]
-    candidates = random.sample(edges, len(edges)) + ordinary if random.random() < 0.15 else ordinary
-    for amount in [*candidates, step * (first + 1), (start + end) / 2, *edges]:
+    bounds = [bound for bound in (low, high) if bound is not None]
+    unusual: list[Fraction] = []
+    if edges and random.random() < _BOUND:
+        unusual += random.sample([*bounds, Fraction(0)], len(bounds) + 1)
+    if edges and (low is None or low < 0) and random.random() < _NEGATIVE:
+        most = 2000 if low is None else min(2000, -low // step)
+        unusual.append(-step * random.randint(1, max(1, most)))
+    for amount in [*unusual, *ordinary, step * (first + 1), (start + end) / 2, *bounds]:
         yield amount.numerator if amount.denominator == 1 else float(amount)
 
 

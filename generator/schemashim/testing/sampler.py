@@ -9,6 +9,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
+from schemashim.runtime.paths import EACH, Step, Steps
 from schemashim.runtime.validation import all_of, compile_schema, resolve, subschemas
 from schemashim.runtime.values import ABSENT, Object
 
@@ -34,20 +35,44 @@ class _Spot(NamedTuple):
     """The chance of each optional field."""
     references: tuple[str, ...] = ()
     depth: int = 0
+    wanted: tuple[Steps, ...] = ()
+    """The paths from here that must have a value, though they are optional."""
+
+    def inside(self, step: Step) -> "_Spot":
+        wanted = tuple(path[1:] for path in self.wanted if path[:1] == (step,))
+        return self._replace(key=self.key if step is EACH else str(step), wanted=wanted)
+
+    def wants(self, step: Step) -> bool:
+        return any(path[:1] == (step,) for path in self.wanted)
 
 
 class Sampler:
     max_steps = 60_000
 
     def __init__(
-        self, schema: Object, seed: int = 0, *, use_examples: bool = False, search: bool = True
+        self,
+        schema: Object,
+        seed: int | str = 0,
+        *,
+        use_examples: bool = False,
+        search: bool = True,
     ) -> None:
-        """Without `search` it never asks Hypothesis, whose draws change between its releases."""
+        """With `use_examples` values are ordinary ones, and else signs and edges are drawn too.
+
+        Without `search` it never asks Hypothesis, whose draws change between its releases.
+        """
         self._schema, self._random = schema, Random(seed)
         self._use_examples, self._search = use_examples, search
         # By the identity of the node, which is kept alive beside its validator.
         self._tests: dict[int, tuple[Callable[[Any], bool], Any]] = {}
         self._steps = 0
+        self._undrawn: dict[tuple[int, ...], list[Any]] = {}
+
+    def reseed(self, seed: str, *, use_examples: bool) -> None:
+        """Starts anew, but keeps the validators that it has compiled."""
+        self._random.seed(seed)
+        self._use_examples = use_examples
+        self._undrawn.clear()
 
     @cached_property
     def _referring(self) -> Object:
@@ -67,10 +92,18 @@ class Sampler:
             elif (failures := failures + 1) == index + 1 == 2 * len(_FULLNESS):
                 return  # Each failure is slow, and so many in a row mean that none is to be had.
 
-    def sample(self, fullness: float, nodes: list[Any] | None = None, key: str = "value") -> Any:
+    def sample(
+        self,
+        fullness: float,
+        nodes: list[Any] | None = None,
+        key: str = "value",
+        wanted: tuple[Steps, ...] = (),
+    ) -> Any:
         """A valid payload, or a value of all the given subschemas. `ABSENT` if none was found."""
         self._steps = 0
-        return self._value([self._schema] if nodes is None else nodes, _Spot(key, fullness))
+        return self._value(
+            [self._schema] if nodes is None else nodes, _Spot(key, fullness, wanted=wanted)
+        )
 
     def accepts(self, node: Any, value: Any) -> bool:
         if (name := str(id(node))) in self._referring:
@@ -100,10 +133,20 @@ class Sampler:
         references = list(spot.references)
         flat = [part for node in nodes for part in self._chosen(node, references)]
         is_lean = len(references) - len(set(references)) > 4 or spot.depth > _MAX_DEPTH // 2
-        return flat, _Spot(spot.key, 0 if is_lean else spot.fullness, (*references,), spot.depth)
+        return flat, spot._replace(
+            fullness=0 if is_lean else spot.fullness, references=(*references,)
+        )
 
     def _branch(self, branches: list[Any]) -> Any:
-        return self._random.choice(branches)
+        """Every branch is drawn once before any is drawn again."""
+        key = tuple(map(id, branches))
+        if not self._undrawn.get(key):
+            self._undrawn[key] = self._random.sample(branches, len(branches))
+        return self._undrawn[key].pop()
+
+    def _includes(self, spot: _Spot, step: Step) -> bool:
+        # A bare payload draws nothing here, so a new optional field leaves its values as they are.
+        return spot.wants(step) or (spot.fullness > 0 and self._random.random() < spot.fullness)
 
     def _chosen(self, node: Any, references: list[str]) -> Iterator[Object]:
         """The node and what it is composed of, with one branch of each choice."""
@@ -137,11 +180,13 @@ class Sampler:
         if kind == "object":
             yield self._object(flat, merged, spot)
         elif kind == "string":
-            yield from strings(merged, spot.key, self._random)
+            yield from strings(merged, spot.key, self._random, edges=not self._use_examples)
             if self._search:
                 yield from searched(merged, self._random)
         elif kind in ("integer", "number"):
-            yield from numbers(merged, self._random, whole=kind == "integer")
+            yield from numbers(
+                merged, self._random, whole=kind == "integer", edges=not self._use_examples
+            )
         else:
             yield self._random.random() < 0.5 if kind == "boolean" else None
 
@@ -159,7 +204,9 @@ class Sampler:
     def _object(self, flat: list[Object], merged: Object, spot: _Spot) -> Any:
         required = [key for node in flat for key in node.get("required", ())]
         declared = dict.fromkeys([*(k for n in flat for k in n.get("properties", ())), *required])
-        keys = [key for key in declared if key in required or self._random.random() < spot.fullness]
+        keys = [key for key in declared if key in required or self._includes(spot, key)]
+        undeclared = (path[0] for path in spot.wanted if path and path[0] not in declared)
+        keys += dict.fromkeys(key for key in undeclared if isinstance(key, str))
         for node in flat:
             for key, needed in node.get("dependentRequired", {}).items():
                 keys += needed if key in keys else []
@@ -169,11 +216,12 @@ class Sampler:
             keys += self._random.sample(spare, min(wanted, len(spare)))
             keys += [self._map_key(merged, spot) for _ in range(wanted - len(spare))]
         is_map = merged.get("additionalProperties") or merged.get("patternProperties")
-        if is_map and declared.keys() >= {*keys} and self._random.random() < spot.fullness:
+        if is_map and declared.keys() >= {*keys} and self._includes(spot, EACH):
             keys.append(self._map_key(merged, spot))
         result = {}
         for key in keys:
-            value = self._value(_governing(flat, key), spot._replace(key=key))
+            step = key if key in declared or spot.wants(key) else EACH
+            value = self._value(_governing(flat, key), spot.inside(step)._replace(key=key))
             if value is not ABSENT:
                 result[key] = value
             elif key in required:
@@ -191,13 +239,15 @@ class Sampler:
     def _array(self, flat: list[Object], merged: Object, spot: _Spot) -> Any:
         contained = [node["contains"] for node in flat if "contains" in node]
         least = int(min(max(merged.get("minItems", 0), len(contained)), 10_000))
-        usual = len(merged.get("prefixItems", ())) or self._random.choice([1, 1, 2])
-        count = max(least, usual if self._random.random() < spot.fullness else 0)
+        usual = len(merged.get("prefixItems", ())) or (
+            self._random.choice([1, 1, 2]) if spot.fullness else 1
+        )
+        count = max(least, usual if self._includes(spot, EACH) else 0)
         result = []
         for index in range(int(min(count, merged.get("maxItems", count)))):
             rows = ([*node.get("prefixItems", ()), node.get("items", True)] for node in flat)
             nodes = [row[min(index, len(row) - 1)] for row in rows]
-            value = self._value(nodes + contained[index : index + 1], spot)
+            value = self._value(nodes + contained[index : index + 1], spot.inside(EACH))
             if value is ABSENT:
                 break
             if not (merged.get("uniqueItems") and value in result):

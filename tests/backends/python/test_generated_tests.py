@@ -279,4 +279,4 @@ def test_types_of_an_api(project):
         ["output", "till"], ["new", "R"], ["adapted", "C"], ["output", "courier"], ["place", "C"],
     ]  # fmt: skip
     project.edit("generated/sample/adapters/v2_to_v1.py", '"floor"', '"other"')
-    assert "test_adapter_gives_valid_output_or_a_declared_rejection" in failures(project)
+    assert "test_place_floor_is_removed_from_v2_to_v1" in failures(project)

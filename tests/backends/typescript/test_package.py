@@ -33,7 +33,7 @@ def test_vectors_pass_in_each_language_until_its_adapter_is_wrong(both):
         "web/quote/adapters/v2_to_v1.ts": ("old.amount_minor", ["npm", "test", "--prefix", "web"]),
         "generated/quote/adapters/v2_to_v1.py": (
             'old["amount_minor"]',
-            [sys.executable, "-B", "-m", "pytest", "-q", "generated/quote/test_vectors.py"],
+            [sys.executable, "-B", "-m", "pytest", "-q", "generated/quote/test_rules.py"],
         ),
     }
     for file, (amount, command) in runs.items():
@@ -43,7 +43,7 @@ def test_vectors_pass_in_each_language_until_its_adapter_is_wrong(both):
         done = project.spawn(*command)
         project.edit(file, f"{amount} + 1", amount)
         assert done.status == 1
-        assert "1501" in done.said
+        assert "price_minor" in done.said
 
 
 def test_tsc_knows_each_versions_fields(both):

@@ -1,11 +1,18 @@
 """A contract's cases and its tests."""
 
+import re
+from collections import Counter
+
 from schemashim.backends.python import declarations
 from schemashim.backends.python.frames import frame
 from schemashim.backends.python.stubs import Stub
+from schemashim.backends.python.syntax import Code, literal
 from schemashim.ir.program import Program
 from schemashim.runtime.validation import nodes
-from schemashim.runtime.values import Object
+from schemashim.runtime.values import ABSENT, Object, mapped
+from schemashim.source.names import snake_case
+
+_MAX_NAME = 100
 
 
 def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[str, str]:
@@ -36,7 +43,28 @@ def suite_files(program: Program, stubs: list[Stub], specs_folder: str) -> dict[
             name: schema for adapter in program.adapters for name, schema in adapter.params.items()
         },
     )
-    return {"cases.py": cases, "test_contract.py": suite}
+    files = {"cases.py": cases, "test_contract.py": suite}
+    if tests.examples:
+        files["test_rules.py"] = frame(program, "test_rules.py", tests=_rule_tests(program))
+    return files
+
+
+def _rule_tests(program: Program) -> dict[str, list[str]]:
+    """The arguments of each example's check, by the name of its test."""
+    found, uses = {}, Counter[str]()
+    for one in program.tests.examples:
+        source, target = (program.versions[name].identifier for name in (one.source, one.target))
+        words = "_".join(re.findall("[a-z0-9]+", snake_case(one.name)))[:_MAX_NAME]
+        options = {"type": one.type, "params": one.params}
+        arguments = [literal(one.source), literal(one.target)]
+        arguments += [f"{key}={literal(value)}" for key, value in options.items() if value]
+        expected = mapped(one.expected, lambda value: Code("...") if value is ... else value)
+        arguments.append(f"given={literal(one.given)}")
+        arguments.append(f"expected={'REJECTED' if expected is ABSENT else literal(expected)}")
+        name = f"test_{words}_from_{source}_to_{target}"
+        uses[name] += 1
+        found[name if uses[name] == 1 else f"{name}_example_{uses[name]}"] = arguments
+    return found
 
 
 def _is_hard_string(node: Object) -> bool:
