@@ -24,11 +24,11 @@ _MAX_LENGTH = 5000
 
 @dataclass(frozen=True)
 class _Place:
-    """An object of the source in which a rule applies."""
+    """An object in which a rule applies, or an element or definition that it is about."""
 
     root: Root
     steps: Steps
-    inner: ObjectPlan
+    owner: ObjectPlan | Node
     rule: Rule
     fields: tuple[Steps, ...]
     """What the rule reads there."""
@@ -77,7 +77,7 @@ def _places(plan: Plan) -> Iterator[_Place]:
     waiting = deque[tuple[Root, Steps, int, tuple[Steps, ...]]](
         (root, (), root.node, ()) for root in roots
     )
-    seen = set()
+    seen, of_fields = set(), {rule for inner in plan.objects for rule in _rules_in(inner)}
     while waiting:
         root, steps, index, siblings = waiting.popleft()
         if index in seen:
@@ -87,7 +87,11 @@ def _places(plan: Plan) -> Iterator[_Place]:
         siblings += tuple((*steps, *path) for _, path in node.readings if path)
         for inner in node.objects:
             for rule, fields in _rules_in(inner).items():
-                yield _Place(root, steps, inner, rule, tuple(fields), siblings)
+                paths = tuple(unboxed(inner, path) for path in fields)
+                yield _Place(root, steps, inner, rule, paths, siblings)
+        if node.rule and node.rule not in of_fields:
+            own = tuple(unboxed(one, link.sources[0]) for one in node.objects for link in one.links)
+            yield _Place(root, steps, node, node.rule, own, siblings)
         waiting += [(root, (*steps, *path), child, siblings) for path, child in members_of(node)]
 
 
@@ -120,8 +124,8 @@ def _examples_at(plan: Plan, place: _Place, sampler: Sampler, params: Object) ->
         if expected is not ABSENT and not has_unknown(expected):
             is_valid = plan.nodes[place.root.node].target.accepts(expected)
             expected = expected if is_valid else ABSENT
-        for own, inner, effect in reference.effects:
-            if own is rule and inner is place.inner:
+        for own, owner, effect in reference.effects:
+            if own is rule and owner is place.owner:
                 name = f"{title} {effect.value}".strip()
                 names = plan.source.name, plan.target.name, place.root.source
                 example = Example(name, *names, given, expected, params)
@@ -141,7 +145,7 @@ def _rank(example: Example) -> int:
 def _draw(plan: Plan, place: _Place, sampler: Sampler, *, with_fields: bool) -> Any:
     schema, name = plan.source.schema.document, place.root.source
     own = (place.steps, *place.siblings)
-    fields = [(*place.steps, *unboxed(place.inner, path)) for path in place.fields]
+    fields = [(*place.steps, *path) for path in place.fields]
     nodes = [schema["properties"][name]] if name else None
     given = sampler.sample(0, nodes, wanted=(*own, *fields) if with_fields else own)
     if given is ABSENT or len(json.dumps(given)) > _MAX_LENGTH:

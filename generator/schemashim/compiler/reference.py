@@ -48,13 +48,13 @@ def has_unknown(value: Any) -> bool:
 
 
 class Reference:
-    """One run of a plan. `effects` then says which rules acted, and in which object."""
+    """One run of a plan. `effects` then says which rules acted, and where."""
 
     def __init__(self, plan: Plan, params: Object) -> None:
         self._plan = plan
         self._variables: Variables = {Param(name): value for name, value in params.items()}
         self._variables |= plan.unread.items()
-        self.effects: list[tuple[Rule, ObjectPlan, Effect]] = []
+        self.effects: list[tuple[Rule, ObjectPlan | Node, Effect]] = []
 
     def result(self, index: int, value: Any) -> Any:
         """Raises `Rejected`."""
@@ -73,6 +73,8 @@ class Reference:
         lacks_copies = self._plan.target.copies and index in self._plan.changing
         if is_complete and not lacks_copies and not node.target.accepts(result):
             raise Rejected
+        if value is not None:
+            self._note(node.rule, node, Effect.APPLIED)
         return result
 
     def _readings(self, node: Node, value: Any) -> Variables:
@@ -147,6 +149,7 @@ class Reference:
         try:
             return self.result(index, value), True
         except Rejected as rejected:
+            self._note(node.rule, node, Effect.UNFIT)
             omits_anything = node.unfit and node.unfit.action == "omit"
             if not unfit or (rejected.is_final and not omits_anything):
                 raise
@@ -221,7 +224,9 @@ class Reference:
         except Rejected:
             self._note(rule, inner, Effect.UNFIT)
             raise
-        if value is not None or not fits:  # A null shows little of a rule.
+        # A null shows little of a rule, and nor does the very default that it would write.
+        is_default = rule and rule.defaults and same(taken[0], node.source.annotation("default"))
+        if not fits or not (value is None or is_default):
             self._note(rule, inner, effect if fits else Effect.UNFIT)
         return [(link.targets[0], result)]
 
@@ -234,9 +239,9 @@ class Reference:
             _put(result, fill.path, self._resolved(fill.value))
             self._note(fill.rule, inner, Effect.DEFAULT)
 
-    def _note(self, rule: Rule | None, inner: ObjectPlan, effect: Effect) -> None:
+    def _note(self, rule: Rule | None, place: ObjectPlan | Node, effect: Effect) -> None:
         if rule:
-            self.effects.append((rule, inner, effect))
+            self.effects.append((rule, place, effect))
 
 
 def _require_plain(inner: ObjectPlan, value: Object) -> None:

@@ -48,7 +48,7 @@ def strings(schema: Object, key: str, random: Random, *, edges: bool) -> Iterato
         yield random.choice(["", f"{key[:20]}-é日本🙂-{n}"])
     uuid = str(UUID(int=random.getrandbits(128), version=4))
     # Named after its key, so that two fields which change places can be told apart.
-    for word in (f"{key[:20]}-{n}", uuid, "abc", "ABC", str(n)):
+    for word in (f"{key[:20]}-{n}", uuid, "abc", "ABC", "ab", "AB", str(n)):
         padded = word.ljust(int(min(schema.get("minLength", 0), _LONGEST)), word[-1])
         yield padded[-int(schema["maxLength"]) :] if schema.get("maxLength") else padded
     yield ""

@@ -91,10 +91,10 @@ class MessageType:
             part: parts.Part(part, declared.get(part, {}), own).values
             for part, own in pairs.items()
         }
-        message = mapped(message, lambda value: str(value) if isinstance(value, str) else value)
+        plain: Object = mapped(message, lambda one: str(one) if isinstance(one, str) else one)
         if wire.body:
-            message[self.body_key] = decode_exact(wire.body)
-        return message
+            plain[self.body_key] = decode_exact(wire.body)
+        return plain
 
 
 def exchange(
