@@ -7,6 +7,7 @@ from typing import Any
 from schemashim.backends.typescript.syntax import MAX_SAFE_INTEGER
 from schemashim.ir.program import Program
 from schemashim.runtime.values import ABSENT, Object, mapped
+from schemashim.testing.expectations import Unknown
 
 _WIDTH = 100
 
@@ -34,7 +35,8 @@ def _is_portable(vector: Object) -> bool:
     scalars: list[Any] = []
     mapped(vector, scalars.append)
     return not any(
-        one is ... or (type(one) in (int, float) and abs(one) > MAX_SAFE_INTEGER) for one in scalars
+        isinstance(one, Unknown) or (type(one) in (int, float) and abs(one) > MAX_SAFE_INTEGER)
+        for one in scalars
     )
 
 

@@ -7,17 +7,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from schemashim.compiler.linking.model import Node, ObjectPlan, Plan, Root
-from schemashim.compiler.reference import UNKNOWN, Effect, Reference, Rejected, has_unknown
+from schemashim.compiler.reference import UNKNOWN, Effect, Reference, Rejected
 from schemashim.contract.model import Rule, Version
 from schemashim.ir.program import Example
 from schemashim.runtime.paths import EACH, Steps, find
 from schemashim.runtime.values import ABSENT, Object
+from schemashim.schema.shape import Shape
+from schemashim.testing.expectations import has_unknown
 from schemashim.testing.sampler import Sampler
 
 _DRAWS = 24
 _PLAIN_DRAWS = 8
 """The first draws have ordinary values. The others look for signs, bounds and misfits."""
 _PLACES_PER_RULE = 4
+_CONVERTED_DEPTH = 3
 _MAX_STEPS = 2000
 _MAX_LENGTH = 5000
 
@@ -36,7 +39,7 @@ class _Place:
     """The fields that `{from: ...}` reads on the way, from the root."""
 
 
-def examples_of(plan: Plan, param_schemas: Object) -> Iterator[Example]:
+def examples_of(plan: Plan, param_schemas: Object, hooks: str) -> Iterator[Example]:
     params = {name: plain_sampler(one, name).sample(0) for name, one in param_schemas.items()}
     if ABSENT in params.values():
         return
@@ -45,7 +48,7 @@ def examples_of(plan: Plan, param_schemas: Object) -> Iterator[Example]:
     for place in _places(plan):
         if shown[place.rule] < _PLACES_PER_RULE:
             shown[place.rule] += 1
-            yield from _examples_at(plan, place, sampler, params)
+            yield from _examples_at(plan, place, sampler, params, hooks)
 
 
 def plain_sampler(schema: Object, seed: str) -> Sampler:
@@ -106,7 +109,9 @@ def _rules_in(inner: ObjectPlan) -> dict[Rule, list[Steps]]:
     return found
 
 
-def _examples_at(plan: Plan, place: _Place, sampler: Sampler, params: Object) -> Iterator[Example]:
+def _examples_at(
+    plan: Plan, place: _Place, sampler: Sampler, params: Object, hooks: str
+) -> Iterator[Example]:
     """One for each effect that the rule is seen to have. One that is known in full is best."""
     rule, title = place.rule, _title(plan, place.rule)
     found: dict[Effect, Example] = {}
@@ -116,7 +121,7 @@ def _examples_at(plan: Plan, place: _Place, sampler: Sampler, params: Object) ->
         given = _draw(plan, place, sampler, with_fields=draw % 4 != 3)
         if given is ABSENT:
             continue
-        reference = Reference(plan, params)
+        reference = Reference(plan, params, hooks_may_decline="ABSENT" in hooks)
         try:
             expected = _with_copies(plan.target, reference.result(place.root.node, given))
         except Rejected:
@@ -146,12 +151,22 @@ def _draw(plan: Plan, place: _Place, sampler: Sampler, *, with_fields: bool) -> 
     schema, name = plan.source.schema.document, place.root.source
     own = (place.steps, *place.siblings)
     fields = [(*place.steps, *path) for path in place.fields]
+    if place.rule.converter:  # An empty list or object would show little of it.
+        root = plan.nodes[place.root.node].source
+        fields += [inner for path in fields for inner in _paths_below(root, path, _CONVERTED_DEPTH)]
     nodes = [schema["properties"][name]] if name else None
     given = sampler.sample(0, nodes, wanted=(*own, *fields) if with_fields else own)
     if given is ABSENT or len(json.dumps(given)) > _MAX_LENGTH:
         return ABSENT
     given = _with_copies(plan.source, given)
     return given if plan.nodes[place.root.node].source.accepts(given) else ABSENT
+
+
+def _paths_below(root: Shape, path: Steps, depth: int) -> Iterator[Steps]:
+    shape = root.at(path)
+    for step in shape.children() if shape and depth else ():
+        yield (*path, step)
+        yield from _paths_below(root, (*path, step), depth - 1)
 
 
 def _with_copies(version: Version, data: Any) -> Any:

@@ -34,7 +34,8 @@ def tests_of(contract: Contract, plans: list[Plan], adapters: list[Adapter]) -> 
         adapter, back = by_edge[edge], by_edge.get(edge[::-1])
         names = _changed_types(plan) if contract.api else [""]
         promises += [promise_of(contract, plan, adapter, back, name) for name in names]
-        examples += sorted(examples_of(plan, adapter.params), key=lambda one: one.name)
+        own = examples_of(plan, adapter.params, contract.hooks or "")
+        examples += sorted(own, key=lambda one: one.name)
     marked = pairwise(version for version in live if version.markers)
     neighbours = (
         (one.name, other.name)

@@ -16,8 +16,9 @@ from schemashim.runtime.paths import EACH, Steps, find
 from schemashim.runtime.validation import compile_schema
 from schemashim.runtime.values import ABSENT, Object, mapped, same
 from schemashim.schema.shape import standalone
+from schemashim.testing.expectations import Unknown, has_unknown
 
-UNKNOWN: Any = Ellipsis
+UNKNOWN: Any = Unknown.ANY_OR_NONE
 
 Variables = dict[Param | Sibling, Any]
 
@@ -41,16 +42,11 @@ class _CannotTell(Exception):
     """The whole object is `UNKNOWN`."""
 
 
-def has_unknown(value: Any) -> bool:
-    scalars: list[Any] = []
-    mapped(value, scalars.append)
-    return any(one is UNKNOWN for one in scalars)
-
-
 class Reference:
     """One run of a plan. `effects` then says which rules acted, and where."""
 
-    def __init__(self, plan: Plan, params: Object) -> None:
+    def __init__(self, plan: Plan, params: Object, *, hooks_may_decline: bool) -> None:
+        self._computed = UNKNOWN if hooks_may_decline else Unknown.ANY_VALUE
         self._plan = plan
         self._variables: Variables = {Param(name): value for name, value in params.items()}
         self._variables |= plan.unread.items()
@@ -92,7 +88,7 @@ class Reference:
         def value_of(one: Any) -> Any:
             if isinstance(one, Param | Sibling):
                 return self._variables.get(one, UNKNOWN)
-            return UNKNOWN if isinstance(one, Computed) else one
+            return self._computed if isinstance(one, Computed) else one
 
         return mapped(constant, value_of)
 

@@ -84,7 +84,7 @@ class Example:
     type: str
     given: Any
     expected: Any
-    """`ABSENT` for a rejection. `...` stands for a value that only running the adapter tells."""
+    """`ABSENT` for a rejection. Parts of it may be `Unknown`."""
     params: Object
 
 

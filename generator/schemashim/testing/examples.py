@@ -5,10 +5,11 @@ from typing import Any
 from unittest import SkipTest
 
 from schemashim.runtime.errors import ContractError
-from schemashim.runtime.values import ABSENT, Object, mapped, same
+from schemashim.runtime.values import ABSENT, Object, same
 
 from .comparing import is_declared
 from .evaluator import shown
+from .expectations import Unknown, has_unknown
 from .matrix import Matrix
 from .suite import Suite, as_payload
 
@@ -30,7 +31,7 @@ class Examples:
         type: str = "",
         params: Object | None = None,
     ) -> None:
-        """In `expected`, `...` stands for what was not known at generation, as a hook's result."""
+        """Each function that adapts must give the expected result."""
         self._suite.params = params or {}
         versions = self._suite.contract.of_type(type, source).versions
         for name, adapt in self._suite.adapters(versions[source], versions[target]).items():
@@ -39,7 +40,7 @@ class Examples:
             except ContractError as error:
                 if is_declared(error) and expected is REJECTED:
                     continue
-                if is_declared(error) and _is_partial(expected):
+                if is_declared(error) and has_unknown(expected):
                     raise SkipTest(f"the example is rejected: {error}") from error
                 raise
             if expected is REJECTED:
@@ -48,15 +49,9 @@ class Examples:
                 raise AssertionError(f"{name} gives {shown(result)}, and not {expected!r}")
 
 
-def _is_partial(expected: Any) -> bool:
-    scalars: list[Any] = []
-    mapped(expected, scalars.append)
-    return any(one is ... for one in scalars)
-
-
 def _matches(result: Any, expected: Any) -> bool:
-    if expected is ...:
-        return True
+    if isinstance(expected, Unknown):
+        return result is not ABSENT or expected is Unknown.ANY_OR_NONE
     if isinstance(expected, dict) and expected and result is ABSENT:
         result = {}  # A hook that gives nothing makes no parent.
     if isinstance(expected, dict) and isinstance(result, dict):
@@ -65,6 +60,6 @@ def _matches(result: Any, expected: Any) -> bool:
         )
     if isinstance(expected, list) and isinstance(result, list):
         if len(result) < len(expected):
-            return _is_partial(expected)  # `unfit: omit` may leave out what a hook rejects.
+            return has_unknown(expected)  # `unfit: omit` may leave out what a hook rejects.
         return len(result) == len(expected) and all(map(_matches, result, expected))
     return same(result, expected)

@@ -1,6 +1,23 @@
 """What a contract's generated tests hold its adapters and parsers to."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from schemashim.runtime.values import mapped
+
+
+class Unknown(Enum):
+    """In an example, a value that only running the adapter tells."""
+
+    ANY_OR_NONE = auto()
+    ANY_VALUE = auto()
+
+
+def has_unknown(value: Any) -> bool:
+    scalars: list[Any] = []
+    mapped(value, scalars.append)
+    return any(isinstance(one, Unknown) for one in scalars)
 
 
 @dataclass(frozen=True)

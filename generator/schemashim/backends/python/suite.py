@@ -11,6 +11,7 @@ from schemashim.ir.program import Program
 from schemashim.runtime.validation import nodes
 from schemashim.runtime.values import ABSENT, Object, mapped
 from schemashim.source.names import snake_case
+from schemashim.testing.expectations import Unknown
 
 _MAX_NAME = 100
 
@@ -58,7 +59,7 @@ def _rule_tests(program: Program) -> dict[str, list[str]]:
         options = {"type": one.type, "params": one.params}
         arguments = [literal(one.source), literal(one.target)]
         arguments += [f"{key}={literal(value)}" for key, value in options.items() if value]
-        expected = mapped(one.expected, lambda value: Code("...") if value is ... else value)
+        expected = mapped(one.expected, lambda v: Code(str(v)) if isinstance(v, Unknown) else v)
         arguments.append(f"given={literal(one.given)}")
         arguments.append(f"expected={'REJECTED' if expected is ABSENT else literal(expected)}")
         name = f"test_{words}_from_{source}_to_{target}"
