@@ -21,7 +21,9 @@ _PLAIN_DRAWS = 8
 """The first draws have ordinary values. The others look for signs, bounds and misfits."""
 _PLACES_PER_RULE = 4
 _CONVERTED_DEPTH = 3
-_MAX_STEPS = 2000
+_MAX_STEPS = 300
+_MAX_FAILURES = 3
+"""A draw that fails is slow, and several mean that no payload has the field."""
 _MAX_LENGTH = 5000
 
 
@@ -116,10 +118,14 @@ def _examples_at(
     rule, title = place.rule, _title(plan, place.rule)
     found: dict[Effect, Example] = {}
     is_simple = not (rule.converter or rule.unfit or rule.defaults) and rule.default is ABSENT
+    failures = 0
     for draw in range(_DRAWS):
         sampler.reseed(f"{title} {draw}", use_examples=draw < _PLAIN_DRAWS)
         given = _draw(plan, place, sampler, with_fields=draw % 4 != 3)
         if given is ABSENT:
+            failures += 1
+            if failures == _MAX_FAILURES:
+                break
             continue
         reference = Reference(plan, params, hooks_may_decline="ABSENT" in hooks)
         try:
