@@ -18,7 +18,8 @@ from schemashim.testing.sampler import Sampler
 
 _DRAWS = 24
 _PLAIN_DRAWS = 8
-"""The first draws have ordinary values. The others look for signs, bounds and misfits."""
+"""The first draws have ordinary values. The others look for signs, bounds and misfits,
+and are made only at a rule's first place."""
 _PLACES_PER_RULE = 4
 _CONVERTED_DEPTH = 3
 _MAX_STEPS = 300
@@ -50,7 +51,8 @@ def examples_of(plan: Plan, param_schemas: Object, hooks: str) -> Iterator[Examp
     for place in _places(plan):
         if shown[place.rule] < _PLACES_PER_RULE:
             shown[place.rule] += 1
-            yield from _examples_at(plan, place, sampler, params, hooks)
+            draws = _DRAWS if shown[place.rule] == 1 else _PLAIN_DRAWS
+            yield from _examples_at(plan, place, sampler, params, hooks, draws)
 
 
 def plain_sampler(schema: Object, seed: str) -> Sampler:
@@ -112,14 +114,14 @@ def _rules_in(inner: ObjectPlan) -> dict[Rule, list[Steps]]:
 
 
 def _examples_at(
-    plan: Plan, place: _Place, sampler: Sampler, params: Object, hooks: str
+    plan: Plan, place: _Place, sampler: Sampler, params: Object, hooks: str, draws: int
 ) -> Iterator[Example]:
     """One for each effect that the rule is seen to have. One that is known in full is best."""
     rule, title = place.rule, _title(plan, place.rule)
     found: dict[Effect, Example] = {}
     is_simple = not (rule.converter or rule.unfit or rule.defaults) and rule.default is ABSENT
     failures = 0
-    for draw in range(_DRAWS):
+    for draw in range(draws):
         sampler.reseed(f"{title} {draw}", use_examples=draw < _PLAIN_DRAWS)
         given = _draw(plan, place, sampler, with_fields=draw % 4 != 3)
         if given is ABSENT:
