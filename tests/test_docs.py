@@ -42,8 +42,6 @@ def test_examples(page, project):
         shutil.copytree(REPOSITORY / folder, project.root / folder, ignore=INSTALLED)
     if "$ npx" in page.read_text("utf-8"):
         link_node_modules(project)
-    if "$ schemashim generate --check" in page.read_text("utf-8"):
-        project.generate()  # The copy has no setting for TypeScript, and so no vectors.
     project.commit()
     for language, role, name, block in BLOCK.findall(page.read_text("utf-8")):
         if role == "recipe":

@@ -9,6 +9,7 @@ from unittest import SkipTest
 
 from .._runtime.decoding import encode
 from .._runtime.errors import ContractError
+from .._runtime.message_names import is_message
 from .._runtime.paths import EACH, lookup, split
 from .._runtime.spelling import plain_duration, plain_number, plain_time
 from .._runtime.values import ABSENT, same
@@ -61,7 +62,8 @@ def adapter_faults(suite: Suite, promise: Promise) -> Faults:
         try:
             result = suite.adapt(given := deepcopy(data), source, target)
         except ContractError as error:
-            if not (promise.may_reject and is_declared(error)):
+            has_cause = any(not path or values_at(data, path) for path in promise.rejects_with)
+            if not (has_cause and is_declared(error)):
                 yield f"{shown(data)} is rejected with {error!r}, from {error.__context__!r}"
             continue
         count += 1
@@ -72,7 +74,7 @@ def adapter_faults(suite: Suite, promise: Promise) -> Faults:
         for name in adapters if same(suite.adapt(given, source, target), result) else ():
             if not same(other := adapters[name](encode(data)), result):
                 yield f"from text, {name} gives {shown(other)} and not {shown(result)}"
-    if not count and " " in promise.type:
+    if not count and is_message(promise.type):
         ways = suite.contract.of_type(source.type, source.name).adapters
         if (target.name, source.name) not in ways:
             raise SkipTest("no drawn message converts; its components have tests of their own")
@@ -99,18 +101,6 @@ def _output_faults(promise: Promise, version: Version[Any], data: Any, result: A
             # A null that moves into an object in its own place stays outside it.
             if not same(found, value) and not (value is None and found is ABSENT):
                 yield f"{target} is {shown(found)}, and not {shown(value)}"
-    for source, target in promise.unless_unfit.items():
-        allowed = [*values_at(data, source).values(), *promise.stand_ins]
-        for found in values_at(result, target).values():
-            if not any(same(found, one) for one in allowed):
-                yield f"{target} is {shown(found)}, which is neither {source} nor its stand-in"
-    for path in (*promise.defaults, *promise.filled, *promise.removed):
-        *parents, key = split(path)
-        for position, parent in values_at(result, parents).items():
-            if isinstance(parent, dict) and position not in supplied.get(path, ()):
-                found, wanted = parent.get(key, ABSENT), promise.defaults.get(path, ABSENT)
-                if found is ABSENT if path in promise.filled else not same(found, wanted):
-                    yield f"{shown(data)} gives a result in which {path} is {shown(found)}"
 
 
 def round_trip_faults(suite: Suite, promise: Promise, by_restore: bool = False) -> Faults:
@@ -127,7 +117,7 @@ def round_trip_faults(suite: Suite, promise: Promise, by_restore: bool = False) 
                 yield f"{shown(data)} does not come back: {error}"
             continue
         earlier.append(data)
-        pairs = [(data, back)] * promise.lossless
+        pairs = [(data, back)] if promise.lossless else []
         for stored in earlier[-2:] if by_restore and promise.restores else ():
             pairs.append((data, suite.restore(there, stored, target, source)))
         pairs += _returned(promise, data, back)

@@ -9,6 +9,7 @@ from unittest import SkipTest
 
 from .._runtime.api import Api
 from .._runtime.errors import ContractMismatch
+from .._runtime.message_names import is_message
 from .._runtime.paths import find, split
 from .._runtime.spelling import plain_number
 from .._runtime.values import ABSENT, same
@@ -26,7 +27,7 @@ def parser_faults(suite: Suite, name: str) -> Faults:
     versions = [suite.contract.versions[name]]
     if isinstance(suite.contract, Api):
         # An even choice of the components, since there may be hundreds.
-        types = [one for one in versions[0].schema["properties"] if " " not in one]
+        types = [one for one in versions[0].schema["properties"] if not is_message(one)]
         versions = [*map(versions[0].of_type, types[:: len(types) // _PARSED_TYPES + 1])]
     for version in versions:
         if not suite.payloads(version):

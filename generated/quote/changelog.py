@@ -4,11 +4,19 @@ from typing import Any
 
 CHANGELOG: list[dict[str, Any]] = [
     {'version': '1', 'status': 'supported', 'sunset': None, 'stability': {'*': 'stable'}, 'changes': []},
-    {'version': '2', 'status': 'supported', 'sunset': None, 'stability': {'*': 'stable'}, 'changes': [
-        {'kind': 'renamed', 'field': 'price_minor', 'detail': 'is now amount_minor', 'breaks_exact': True, 'breaks_tolerant': True},
-    ]},
-    {'version': '3', 'status': 'supported', 'sunset': None, 'stability': {'*': 'stable'}, 'changes': [
-        {'kind': 'retyped', 'field': 'amount_minor', 'detail': 'was integer, is now string', 'breaks_exact': True, 'breaks_tolerant': True},
-    ]},
+    {
+        'version': '2',
+        'status': 'supported',
+        'sunset': None,
+        'stability': {'*': 'stable'},
+        'changes': [{'kind': 'renamed', 'field': 'price_minor', 'detail': 'is now amount_minor', 'breaks_exact': True, 'breaks_tolerant': True}],
+    },
+    {
+        'version': '3',
+        'status': 'supported',
+        'sunset': None,
+        'stability': {'*': 'stable'},
+        'changes': [{'kind': 'retyped', 'field': 'amount_minor', 'detail': 'was integer, is now string', 'breaks_exact': True, 'breaks_tolerant': True}],
+    },
 ]
 """Every change, by version, as `schemashim changelog --output json` gives it."""

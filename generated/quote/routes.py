@@ -5,12 +5,10 @@ from .._runtime.contract import Adapter, Contract
 from .adapters import v1_to_v2, v2_to_v1, v2_to_v3, v3_to_v2
 from .versions import ALL
 
-# fmt: off
 ADAPTERS: list[Adapter] = [
-    Adapter('1', '2', v1_to_v2.convert_quote),
-    Adapter('2', '1', v2_to_v1.convert_quote, in_place_after=('3',)),
-    Adapter('2', '3', v2_to_v3.convert_quote, in_place_after=('1',)),
-    Adapter('3', '2', v3_to_v2.convert_quote),
+    Adapter("1", "2", v1_to_v2.convert_quote),
+    Adapter("2", "1", v2_to_v1.convert_quote, in_place_after=("3",)),
+    Adapter("2", "3", v2_to_v3.convert_quote, in_place_after=("1",)),
+    Adapter("3", "2", v3_to_v2.convert_quote),
 ]
-# fmt: on
 CONTRACT = Contract("quote", ALL, ADAPTERS, ("schema_version",), None)

@@ -15,7 +15,7 @@ DOCUMENTS: dict[str, Any] = {
         'required': ['schema_version', 'sku', 'price_minor', 'currency'],
         'additionalProperties': False,
     },
-    'v1 ignore': ('v1', (['additionalProperties'],),),
+    'v1 ignore': ('v1', (['additionalProperties'],)),
     'v2': (
         'v1',
         (['properties', 'price_minor'],),

@@ -10,20 +10,67 @@ from .._testing.parsers import control_faults, neighbour_faults, parser_faults
 from .._testing.suite import Suite
 from .cases import MATRIX
 
-# fmt: off
 PROMISES: list[Promise] = [
-    Promise('1', '2', {'sku': 'sku', 'price_minor': 'amount_minor', 'currency': 'currency'}, removed=('price_minor',), lossless=True, restores=True),
-    Promise('2', '1', {'sku': 'sku', 'amount_minor': 'price_minor', 'currency': 'currency'}, removed=('amount_minor',), lossless=True, restores=True),
-    Promise('2', '3', {'sku': 'sku', 'currency': 'currency'}, converted=('amount_minor',), lossless=True, may_reject=True, restores=True),
-    Promise('3', '2', {'sku': 'sku', 'currency': 'currency'}, converted=('amount_minor',), lossless=True, restores=True),
+    Promise(
+        "1",
+        "2",
+        {"currency": "currency", "price_minor": "amount_minor", "sku": "sku"},
+        lossless=True,
+        restores=True,
+    ),
+    Promise(
+        "2",
+        "1",
+        {"amount_minor": "price_minor", "currency": "currency", "sku": "sku"},
+        lossless=True,
+        restores=True,
+    ),
+    Promise(
+        "2",
+        "3",
+        {"currency": "currency", "sku": "sku"},
+        converted=("amount_minor",),
+        lossless=True,
+        rejects_with=("amount_minor",),
+        restores=True,
+    ),
+    Promise(
+        "3",
+        "2",
+        {"currency": "currency", "sku": "sku"},
+        converted=("amount_minor",),
+        lossless=True,
+        rejects_with=("amount_minor",),
+        restores=True,
+    ),
 ]
 CONTROLS = {
-    '1': [('missing', 'schema_version'), ('missing', 'sku'), ('missing', 'price_minor'), ('missing', 'currency'), ('boolean', 'schema_version'), ('boolean', 'price_minor')],
-    '2': [('missing', 'schema_version'), ('missing', 'sku'), ('missing', 'amount_minor'), ('missing', 'currency'), ('boolean', 'schema_version'), ('boolean', 'amount_minor')],
-    '3': [('missing', 'schema_version'), ('missing', 'sku'), ('missing', 'amount_minor'), ('missing', 'currency'), ('boolean', 'schema_version'), ('decimal', 'amount_minor')],
+    "1": [
+        ("missing", "schema_version"),
+        ("missing", "sku"),
+        ("missing", "price_minor"),
+        ("missing", "currency"),
+        ("boolean", "schema_version"),
+        ("boolean", "price_minor"),
+    ],
+    "2": [
+        ("missing", "schema_version"),
+        ("missing", "sku"),
+        ("missing", "amount_minor"),
+        ("missing", "currency"),
+        ("boolean", "schema_version"),
+        ("boolean", "amount_minor"),
+    ],
+    "3": [
+        ("missing", "schema_version"),
+        ("missing", "sku"),
+        ("missing", "amount_minor"),
+        ("missing", "currency"),
+        ("boolean", "schema_version"),
+        ("decimal", "amount_minor"),
+    ],
 }
-NEIGHBOURS = [('1', '2'), ('2', '1'), ('2', '3'), ('3', '2')]
-# fmt: on
+NEIGHBOURS = [("1", "2"), ("2", "1"), ("2", "3"), ("3", "2")]
 SUITE = Suite(__name__.rpartition(".")[0], MATRIX)
 
 

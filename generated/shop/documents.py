@@ -7,32 +7,235 @@ DOCUMENTS: dict[str, Any] = {
         'openapi': '3.1.0',
         'info': {'title': 'Shop', 'version': '2024-01-15'},
         'paths': {
-            '/products': {'get': {'summary': 'List Products', 'operationId': 'list_products_products_get', 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'items': {'$ref': '#/components/schemas/Product'}, 'type': 'array', 'title': 'Response List Products Products Get'}}}}, '4XX': {'description': 'Client Error', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}}}}},
-            '/orders': {'get': {'summary': 'List Orders', 'operationId': 'list_orders_orders_get', 'parameters': [{'name': 'after', 'in': 'query', 'required': False, 'schema': {'type': 'integer', 'default': 0, 'title': 'After'}}, {'name': 'limit', 'in': 'query', 'required': False, 'schema': {'type': 'integer', 'maximum': 100, 'minimum': 1, 'default': 20, 'title': 'Limit'}}], 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/OrderPage'}}}}, '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'}}}, 'post': {'summary': 'Create Order', 'operationId': 'create_order_orders_post', 'requestBody': {'required': True, 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/NewOrder'}}}}, 'responses': {'201': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Order'}}}}, '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'}}}},
-            '/orders/{id}': {'get': {'summary': 'Get Order', 'operationId': 'get_order_orders__id__get', 'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}], 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Order'}}}}, '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'}}}, 'patch': {'summary': 'Change Order', 'operationId': 'change_order_orders__id__patch', 'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}], 'requestBody': {'required': True, 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/OrderChange'}}}}, 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Order'}}}}, '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'}}}},
-            '/orders/{id}/payment': {'post': {'summary': 'Pay Order', 'operationId': 'pay_order_orders__id__payment_post', 'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}], 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Order'}}}}, '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'}}}},
-            '/clients/{id}': {'get': {'summary': 'Get Client', 'operationId': 'get_client_clients__id__get', 'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}], 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}}, '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'}}}, 'put': {'summary': 'Replace Client', 'operationId': 'replace_client_clients__id__put', 'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}], 'requestBody': {'required': True, 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}}, 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}}, '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'}}}},
-            '/subscriptions': {'post': {'summary': 'Subscribe', 'operationId': 'subscribe_subscriptions_post', 'requestBody': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Subscription'}}}, 'required': True}, 'responses': {'204': {'description': 'Successful Response'}, '4XX': {'description': 'Client Error', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}}}}},
+            '/products': {
+                'get': {
+                    'summary': 'List Products',
+                    'operationId': 'list_products_products_get',
+                    'responses': {
+                        '200': {
+                            'description': 'Successful Response',
+                            'content': {
+                                'application/json': {
+                                    'schema': {
+                                        'items': {'$ref': '#/components/schemas/Product'},
+                                        'type': 'array',
+                                        'title': 'Response List Products Products Get',
+                                    },
+                                },
+                            },
+                        },
+                        '4XX': {'description': 'Client Error', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}},
+                    },
+                },
+            },
+            '/orders': {
+                'get': {
+                    'summary': 'List Orders',
+                    'operationId': 'list_orders_orders_get',
+                    'parameters': [
+                        {'name': 'after', 'in': 'query', 'required': False, 'schema': {'type': 'integer', 'default': 0, 'title': 'After'}},
+                        {
+                            'name': 'limit',
+                            'in': 'query',
+                            'required': False,
+                            'schema': {'type': 'integer', 'maximum': 100, 'minimum': 1, 'default': 20, 'title': 'Limit'},
+                        },
+                    ],
+                    'responses': {
+                        '200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/OrderPage'}}}},
+                        '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'},
+                    },
+                },
+                'post': {
+                    'summary': 'Create Order',
+                    'operationId': 'create_order_orders_post',
+                    'requestBody': {'required': True, 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/NewOrder'}}}},
+                    'responses': {
+                        '201': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Order'}}}},
+                        '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'},
+                    },
+                },
+            },
+            '/orders/{id}': {
+                'get': {
+                    'summary': 'Get Order',
+                    'operationId': 'get_order_orders__id__get',
+                    'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}],
+                    'responses': {
+                        '200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Order'}}}},
+                        '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'},
+                    },
+                },
+                'patch': {
+                    'summary': 'Change Order',
+                    'operationId': 'change_order_orders__id__patch',
+                    'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}],
+                    'requestBody': {'required': True, 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/OrderChange'}}}},
+                    'responses': {
+                        '200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Order'}}}},
+                        '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'},
+                    },
+                },
+            },
+            '/orders/{id}/payment': {
+                'post': {
+                    'summary': 'Pay Order',
+                    'operationId': 'pay_order_orders__id__payment_post',
+                    'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}],
+                    'responses': {
+                        '200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Order'}}}},
+                        '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'},
+                    },
+                },
+            },
+            '/clients/{id}': {
+                'get': {
+                    'summary': 'Get Client',
+                    'operationId': 'get_client_clients__id__get',
+                    'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}],
+                    'responses': {
+                        '200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}},
+                        '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'},
+                    },
+                },
+                'put': {
+                    'summary': 'Replace Client',
+                    'operationId': 'replace_client_clients__id__put',
+                    'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}],
+                    'requestBody': {'required': True, 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}},
+                    'responses': {
+                        '200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}},
+                        '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'},
+                    },
+                },
+            },
+            '/subscriptions': {
+                'post': {
+                    'summary': 'Subscribe',
+                    'operationId': 'subscribe_subscriptions_post',
+                    'requestBody': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Subscription'}}}, 'required': True},
+                    'responses': {
+                        '204': {'description': 'Successful Response'},
+                        '4XX': {'description': 'Client Error', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}},
+                    },
+                },
+            },
         },
         'webhooks': {
-            'order-paid': {'post': {'summary': 'Order Paid', 'description': 'Sent to each subscriber, in the version in which it subscribed.', 'operationId': 'order_paidorder_paid_post', 'requestBody': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/OrderEvent'}}}, 'required': True}, 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {}}}}, '422': {'description': 'Validation Error', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/HTTPValidationError'}}}}}}},
+            'order-paid': {
+                'post': {
+                    'summary': 'Order Paid',
+                    'description': 'Sent to each subscriber, in the version in which it subscribed.',
+                    'operationId': 'order_paidorder_paid_post',
+                    'requestBody': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/OrderEvent'}}}, 'required': True},
+                    'responses': {
+                        '200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {}}}},
+                        '422': {
+                            'description': 'Validation Error',
+                            'content': {'application/json': {'schema': {'$ref': '#/components/schemas/HTTPValidationError'}}},
+                        },
+                    },
+                },
+            },
         },
         'components': {
             'schemas': {
-                'Address': {'properties': {'street': {'type': 'string', 'title': 'Street'}, 'zip': {'type': 'string', 'title': 'Zip'}}, 'type': 'object', 'required': ['street', 'zip'], 'title': 'Address'},
-                'Customer': {'properties': {'name': {'type': 'string', 'title': 'Name'}, 'address': {'$ref': '#/components/schemas/Address'}}, 'type': 'object', 'required': ['name', 'address'], 'title': 'Customer'},
+                'Address': {
+                    'properties': {'street': {'type': 'string', 'title': 'Street'}, 'zip': {'type': 'string', 'title': 'Zip'}},
+                    'type': 'object',
+                    'required': ['street', 'zip'],
+                    'title': 'Address',
+                },
+                'Customer': {
+                    'properties': {'name': {'type': 'string', 'title': 'Name'}, 'address': {'$ref': '#/components/schemas/Address'}},
+                    'type': 'object',
+                    'required': ['name', 'address'],
+                    'title': 'Customer',
+                },
                 'Failure': {'properties': {'error': {'type': 'string', 'title': 'Error'}}, 'type': 'object', 'required': ['error'], 'title': 'Failure'},
-                'HTTPValidationError': {'properties': {'detail': {'items': {'$ref': '#/components/schemas/ValidationError'}, 'type': 'array', 'title': 'Detail'}}, 'type': 'object', 'title': 'HTTPValidationError'},
-                'Line': {'properties': {'product': {'type': 'string', 'enum': ['tea', 'mug'], 'title': 'Product'}, 'quantity': {'type': 'integer', 'maximum': 99.0, 'minimum': 1.0, 'title': 'Quantity'}}, 'type': 'object', 'required': ['product', 'quantity'], 'title': 'Line'},
-                'Money': {'properties': {'amount': {'type': 'string', 'pattern': '^(0|[1-9][0-9]{0,6})\\.[0-9]{2}$', 'title': 'Amount'}, 'currency': {'type': 'string', 'const': 'EUR', 'title': 'Currency'}}, 'type': 'object', 'required': ['amount', 'currency'], 'title': 'Money'},
-                'NewOrder': {'properties': {'lines': {'items': {'$ref': '#/components/schemas/Line'}, 'type': 'array', 'maxItems': 20, 'minItems': 1, 'title': 'Lines'}, 'ship': {'$ref': '#/components/schemas/Address'}, 'tip': {'anyOf': [{'$ref': '#/components/schemas/Money'}, {'type': 'null'}]}}, 'type': 'object', 'required': ['lines', 'ship'], 'title': 'NewOrder'},
-                'Order': {'properties': {'lines': {'items': {'$ref': '#/components/schemas/Line'}, 'type': 'array', 'maxItems': 20, 'minItems': 1, 'title': 'Lines'}, 'ship': {'$ref': '#/components/schemas/Address'}, 'tip': {'anyOf': [{'$ref': '#/components/schemas/Money'}, {'type': 'null'}]}, 'id': {'type': 'integer', 'title': 'Id'}, 'status': {'type': 'string', 'enum': ['open', 'paid'], 'title': 'Status'}, 'total': {'$ref': '#/components/schemas/Money'}}, 'type': 'object', 'required': ['lines', 'ship', 'id', 'status', 'total'], 'title': 'Order'},
-                'OrderChange': {'properties': {'ship': {'anyOf': [{'$ref': '#/components/schemas/Address'}, {'type': 'null'}]}, 'tip': {'anyOf': [{'$ref': '#/components/schemas/Money'}, {'type': 'null'}]}}, 'type': 'object', 'title': 'OrderChange'},
+                'HTTPValidationError': {
+                    'properties': {'detail': {'items': {'$ref': '#/components/schemas/ValidationError'}, 'type': 'array', 'title': 'Detail'}},
+                    'type': 'object',
+                    'title': 'HTTPValidationError',
+                },
+                'Line': {
+                    'properties': {
+                        'product': {'type': 'string', 'enum': ['tea', 'mug'], 'title': 'Product'},
+                        'quantity': {'type': 'integer', 'maximum': 99.0, 'minimum': 1.0, 'title': 'Quantity'},
+                    },
+                    'type': 'object',
+                    'required': ['product', 'quantity'],
+                    'title': 'Line',
+                },
+                'Money': {
+                    'properties': {
+                        'amount': {'type': 'string', 'pattern': '^(0|[1-9][0-9]{0,6})\\.[0-9]{2}$', 'title': 'Amount'},
+                        'currency': {'type': 'string', 'const': 'EUR', 'title': 'Currency'},
+                    },
+                    'type': 'object',
+                    'required': ['amount', 'currency'],
+                    'title': 'Money',
+                },
+                'NewOrder': {
+                    'properties': {
+                        'lines': {'items': {'$ref': '#/components/schemas/Line'}, 'type': 'array', 'maxItems': 20, 'minItems': 1, 'title': 'Lines'},
+                        'ship': {'$ref': '#/components/schemas/Address'},
+                        'tip': {'anyOf': [{'$ref': '#/components/schemas/Money'}, {'type': 'null'}]},
+                    },
+                    'type': 'object',
+                    'required': ['lines', 'ship'],
+                    'title': 'NewOrder',
+                },
+                'Order': {
+                    'properties': {
+                        'lines': {'items': {'$ref': '#/components/schemas/Line'}, 'type': 'array', 'maxItems': 20, 'minItems': 1, 'title': 'Lines'},
+                        'ship': {'$ref': '#/components/schemas/Address'},
+                        'tip': {'anyOf': [{'$ref': '#/components/schemas/Money'}, {'type': 'null'}]},
+                        'id': {'type': 'integer', 'title': 'Id'},
+                        'status': {'type': 'string', 'enum': ['open', 'paid'], 'title': 'Status'},
+                        'total': {'$ref': '#/components/schemas/Money'},
+                    },
+                    'type': 'object',
+                    'required': ['lines', 'ship', 'id', 'status', 'total'],
+                    'title': 'Order',
+                },
+                'OrderChange': {
+                    'properties': {
+                        'ship': {'anyOf': [{'$ref': '#/components/schemas/Address'}, {'type': 'null'}]},
+                        'tip': {'anyOf': [{'$ref': '#/components/schemas/Money'}, {'type': 'null'}]},
+                    },
+                    'type': 'object',
+                    'title': 'OrderChange',
+                },
                 'OrderEvent': {'properties': {'order': {'$ref': '#/components/schemas/Order'}}, 'type': 'object', 'required': ['order'], 'title': 'OrderEvent'},
-                'OrderPage': {'properties': {'data': {'items': {'$ref': '#/components/schemas/Order'}, 'type': 'array', 'title': 'Data'}, 'next': {'anyOf': [{'type': 'integer'}, {'type': 'null'}], 'title': 'Next'}}, 'type': 'object', 'required': ['data', 'next'], 'title': 'OrderPage'},
-                'Product': {'properties': {'name': {'type': 'string', 'title': 'Name'}, 'in_stock': {'type': 'boolean', 'title': 'In Stock'}}, 'type': 'object', 'required': ['name', 'in_stock'], 'title': 'Product'},
+                'OrderPage': {
+                    'properties': {
+                        'data': {'items': {'$ref': '#/components/schemas/Order'}, 'type': 'array', 'title': 'Data'},
+                        'next': {'anyOf': [{'type': 'integer'}, {'type': 'null'}], 'title': 'Next'},
+                    },
+                    'type': 'object',
+                    'required': ['data', 'next'],
+                    'title': 'OrderPage',
+                },
+                'Product': {
+                    'properties': {'name': {'type': 'string', 'title': 'Name'}, 'in_stock': {'type': 'boolean', 'title': 'In Stock'}},
+                    'type': 'object',
+                    'required': ['name', 'in_stock'],
+                    'title': 'Product',
+                },
                 'Subscription': {'properties': {'url': {'type': 'string', 'title': 'Url'}}, 'type': 'object', 'required': ['url'], 'title': 'Subscription'},
-                'ValidationError': {'properties': {'loc': {'items': {'anyOf': [{'type': 'string'}, {'type': 'integer'}]}, 'type': 'array', 'title': 'Location'}, 'msg': {'type': 'string', 'title': 'Message'}, 'type': {'type': 'string', 'title': 'Error Type'}, 'input': {'title': 'Input'}, 'ctx': {'type': 'object', 'title': 'Context'}}, 'type': 'object', 'required': ['loc', 'msg', 'type'], 'title': 'ValidationError'},
+                'ValidationError': {
+                    'properties': {
+                        'loc': {'items': {'anyOf': [{'type': 'string'}, {'type': 'integer'}]}, 'type': 'array', 'title': 'Location'},
+                        'msg': {'type': 'string', 'title': 'Message'},
+                        'type': {'type': 'string', 'title': 'Error Type'},
+                        'input': {'title': 'Input'},
+                        'ctx': {'type': 'object', 'title': 'Context'},
+                    },
+                    'type': 'object',
+                    'required': ['loc', 'msg', 'type'],
+                    'title': 'ValidationError',
+                },
             },
         },
     },
@@ -42,7 +245,31 @@ DOCUMENTS: dict[str, Any] = {
         (['paths', '/clients/{id}'],),
         (['paths', '/orders', 'get', 'parameters', 0, 'name'], 'cursor'),
         (['paths', '/orders', 'get', 'parameters', 0, 'schema', 'title'], 'Cursor'),
-        (['paths', '/customers/{id}'], {'get': {'summary': 'Get Customer', 'operationId': 'get_customer_customers__id__get', 'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}], 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}}, '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'}}}, 'put': {'summary': 'Replace Customer', 'operationId': 'replace_customer_customers__id__put', 'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}], 'requestBody': {'required': True, 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}}, 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}}, '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'}}}}, 4),
+        (
+            ['paths', '/customers/{id}'],
+            {
+                'get': {
+                    'summary': 'Get Customer',
+                    'operationId': 'get_customer_customers__id__get',
+                    'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}],
+                    'responses': {
+                        '200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}},
+                        '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'},
+                    },
+                },
+                'put': {
+                    'summary': 'Replace Customer',
+                    'operationId': 'replace_customer_customers__id__put',
+                    'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}],
+                    'requestBody': {'required': True, 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}},
+                    'responses': {
+                        '200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Customer'}}}},
+                        '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'},
+                    },
+                },
+            },
+            4,
+        ),
         (['components', 'schemas', 'Address', 'properties', 'zip'],),
         (['components', 'schemas', 'Address', 'properties', 'postal_code'], {'type': 'string', 'title': 'Postal Code'}, 1),
         (['components', 'schemas', 'Address', 'required', 1], 'postal_code'),
@@ -53,10 +280,28 @@ DOCUMENTS: dict[str, Any] = {
     'v2025_09_01': (
         'v2024_11_01',
         (['info', 'version'], '2025-09-01'),
-        (['paths', '/orders/{id}/dispute'], {'post': {'summary': 'Dispute Order', 'operationId': 'dispute_order_orders__id__dispute_post', 'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}], 'responses': {'200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Order'}}}}, '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'}}}}, 4),
+        (
+            ['paths', '/orders/{id}/dispute'],
+            {
+                'post': {
+                    'summary': 'Dispute Order',
+                    'operationId': 'dispute_order_orders__id__dispute_post',
+                    'parameters': [{'name': 'id', 'in': 'path', 'required': True, 'schema': {'type': 'integer', 'title': 'Id'}}],
+                    'responses': {
+                        '200': {'description': 'Successful Response', 'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Order'}}}},
+                        '4XX': {'content': {'application/json': {'schema': {'$ref': '#/components/schemas/Failure'}}}, 'description': 'Client Error'},
+                    },
+                },
+            },
+            4,
+        ),
         (['components', 'schemas', 'Address', 'properties', 'instructions'], {'anyOf': [{'type': 'string'}, {'type': 'null'}], 'title': 'Instructions'}, 2),
         (['components', 'schemas', 'Money', 'properties', 'amount'],),
-        (['components', 'schemas', 'Money', 'properties', 'amount_minor'], {'type': 'integer', 'maximum': 999999999.0, 'minimum': 0.0, 'title': 'Amount Minor'}, 0),
+        (
+            ['components', 'schemas', 'Money', 'properties', 'amount_minor'],
+            {'type': 'integer', 'maximum': 999999999.0, 'minimum': 0.0, 'title': 'Amount Minor'},
+            0,
+        ),
         (['components', 'schemas', 'Money', 'required', 0], 'amount_minor'),
         (['components', 'schemas', 'NewOrder', 'properties', 'locale'], {'type': 'string', 'enum': ['en', 'de'], 'title': 'Locale'}, 3),
         (['components', 'schemas', 'NewOrder', 'required'], ['lines', 'ship', 'locale']),

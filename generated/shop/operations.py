@@ -5,15 +5,105 @@ from typing import Any
 DOCUMENTS: dict[str, Any] = {
     'v2024_01_15': {
         'operations': {
-            'GET /products': {'method': 'GET', 'path': '/products', 'request': {'definition': 'GET_products'}, 'responses': {'200': {'definition': 'GET_products_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_products_200'}}}, '4XX': {'definition': 'GET_products_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_products_4XX'}}}}},
-            'GET /orders': {'method': 'GET', 'path': '/orders', 'request': {'definition': 'GET_orders', 'parameters': {'query': {'after': {'types': ('integer',)}, 'limit': {'types': ('integer',)}}}}, 'responses': {'200': {'definition': 'GET_orders_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_orders_200'}}}, '4XX': {'definition': 'GET_orders_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_orders_4XX'}}}}},
-            'POST /orders': {'method': 'POST', 'path': '/orders', 'request': {'definition': 'POST_orders', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders'}}}, 'responses': {'201': {'definition': 'POST_orders_201', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_201'}}}, '4XX': {'definition': 'POST_orders_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_4XX'}}}}},
-            'GET /orders/{id}': {'method': 'GET', 'path': '/orders/{id}', 'request': {'definition': 'GET_orders_by_id', 'parameters': {'path': {'id': {'types': ('integer',)}}}}, 'responses': {'200': {'definition': 'GET_orders_by_id_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_orders_by_id_200'}}}, '4XX': {'definition': 'GET_orders_by_id_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_orders_by_id_4XX'}}}}, 'ends_typed': True},
-            'PATCH /orders/{id}': {'method': 'PATCH', 'path': '/orders/{id}', 'request': {'definition': 'PATCH_orders_by_id', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PATCH_orders_by_id'}}, 'parameters': {'path': {'id': {'types': ('integer',)}}}}, 'responses': {'200': {'definition': 'PATCH_orders_by_id_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PATCH_orders_by_id_200'}}}, '4XX': {'definition': 'PATCH_orders_by_id_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PATCH_orders_by_id_4XX'}}}}, 'ends_typed': True},
-            'POST /orders/{id}/payment': {'method': 'POST', 'path': '/orders/{id}/payment', 'request': {'definition': 'POST_orders_by_id_payment', 'parameters': {'path': {'id': {'types': ('integer',)}}}}, 'responses': {'200': {'definition': 'POST_orders_by_id_payment_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_by_id_payment_200'}}}, '4XX': {'definition': 'POST_orders_by_id_payment_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_by_id_payment_4XX'}}}}},
-            'GET /clients/{id}': {'method': 'GET', 'path': '/clients/{id}', 'request': {'definition': 'GET_clients_by_id', 'parameters': {'path': {'id': {'types': ('integer',)}}}}, 'responses': {'200': {'definition': 'GET_clients_by_id_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_clients_by_id_200'}}}, '4XX': {'definition': 'GET_clients_by_id_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_clients_by_id_4XX'}}}}, 'ends_typed': True},
-            'PUT /clients/{id}': {'method': 'PUT', 'path': '/clients/{id}', 'request': {'definition': 'PUT_clients_by_id', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_clients_by_id'}}, 'parameters': {'path': {'id': {'types': ('integer',)}}}}, 'responses': {'200': {'definition': 'PUT_clients_by_id_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_clients_by_id_200'}}}, '4XX': {'definition': 'PUT_clients_by_id_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_clients_by_id_4XX'}}}}, 'ends_typed': True},
-            'POST /subscriptions': {'method': 'POST', 'path': '/subscriptions', 'request': {'definition': 'POST_subscriptions', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_subscriptions'}}}, 'responses': {'204': {'definition': 'POST_subscriptions_204'}, '4XX': {'definition': 'POST_subscriptions_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_subscriptions_4XX'}}}}},
+            'GET /products': {
+                'method': 'GET',
+                'path': '/products',
+                'request': {'definition': 'GET_products'},
+                'responses': {
+                    '200': {'definition': 'GET_products_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_products_200'}}},
+                    '4XX': {'definition': 'GET_products_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_products_4XX'}}},
+                },
+            },
+            'GET /orders': {
+                'method': 'GET',
+                'path': '/orders',
+                'request': {'definition': 'GET_orders', 'parameters': {'query': {'after': {'types': ('integer',)}, 'limit': {'types': ('integer',)}}}},
+                'responses': {
+                    '200': {'definition': 'GET_orders_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_orders_200'}}},
+                    '4XX': {'definition': 'GET_orders_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_orders_4XX'}}},
+                },
+            },
+            'POST /orders': {
+                'method': 'POST',
+                'path': '/orders',
+                'request': {'definition': 'POST_orders', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders'}}},
+                'responses': {
+                    '201': {'definition': 'POST_orders_201', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_201'}}},
+                    '4XX': {'definition': 'POST_orders_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_4XX'}}},
+                },
+            },
+            'GET /orders/{id}': {
+                'method': 'GET',
+                'path': '/orders/{id}',
+                'request': {'definition': 'GET_orders_by_id', 'parameters': {'path': {'id': {'types': ('integer',)}}}},
+                'responses': {
+                    '200': {'definition': 'GET_orders_by_id_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_orders_by_id_200'}}},
+                    '4XX': {'definition': 'GET_orders_by_id_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_orders_by_id_4XX'}}},
+                },
+                'ends_typed': True,
+            },
+            'PATCH /orders/{id}': {
+                'method': 'PATCH',
+                'path': '/orders/{id}',
+                'request': {
+                    'definition': 'PATCH_orders_by_id',
+                    'bodies': {'application/json': {'codec': 'json', 'definition': 'PATCH_orders_by_id'}},
+                    'parameters': {'path': {'id': {'types': ('integer',)}}},
+                },
+                'responses': {
+                    '200': {'definition': 'PATCH_orders_by_id_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PATCH_orders_by_id_200'}}},
+                    '4XX': {'definition': 'PATCH_orders_by_id_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PATCH_orders_by_id_4XX'}}},
+                },
+                'ends_typed': True,
+            },
+            'POST /orders/{id}/payment': {
+                'method': 'POST',
+                'path': '/orders/{id}/payment',
+                'request': {'definition': 'POST_orders_by_id_payment', 'parameters': {'path': {'id': {'types': ('integer',)}}}},
+                'responses': {
+                    '200': {
+                        'definition': 'POST_orders_by_id_payment_200',
+                        'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_by_id_payment_200'}},
+                    },
+                    '4XX': {
+                        'definition': 'POST_orders_by_id_payment_4XX',
+                        'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_by_id_payment_4XX'}},
+                    },
+                },
+            },
+            'GET /clients/{id}': {
+                'method': 'GET',
+                'path': '/clients/{id}',
+                'request': {'definition': 'GET_clients_by_id', 'parameters': {'path': {'id': {'types': ('integer',)}}}},
+                'responses': {
+                    '200': {'definition': 'GET_clients_by_id_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_clients_by_id_200'}}},
+                    '4XX': {'definition': 'GET_clients_by_id_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_clients_by_id_4XX'}}},
+                },
+                'ends_typed': True,
+            },
+            'PUT /clients/{id}': {
+                'method': 'PUT',
+                'path': '/clients/{id}',
+                'request': {
+                    'definition': 'PUT_clients_by_id',
+                    'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_clients_by_id'}},
+                    'parameters': {'path': {'id': {'types': ('integer',)}}},
+                },
+                'responses': {
+                    '200': {'definition': 'PUT_clients_by_id_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_clients_by_id_200'}}},
+                    '4XX': {'definition': 'PUT_clients_by_id_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_clients_by_id_4XX'}}},
+                },
+                'ends_typed': True,
+            },
+            'POST /subscriptions': {
+                'method': 'POST',
+                'path': '/subscriptions',
+                'request': {'definition': 'POST_subscriptions', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_subscriptions'}}},
+                'responses': {
+                    '204': {'definition': 'POST_subscriptions_204'},
+                    '4XX': {'definition': 'POST_subscriptions_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_subscriptions_4XX'}}},
+                },
+            },
         },
     },
     'v2024_11_01': (
@@ -22,9 +112,72 @@ DOCUMENTS: dict[str, Any] = {
         (['operations', 'PUT /clients/{id}'],),
         (['operations', 'GET /orders', 'request', 'parameters', 'query', 'after'],),
         (['operations', 'GET /orders', 'request', 'parameters', 'query', 'cursor'], {'types': ('integer',)}, 0),
-        (['operations', 'GET /customers/{id}'], {'method': 'GET', 'path': '/customers/{id}', 'request': {'definition': 'GET_customers_by_id', 'parameters': {'path': {'id': {'types': ('integer',)}}}}, 'responses': {'200': {'definition': 'GET_customers_by_id_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_customers_by_id_200'}}}, '4XX': {'definition': 'GET_customers_by_id_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_customers_by_id_4XX'}}}}, 'ends_typed': True}, 6),
-        (['operations', 'PUT /customers/{id}'], {'method': 'PUT', 'path': '/customers/{id}', 'request': {'definition': 'PUT_customers_by_id', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_customers_by_id'}}, 'parameters': {'path': {'id': {'types': ('integer',)}}}}, 'responses': {'200': {'definition': 'PUT_customers_by_id_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_customers_by_id_200'}}}, '4XX': {'definition': 'PUT_customers_by_id_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_customers_by_id_4XX'}}}}, 'ends_typed': True}, 7),
+        (
+            ['operations', 'GET /customers/{id}'],
+            {
+                'method': 'GET',
+                'path': '/customers/{id}',
+                'request': {'definition': 'GET_customers_by_id', 'parameters': {'path': {'id': {'types': ('integer',)}}}},
+                'responses': {
+                    '200': {
+                        'definition': 'GET_customers_by_id_200',
+                        'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_customers_by_id_200'}},
+                    },
+                    '4XX': {
+                        'definition': 'GET_customers_by_id_4XX',
+                        'bodies': {'application/json': {'codec': 'json', 'definition': 'GET_customers_by_id_4XX'}},
+                    },
+                },
+                'ends_typed': True,
+            },
+            6,
+        ),
+        (
+            ['operations', 'PUT /customers/{id}'],
+            {
+                'method': 'PUT',
+                'path': '/customers/{id}',
+                'request': {
+                    'definition': 'PUT_customers_by_id',
+                    'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_customers_by_id'}},
+                    'parameters': {'path': {'id': {'types': ('integer',)}}},
+                },
+                'responses': {
+                    '200': {
+                        'definition': 'PUT_customers_by_id_200',
+                        'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_customers_by_id_200'}},
+                    },
+                    '4XX': {
+                        'definition': 'PUT_customers_by_id_4XX',
+                        'bodies': {'application/json': {'codec': 'json', 'definition': 'PUT_customers_by_id_4XX'}},
+                    },
+                },
+                'ends_typed': True,
+            },
+            7,
+        ),
     ),
-    'v2025_09_01': ('v2024_11_01', (['operations', 'POST /orders/{id}/dispute'], {'method': 'POST', 'path': '/orders/{id}/dispute', 'request': {'definition': 'POST_orders_by_id_dispute', 'parameters': {'path': {'id': {'types': ('integer',)}}}}, 'responses': {'200': {'definition': 'POST_orders_by_id_dispute_200', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_by_id_dispute_200'}}}, '4XX': {'definition': 'POST_orders_by_id_dispute_4XX', 'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_by_id_dispute_4XX'}}}}}, 6),),
+    'v2025_09_01': (
+        'v2024_11_01',
+        (
+            ['operations', 'POST /orders/{id}/dispute'],
+            {
+                'method': 'POST',
+                'path': '/orders/{id}/dispute',
+                'request': {'definition': 'POST_orders_by_id_dispute', 'parameters': {'path': {'id': {'types': ('integer',)}}}},
+                'responses': {
+                    '200': {
+                        'definition': 'POST_orders_by_id_dispute_200',
+                        'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_by_id_dispute_200'}},
+                    },
+                    '4XX': {
+                        'definition': 'POST_orders_by_id_dispute_4XX',
+                        'bodies': {'application/json': {'codec': 'json', 'definition': 'POST_orders_by_id_dispute_4XX'}},
+                    },
+                },
+            },
+            6,
+        ),
+    ),
 }
 """Each is a document, or the key of an earlier one with the edits that lead from that to this."""

@@ -4,21 +4,51 @@ from typing import Any
 
 CHANGELOG: list[dict[str, Any]] = [
     {'version': '1.0.0', 'status': 'deprecated', 'sunset': '2028-01-01', 'stability': {'*': 'stable'}, 'changes': []},
-    {'version': '1.1.0', 'status': 'supported', 'sunset': None, 'stability': {'*': 'stable'}, 'changes': [
-        {'kind': 'added', 'field': 'full_name', 'detail': 'is new, and name is now its copy', 'breaks_exact': True, 'breaks_tolerant': False},
-        {'kind': 'added', 'field': 'email_address', 'detail': 'is new, and email is now its copy', 'breaks_exact': True, 'breaks_tolerant': False},
-        {'kind': 'deprecated', 'field': 'name', 'detail': 'is deprecated; use full_name; it goes in 3.0.0', 'breaks_exact': False, 'breaks_tolerant': False},
-        {'kind': 'deprecated', 'field': 'email', 'detail': 'is deprecated; use email_address; it goes in 3.0.0', 'breaks_exact': False, 'breaks_tolerant': False},
-    ]},
-    {'version': '2.0.0', 'status': 'supported', 'sunset': None, 'stability': {'*': 'stable', 'score': 'experimental', '_internal': 'private'}, 'changes': [
-        {'kind': 'added', 'field': 'status.since', 'detail': 'is new', 'breaks_exact': True, 'breaks_tolerant': False},
-        {'kind': 'added', 'field': 'score', 'detail': 'is new', 'breaks_exact': True, 'breaks_tolerant': False},
-        {'kind': 'added', 'field': '_internal', 'detail': 'is new', 'breaks_exact': True, 'breaks_tolerant': False},
-        {'kind': 'renamed', 'field': 'status', 'detail': 'is now status.value', 'breaks_exact': True, 'breaks_tolerant': True},
-    ]},
-    {'version': '3.0.0', 'status': 'supported', 'sunset': None, 'stability': {'*': 'stable', 'score': 'experimental', '_internal': 'private'}, 'changes': [
-        {'kind': 'removed', 'field': 'name', 'detail': 'is gone', 'breaks_exact': True, 'breaks_tolerant': True},
-        {'kind': 'removed', 'field': 'email', 'detail': 'is gone', 'breaks_exact': True, 'breaks_tolerant': True},
-    ]},
+    {
+        'version': '1.1.0',
+        'status': 'supported',
+        'sunset': None,
+        'stability': {'*': 'stable'},
+        'changes': [
+            {'kind': 'added', 'field': 'full_name', 'detail': 'is new, and name is now its copy', 'breaks_exact': True, 'breaks_tolerant': False},
+            {'kind': 'added', 'field': 'email_address', 'detail': 'is new, and email is now its copy', 'breaks_exact': True, 'breaks_tolerant': False},
+            {
+                'kind': 'deprecated',
+                'field': 'name',
+                'detail': 'is deprecated; use full_name; it goes in 3.0.0',
+                'breaks_exact': False,
+                'breaks_tolerant': False,
+            },
+            {
+                'kind': 'deprecated',
+                'field': 'email',
+                'detail': 'is deprecated; use email_address; it goes in 3.0.0',
+                'breaks_exact': False,
+                'breaks_tolerant': False,
+            },
+        ],
+    },
+    {
+        'version': '2.0.0',
+        'status': 'supported',
+        'sunset': None,
+        'stability': {'*': 'stable', 'score': 'experimental', '_internal': 'private'},
+        'changes': [
+            {'kind': 'added', 'field': 'status.since', 'detail': 'is new', 'breaks_exact': True, 'breaks_tolerant': False},
+            {'kind': 'added', 'field': 'score', 'detail': 'is new', 'breaks_exact': True, 'breaks_tolerant': False},
+            {'kind': 'added', 'field': '_internal', 'detail': 'is new', 'breaks_exact': True, 'breaks_tolerant': False},
+            {'kind': 'renamed', 'field': 'status', 'detail': 'is now status.value', 'breaks_exact': True, 'breaks_tolerant': True},
+        ],
+    },
+    {
+        'version': '3.0.0',
+        'status': 'supported',
+        'sunset': None,
+        'stability': {'*': 'stable', 'score': 'experimental', '_internal': 'private'},
+        'changes': [
+            {'kind': 'removed', 'field': 'name', 'detail': 'is gone', 'breaks_exact': True, 'breaks_tolerant': True},
+            {'kind': 'removed', 'field': 'email', 'detail': 'is gone', 'breaks_exact': True, 'breaks_tolerant': True},
+        ],
+    },
 ]
 """Every change, by version, as `schemashim changelog --output json` gives it."""

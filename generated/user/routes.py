@@ -12,14 +12,24 @@ from .adapters import (
 )
 from .versions import ALL
 
-# fmt: off
 ADAPTERS: list[Adapter] = [
-    Adapter('1.0.0', '1.1.0', v1_0_0_to_v1_1_0.convert_user_payload, changed=('name', 'email')),
-    Adapter('1.1.0', '1.0.0', v1_1_0_to_v1_0_0.convert_user, changed=('name', 'full_name', 'email', 'email_address')),
-    Adapter('1.1.0', '2.0.0', v1_1_0_to_v2_0_0.convert_user_payload, changed=('name', 'email', 'status')),
-    Adapter('2.0.0', '1.1.0', v2_0_0_to_v1_1_0.convert_user_payload, changed=('name', 'email', 'status', 'score', '_internal', 'status.value', 'status.since')),
-    Adapter('2.0.0', '3.0.0', v2_0_0_to_v3_0_0.convert_user, changed=('name', 'email')),
-    Adapter('3.0.0', '2.0.0', v3_0_0_to_v2_0_0.convert_user_payload),
+    Adapter("1.0.0", "1.1.0", v1_0_0_to_v1_1_0.convert_user_payload, changed=("name", "email")),
+    Adapter(
+        "1.1.0",
+        "1.0.0",
+        v1_1_0_to_v1_0_0.convert_user,
+        changed=("name", "full_name", "email", "email_address"),
+    ),
+    Adapter(
+        "1.1.0", "2.0.0", v1_1_0_to_v2_0_0.convert_user_payload, changed=("name", "email", "status")
+    ),
+    Adapter(
+        "2.0.0",
+        "1.1.0",
+        v2_0_0_to_v1_1_0.convert_user_payload,
+        changed=("name", "email", "status", "score", "_internal", "status.value", "status.since"),
+    ),
+    Adapter("2.0.0", "3.0.0", v2_0_0_to_v3_0_0.convert_user, changed=("name", "email")),
+    Adapter("3.0.0", "2.0.0", v3_0_0_to_v2_0_0.convert_user_payload),
 ]
-# fmt: on
 CONTRACT = Contract("user", ALL, ADAPTERS, (), "1.1.0")

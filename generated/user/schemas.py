@@ -30,17 +30,16 @@ DOCUMENTS: dict[str, Any] = {
         (['properties', 'status', 'enum'],),
         (['properties', 'status', 'x-fact'],),
         (['properties', 'status', 'type'], 'object', 0),
-        (['properties', 'status', 'properties'], {'value': {'enum': ['active', 'suspended'], 'x-fact': 'status'}, 'since': {'type': 'string', 'format': 'date'}}, 1),
+        (
+            ['properties', 'status', 'properties'],
+            {'value': {'enum': ['active', 'suspended'], 'x-fact': 'status'}, 'since': {'type': 'string', 'format': 'date'}},
+            1,
+        ),
         (['properties', 'status', 'required'], ['value'], 2),
         (['properties', 'status', 'additionalProperties'], False, 3),
         (['properties', 'score'], {'type': 'number', 'x-stability': 'experimental'}, 6),
         (['properties', '_internal'], {'type': 'object', 'x-stability': 'private'}, 7),
     ),
-    'v3_0_0': (
-        'v2_0_0',
-        (['properties', 'name'],),
-        (['properties', 'email'],),
-        (['required'], ['id', 'full_name', 'email_address', 'status']),
-    ),
+    'v3_0_0': ('v2_0_0', (['properties', 'name'],), (['properties', 'email'],), (['required'], ['id', 'full_name', 'email_address', 'status'])),
 }
 """Each is a document, or the key of an earlier one with the edits that lead from that to this."""

@@ -11,22 +11,116 @@ from .._testing.restores import edit_faults, unedited_faults
 from .._testing.suite import Suite
 from .cases import MATRIX
 
-# fmt: off
 PROMISES: list[Promise] = [
-    Promise('1.0.0', '1.1.0', {'id': 'id', 'name': 'full_name', 'email': 'email_address', 'status': 'status'}, lossless=True, restores=True),
-    Promise('1.1.0', '1.0.0', {'id': 'id', 'full_name': 'name', 'email_address': 'email', 'status': 'status'}, removed=('email_address', 'full_name'), lossless=True, restores=True),
-    Promise('1.1.0', '2.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status.value'}, lossless=True, restores=True),
-    Promise('2.0.0', '1.1.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status.value': 'status'}, removed=('_internal', 'score'), restores=True),
-    Promise('2.0.0', '3.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, removed=('email', 'name'), lossless=True, restores=True),
-    Promise('3.0.0', '2.0.0', {'id': 'id', 'full_name': 'full_name', 'email_address': 'email_address', 'status': 'status', 'score': 'score', '_internal': '_internal'}, lossless=True, restores=True),
+    Promise(
+        "1.0.0",
+        "1.1.0",
+        {"email": "email_address", "id": "id", "name": "full_name", "status": "status"},
+        lossless=True,
+        rejects_with=("",),
+        restores=True,
+    ),
+    Promise(
+        "1.1.0",
+        "1.0.0",
+        {"email_address": "email", "full_name": "name", "id": "id", "status": "status"},
+        lossless=True,
+        rejects_with=("",),
+        restores=True,
+    ),
+    Promise(
+        "1.1.0",
+        "2.0.0",
+        {
+            "email_address": "email_address",
+            "full_name": "full_name",
+            "id": "id",
+            "status": "status.value",
+        },
+        lossless=True,
+        respells=("an empty parent",),
+        rejects_with=("",),
+        restores=True,
+    ),
+    Promise(
+        "2.0.0",
+        "1.1.0",
+        {
+            "email_address": "email_address",
+            "full_name": "full_name",
+            "id": "id",
+            "status.value": "status",
+        },
+        respells=("an empty parent",),
+        rejects_with=("",),
+        restores=True,
+    ),
+    Promise(
+        "2.0.0",
+        "3.0.0",
+        {
+            "_internal": "_internal",
+            "email_address": "email_address",
+            "full_name": "full_name",
+            "id": "id",
+            "score": "score",
+            "status": "status",
+        },
+        lossless=True,
+        rejects_with=("",),
+        restores=True,
+    ),
+    Promise(
+        "3.0.0",
+        "2.0.0",
+        {
+            "_internal": "_internal",
+            "email_address": "email_address",
+            "full_name": "full_name",
+            "id": "id",
+            "score": "score",
+            "status": "status",
+        },
+        lossless=True,
+        rejects_with=("",),
+        restores=True,
+    ),
 ]
 CONTROLS = {
-    '1.0.0': [('missing', 'id'), ('missing', 'name'), ('missing', 'email'), ('missing', 'status'), ('boolean', 'id')],
-    '1.1.0': [('missing', 'id'), ('missing', 'name'), ('missing', 'full_name'), ('missing', 'email'), ('missing', 'email_address'), ('boolean', 'id')],
-    '2.0.0': [('missing', 'id'), ('missing', 'name'), ('missing', 'full_name'), ('missing', 'email'), ('missing', 'email_address'), ('boolean', 'id'), ('boolean', 'score')],
-    '3.0.0': [('missing', 'id'), ('missing', 'full_name'), ('missing', 'email_address'), ('missing', 'status'), ('missing', 'status.value'), ('boolean', 'id'), ('boolean', 'score')],
+    "1.0.0": [
+        ("missing", "id"),
+        ("missing", "name"),
+        ("missing", "email"),
+        ("missing", "status"),
+        ("boolean", "id"),
+    ],
+    "1.1.0": [
+        ("missing", "id"),
+        ("missing", "name"),
+        ("missing", "full_name"),
+        ("missing", "email"),
+        ("missing", "email_address"),
+        ("boolean", "id"),
+    ],
+    "2.0.0": [
+        ("missing", "id"),
+        ("missing", "name"),
+        ("missing", "full_name"),
+        ("missing", "email"),
+        ("missing", "email_address"),
+        ("boolean", "id"),
+        ("boolean", "score"),
+    ],
+    "3.0.0": [
+        ("missing", "id"),
+        ("missing", "full_name"),
+        ("missing", "email_address"),
+        ("missing", "status"),
+        ("missing", "status.value"),
+        ("boolean", "id"),
+        ("boolean", "score"),
+    ],
 }
-# fmt: on
 SUITE = Suite(__name__.rpartition(".")[0], MATRIX, search=True)
 
 

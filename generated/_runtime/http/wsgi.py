@@ -45,7 +45,7 @@ class WsgiRequest:
 
     @property
     def raw_path(self) -> str:
-        """WSGI leaves it out, and servers add it under these names."""
+        """The raw path. WSGI does not define it, but servers add it under these names."""
         url: str = self.state.get("RAW_URI") or self.state.get("REQUEST_URI", "")
         return url.partition("?")[0]
 
@@ -90,7 +90,7 @@ class WsgiDriver:
 
     def _run(
         self, exchange: Exchange, request: WsgiRequest, start_response: StartResponse
-    ) -> Response | _Relaying:
+    ) -> Response | _RelayingIterable:
         reader = exchange.reader
         with ExitStack() as unless_relayed:
             try:
@@ -101,12 +101,12 @@ class WsgiDriver:
             except ContractError as error:
                 return exchange.refuse(error)
             environ = _rewritten(request.state, forward, reader)
-            relaying = _Relaying(exchange, start_response, self._app, environ)
+            relaying = _RelayingIterable(exchange, start_response, self._app, environ)
             unless_relayed.pop_all()
         return relaying
 
 
-class _Relaying:
+class _RelayingIterable:
     """Calls the application, and is the iterable that the server gets."""
 
     def __init__(
@@ -139,7 +139,7 @@ class _Relaying:
     def _begin(
         self, status: str, headers: Headers, exc_info: Any = None
     ) -> Callable[[bytes], object]:
-        if self._write:  # Too late for another response, as the server will say by raising.
+        if self._write:  # The head is already sent, so the server will raise.
             return self._start_response(status, headers, exc_info)
         self._status = status
         self._relay = self._exchange.relay(Head(int(status[:3]), _lowered(headers)))
@@ -175,7 +175,7 @@ def _read(request: WsgiRequest, reader: BodyReader) -> None:
     reader.announce(stated)
     if stated.isdecimal():
         wanted = int(min(float(stated), maxsize))
-    else:  # Reading on would block, unless the server says that it ends the stream.
+    else:  # With no length, read only if the server ends the stream. Otherwise it would block.
         wanted = maxsize if request.state.get("wsgi.input_terminated") else 0
     while wanted > 0 and (chunk := request.state["wsgi.input"].read(min(wanted, 1 << 16))):
         reader.feed(chunk)
@@ -199,7 +199,7 @@ def _rewritten(
         changes["wsgi.input"], length = as_file(forward.body)
         changes |= {"CONTENT_LENGTH": str(length), "HTTP_TRANSFER_ENCODING": None}
     elif reader and not reader.is_empty:
-        # Its stated length stays, so that one which was cut short still looks so.
+        # Keep the stated length, so that the application can still detect a truncated body.
         changes["wsgi.input"] = BytesIO(reader.body)
     kept = {key: value for key, value in original.items() if key not in changes}
     return kept | {key: value for key, value in changes.items() if value is not None}

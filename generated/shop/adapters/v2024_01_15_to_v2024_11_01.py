@@ -7,8 +7,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ..._runtime.descent import each, in_part, within
-from ..._runtime.fields import set_aside, settle
-from ..._runtime.values import OBJECT
+from ..._runtime.fields import reject_unless_same
+from ..._runtime.values import ABSENT, OBJECT
 
 if TYPE_CHECKING:
     from ..v2024_01_15 import dicts as v2024_01_15
@@ -18,10 +18,9 @@ if TYPE_CHECKING:
 def _address(old: v2024_01_15.AddressDict, in_place: bool = False) -> v2024_11_01.AddressDict:
     """Rename Address.zip to Address.postal_code."""
     new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("postal_code",)) if "postal_code" in new else None
+    if "postal_code" in new:
+        reject_unless_same(new, "postal_code", new.get("zip", ABSENT))
     new["postal_code"] = new.pop("zip")
-    if undeclared:
-        settle(new, undeclared)
     return new
 
 
@@ -34,10 +33,9 @@ def _customer(old: v2024_01_15.CustomerDict, in_place: bool = False) -> v2024_11
 def _failure(old: v2024_01_15.FailureDict, in_place: bool = False) -> v2024_11_01.FailureDict:
     """Rename Failure.error to Failure.message."""
     new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("message",)) if "message" in new else None
+    if "message" in new:
+        reject_unless_same(new, "message", new.get("error", ABSENT))
     new["message"] = new.pop("error")
-    if undeclared:
-        settle(new, undeclared)
     return new
 
 
@@ -83,11 +81,10 @@ def _get_orders_query(
 ) -> v2024_11_01.GetOrdersQueryDict:
     """Rename GET /orders query.after to GET /orders query.cursor."""
     new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("cursor",)) if "cursor" in new else None
+    if "cursor" in new:
+        reject_unless_same(new, "cursor", new.get("after", ABSENT))
     if "after" in new:
         new["cursor"] = new.pop("after")
-    if undeclared:
-        settle(new, undeclared)
     return new
 
 

@@ -7,8 +7,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ..._runtime.descent import each, in_part, within
-from ..._runtime.fields import set_aside, settle
-from ..._runtime.values import OBJECT
+from ..._runtime.fields import reject_unless_same
+from ..._runtime.values import ABSENT, OBJECT
 
 if TYPE_CHECKING:
     from ..v2024_01_15 import dicts as v2024_01_15
@@ -18,10 +18,9 @@ if TYPE_CHECKING:
 def _address(old: v2024_11_01.AddressDict, in_place: bool = False) -> v2024_01_15.AddressDict:
     """Rename Address.postal_code to Address.zip."""
     new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("zip",)) if "zip" in new else None
+    if "zip" in new:
+        reject_unless_same(new, "zip", new.get("postal_code", ABSENT))
     new["zip"] = new.pop("postal_code")
-    if undeclared:
-        settle(new, undeclared)
     return new
 
 
@@ -34,10 +33,9 @@ def _customer(old: v2024_11_01.CustomerDict, in_place: bool = False) -> v2024_01
 def _failure(old: v2024_11_01.FailureDict, in_place: bool = False) -> v2024_01_15.FailureDict:
     """Rename Failure.message to Failure.error."""
     new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("error",)) if "error" in new else None
+    if "error" in new:
+        reject_unless_same(new, "error", new.get("message", ABSENT))
     new["error"] = new.pop("message")
-    if undeclared:
-        settle(new, undeclared)
     return new
 
 

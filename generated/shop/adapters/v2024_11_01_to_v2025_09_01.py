@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..._runtime.constraints import Constraint
 from ..._runtime.convert.numbers import decimal_to_int
 from ..._runtime.descent import each, in_part, insist, within
-from ..._runtime.fields import set_aside, settle
+from ..._runtime.fields import reject_keys, set_aside, settle
 from ..._runtime.values import OBJECT
 from ..versions import V2025_09_01
 
@@ -22,9 +22,8 @@ _AMOUNT = Constraint(V2025_09_01, {"type": "integer", "maximum": 999999999.0, "m
 
 def _address(old: v2024_11_01.AddressDict, in_place: bool = False) -> v2025_09_01.AddressDict:
     new: Any = old if in_place else old.copy()
-    undeclared = set_aside(new, ("instructions",)) if "instructions" in new else None
-    if undeclared:
-        settle(new, undeclared)
+    if "instructions" in new:
+        reject_keys(new, "instructions")
     return new
 
 

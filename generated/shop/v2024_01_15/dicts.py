@@ -2,20 +2,18 @@
 from typing import Any, Literal, NotRequired, TypedDict
 
 
-class PutClientsIdPathDict(TypedDict):
-    id: int
+class AddressDict(TypedDict):
+    street: str
+    zip: str
 
 
-class PostOrdersIdPaymentPathDict(TypedDict):
-    id: int
+class CustomerDict(TypedDict):
+    name: str
+    address: AddressDict
 
 
-class PatchOrdersIdPathDict(TypedDict):
-    id: int
-
-
-class GetOrdersIdPathDict(TypedDict):
-    id: int
+class FailureDict(TypedDict):
+    error: str
 
 
 class GetOrdersQueryDict(TypedDict):
@@ -23,172 +21,56 @@ class GetOrdersQueryDict(TypedDict):
     limit: NotRequired[int]
 
 
-class GetClientsIdPathDict(TypedDict):
+class HTTPValidationErrorDict(TypedDict):
+    detail: NotRequired["list[ValidationErrorDict]"]
+
+
+class LineDict(TypedDict):
+    product: Literal["tea", "mug"]
+    quantity: int
+
+
+class MoneyDict(TypedDict):
+    amount: str
+    currency: Literal["EUR"]
+
+
+class NewOrderDict(TypedDict):
+    lines: list[LineDict]
+    ship: AddressDict
+    tip: NotRequired[MoneyDict | None]
+
+
+class OrderDict(TypedDict):
+    lines: list[LineDict]
+    ship: AddressDict
+    tip: NotRequired[MoneyDict | None]
     id: int
+    status: Literal["open", "paid"]
+    total: MoneyDict
 
 
-class WebhookOrderPaidDict(TypedDict):
-    request: "OrderEventDict"
-    path: NotRequired[dict[str, Any]]
-    query: dict[str, Any]
-    header: dict[str, Any]
-    cookie: NotRequired[dict[str, Any]]
+class OrderChangeDict(TypedDict):
+    ship: NotRequired[AddressDict | None]
+    tip: NotRequired[MoneyDict | None]
 
 
-class PutClientsId4xxDict(TypedDict):
-    body: "FailureDict"
-    header: dict[str, Any]
+class OrderEventDict(TypedDict):
+    order: OrderDict
 
 
-class PutClientsId200Dict(TypedDict):
-    body: "CustomerDict"
-    header: dict[str, Any]
+class OrderPageDict(TypedDict):
+    data: list[OrderDict]
+    next: int | None
 
 
-class PutClientsIdDict(TypedDict):
-    request: "CustomerDict"
-    path: NotRequired[PutClientsIdPathDict]
-    query: dict[str, Any]
-    header: dict[str, Any]
-    cookie: NotRequired[dict[str, Any]]
+class ProductDict(TypedDict):
+    name: str
+    in_stock: bool
 
 
-class PostSubscriptions4xxDict(TypedDict):
-    body: "FailureDict"
-    header: dict[str, Any]
-
-
-class PostSubscriptions204Dict(TypedDict):
-    header: dict[str, Any]
-
-
-class PostSubscriptionsDict(TypedDict):
-    request: "SubscriptionDict"
-    path: NotRequired[dict[str, Any]]
-    query: dict[str, Any]
-    header: dict[str, Any]
-    cookie: NotRequired[dict[str, Any]]
-
-
-class PostOrdersIdPayment4xxDict(TypedDict):
-    body: "FailureDict"
-    header: dict[str, Any]
-
-
-class PostOrdersIdPayment200Dict(TypedDict):
-    body: "OrderDict"
-    header: dict[str, Any]
-
-
-class PostOrdersIdPaymentDict(TypedDict):
-    path: NotRequired[PostOrdersIdPaymentPathDict]
-    query: dict[str, Any]
-    header: dict[str, Any]
-    cookie: NotRequired[dict[str, Any]]
-
-
-class PostOrders4xxDict(TypedDict):
-    body: "FailureDict"
-    header: dict[str, Any]
-
-
-class PostOrders201Dict(TypedDict):
-    body: "OrderDict"
-    header: dict[str, Any]
-
-
-class PostOrdersDict(TypedDict):
-    request: "NewOrderDict"
-    path: NotRequired[dict[str, Any]]
-    query: dict[str, Any]
-    header: dict[str, Any]
-    cookie: NotRequired[dict[str, Any]]
-
-
-class PatchOrdersId4xxDict(TypedDict):
-    body: "FailureDict"
-    header: dict[str, Any]
-
-
-class PatchOrdersId200Dict(TypedDict):
-    body: "OrderDict"
-    header: dict[str, Any]
-
-
-class PatchOrdersIdDict(TypedDict):
-    request: "OrderChangeDict"
-    path: NotRequired[PatchOrdersIdPathDict]
-    query: dict[str, Any]
-    header: dict[str, Any]
-    cookie: NotRequired[dict[str, Any]]
-
-
-class GetProducts4xxDict(TypedDict):
-    body: "FailureDict"
-    header: dict[str, Any]
-
-
-class GetProducts200Dict(TypedDict):
-    body: "list[ProductDict]"
-    header: dict[str, Any]
-
-
-class GetProductsDict(TypedDict):
-    path: NotRequired[dict[str, Any]]
-    query: dict[str, Any]
-    header: dict[str, Any]
-    cookie: NotRequired[dict[str, Any]]
-
-
-class GetOrdersId4xxDict(TypedDict):
-    body: "FailureDict"
-    header: dict[str, Any]
-
-
-class GetOrdersId200Dict(TypedDict):
-    body: "OrderDict"
-    header: dict[str, Any]
-
-
-class GetOrdersIdDict(TypedDict):
-    path: NotRequired[GetOrdersIdPathDict]
-    query: dict[str, Any]
-    header: dict[str, Any]
-    cookie: NotRequired[dict[str, Any]]
-
-
-class GetOrders4xxDict(TypedDict):
-    body: "FailureDict"
-    header: dict[str, Any]
-
-
-class GetOrders200Dict(TypedDict):
-    body: "OrderPageDict"
-    header: dict[str, Any]
-
-
-class GetOrdersDict(TypedDict):
-    path: NotRequired[dict[str, Any]]
-    query: GetOrdersQueryDict
-    header: dict[str, Any]
-    cookie: NotRequired[dict[str, Any]]
-
-
-class GetClientsId4xxDict(TypedDict):
-    body: "FailureDict"
-    header: dict[str, Any]
-
-
-class GetClientsId200Dict(TypedDict):
-    body: "CustomerDict"
-    header: dict[str, Any]
-
-
-class GetClientsIdDict(TypedDict):
-    path: NotRequired[GetClientsIdPathDict]
-    query: dict[str, Any]
-    header: dict[str, Any]
-    cookie: NotRequired[dict[str, Any]]
+class SubscriptionDict(TypedDict):
+    url: str
 
 
 class ValidationErrorDict(TypedDict):
@@ -197,69 +79,3 @@ class ValidationErrorDict(TypedDict):
     type: str
     input: NotRequired[Any]
     ctx: NotRequired[dict[str, Any]]
-
-
-class SubscriptionDict(TypedDict):
-    url: str
-
-
-class ProductDict(TypedDict):
-    name: str
-    in_stock: bool
-
-
-class OrderPageDict(TypedDict):
-    data: "list[OrderDict]"
-    next: int | None
-
-
-class OrderEventDict(TypedDict):
-    order: "OrderDict"
-
-
-class OrderChangeDict(TypedDict):
-    ship: NotRequired["AddressDict | None"]
-    tip: NotRequired["MoneyDict | None"]
-
-
-class OrderDict(TypedDict):
-    lines: "list[LineDict]"
-    ship: "AddressDict"
-    tip: NotRequired["MoneyDict | None"]
-    id: int
-    status: Literal["open", "paid"]
-    total: "MoneyDict"
-
-
-class NewOrderDict(TypedDict):
-    lines: "list[LineDict]"
-    ship: "AddressDict"
-    tip: NotRequired["MoneyDict | None"]
-
-
-class MoneyDict(TypedDict):
-    amount: str
-    currency: Literal["EUR"]
-
-
-class LineDict(TypedDict):
-    product: Literal["tea", "mug"]
-    quantity: int
-
-
-class HTTPValidationErrorDict(TypedDict):
-    detail: NotRequired[list[ValidationErrorDict]]
-
-
-class FailureDict(TypedDict):
-    error: str
-
-
-class CustomerDict(TypedDict):
-    name: str
-    address: "AddressDict"
-
-
-class AddressDict(TypedDict):
-    street: str
-    zip: str

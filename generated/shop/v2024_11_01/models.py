@@ -6,14 +6,7 @@ from typing import Any, Literal
 from ..._runtime.models import Model, bind
 from ..._runtime.values import ABSENT
 from .. import versions
-from ..v2024_01_15.models import (
-    HTTPValidationError as HTTPValidationError,
-    Line as Line,
-    Money as Money,
-    Product as Product,
-    Subscription as Subscription,
-    ValidationError as ValidationError,
-)
+from ..v2024_01_15 import models as _v2024_01_15
 
 
 class Address(Model):
@@ -28,6 +21,15 @@ class Customer(Model):
 
 class Failure(Model):
     message: str
+
+
+HTTPValidationError = _v2024_01_15.HTTPValidationError
+
+
+Line = _v2024_01_15.Line
+
+
+Money = _v2024_01_15.Money
 
 
 class NewOrder(Model):
@@ -58,6 +60,14 @@ class OrderPage(Model):
     data: list[Order]
     next: int | None
 
+
+Product = _v2024_01_15.Product
+
+
+Subscription = _v2024_01_15.Subscription
+
+
+ValidationError = _v2024_01_15.ValidationError
 
 bind(
     versions.V2024_11_01,

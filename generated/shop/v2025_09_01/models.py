@@ -6,14 +6,8 @@ from typing import Any, Literal
 from ..._runtime.models import Model, bind
 from ..._runtime.values import ABSENT
 from .. import versions
-from ..v2024_01_15.models import (
-    HTTPValidationError as HTTPValidationError,
-    Line as Line,
-    Product as Product,
-    Subscription as Subscription,
-    ValidationError as ValidationError,
-)
-from ..v2024_11_01.models import Failure as Failure
+from ..v2024_01_15 import models as _v2024_01_15
+from ..v2024_11_01 import models as _v2024_11_01
 
 
 class Address(Model):
@@ -25,6 +19,15 @@ class Address(Model):
 class Customer(Model):
     name: str
     address: Address
+
+
+Failure = _v2024_11_01.Failure
+
+
+HTTPValidationError = _v2024_01_15.HTTPValidationError
+
+
+Line = _v2024_01_15.Line
 
 
 class Money(Model):
@@ -62,6 +65,14 @@ class OrderPage(Model):
     data: list[Order]
     next: int | None
 
+
+Product = _v2024_01_15.Product
+
+
+Subscription = _v2024_01_15.Subscription
+
+
+ValidationError = _v2024_01_15.ValidationError
 
 bind(
     versions.V2025_09_01,

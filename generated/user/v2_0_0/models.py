@@ -10,6 +10,11 @@ from ..._runtime.values import ABSENT
 from .. import versions
 
 
+class Status(Model):
+    value: Literal["active", "suspended"]
+    since: str | ABSENT = ABSENT
+
+
 class UserV2_0_0(Model):
     id: int
     name: str
@@ -21,10 +26,5 @@ class UserV2_0_0(Model):
     field_internal: dict[str, Any] | ABSENT = Field(default=ABSENT, alias="_internal")
 
 
-class Status(Model):
-    value: Literal["active", "suspended"]
-    since: str | ABSENT = ABSENT
-
-
-bind(versions.V2_0_0, {UserV2_0_0: [""], Status: ["/properties/status"]})
+bind(versions.V2_0_0, {Status: ["/properties/status"], UserV2_0_0: [""]})
 MODELS: dict[str, Any] = {"": UserV2_0_0}

@@ -10,6 +10,7 @@ from schemashim.ir.effects import edits_in, effects_of, rejection_of
 from schemashim.ir.operations import Drop, Settle
 from schemashim.ir.program import Program
 from schemashim.ir.usage import by_path, users
+from schemashim.runtime.message_names import is_message
 from schemashim.runtime.serving.changes import named
 
 _OPERATION = re.compile(r"(?:[A-Z]+ /|webhook )\S*")
@@ -56,7 +57,9 @@ def steps_of(program: Program) -> Iterator[Step]:
             *pair,
             {_direction(one): effects_of(one, _messages(one)).label for one in adapters},
             [f"{c['field']} {c['detail']}" for c in changes.get(pair, ()) if not c["type"]],
-            dict(sorted(types.items(), key=lambda item: (" " not in item[0], by_path(item[0])))),
+            dict(
+                sorted(types.items(), key=lambda item: (not is_message(item[0]), by_path(item[0])))
+            ),
         )
 
 

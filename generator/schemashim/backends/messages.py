@@ -4,6 +4,7 @@ from typing import TypeGuard
 
 from schemashim.ir.adapters import Adapter, Function
 from schemashim.ir.operations import Call, Move, Operation
+from schemashim.runtime.message_names import is_message
 
 
 def wrappers(adapter: Adapter) -> dict[str, tuple[str, Function]]:
@@ -11,7 +12,7 @@ def wrappers(adapter: Adapter) -> dict[str, tuple[str, Function]]:
     found = {}
     for name, root in adapter.roots.items():
         function = adapter.functions.get(root.function or "")
-        if " " not in name or not function or function.needs_path:
+        if not is_message(name) or not function or function.needs_path:
             continue
         match [one for one in function.operations if not _stays(one) or one.operations]:
             case [Move((key,), operations=(Call(callee),)) as move] if _stays(move):

@@ -42,14 +42,16 @@ def _section(program: Program, adapter: Adapter) -> Section:
     lists["Can reject"] = effects.rejection_sentences
     lists = {heading: items for heading, items in lists.items() if items}
     marker = _marker(program.versions[adapter.source], program.versions[adapter.target])
-    carried = f"Every {'other ' * bool(marker)}field is carried as it is."
-    return Section(adapter, " ".join([effects.label, *marker, *[carried] * (not lists)]), lists)
+    sentences = [effects.label, *marker]
+    if not lists:
+        sentences.append(f"Every {'other field' if marker else 'field'} is carried as it is.")
+    return Section(adapter, " ".join(sentences), lists)
 
 
 def _marker(source: Version, target: Version) -> list[str]:
     parts = [
         f"{path} becomes {json.dumps(value, ensure_ascii=False)}"
-        + " where it is present" * (path in target.optional_markers)
+        + (" where it is present" if path in target.optional_markers else "")
         for path, value in target.markers.items()
         if not same(value, source.markers.get(path, ABSENT))
     ]

@@ -58,9 +58,8 @@ def _sentences(operations: Operations, hooks: ast.Module) -> Iterator[str]:
                 if isinstance(t, Equals)
             ]
             callees = [getattr(call, "function", "") for call in case.operations]
-            yield from [
-                f"Where {' and '.join(tests)}, apply {', '.join(callees) or 'nothing'}"
-            ] * bool(tests)
+            if tests:
+                yield f"Where {' and '.join(tests)}, apply {', '.join(callees) or 'nothing'}"
 
 
 def _code(hook: str, module: ast.Module) -> list[str]:

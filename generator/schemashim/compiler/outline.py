@@ -219,4 +219,6 @@ def _scalars(shape: Shape) -> list[Object]:
         choices.append({"enum": list(dict.fromkeys(listed))})
         kinds &= {"null"}
     names = type_names(kinds)
-    return choices + [{"type": name} for name in ["integer"] * ("number" in names) + names]
+    if "number" in names:
+        names = ["integer", *names]
+    return choices + [{"type": name} for name in names]

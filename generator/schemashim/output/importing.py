@@ -71,7 +71,7 @@ def is_stale(settings: Settings, only: Path) -> bool:
 
 
 def _differs(out: Path, files: dict[str, str], *, whole: bool) -> bool:
-    """Spare files do not count: `generate --typescript` leaves some that no setting asks for."""
+    """Whether a file would be written. Spare files do not count, since nothing imports them."""
     return any(whole or "/" in name for name in changes_for(out, files).writes.keys() - {MANIFEST})
 
 

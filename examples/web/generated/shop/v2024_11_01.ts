@@ -3,6 +3,8 @@
 
 import type * as v2024_01_15 from "./v2024_01_15.js";
 
+export type * from "./v2024_01_15.js";
+
 export interface Address {
   street: string;
   postal_code: string;
@@ -17,30 +19,24 @@ export interface Failure {
   message: string;
 }
 
-export type HTTPValidationError = v2024_01_15.HTTPValidationError;
-
-export type Line = v2024_01_15.Line;
-
-export type Money = v2024_01_15.Money;
-
 export interface NewOrder {
-  lines: Line[];
+  lines: v2024_01_15.Line[];
   ship: Address;
-  tip?: Money | null;
+  tip?: v2024_01_15.Money | null;
 }
 
 export interface Order {
-  lines: Line[];
+  lines: v2024_01_15.Line[];
   ship: Address;
-  tip?: Money | null;
+  tip?: v2024_01_15.Money | null;
   id: number;
   status: "open" | "paid";
-  total: Money;
+  total: v2024_01_15.Money;
 }
 
 export interface OrderChange {
   ship?: Address | null;
-  tip?: Money | null;
+  tip?: v2024_01_15.Money | null;
 }
 
 export interface OrderEvent {
@@ -52,165 +48,7 @@ export interface OrderPage {
   next: number | null;
 }
 
-export type Product = v2024_01_15.Product;
-
-export type Subscription = v2024_01_15.Subscription;
-
-export type ValidationError = v2024_01_15.ValidationError;
-
-export interface GetCustomersId {
-  path?: GetCustomersIdPath;
-  query: { [key: string]: unknown };
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface GetCustomersId200 {
-  body: Customer;
-  header: { [key: string]: unknown };
-}
-
-export interface GetCustomersId4xx {
-  body: Failure;
-  header: { [key: string]: unknown };
-}
-
-export interface GetOrders {
-  path?: { [key: string]: unknown };
-  query: GetOrdersQuery;
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface GetOrders200 {
-  body: OrderPage;
-  header: { [key: string]: unknown };
-}
-
-export interface GetOrders4xx {
-  body: Failure;
-  header: { [key: string]: unknown };
-}
-
-export type GetOrdersId = v2024_01_15.GetOrdersId;
-
-export interface GetOrdersId200 {
-  body: Order;
-  header: { [key: string]: unknown };
-}
-
-export interface GetOrdersId4xx {
-  body: Failure;
-  header: { [key: string]: unknown };
-}
-
-export type GetProducts = v2024_01_15.GetProducts;
-
-export type GetProducts200 = v2024_01_15.GetProducts200;
-
-export interface GetProducts4xx {
-  body: Failure;
-  header: { [key: string]: unknown };
-}
-
-export interface PatchOrdersId {
-  request: OrderChange;
-  path?: PatchOrdersIdPath;
-  query: { [key: string]: unknown };
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface PatchOrdersId200 {
-  body: Order;
-  header: { [key: string]: unknown };
-}
-
-export interface PatchOrdersId4xx {
-  body: Failure;
-  header: { [key: string]: unknown };
-}
-
-export interface PostOrders {
-  request: NewOrder;
-  path?: { [key: string]: unknown };
-  query: { [key: string]: unknown };
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface PostOrders201 {
-  body: Order;
-  header: { [key: string]: unknown };
-}
-
-export interface PostOrders4xx {
-  body: Failure;
-  header: { [key: string]: unknown };
-}
-
-export type PostOrdersIdPayment = v2024_01_15.PostOrdersIdPayment;
-
-export interface PostOrdersIdPayment200 {
-  body: Order;
-  header: { [key: string]: unknown };
-}
-
-export interface PostOrdersIdPayment4xx {
-  body: Failure;
-  header: { [key: string]: unknown };
-}
-
-export type PostSubscriptions = v2024_01_15.PostSubscriptions;
-
-export type PostSubscriptions204 = v2024_01_15.PostSubscriptions204;
-
-export interface PostSubscriptions4xx {
-  body: Failure;
-  header: { [key: string]: unknown };
-}
-
-export interface PutCustomersId {
-  request: Customer;
-  path?: PutCustomersIdPath;
-  query: { [key: string]: unknown };
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface PutCustomersId200 {
-  body: Customer;
-  header: { [key: string]: unknown };
-}
-
-export interface PutCustomersId4xx {
-  body: Failure;
-  header: { [key: string]: unknown };
-}
-
-export interface WebhookOrderPaid {
-  request: OrderEvent;
-  path?: { [key: string]: unknown };
-  query: { [key: string]: unknown };
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface GetCustomersIdPath {
-  id: number;
-}
-
 export interface GetOrdersQuery {
   cursor?: number;
   limit?: number;
-}
-
-export type GetOrdersIdPath = v2024_01_15.GetOrdersIdPath;
-
-export type PatchOrdersIdPath = v2024_01_15.PatchOrdersIdPath;
-
-export type PostOrdersIdPaymentPath = v2024_01_15.PostOrdersIdPaymentPath;
-
-export interface PutCustomersIdPath {
-  id: number;
 }

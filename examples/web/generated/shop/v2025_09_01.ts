@@ -2,7 +2,6 @@
 /** The types of version 2025-09-01. */
 
 import type * as v2024_01_15 from "./v2024_01_15.js";
-import type * as v2024_11_01 from "./v2024_11_01.js";
 
 export type * from "./v2024_11_01.js";
 
@@ -51,92 +50,4 @@ export interface OrderEvent {
 export interface OrderPage {
   data: Order[];
   next: number | null;
-}
-
-export interface GetCustomersId200 {
-  body: Customer;
-  header: { [key: string]: unknown };
-}
-
-export interface GetOrders200 {
-  body: OrderPage;
-  header: { [key: string]: unknown };
-}
-
-export interface GetOrdersId200 {
-  body: Order;
-  header: { [key: string]: unknown };
-}
-
-export interface PatchOrdersId {
-  request: OrderChange;
-  path?: v2024_01_15.PatchOrdersIdPath;
-  query: { [key: string]: unknown };
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface PatchOrdersId200 {
-  body: Order;
-  header: { [key: string]: unknown };
-}
-
-export interface PostOrders {
-  request: NewOrder;
-  path?: { [key: string]: unknown };
-  query: { [key: string]: unknown };
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface PostOrders201 {
-  body: Order;
-  header: { [key: string]: unknown };
-}
-
-export interface PostOrdersIdDispute {
-  path?: PostOrdersIdDisputePath;
-  query: { [key: string]: unknown };
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface PostOrdersIdDispute200 {
-  body: Order;
-  header: { [key: string]: unknown };
-}
-
-export interface PostOrdersIdDispute4xx {
-  body: v2024_11_01.Failure;
-  header: { [key: string]: unknown };
-}
-
-export interface PostOrdersIdPayment200 {
-  body: Order;
-  header: { [key: string]: unknown };
-}
-
-export interface PutCustomersId {
-  request: Customer;
-  path?: v2024_11_01.PutCustomersIdPath;
-  query: { [key: string]: unknown };
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface PutCustomersId200 {
-  body: Customer;
-  header: { [key: string]: unknown };
-}
-
-export interface WebhookOrderPaid {
-  request: OrderEvent;
-  path?: { [key: string]: unknown };
-  query: { [key: string]: unknown };
-  header: { [key: string]: unknown };
-  cookie?: { [key: string]: unknown };
-}
-
-export interface PostOrdersIdDisputePath {
-  id: number;
 }

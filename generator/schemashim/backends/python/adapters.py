@@ -61,7 +61,7 @@ class AdapterModule:
         return self._scope.call(in_part, key, self._named(callee.name))
 
     def _annotation(self, outline: Object, *, in_source: bool) -> str:
-        module = self._scope.dicts[not in_source]
+        module = self._scope.dicts[0 if in_source else 1]
         return annotation(outline, lambda name: f"{module}.{name}Dict", exact=False)
 
     def _public(self) -> str:

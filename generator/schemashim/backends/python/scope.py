@@ -53,7 +53,7 @@ class Scope:
 
     def judge(self, *, in_source: bool) -> Code:
         return Code(
-            self.imports.name("..versions", self.versions[not in_source].identifier.upper())
+            self.imports.name("..versions", self.versions[0 if in_source else 1].identifier.upper())
         )
 
     @property

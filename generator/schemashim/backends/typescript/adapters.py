@@ -22,6 +22,7 @@ from schemashim.ir.adapters import Adapter, Function, Root, walk
 from schemashim.ir.effects import edits_of, effects_of
 from schemashim.ir.program import Program
 from schemashim.ir.usage import travels_up
+from schemashim.runtime.message_names import is_message
 from schemashim.runtime.values import Object
 
 _MAX_LISTED = 12
@@ -41,7 +42,9 @@ class AdapterModule:
         own = (one for one in adapter.functions.values() if one.name not in self._wrappers)
         functions += map(self._function, own)
         names = scope.versions[0].schema["properties"] if self._program.api else [""]
-        travelling = (one for one in names if " " not in one or travels_up(one) == adapter.is_up)
+        travelling = (
+            one for one in names if not is_message(one) or travels_up(one) == adapter.is_up
+        )
         steps = {name: self._step(name, adapter.roots.get(name)) for name in travelling}
         declaration = literal(
             options(source=adapter.source, target=adapter.target)
@@ -75,7 +78,7 @@ class AdapterModule:
 
     def _annotation(self, outline: Object, *, in_source: bool) -> str:
         def name_of(name: str) -> str:
-            version = self._scope.versions[not in_source]
+            version = self._scope.versions[0 if in_source else 1]
             return f"{self._scope.imports.types('..', version.identifier)}.{name}"
 
         return annotation(outline, name_of, anything="any", exact=False)

@@ -41,7 +41,9 @@ class Scope:
         }
 
     def judge(self, *, in_source: bool) -> str:
-        return self.imports.name("../versions", self.versions[not in_source].identifier.upper())
+        return self.imports.name(
+            "../versions", self.versions[0 if in_source else 1].identifier.upper()
+        )
 
     def hook(self, name: str) -> Code:
         return Code(self.imports.name("../hooks", self._hooks[name]))

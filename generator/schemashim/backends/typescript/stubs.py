@@ -50,8 +50,10 @@ class Stubs:
         if consumer.reader_schema:
             schema = self._imports.name("./schemas", f"{name}_{consumer.reader_schema.upper()}")
             own = f"{own}.reader({schema})"
-        own += ".reader()" * (version.retired and not consumer.reader_schema)
-        own += f".ofType({string(consumer.type)})" * bool(consumer.type)
+        elif version.retired:
+            own += ".reader()"
+        if consumer.type:
+            own += f".ofType({string(consumer.type)})"
         constants = []
         if own != judge:
             judge = self._names.claim(f"{function}Judge")
@@ -62,7 +64,7 @@ class Stubs:
         data = f"{judge}.check(payload)"
         data = f"{judge}.withOriginals({data})" if version.copies else data
         values = literal({key: self._value(fact) for key, fact in facts.items()})
-        body = [f"{'const data = ' * bool(facts)}{data};", f"return {values};"]
+        body = [f"const data = {data};" if facts else f"{data};", f"return {values};"]
         return [
             *constants,
             block(f"export interface {result}", fields),

@@ -76,7 +76,7 @@ def literal(value: Any, special: Callable[[Any], str] | None = None) -> str:
     if isinstance(value, str):
         return string(value)
     if value is None or isinstance(value, int | float):
-        return json.dumps(value) + "n" * is_large(value)
+        return f"{value}n" if is_large(value) else json.dumps(value)
     if isinstance(value, Code):
         return value.text
     if special is None:

@@ -94,9 +94,9 @@ def _arrow(adapter: Adapter, centres: dict[str, float]) -> Arrow:
     )
     label_y = (height + side * 38) / 2 + side * 12 + 4
     sentences = [f"{sentence}." for sentence in effects.edits]
-    title = " ".join(
-        [f"{adapter.name}:", *sentences[:_MAX_EDITS], *["…"] * (len(sentences) > _MAX_EDITS)]
-    )
+    if len(sentences) > _MAX_EDITS:
+        sentences[_MAX_EDITS:] = ["…"]
+    title = " ".join([f"{adapter.name}:", *sentences])
     label = re.sub(r" \(.*\)", "", effects.label).lower().rstrip(".")
     return Arrow(
         curve, middle, label_y, label, bool(effects.losses), bool(effects.rejections), title
@@ -158,10 +158,12 @@ def _spots(versions: list[Version], row: list[Steps | None]) -> Iterator[Spot | 
         path = FieldPath(steps)
         remarks: list[str] = [version.tier(path)] if version.tier(path) != "stable" else []
         if note := version.notes.get(path):
-            remarks += [f"fact: {note.fact}"] * bool(note.fact) + ["deprecated"] * bool(
-                note.deprecated
-            )
-            remarks += [f"copy of {note.same_as}"] * bool(note.same_as)
+            if note.fact:
+                remarks.append(f"fact: {note.fact}")
+            if note.deprecated:
+                remarks.append("deprecated")
+            if note.same_as:
+                remarks.append(f"copy of {note.same_as}")
             remarks += [f"{key}: {value}" for key, value in note.means.items()]
         state = str(path), describe(shape.kinds), note.means if note else {}
         yield Spot(state[0], state[1], remarks, changed=previous not in (None, state))

@@ -3,7 +3,7 @@
 import { Constraint } from "../../_runtime/constraints.js";
 import { decimalToInt } from "../../_runtime/convert/numbers.js";
 import { each, inPart, insist, within } from "../../_runtime/descent.js";
-import { setAside, settle } from "../../_runtime/fields.js";
+import { rejectKeys, setAside, settle } from "../../_runtime/fields.js";
 import { editable, isObject } from "../../_runtime/values.js";
 import { V2025_09_01 } from "../versions.js";
 import type * as v2024_11_01 from "../v2024_11_01.js";
@@ -15,10 +15,8 @@ const AMOUNT = new Constraint(
 );
 
 function convertAddress(old: v2024_11_01.Address): v2025_09_01.Address {
-  let undeclared: any;
   const next: any = editable(old);
-  if (next.instructions !== undefined) undeclared = setAside(next, ["instructions"]);
-  if (undeclared) settle(next, undeclared);
+  if (next.instructions !== undefined) rejectKeys(next, "instructions");
   return next;
 }
 
@@ -32,7 +30,7 @@ function convertCustomer(old: v2024_11_01.Customer): v2025_09_01.Customer {
 function convertMoney(old: v2024_11_01.Money): v2025_09_01.Money {
   let undeclared: any;
   let { amount: oldAmount, ...next }: any = old;
-  if (next.amount_minor !== undefined) undeclared = setAside(next, ["amount_minor"]);
+  undeclared = next.amount_minor !== undefined ? setAside(next, ["amount_minor"]) : null;
   oldAmount = insist(convertAmount, oldAmount, "amount");
   next.amount_minor = oldAmount;
   if (undeclared) settle(next, undeclared);
@@ -43,10 +41,10 @@ function convertMoney(old: v2024_11_01.Money): v2025_09_01.Money {
 function convertNewOrder(old: v2024_11_01.NewOrder): v2025_09_01.NewOrder {
   let undeclared: any;
   const next: any = editable(old);
-  if (next.locale !== undefined) undeclared = setAside(next, ["locale"]);
+  undeclared = next.locale !== undefined ? setAside(next, ["locale"]) : null;
   next.ship = within(convertAddress, next.ship, "ship");
-  if (next.tip !== undefined) {
-    if (isObject(next.tip)) next.tip = within(convertMoney, next.tip, "tip");
+  if (next.tip !== undefined && isObject(next.tip)) {
+    next.tip = within(convertMoney, next.tip, "tip");
   }
   if (next.locale === undefined) next.locale = "en";
   if (undeclared) settle(next, undeclared);
@@ -57,10 +55,10 @@ function convertNewOrder(old: v2024_11_01.NewOrder): v2025_09_01.NewOrder {
 function convertOrder(old: v2024_11_01.Order): v2025_09_01.Order {
   let undeclared: any;
   const next: any = editable(old);
-  if (next.locale !== undefined) undeclared = setAside(next, ["locale"]);
+  undeclared = next.locale !== undefined ? setAside(next, ["locale"]) : null;
   next.ship = within(convertAddress, next.ship, "ship");
-  if (next.tip !== undefined) {
-    if (isObject(next.tip)) next.tip = within(convertMoney, next.tip, "tip");
+  if (next.tip !== undefined && isObject(next.tip)) {
+    next.tip = within(convertMoney, next.tip, "tip");
   }
   next.total = within(convertMoney, next.total, "total");
   if (next.locale === undefined) next.locale = "en";
@@ -70,11 +68,11 @@ function convertOrder(old: v2024_11_01.Order): v2025_09_01.Order {
 
 function convertOrderChange(old: v2024_11_01.OrderChange): v2025_09_01.OrderChange {
   const next: any = editable(old);
-  if (next.ship !== undefined) {
-    if (isObject(next.ship)) next.ship = within(convertAddress, next.ship, "ship");
+  if (next.ship !== undefined && isObject(next.ship)) {
+    next.ship = within(convertAddress, next.ship, "ship");
   }
-  if (next.tip !== undefined) {
-    if (isObject(next.tip)) next.tip = within(convertMoney, next.tip, "tip");
+  if (next.tip !== undefined && isObject(next.tip)) {
+    next.tip = within(convertMoney, next.tip, "tip");
   }
   return next;
 }

@@ -30,7 +30,7 @@ function convertCustomer(old: v2025_09_01.Customer): v2024_11_01.Customer {
 function convertMoney(old: v2025_09_01.Money): v2024_11_01.Money {
   let undeclared: any;
   let { amount_minor: oldAmountMinor, ...next }: any = old;
-  if (next.amount !== undefined) undeclared = setAside(next, ["amount"]);
+  undeclared = next.amount !== undefined ? setAside(next, ["amount"]) : null;
   oldAmountMinor = insist(convertAmountMinor, oldAmountMinor, "amount_minor");
   next.amount = oldAmountMinor;
   if (undeclared) settle(next, undeclared);
@@ -41,8 +41,8 @@ function convertMoney(old: v2025_09_01.Money): v2024_11_01.Money {
 function convertNewOrder(old: v2025_09_01.NewOrder): v2024_11_01.NewOrder {
   const { locale: oldLocale, ...next }: any = old;
   next.ship = convertAddress(next.ship);
-  if (next.tip !== undefined) {
-    if (isObject(next.tip)) next.tip = within(convertMoney, next.tip, "tip");
+  if (next.tip !== undefined && isObject(next.tip)) {
+    next.tip = within(convertMoney, next.tip, "tip");
   }
   return next;
 }
@@ -54,8 +54,8 @@ function convertNewOrder(old: v2025_09_01.NewOrder): v2024_11_01.NewOrder {
 function convertOrder(old: v2025_09_01.Order): v2024_11_01.Order {
   const { locale: oldLocale, ...next }: any = old;
   next.ship = convertAddress(next.ship);
-  if (next.tip !== undefined) {
-    if (isObject(next.tip)) next.tip = within(convertMoney, next.tip, "tip");
+  if (next.tip !== undefined && isObject(next.tip)) {
+    next.tip = within(convertMoney, next.tip, "tip");
   }
   next.total = within(convertMoney, next.total, "total");
   if (next.status === "disputed") next.status = "paid";
@@ -64,11 +64,9 @@ function convertOrder(old: v2025_09_01.Order): v2024_11_01.Order {
 
 function convertOrderChange(old: v2025_09_01.OrderChange): v2024_11_01.OrderChange {
   const next: any = editable(old);
-  if (next.ship !== undefined) {
-    if (isObject(next.ship)) next.ship = convertAddress(next.ship);
-  }
-  if (next.tip !== undefined) {
-    if (isObject(next.tip)) next.tip = within(convertMoney, next.tip, "tip");
+  if (next.ship !== undefined && isObject(next.ship)) next.ship = convertAddress(next.ship);
+  if (next.tip !== undefined && isObject(next.tip)) {
+    next.tip = within(convertMoney, next.tip, "tip");
   }
   return next;
 }
