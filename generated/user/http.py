@@ -10,5 +10,8 @@ from .serving import PRODUCER
 class VersionMiddleware(AsgiDriver):
     """Serves each caller its version at `paths`. The options are those of `PayloadCore`."""
 
-    def __init__(self, app: App, *, paths: Iterable[str], source: str, **options: Any) -> None:
+    def __init__(
+        self, app: App | None = None, /, *, paths: Iterable[str], source: str, **options: Any
+    ) -> None:
+        app = app or options.pop("app")  # Litestar passes it by name.
         super().__init__(app, PayloadCore(PRODUCER, paths=paths, source=source, **options))

@@ -111,7 +111,7 @@ STEPS: dict[MessageKey, Step] = {
 
 GONE: tuple[str, ...] = ()
 
-FIELDS: dict[str, Fields] = {
+FIELDS: dict[str, TypeRenamings] = {
     "Address": TypeRenamings((Renaming("zip", "postal_code"),)),
     "Address2": TypeRenamings((Renaming("zip", "postal_code"),)),
     "Customer": TypeRenamings((Renaming("address", "address", inner="Address"),)),

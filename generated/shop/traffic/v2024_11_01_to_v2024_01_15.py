@@ -307,7 +307,7 @@ STEPS: dict[MessageKey, Step] = {
 
 GONE: tuple[str, ...] = ()
 
-FIELDS: dict[str, Fields] = {
+FIELDS: dict[str, TypeRenamings] = {
     "Address": TypeRenamings((Renaming("postal_code", "zip"),)),
     "Customer": TypeRenamings((Renaming("address", "address", inner="Address"),)),
     "Failure": TypeRenamings((Renaming("message", "error"),)),

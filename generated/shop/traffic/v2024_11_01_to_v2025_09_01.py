@@ -162,7 +162,7 @@ STEPS: dict[MessageKey, Step] = {
 
 GONE: tuple[str, ...] = ()
 
-FIELDS: dict[str, Fields] = {
+FIELDS: dict[str, TypeRenamings] = {
     "Address": TypeRenamings((Renaming(None, "instructions"),)),
     "Address2": TypeRenamings((Renaming(None, "instructions"),)),
     "Customer": TypeRenamings((Renaming("address", "address", inner="Address"),)),

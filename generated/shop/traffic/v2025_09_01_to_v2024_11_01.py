@@ -220,7 +220,7 @@ STEPS: dict[MessageKey, Step] = {
 
 GONE: tuple[str, ...] = ()
 
-FIELDS: dict[str, Fields] = {
+FIELDS: dict[str, TypeRenamings] = {
     "Address": TypeRenamings((Renaming("instructions", None),)),
     "Customer": TypeRenamings((Renaming("address", "address", inner="Address"),)),
     "GET /customers/{id} 200": TypeRenamings((Renaming("body", "body", inner="Customer"),)),
