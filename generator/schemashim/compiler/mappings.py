@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from schemashim.compiler.checks.api import operation_suggestions, undecided
+from schemashim.compiler.checks.branches import branch_suggestions, check_branch_rules
 from schemashim.compiler.checks.defaults import default_suggestions
 from schemashim.compiler.checks.facts import check_fact_links
 from schemashim.compiler.checks.rules import check_siblings, check_use
@@ -46,8 +47,10 @@ def compile_mapping(
         Planner(contract, mapping, way == "up", own) for way in directions(mapping.direction)
     ]
     plans = [planner.plan() for planner in planners]
-    suggestions = suggestions_for([planner.faults for planner in planners], mapping, contract)
+    suggestions = branch_suggestions(planners, mapping)
+    suggestions += suggestions_for([planner.faults for planner in planners], mapping, contract)
     suggestions += operation_suggestions(contract, mapping, own)
+    check_branch_rules(planners, own)
     is_complete = not suggestions and not mapping.refused_paths
     suggestions += default_suggestions(plans)
     adapters = []

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 
-from schemashim.compiler.linking.pairing import discriminator
+from schemashim.compiler.linking.branches import discriminator
 from schemashim.ir.types import Field, Type
 from schemashim.runtime.message_names import is_message
 from schemashim.runtime.validation import nodes

@@ -162,7 +162,8 @@ class Reference:
 
     def _object(self, inner: ObjectPlan, value: Object) -> Object:
         if inner.target is None:
-            raise Rejected
+            is_decided = inner.rule and not inner.rule.unfit
+            raise Rejected if is_decided or not (inner.rule or inner.has_rivals) else _CannotTell
         rest = deepcopy(value)
         undeclared = [key for key in value if key not in inner.source.properties]
         # A field leaves its parent before the parent moves.
@@ -171,6 +172,8 @@ class Reference:
             arrivals = [one for link in links for one in self._follow(inner, link, rest)]
         except Rejected:
             _require_plain(inner, value)
+            if inner.has_rivals:  # Another branch of the target may hold it.
+                raise _CannotTell from None
             raise
         for drop in inner.drops:
             if EACH in drop.path:

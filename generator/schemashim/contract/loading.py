@@ -88,6 +88,7 @@ class _ContractReader:
                 frozenset(rules.refused_paths),
                 written.unfit,
                 tuple(rules.type_rules),
+                tuple(rules.branch_rules),
             )
             for at, written, rules in filter(None, drafts)
         ]

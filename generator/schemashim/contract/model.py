@@ -166,6 +166,18 @@ class TypeRule:
     """The application still serves the operation, though its later documents lack it."""
 
 
+@dataclass(frozen=True, eq=False)
+class BranchRule:
+    """A branch of a union that is renamed, removed or added."""
+
+    position: Position
+    union: FieldPath
+    """In the old version."""
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+    unfit: Unfit | None = None
+
+
 def directions(declared: str) -> list[str]:
     """Expand a mapping's `direction` to a list of "up" and "down"."""
     return ["up", "down"] if declared == "both" else [declared]
@@ -183,6 +195,7 @@ class Mapping:
     """The paths that refused rules name."""
     unfit: Literal["reject", "omit"] | None = None
     type_rules: tuple[TypeRule, ...] = ()
+    branch_rules: tuple[BranchRule, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from schemashim.contract.api_paths import NOT_KEPT, Paths, names_a_type, read_type_rule, rule_paths
+from schemashim.contract.branch_rules import read_branch_rule
 from schemashim.contract.constants import read_default, read_unfit, read_when
 from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.converters.hook import HookConverter
@@ -12,7 +13,7 @@ from schemashim.contract.converters.registry import read_converter
 from schemashim.contract.converters.values import Values
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.lookup import require_alike, require_field
-from schemashim.contract.model import ComputedDefault, Rule, TypeRule, directions
+from schemashim.contract.model import BranchRule, ComputedDefault, Rule, TypeRule, directions
 from schemashim.contract.rule_faults import are_exclusive, option_fault, path_fault
 from schemashim.contract.spec import MappingSpec, RuleSpec
 from schemashim.contract.variables import Param, Sibling
@@ -46,6 +47,7 @@ class RuleReader:
         self._flattened: list[Steps] = []
         self.rules: list[Rule] = []
         self.type_rules: list[TypeRule] = []
+        self.branch_rules: list[BranchRule] = []
         self.refused_paths: set[FieldPath] = set()
 
     def read(self, place: Cursor, items: list[Any]) -> None:
@@ -57,7 +59,10 @@ class RuleReader:
         # Read renamed types and flattened lists first, since the other rules depend on them.
         found.sort(key=lambda one: (not self._is_about_type(one[1]), one[1].convert != "flatten"))
         for at, spec, written in found:
-            if bool(spec.field) == bool(spec.old or spec.new):
+            if spec.union is not None:
+                if branch_rule := read_branch_rule(at, spec, *self._sides["old"]):
+                    self.branch_rules.append(branch_rule)
+            elif bool(spec.field) == bool(spec.old or spec.new):
                 at.refuse(
                     "a rule names its field by `field`, or by `old` and `new`", "Use one way."
                 )

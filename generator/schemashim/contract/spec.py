@@ -102,6 +102,7 @@ class RuleSpec(Spec):
     old: Paths = []
     new: Paths = []
     field: Paths = []
+    union: Text | None = None
     convert: Any = None
     default: Any = ABSENT
     missing: Literal["reject"] | None = None

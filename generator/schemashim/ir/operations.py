@@ -141,6 +141,8 @@ class Check(Operation):
     """The field in the target version, for a rule that would decide about it."""
     narrows: bool = False
     """A number becomes an integer, and so must be exact however it was written."""
+    detail: str = ""
+    """If it is given, no value fits, and this is the error's text."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ Code: TypeAlias = Literal[
     "unsupported_version",
     "unknown_field",
     "unmapped_field",
+    "unmapped_branch",
     "missing_value",
     "type_mismatch",
     "meaning_mismatch",

@@ -112,20 +112,20 @@ class ValueStatements:
         return n.Not(n.Invoke(n.Method(self._constraint(check, slot), "fits"), (slot.value,)))
 
     def check(self, check: ir.Check, slot: Slot) -> n.Statement:
-        if not check.excluded:
+        if not (check.excluded or check.detail):
             require = n.Method(self._constraint(check, slot), "require")
             return n.Run(n.Invoke(require, (slot.value,), {"at": slot.at, "final": check.final}))
-        detail = f"version {self._adapter.target} has no such value"
+        detail = check.detail or f"version {self._adapter.target} has no such value"
         arguments = (detail, slot.at) if slot.at else (detail,)
         error = helper(Unrepresentable, *arguments, final=check.final)
-        return when(self._misfit(check, slot), n.Raise(error))
+        return n.Raise(error) if check.detail else when(self._misfit(check, slot), n.Raise(error))
 
     def _attempt(self, attempt: ir.Attempt, slot: Slot) -> Iterator[n.Statement]:
         tried, value = attempt.operation, slot.value
         removal = slot.removal if attempt.action == "omit" else None
         if isinstance(tried, ir.Check):
             instead = removal or n.Assign(value, n.Given(attempt.value, is_stored=True))
-            yield when(self._misfit(tried, slot), instead)
+            yield instead if tried.detail else when(self._misfit(tried, slot), instead)
             return
         arguments = self.callback(tried.function, slot.at), value, self.in_place
         if attempt.action == "reject":

@@ -8,6 +8,7 @@ from typing import Any
 from schemashim.commands.draft.api import api_questions, changed_bodies
 from schemashim.commands.draft.enums import respelt_enums
 from schemashim.commands.draft.trial import Outcome, Trial, rule_index
+from schemashim.compiler.checks.branches import removed_branches
 from schemashim.compiler.checks.suggestions import Suggestion
 from schemashim.schema.paths import FieldPath
 from schemashim.source import libyaml
@@ -57,7 +58,7 @@ def _parsed(rule: str) -> Any:
 
 def _is_move(answer: Answer) -> bool:
     rule = {} if answer.to is not None else _parsed(answer.text)
-    return {"old", "new"} <= rule.keys() and "undeclared" not in rule
+    return {"old", "new"} <= rule.keys() and rule.keys().isdisjoint({"undeclared", "union"})
 
 
 class _Search:
@@ -128,6 +129,8 @@ class _Search:
         if questions or self._is_unfinished:
             questions = api_questions(outcome) if self._trial.contract.api else questions
             questions = respelt_enums(outcome.compiled.plans) + questions
+            if not any(one.code == "unmapped_branch" for one in questions):
+                questions += removed_branches(outcome.compiled.plans)
         # A parent comes before its fields, so that one comment tells of them all.
         for question in sorted(questions, key=lambda one: -len(one.further)):
             for choice in self._choices(question):

@@ -60,6 +60,7 @@ class Trial:
             new=_with_digits(new, reader.rules, "new"),
             rules=tuple(reader.rules),
             type_rules=tuple(reader.type_rules),
+            branch_rules=tuple(reader.branch_rules),
             refused_paths=frozenset(reader.refused_paths),
         )
         versions = self.contract.versions | {old.name: mapping.old, new.name: mapping.new}

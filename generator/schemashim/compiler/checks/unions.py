@@ -1,7 +1,7 @@
 """Refuses a rule that moves away the very field by which a union's branches are told."""
 
+from schemashim.compiler.linking.branches import text_discriminator
 from schemashim.compiler.linking.model import Plan
-from schemashim.compiler.linking.pairing import text_discriminator
 from schemashim.source.findings import Findings
 
 

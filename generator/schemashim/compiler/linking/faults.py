@@ -3,18 +3,20 @@
 import json
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
+from typing import Any, Literal
 
+from schemashim.compiler.linking.branches import Branches
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import Where
+from schemashim.compiler.linking.pairing import Pairing
 from schemashim.compiler.linking.tasks import OUTER
-from schemashim.contract.model import Mapping, Rule, Version
+from schemashim.contract.model import BranchRule, Mapping, Rule, Version
 from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import same
 from schemashim.schema.kinds import FACT, MEANS, describe, overlap
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import fields
-from schemashim.schema.shape import Shape
+from schemashim.schema.shape import Shape, Variant
 from schemashim.source.findings import Findings
 
 
@@ -46,6 +48,19 @@ class Retyped:
     rule: Rule | None
 
 
+@dataclass(frozen=True)
+class UnpairedBranch:
+    union: FieldPath
+    """In the old version."""
+    side: Literal["old", "new"]
+    name: str
+    variant: Variant
+    choices: dict[str, Variant]
+    """The other version's branches that it might be, by name."""
+    is_left_over: bool
+    """Those are left over too. If not, each of them could hold it."""
+
+
 class Faults:
     """Reports most faults at once. It only collects those for which a rule can be suggested."""
 
@@ -56,6 +71,11 @@ class Faults:
         self.only_old: dict[FieldPath, list[Unmapped]] = {}
         self.only_new: dict[FieldPath, list[Unmapped]] = {}
         self.retyped: dict[FieldPath, Retyped] = {}
+        self.branches: list[UnpairedBranch] = []
+
+    @property
+    def needs_rules(self) -> bool:
+        return bool(self.only_old or self.only_new or self.retyped or self.branches)
 
     @property
     def _target(self) -> Version:
@@ -98,6 +118,29 @@ class Faults:
         )
         side = self.only_old if in_source == self._up else self.only_new
         side.setdefault(path, []).append(field)
+
+    def unpaired(self, where: Where, ours: Branches, theirs: Branches, pairing: Pairing) -> None:
+        union = where.source if self._up else where.target
+
+        def note(own: Branches, variant: Variant, choices: list[Variant]) -> None:
+            other = theirs if own is ours else ours
+            side: Literal["old", "new"] = "old" if (own is ours) == self._up else "new"
+            named = {other.name(one): one for one in choices}
+            is_left_over = variant not in pairing.unclear
+            name = own.name(variant)
+            self.branches.append(UnpairedBranch(union, side, name, variant, named, is_left_over))
+
+        for source, targets in pairing.unclear.items():
+            note(ours, source, targets)
+        if pairing.left_sources and pairing.left_targets:
+            for source in pairing.left_sources:
+                note(ours, source, pairing.left_targets)
+            for target in pairing.left_targets:
+                note(theirs, target, pairing.left_sources)
+
+    def branch_named_twice(self, rule: BranchRule, name: str) -> None:
+        message = f"another rule already names the branch {name}"
+        self._findings.add(rule.position, "invalid_spec", message, "Keep one of the two.")
 
     def no_shared_type(self, rule: Rule | None, where: Where, source: Shape, target: Shape) -> None:
         old, new = self._by_age(FieldShape(where.source, source), FieldShape(where.target, target))

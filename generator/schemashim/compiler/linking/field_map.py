@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
+from schemashim.compiler.linking.branches import discriminator
 from schemashim.compiler.linking.model import Link, Node, ObjectPlan, Plan, Slot
-from schemashim.compiler.linking.pairing import discriminator
 from schemashim.contract.converters.base import Conversion
 from schemashim.contract.model import ComputedDefault
 from schemashim.contract.variables import Param, Sibling

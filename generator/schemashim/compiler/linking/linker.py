@@ -14,6 +14,7 @@ from schemashim.schema.shape import Shape
 
 class Linker(Protocol):
     mapping: Mapping
+    up: bool
     faults: Faults
     definitions: Definitions
     used: set[Rule]

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from schemashim.compiler.linking.members import Members
 from schemashim.contract.converters.base import Conversion
-from schemashim.contract.model import Mapping, Rule, Unfit, Version
+from schemashim.contract.model import BranchRule, Mapping, Rule, Unfit, Version
 from schemashim.contract.variables import Sibling
 from schemashim.runtime.http.api.table import MessageKey
 from schemashim.runtime.media_types import Codec
@@ -130,6 +130,12 @@ class ObjectPlan:
     """The rule of each of the target's fields that has one."""
     when: dict[Sibling, Any] = field(default_factory=dict)
     """The plan is for objects whose fields have these values. The first plan that fits wins."""
+    has_rivals: bool = False
+    """A value of the source may be valid under another branch of the target than this one."""
+    name: str = ""
+    """That of a branch which the target lacks."""
+    rule: BranchRule | None = None
+    """The rule that says so."""
 
     def may_leave_out(self, link: Link) -> bool:
         """Whether the target can do without the link's value."""
@@ -148,7 +154,7 @@ class ObjectPlan:
 
     @property
     def edits_keys(self) -> bool:
-        edits = (self.drops, self.dissolves, self.fills, self.reserved, self.trims)
+        edits = (self.drops, self.dissolves, self.fills, self.reserved, self.trims, self.rule)
         return any(edits) or any(
             link.moves or (link.rule and link.rule.defaults == "write") for link in self.links
         )
@@ -187,6 +193,10 @@ class Node:
     @property
     def boxed(self) -> bool:
         return any(plan.where.boxed for plan in self.objects)
+
+    @property
+    def has_rivals(self) -> bool:
+        return any(plan.has_rivals and plan.target for plan in self.objects)
 
     @property
     def children(self) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from schemashim.compiler.linking.pairing import discriminator
+from schemashim.compiler.linking.branches import discriminator
 from schemashim.compiler.linking.tasks import DefinitionTask
 from schemashim.contract.model import Rule
 from schemashim.schema.shape import Shape, Variant

@@ -5,23 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from schemashim.compiler.linking.api import ApiPairs, MessagePair
-from schemashim.compiler.linking.conditions import cases_of
+from schemashim.compiler.linking.branch_rules import BranchRules
 from schemashim.compiler.linking.definitions import Definitions
 from schemashim.compiler.linking.faults import Faults, FieldShape
 from schemashim.compiler.linking.members import Members
-from schemashim.compiler.linking.model import Node, ObjectPlan, Plan, Root, Traffic, Where
+from schemashim.compiler.linking.model import Node, Plan, Root, Traffic, Where
 from schemashim.compiler.linking.objects import plan_object
 from schemashim.compiler.linking.ownership import PendingLink
-from schemashim.compiler.linking.pairing import (
-    Branches,
-    counterparts,
-    members_of,
-    retags,
-    without_shared,
-)
 from schemashim.compiler.linking.parts import parts_of
 from schemashim.compiler.linking.readings import add_readings
 from schemashim.compiler.linking.tasks import Task, Tasks
+from schemashim.compiler.linking.unions import UnionPlanner
 from schemashim.contract.converters.base import FieldPair, Misfit
 from schemashim.contract.converters.entries import Entries
 from schemashim.contract.converters.flatten import Flatten
@@ -32,7 +26,6 @@ from schemashim.runtime.http.api.table import URL, MessageKey
 from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.kinds import overlap
 from schemashim.schema.paths import FieldPath
-from schemashim.schema.places import shared_definition
 from schemashim.schema.shape import Shape, Variant, union
 from schemashim.source.findings import Findings
 
@@ -43,7 +36,7 @@ class Planner:
         self.faults = Faults(mapping, up, findings)
         self.tasks = Tasks(contract, mapping, up)
         self.used: set[Rule] = set()
-        self._up = up
+        self.up = up
         self._api = contract.api
         old, new = mapping.old.schema, mapping.new.schema
         self._source, self._target = (old, new) if up else (new, old)
@@ -51,6 +44,7 @@ class Planner:
         """The mapping's policy. Requests have none, since a lost filter changes what one means."""
         self._unread = add_readings(self.tasks, mapping, up, findings)
         self.definitions = Definitions(self.tasks.from_definitions)
+        self.branch_rules = BranchRules(mapping, up)
         self._nodes: list[Node] = []
         self._known: dict[object, int] = {}
         # A queue rather than recursion, since definitions can refer to each other by the hundred.
@@ -59,7 +53,7 @@ class Planner:
     def plan(self) -> Plan:
         traffic: list[Traffic] = []
         if self._api:
-            pairs = ApiPairs(self.mapping, self._up, self._api.skip)
+            pairs = ApiPairs(self.mapping, self.up, self._api.skip)
             messages = [*pairs.messages()]
             roots = [
                 Root(*one.names, self._link_message(one, one.main_definitions))
@@ -73,16 +67,16 @@ class Planner:
         while self._waiting:
             self._complete(*self._waiting.popleft())
         needed, faults = len(self._nodes), self.faults
-        if self._api and not (faults.only_old or faults.only_new or faults.retyped):
-            self.faults = Faults(self.mapping, self._up, Findings())
+        if self._api and not faults.needs_rules:
+            self.faults = Faults(self.mapping, self.up, Findings())
             roots += [Root(*one, self._link_component(*one), False) for one in pairs.components()]
             traffic += [self._traffic(one) for one in messages if not one.is_needed]
-            traffic += [] if self._up else self._urls(pairs)
+            traffic += [] if self.up else self._urls(pairs)
             self._complete_unneeded()
             self.faults = faults
         return Plan(
             self.mapping,
-            self._up,
+            self.up,
             tuple(self._nodes),
             tuple(roots),
             needed,
@@ -94,7 +88,7 @@ class Planner:
     def _complete_unneeded(self) -> None:
         """Where the rules need not be complete, what would be refused is rejected at run time."""
         while self._waiting:
-            self.faults = Faults(self.mapping, self._up, findings := Findings())
+            self.faults = Faults(self.mapping, self.up, findings := Findings())
             index, tasks, own = self._waiting.popleft()
             self._complete(index, tasks, own)
             if any(finding.code != "missing_value" for finding in findings):
@@ -259,8 +253,10 @@ class Planner:
                 own, [FieldShape(where.source, source)], [FieldShape(where.target, target)]
             )
         tasks = [task for task in tasks if task.paths != ((), ())]
-        ruled = tasks or self.definitions.are_within(source, target)
-        if not ruled and source.essence == target.essence:
+        has_rules = any(
+            one.are_within(source, target) for one in (self.definitions, self.branch_rules)
+        )
+        if not (tasks or has_rules) and source.essence == target.essence:
             return Node(source, target, where, identical=True)
         parts = list(
             parts_of(source, target, self.definitions.at(source.variants, target.variants))
@@ -279,6 +275,9 @@ class Planner:
             return [variant for variant in shape.of_kind(kind) if variant not in taken]
 
         crossing = [task for task in tasks if task.role == "outer"]
+        objects = UnionPlanner(
+            self, others(source, "object"), others(target, "object"), tasks, where
+        )
         return Node(
             source,
             target,
@@ -286,7 +285,7 @@ class Planner:
             entered=any(task.targets for task in crossing),
             leaving=tuple(path for task in crossing for path in task.sources),
             parts=tuple(self.link(part.source, part.target, [], where) for part in parts),
-            objects=self._objects(others(source, "object"), others(target, "object"), tasks, where),
+            objects=tuple(objects.plans(self.branch_rules)),
             items=self._items(others(source, "array"), others(target, "array"), tasks, where),
             content=self.link(source.content, target.content, tasks, where)
             if source.content and target.content
@@ -295,7 +294,7 @@ class Planner:
 
     def _outer_elements(self, converter: Flatten, node: Node, tasks: list[Task]) -> int | None:
         """The node for `flatten`'s outer elements, each of which holds a piece of the flat list."""
-        flattens, inside = converter.flattens(self._up), (converter.key,) if converter.key else ()
+        flattens, inside = converter.flattens(self.up), (converter.key,) if converter.key else ()
         outer = (node.source if flattens else node.target).child(EACH)
         flat = node.target if flattens else node.source
         if outer is None:
@@ -332,56 +331,12 @@ class Planner:
                 if task.rule is not rule and task.role == "rule":
                     self.faults.covered(task.rule, rule)
         drop_keys = self.mapping.unknown_keys == "drop"
-        pair = FieldPair(source.shape, target.shape, self._up, rule.lossy, drop_keys)
+        pair = FieldPair(source.shape, target.shape, self.up, rule.lossy, drop_keys)
         try:
             return replace(node, conversion=rule.converter.join(pair) if rule.converter else None)
         except Misfit as misfit:
             self.faults.misfit(rule, source, target, str(misfit))
             return node
-
-    def _objects(
-        self, sources: list[Variant], targets: list[Variant], tasks: list[Task], where: Where
-    ) -> tuple[ObjectPlan, ...]:
-        plans = []
-        in_union = len(sources) > 1 or len(targets) > 1
-        paired: set[Variant] = set()
-        joining = self.definitions.for_members(sources, targets) if in_union else ()
-        here, there = Branches(sources), Branches(targets)
-        between_branches = {task.rule for task in joining if retags(task, there)}
-        for variant in sources if targets else ():
-            ours = members_of([variant], here, there)
-            partners = counterparts(variant, here, there, tasks, self.definitions, self._up)
-            if not partners:
-                plans.append(ObjectPlan(ours, None, where))
-                continue
-            paired.update([variant, *partners])
-            theirs = members_of(partners, there, here)
-            crossing = {path for task in tasks if task.role == "outer" for path in task.paths}
-            shared = [
-                task
-                for task in self.definitions.for_members([variant], partners)
-                if not (task.two_sided and crossing.intersection(task.paths))
-            ]
-            given = list(dict.fromkeys(tasks + shared))
-            wanted = without_shared(given, given if in_union else shared, ours, theirs)
-            for rule in self.definitions.half_applying([variant], partners, wanted, whole=False):
-                if rule not in between_branches:
-                    self.faults.half_applying(rule, where)
-            names = shared_definition(variant, in_union), shared_definition(partners[0], in_union)
-            inner = Where(FieldPath((), names[0]), FieldPath((), names[1])) if all(names) else where
-            for when, holding in cases_of(wanted, ours, theirs, self._up):
-                plans.append(replace(plan_object(self, ours, theirs, holding, inner), when=when))
-        for in_source, side in ((True, sources), (False, targets)):
-            for lone in (variant for variant in side if variant not in paired):
-                self.used.update(self._rules_within(lone, tasks, in_source=in_source))
-        return tuple(plans)
-
-    def _rules_within(self, lone: Variant, tasks: list[Task], *, in_source: bool) -> list[Rule]:
-        """A branch that one version lacks needs no rules, but may have one-sided ones."""
-        members = Members.of([lone])
-        own = [task for task in tasks if members.at(task.paths[0])]
-        own += self.definitions.within(lone, in_source=in_source)
-        return [task.rule for task in own if not (task.targets if in_source else task.sources)]
 
     def _items(
         self, sources: list[Variant], targets: list[Variant], tasks: list[Task], where: Where

@@ -29,14 +29,15 @@ def operations(context: Context, index: int) -> list[ir.Operation]:
     if node.boxed or any(plan.where.holder for plan in node.objects):
         return _boxed(context, index, node)
     is_whole = node.opaque or bool(node.parts) or values.needs_whole_check(node)
-    is_untouched = index not in context.plan.changing and not (node.entered or node.leaving)
-    is_blurred = len(node.objects) > 1 and not values.tag_of(node)
-    if node.opaque or (is_untouched and (is_whole or is_blurred)):
+    if node.opaque or values.is_judged_whole(context, index):
         if proofs.holds_all(node.target, node.source):
             return []
         if node.opaque or not context.has_unfit:
             return _checked_if_valid(context, node, [])
     inner = _inside(context, index, node, is_whole)
+    if context.mode.enforces and values.may_fit_elsewhere(context, node, inner):
+        with context.using(context.mode._replace(enforces=False)):
+            inner, is_whole = _inside(context, index, node, True), True
     if is_whole and not node.entered:
         return _checked_if_valid(context, node, inner)
     return [*_scalar_check(context, node), *inner]

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 from urllib.parse import quote
 
-from schemashim.compiler.linking.pairing import discriminator
+from schemashim.compiler.linking.branches import discriminator
 from schemashim.runtime.validation import NO_FRACTION
 from schemashim.runtime.values import Object, identity, same
 from schemashim.schema.kinds import REMARKS, Kinds, type_names

@@ -9,13 +9,16 @@ from schemashim.compiler.lowering.values import (
     CONTAINERS,
     as_branch_call,
     as_call,
+    branch_test,
     branches_of,
     check,
     converter_operations,
     for_branch,
     for_elements,
     for_member,
+    is_judged_whole,
     list_checks,
+    may_fit_elsewhere,
     misfit,
     needs_whole_check,
     tag_of,
@@ -38,19 +41,22 @@ def operations(context: Context, index: int) -> list[ir.Operation]:
         guard = check(node, "an outer element that is not an object", {"type": "object"})
         guards = [guard] if is_held and node.source.kinds != {"object"} else []
         return [*guards, *as_call(context, Unit(index, "object"))]
-    is_whole = needs_whole_check(node)
-    is_untouched = index not in context.plan.changing and not (node.entered or node.leaving)
-    is_blurred = len(node.objects) > 1 and not tag_of(node)
-    if node.opaque or (is_untouched and (is_whole or is_blurred)):
-        if proofs.holds_all(node.target, node.source):
+    enforces, is_whole = context.mode.enforces, needs_whole_check(node)
+    if node.opaque or is_judged_whole(context, index):
+        if not enforces or proofs.holds_all(node.target, node.source):
             return []
         if node.opaque or not context.has_unfit:
             return [check(node, misfit(node))]
 
+    objects = _object(context, index)
+    if enforces and may_fit_elsewhere(context, node, objects):
+        with context.using(context.mode._replace(enforces=False)):
+            objects, is_whole = _object(context, index), True
     found: list[ir.Operation] = []
     planned = node.source.kinds & node.target.kinds & CONTAINERS
     scalars = node.source.kinds - planned
-    if not (is_whole or node.parts or proofs.holds_scalars(node.target, node.source, scalars)):
+    is_settled = is_whole or node.parts or not enforces
+    if not (is_settled or proofs.holds_scalars(node.target, node.source, scalars)):
         excluded = proofs.excluded_values(node.target, node.source, scalars)
         is_whole = excluded is None
         found += [replace(check(node, misfit(node)), excluded=excluded)] if excluded else []
@@ -61,10 +67,8 @@ def operations(context: Context, index: int) -> list[ir.Operation]:
     ]
     if text := _content(context, node):
         cases.append(ir.Case(() if node.source.kinds == {"string"} else (_IS_TEXT,), text))
-    for kind, own in (
-        ("array", _array(context, node, is_whole)),
-        ("object", _object(context, index)),
-    ):
+    elements = _array(context, node, is_checked=is_whole or not enforces)
+    for kind, own in (("array", elements), ("object", objects)):
         if own and kind in planned:
             conditions = () if node.source.kinds == {kind} else (ir.IsKind(kind),)  # type: ignore[arg-type]
             cases.append(ir.Case(conditions, tuple(own)))
@@ -72,7 +76,7 @@ def operations(context: Context, index: int) -> list[ir.Operation]:
         found += cases[0].operations
     elif cases:
         found.append(ir.Match(tuple(cases)))
-    if (is_whole or node.parts) and not node.entered:
+    if enforces and (is_whole or node.parts) and not node.entered:
         found.append(check(node, misfit(node)))
     return found
 
@@ -85,7 +89,7 @@ def _converted(context: Context, node: Node) -> list[ir.Operation]:
     produces = conversion.produces
     if produces and skips_null:
         produces = {"anyOf": [produces, {"type": "null"}]}
-    if not (produces and covers(node.target.as_schema, produces)):
+    if context.mode.enforces and not (produces and covers(node.target.as_schema, produces)):
         operations.append(check(node, misfit(node)))
     return operations
 
@@ -113,14 +117,8 @@ def _object(context: Context, index: int) -> list[ir.Operation]:
         return [*for_branch(context, index, 0)] if branches else []
     tag, cases = tag_of(node), []
     for first, plan in branches:
-        variant = plan.source.variants[0]
-        condition: ir.Condition
-        if tag:
-            condition = ir.HasTag(tag, tuple(variant.properties[tag].constants or ()))
-            inner = for_branch(context, index, first)
-        else:
-            condition = ir.Fits(proofs.branch_schema(variant))
-            inner = as_branch_call(context, index, first)
+        condition = branch_test(node, plan)
+        inner = (for_branch if tag else as_branch_call)(context, index, first)
         cases.append(
             ir.Case((condition,), inner, tuple(plan.source.properties), plan.target is None)
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import ObjectPlan
 from schemashim.compiler.lowering import proofs, values
 from schemashim.compiler.lowering.context import Context
@@ -80,8 +81,12 @@ def undeclared_keys(context: Context, plan: ObjectPlan) -> Iterator[ir.Operation
     if plan.trims:
         loses = "undeclared keys that do not fit are dropped"
         yield ir.Undeclared(declared, "drop", schema, place=place, loses=loses)
-    elif target.values is None or (
-        context.mode.enforces and target.is_map and len(target.variants) == 1
-    ):
+    elif _limits_keys(context, target):
         rejects = "an undeclared key that the target cannot hold"
         yield ir.Undeclared(declared, "reject", schema, place=place, rejects=rejects, final=True)
+
+
+def _limits_keys(context: Context, target: Members) -> bool:
+    if target.values is None:  # In traffic, `unknown_keys` says so even of a request.
+        return context.mode.enforces or context.mode.is_lenient
+    return context.mode.enforces and target.is_map and len(target.variants) == 1

@@ -1,16 +1,18 @@
 """The operations for one value, as far as strict and lenient adapters share them."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, islice, takewhile
 from typing import cast
 
+from schemashim.compiler.linking.branches import text_discriminator
 from schemashim.compiler.linking.model import Node, ObjectPlan, Reading, Slot
-from schemashim.compiler.linking.pairing import text_discriminator
 from schemashim.compiler.lowering import proofs
 from schemashim.compiler.lowering.context import Context, Unit, line, meaning
 from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.model import Unfit
 from schemashim.ir import operations as ir
+from schemashim.ir.adapters import inside
 from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.kinds import NUMBERS
@@ -48,7 +50,11 @@ def placed(operation: ir.Operation, place: str, new_place: str) -> ir.Operation:
         inner = placed(operation.operation, place, new_place)
         return replace(operation, operation=cast("ir.Check | ir.Call", inner), place=place)
     if isinstance(operation, ir.Check):
-        return replace(operation, place=place, new_place=new_place)
+        return replace(
+            operation,
+            place=place,
+            new_place=new_place if operation.new_place or not operation.detail else "",
+        )
     return operation
 
 
@@ -62,7 +68,8 @@ def for_member(
     """The operations for a field or an element, under its own `unfit` or else the mapping's."""
     is_decided = context.mode.enforces or bool(context.plan.nodes[index].unfit)
     with context.using(context.mode._replace(enforces=is_decided)):
-        return _under_unfit(context, index, is_optional, by_call)
+        operations = _under_unfit(context, index, is_optional, by_call)
+        return _with_stand_ins(context, index, operations, is_optional)
 
 
 def _under_unfit(context: Context, index: int, is_optional: bool, by_call: bool) -> ir.Operations:
@@ -114,7 +121,16 @@ def _can_follow(unfit: Unfit, node: Node, is_optional: bool) -> bool:
 
 
 def omits(operations: ir.Operations) -> bool:
-    return any(isinstance(one, ir.Attempt) and one.action == "omit" for one in operations)
+    return any(
+        isinstance(one, ir.Attempt) and one.action == "omit" for one in _in_cases(operations)
+    )
+
+
+def _in_cases(operations: ir.Operations) -> Iterator[ir.Operation]:
+    for one in operations:
+        yield one
+        if isinstance(one, ir.Match):
+            yield from _in_cases(inside(one))
 
 
 def for_element(context: Context, index: int) -> ir.Operations:
@@ -183,6 +199,31 @@ def needs_whole_check(node: Node) -> bool:
     )
 
 
+def is_judged_whole(context: Context, index: int) -> bool:
+    """Whether no rule touches the value, and only a check of all of it tells whether it fits."""
+    node = context.plan.nodes[index]
+    is_untouched = index not in context.plan.changing and not (node.entered or node.leaving)
+    is_blurred = node.has_rivals or (len(node.objects) > 1 and not tag_of(node))
+    return is_untouched and (is_blurred or needs_whole_check(node))
+
+
+def may_fit_elsewhere(context: Context, node: Node, operations: list[ir.Operation]) -> bool:
+    """Whether these operations may reject an object that another branch of the target holds.
+
+    Then its fields must go unchecked, and only the result is checked, against the whole union.
+    """
+    if not node.has_rivals or context.plan.unfit == "omit":
+        return False
+    limits_keys = any(
+        plan.has_rivals
+        and plan.source.values
+        and (plan.target.values is None or plan.target.is_map)
+        for plan in node.objects
+        if plan.target
+    )
+    return limits_keys or context.traits_of(tuple(operations)).may_not_fit
+
+
 def tag_of(node: Node) -> str | None:
     return text_discriminator(list(dict.fromkeys(plan.source.variants[0] for plan in node.objects)))
 
@@ -248,8 +289,7 @@ def for_branch(context: Context, index: int, first: int) -> ir.Operations:
     node = context.plan.nodes[index]
     own = node.objects[first]
     if own.target is None:
-        lacking = check(node, "a branch of the union that the target lacks")
-        return (lacking,)
+        return _lacking(context, node, own)
     following = islice(enumerate(node.objects), first, None)
     plans = takewhile(lambda one: one[1].source.variants == own.source.variants, following)
     cases = [
@@ -259,6 +299,56 @@ def for_branch(context: Context, index: int, first: int) -> ir.Operations:
     if len(cases) == 1 or not any(case.operations for case in cases):
         return cases[0].operations
     return (ir.Match(tuple(cases)),)
+
+
+def _lacking(context: Context, node: Node, plan: ObjectPlan) -> ir.Operations:
+    """Unless a rule names the branch, a value that another branch of the target holds may pass."""
+    if not (plan.rule or context.mode.enforces or context.mode.is_lenient):
+        return ()
+    what = f"the branch {plan.name}, which the target lacks"
+    if plan.has_rivals and not plan.rule:
+        return (check(node, what),)
+    detail = f"version {context.plan.target.name} has no branch {plan.name}"
+    rejection = replace(check(node, what, {"not": {}}), detail=detail)
+    if plan.rule:
+        is_final = bool(plan.rule.unfit and plan.rule.unfit.action == "reject")
+        new_place = ""  # The rule has decided, so an API need not be asked.
+        rejection = replace(
+            rejection, rule=plan.rule.position.line, final=is_final, new_place=new_place
+        )
+    return (rejection,)
+
+
+def _with_stand_ins(
+    context: Context, index: int, operations: ir.Operations, is_optional: bool
+) -> ir.Operations:
+    """First replaces or omits each value of a lacking branch whose rule says so."""
+    node, cases = context.plan.nodes[index], []
+    for plan in node.objects:
+        unfit = plan.rule.unfit if plan.rule else None
+        if unfit is None or unfit.action == "reject" or not _can_follow(unfit, node, is_optional):
+            continue
+        [rejection] = _lacking(context, node, plan)
+        assert isinstance(rejection, ir.Check)
+        attempt = ir.Attempt(
+            rejection,
+            unfit.action,
+            context.value(unfit.value),
+            place=str(node.where.source),
+            rule=rejection.rule,
+            loses=f"a value of the branch {plan.name}",
+        )
+        cases.append(ir.Case((ir.IsKind("object"), branch_test(node, plan)), (attempt,)))
+        context.replaced.add(Slot(index, is_optional))
+    return (ir.Match((*cases, ir.Case((), operations))),) if cases else operations
+
+
+def branch_test(node: Node, plan: ObjectPlan) -> ir.Condition:
+    """Whether an object is of the plan's branch."""
+    variant = plan.source.variants[0]
+    if tag := tag_of(node):
+        return ir.HasTag(tag, tuple(variant.properties[tag].constants or ()))
+    return ir.Fits(proofs.branch_schema(variant))
 
 
 def _conditions(context: Context, plan: ObjectPlan) -> tuple[ir.Condition, ...]:
