@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from schemashim.runtime.validation import compile_schema
@@ -63,6 +64,17 @@ class Subschemas:
     @cached_property
     def required(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(key for node in self.nodes for key in node.get("required", ())))
+
+    @cached_property
+    def is_impossible(self) -> bool:
+        """Whether this must be an object with a key that can hold nothing, such as two tags."""
+        members = map(self._member, self.required if self.kinds == {"object"} else ())
+        return any(not member.kinds or member.constants == [] for member in members)
+
+    def _member(self, key: str) -> Subschemas:
+        """What always applies to a key. Its unions stay unexpanded, as they may lead back here."""
+        pointers = (found for at in self.applied for found in self._governing(at, key))
+        return Subschemas(self.schema, tuple(_unconditional(self.schema, pointers)))
 
     @cached_property
     def conditional(self) -> frozenset[str]:
@@ -179,9 +191,25 @@ class Branches:
 
 
 def _product(left: list[Subschemas], right: list[Subschemas]) -> list[Subschemas]:
-    if len(left) > 1 and len(left) * len(right) > MAX_UNION_VARIANTS:
-        right = [_as_optional(right)]
-    return [both for one in left for other in right if (both := one.joined(other)).kinds]
+    pairs = (both for one in left for other in right if (both := one.joined(other)).kinds)
+    if len(left) == len(right) == 1:  # There is no union to narrow.
+        return list(pairs)
+    possible = (both for both in pairs if not both.is_impossible)
+    limit = max(MAX_UNION_VARIANTS, len(left), len(right))
+    found = list(islice(possible, limit + 1))
+    return found if len(found) <= limit else _product(left, [_as_optional(right)])
+
+
+def _unconditional(schema: FlatSchema, pointers: Iterable[str]) -> Iterator[str]:
+    """The subschemas, and those that they lead to through `$ref` and `allOf`."""
+    found = list(pointers)
+    for pointer in found:  # The list grows.
+        yield pointer
+        node = schema.node(pointer)
+        inner = [f"{pointer}/allOf/{index}" for index in range(len(node.get("allOf", ())))]
+        if "$ref" in node:
+            inner.append(node["$ref"][1:])
+        found.extend(at for at in inner if at not in found)
 
 
 def _as_optional(variants: list[Subschemas]) -> Subschemas:
