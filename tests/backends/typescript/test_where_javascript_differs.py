@@ -196,14 +196,38 @@ def test_values_that_are_not_json(both):
     const cycle: any = {};
     cycle.a = cycle;
     const bytes = (...codes: number[]) => Uint8Array.from(codes);
-    const members = [undefined, NaN, 1n, new Date(), new Map(), () => 1, [, 1], "\\ud800", Object.create(null)];
+    const members = [[undefined], NaN, 1n, new Date(), new Map(), () => 1, [, 1], "\\ud800", Object.create(null)];
     for (const payload of [...members.map((a) => ({ a })), { integer: 2 ** 53 }, bytes(123, 125), bytes(34, 255, 34), cycle]) {
       try { checkV1(payload); console.log("ok"); } catch (e) { console.log(e.code, e.path.slice(0, 7)); }
     }
     """
-    paths = [*"aaaaaa", "a.0", "a", None, "integer", None, "", "a.a.a.a"]
+    paths = ["a.0", *"aaaaa", "a.0", "a", None, "integer", None, "", "a.a.a.a"]
     assert both.script(script).splitlines() == [
         "ok" if at is None else f"invalid_json {at}" for at in paths
+    ]
+
+
+def test_undefined_property_is_absent(both):
+    script = """
+    import { checkV1, parseV1 } from "./web/checked/index.js";
+    import { adapt } from "./web/keys/index.js";
+    import { checkV1 as checkTree } from "./web/tree/index.js";
+    const inner = Object.freeze({ x: undefined, y: null });
+    const given = Object.freeze({ count: undefined, total: "7", more: [inner] });
+    const show = (value: unknown) => console.dir(value, { depth: 9, compact: true });
+    show(checkV1(given));
+    show(parseV1(given));
+    show(Object.entries(adapt({ b: undefined, constructor: inner }, { source: "1", to: "2" }).c!));
+    const whole = { total: "7" };
+    show(checkV1(whole) === whole);
+    try { checkTree({ kind: undefined }); } catch (e) { show(e.code); }
+    """
+    assert both.script(script).splitlines() == [
+        "{ total: '7', more: [ { y: null } ] }",
+        "{ total: 7n, more: [ { y: null } ] }",
+        "[ [ '__proto__', { y: null } ] ]",
+        "true",
+        "'contract_mismatch'",
     ]
 
 
