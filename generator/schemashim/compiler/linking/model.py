@@ -148,6 +148,14 @@ class ObjectPlan:
         return parent in dict(self.nulls) or not any(starts_with(one, parent) for one in sources)
 
     @property
+    def borrowed(self) -> frozenset[Steps]:
+        """The fields that one version declares here, and the other only in its other branches."""
+        if self.target is None:
+            return frozenset()
+        sides = (self.source, self.target), (self.target, self.source)
+        return frozenset(path for one, other in sides for path in one.common if not other.at(path))
+
+    @property
     def reserved(self) -> tuple[str, ...]:
         """The new keys that a valid source may have undeclared."""
         return self.new_keys if self.source.values else ()
@@ -196,7 +204,7 @@ class Node:
 
     @property
     def has_rivals(self) -> bool:
-        return any(plan.has_rivals and plan.target for plan in self.objects)
+        return any(plan.target and (plan.has_rivals or plan.borrowed) for plan in self.objects)
 
     @property
     def children(self) -> list[int]:

@@ -154,9 +154,21 @@ class Pairing:
         alike = [one for one in free if self._keys_agree(source, one)]
         if not alike and self._ours.key and self._ours.key == self._theirs.key:
             alike = self._by_telling_keys(source, free)
+        alike = alike or self._by_required_keys(source, free)
         if len(self._ours.variants) == 1:  # A plain object has no identity that could be mistaken.
             alike = [one for one in alike if self._could_hold(source, one)]
         return self._narrowed(source, alike, self._could_hold, _have_the_same_keys)
+
+    def _by_required_keys(self, source: Variant, targets: list[Variant]) -> list[Variant]:
+        """Branches without a tag or a name are told apart by nothing else."""
+        required = set(source.required)
+        if not required or self._ours.key or self._theirs.key:
+            return []
+        alike = [one for one in targets if set(one.required) == required]
+        fellows = [one for one in self._ours.variants if set(one.required) == required]
+        is_unique = len(alike) == len(fellows) == 1
+        are_named = is_unique and self._ours.labels[source] and self._theirs.labels[alike[0]]
+        return alike if is_unique and not are_named else []
 
     def _by_telling_keys(self, source: Variant, targets: list[Variant]) -> list[Variant]:
         """Among the branches of one tag, by the keys that both versions use for that tag."""
@@ -220,7 +232,10 @@ class Pairing:
         for task in self._tasks_for(source, target):
             before, after = ({p[0] for p in side if p} for side in (task.sources, task.targets))
             is_here = before <= source.properties.keys() and after <= target.properties.keys()
-            is_edit = before != after if task.two_sided else len(task.paths[0]) == 1
+            is_shared = (before | after) <= source.properties.keys() & target.properties.keys()
+            is_edit = (
+                before != after if task.two_sided else len(task.paths[0]) == 1 and not is_shared
+            )
             if (is_here and is_edit) or (task.rule.carries and not is_here):
                 ours, theirs = ours - before, theirs - after
         return ours == theirs

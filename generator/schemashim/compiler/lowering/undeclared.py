@@ -20,6 +20,8 @@ def set_aside(context: Context, plan: ObjectPlan) -> tuple[list[ir.SetAside], li
     is_message = plan.where.source.is_in_message and not plan.where.source.steps
     is_open = context.mode.is_lenient and not (is_message or plan.where.boxed or plan.where.holder)
     own = tuple((key,) for key in (plan.new_keys if is_open else plan.reserved))
+    if not context.mode.enforces:  # No rule names these, and the whole union judges them.
+        own = tuple(path for path in own if path not in plan.borrowed)
     targets = (path for link in plan.links for path in link.targets if len(path) > 1)
     inner = tuple(tuple(map(str, path)) for path in targets if _may_be_taken(context, plan, path))
     return (

@@ -50,11 +50,8 @@ def placed(operation: ir.Operation, place: str, new_place: str) -> ir.Operation:
         inner = placed(operation.operation, place, new_place)
         return replace(operation, operation=cast("ir.Check | ir.Call", inner), place=place)
     if isinstance(operation, ir.Check):
-        return replace(
-            operation,
-            place=place,
-            new_place=new_place if operation.new_place or not operation.detail else "",
-        )
+        is_decided = operation.detail and operation.rule
+        return replace(operation, place=place, new_place="" if is_decided else new_place)
     return operation
 
 
@@ -215,11 +212,9 @@ def may_fit_elsewhere(context: Context, node: Node, operations: list[ir.Operatio
     if not node.has_rivals or context.plan.unfit == "omit":
         return False
     limits_keys = any(
-        plan.has_rivals
-        and plan.source.values
-        and (plan.target.values is None or plan.target.is_map)
+        plan.borrowed or (plan.source.values and (plan.target.values is None or plan.target.is_map))
         for plan in node.objects
-        if plan.target
+        if plan.target and (plan.has_rivals or plan.borrowed)
     )
     return limits_keys or context.traits_of(tuple(operations)).may_not_fit
 
