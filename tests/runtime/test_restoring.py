@@ -112,6 +112,18 @@ CONTRACTS = {
         "{field: rows, convert: {up: backwards, down: backwards}, lossy: true}",
     ),
     "money": (obj(cents=WHOLE), obj(price={"type": "number"}, rate={"type": "number"}), "{old: cents, new: price, convert: {scale: 0.01}}, {new: rate}"),
+    "boards": (
+        obj(boards=array(obj(id=WHOLE, cards=array(obj(text=TEXT))))),
+        obj(boards=array(obj(id=WHOLE, cards=array(obj(text=TEXT, by=TEXT))))),
+        "{new: boards.*.cards.*.by}",
+        "boards: {key: id}",
+    ),
+    "queues": (
+        obj(open=array(obj(id=WHOLE, text=TEXT)), shut=array(obj(id=WHOLE, text=TEXT))),
+        obj(open=array(obj(id=WHOLE, text=TEXT, by=TEXT)), shut=array(obj(ref=WHOLE, text=TEXT))),
+        "{new: open.*.by}, {old: shut.*.id, new: shut.*.ref}",
+        "open: {key: id}, shut: {key: id}",
+    ),
     "plain": (obj(a={"enum": [1, 2]}), obj(b={"enum": [1, 2]}), "{old: a, new: b}"),
 }  # fmt: skip
 CHAIN = """
@@ -167,6 +179,7 @@ CARD = {"type": "card", "last": "42"}
 PORTS = {"ports": {"A": {"depth": 1, "fee": 5}, "B": {"depth": 2, "fee": 6}}}
 SHEETS = {"sheets": [{"cells": [{"text": "a", "id": 1}]}, {"cells": [{"text": "b", "id": 2}]}]}
 TITLES = [{"text": "Boot", "tongue": "de"}, {"text": "Boat", "tongue": "en"}]
+CARDS = {"id": 1, "cards": [{"text": "a", "by": "me"}]}
 # The contract, what is stored, the edited view, and what is stored then.
 EDITS = {
     "unedited": ("boat", BOAT, VIEW, BOAT),
@@ -189,6 +202,9 @@ EDITS = {
     "one of two alike goes": ("stops", stops("A1", "A1"), stops("A"), stops("A1")),
     "an element is doubled": ("stops", stops("A1"), stops("A", "A"), "unrepresentable at stops"),
     "moved to another list": ("stops", stops("A1"), {"stops": [], "past": [{"port": "A"}]}, "unrepresentable at stops"),
+    "moved into a new element": ("boards", {"boards": [CARDS]}, {"boards": [{"id": 1, "cards": []}, {"id": 2, "cards": [{"text": "a"}]}]}, "unrepresentable at boards.0.cards"),
+    "moved out of a removed element": ("boards", {"boards": [CARDS, {"id": 2, "cards": []}]}, {"boards": [{"id": 2, "cards": [{"text": "a"}]}]}, "unrepresentable at boards"),
+    "moved and edited, with a renamed key": ("queues", {"open": [{"id": 1, "by": "me"}]}, {"open": [], "shut": [{"id": 1, "text": "b"}]}, "unrepresentable at open"),
     "the client's key": ("crew", HANDS, {"crew": [{"no": 3}, {"no": 2, "age": 40}]}, {"hands": [{"id": "3"}, {"id": "2", "age": 40, "rank": "cook"}]}),
     "a key is repeated": ("crew", HANDS, {"crew": [{"no": 1, "age": 1}, {"no": 1, "age": 2}]}, "unrepresentable at hands"),
     "a key is taken off": ("crew", HANDS, {"crew": [{"no": 1}, {"age": 2}]}, "unrepresentable at hands"),

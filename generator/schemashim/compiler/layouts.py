@@ -54,7 +54,12 @@ class _Layout:
         objects = (
             one for hop in back for value in hop.fields.values.values() for one in value.objects
         )
-        self._derives = any(field.is_derived for inner in objects for field in inner.filled)
+        filled = [field for inner in objects for field in inner.filled]
+        self._derives = any(field.is_derived for field in filled)
+        # But it is missing from a parent that the client of a further version has emptied.
+        self._fills_parents = len(contract.versions) > 2 and any(
+            not field.is_marker for field in filled
+        )
         self._values = adapter.fields.values
         self._keyed = [
             name
@@ -138,7 +143,7 @@ class _Layout:
             if any(one.path for one in own)
             or all(one in own for one in objects if self._may_declare(one, key))
         }
-        is_told = self._derives or moved
+        is_told = self._derives or self._fills_parents or moved
         node = {
             "fields": dict.fromkeys(sorted(declared))
             | {k: v for k, v in names.items() if k is not EACH},

@@ -1,14 +1,18 @@
 """Writing a client's edit back into a stored payload of another version."""
 
+from contextlib import suppress
 from contextvars import copy_context
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from .contract import Adapter, Contract
 from .convert.numbers import EXACT_RESULTS
 from .decoding import decode_exact, encode
 from .descent import OMITTED
-from .errors import ConflictingFields, ContractMismatch, Unrepresentable
-from .merging import Merge
+from .errors import ConflictingFields, ContractError, ContractMismatch, Unrepresentable
+from .merging import MOVED, Merge, MergePosition
+from .moving import without_moved
 from .paths import join
 from .spelling import lacking
 from .values import PARTIAL, Object, copied, same
@@ -19,8 +23,15 @@ def restore(
 ) -> Any:
     """Apply a client's edit, made in version `source`, to the original of version `to`."""
     edit, stored = _inputs(contract, edited, original, source, contract.target(to, params))
+    return _exact_copy(restore_valid(contract, edit, stored, source, to, params))
+
+
+def restore_valid(
+    contract: Contract, edit: Any, stored: Any, source: str, to: str, params: Object
+) -> Any:
+    """As `restore`, for decoded, valid data. The result may share values with the edit."""
     route = contract.route(to, source)
-    return _exact_copy(copy_context().run(_restored, contract, route, edit, copied(stored), params))
+    return copy_context().run(_restored, contract, route, edit, copied(stored), params)
 
 
 def restore_lossless(
@@ -45,40 +56,67 @@ def _exact_copy(data: Any) -> Any:
 def _restored(
     contract: Contract, route: list[Adapter], edit: Any, stored: Any, params: Object
 ) -> Any:
-    """Restore one mapping at a time, so that each step works on a whole, valid payload."""
     EXACT_RESULTS.set(True)
     OMITTED.set({})
     views = [stored]
     for hop in route:
         views.append(contract.convert(views[-1], hop.source, hop.target, params))
-    for hop in reversed(route):
-        view = views.pop()
-        if same(view, edit):
-            return stored
-        try:
-            edit = _written_back(contract, hop, edit, view, views[-1], params)
-        except (ContractMismatch, ConflictingFields) as error:
-            detail = f"the edit does not fit what is stored: {error.detail}"
-            raise Unrepresentable(detail, error.path) from None
-    return edit
+    way_back = _WayBack(contract, route, views, params)
+    result, losses = way_back.apply(edit)
+    if losses and (rest := without_moved(views[-1], edit)) is not views[-1]:
+        # What the client moved has hidden data if its removal alone loses some.
+        with suppress(ContractError):
+            losses = way_back.apply(contract.versions[route[-1].target].require_decoded(rest))[1]
+        if losses:
+            raise losses[0].refusal(MOVED)
+    return result
 
 
-def _written_back(
-    contract: Contract, hop: Adapter, edit: Any, view: Any, stored: Any, params: Object
-) -> Any:
-    def as_stored(data: Any) -> Any:
+@dataclass(frozen=True)
+class _WayBack:
+    """Restores one mapping at a time, so that each step works on a whole, valid payload."""
+
+    contract: Contract
+    route: list[Adapter]
+    views: list[Any]
+    """The stored payload, and what each hop makes of it."""
+    params: Object
+
+    def apply(self, edit: Any) -> tuple[Any, list[MergePosition]]:
+        """Return the stored payload with this edit, and the places where hidden data is gone."""
+        losses: list[MergePosition] = []
+        merge: Merge | None = None
+        for hop, (stored, view) in reversed([*zip(self.route, pairwise(self.views), strict=True)]):
+            is_ordered = merge is not None and merge.minds_order
+            if same(view, edit) and not (is_ordered and repr(view) != repr(edit)):
+                return self.views[0], losses
+            padded = merge.padded() if merge else None
+            version = self.contract.versions[hop.source]
+            merge = Merge(version, hop.layout, is_ordered)
+            try:
+                mine = self._as_stored(hop, edit)
+                fuller = None if padded is None else self._as_stored(hop, padded)
+                merged = merge.run(stored, self._as_stored(hop, view), mine, fuller)
+                result = version.require_decoded(merged)
+                self._check(hop, merge, result, edit, mine)
+            except (ContractMismatch, ConflictingFields) as error:
+                detail = f"the edit does not fit what is stored: {error.detail}"
+                raise Unrepresentable(detail, error.path) from None
+            edit, losses = result, merge.losses + losses
+        return edit, losses
+
+    def _as_stored(self, hop: Adapter, data: Any) -> Any:
         context = copy_context()
         context.run(PARTIAL.set, True)
-        return context.run(contract.convert, data, hop.target, hop.source, params)
+        return context.run(self.contract.convert, data, hop.target, hop.source, self.params)
 
-    version = contract.versions[hop.source]
-    merge, mine = Merge(version, hop.layout), as_stored(edit)
-    result = version.require_decoded(merge.run(stored, as_stored(view), mine))
-    shown = contract.convert(result, hop.source, hop.target, params)
-    place = lacking(shown, edit)
-    if place is None and (extra := lacking(edit, shown)) is not None:
-        # The result may have a default or a marker that the edit lacks, if the meaning is the same.
-        place = None if merge.agree(as_stored(shown), mine) else extra
-    if place is not None:
-        raise Unrepresentable(f"{version.title} would not give this edit back", join(place))
-    return result
+    def _check(self, hop: Adapter, merge: Merge, result: Any, edit: Any, mine: Any) -> None:
+        """Raise unless the view of the result is the edit."""
+        version = self.contract.versions[hop.source]
+        shown = self.contract.convert(result, hop.source, hop.target, self.params)
+        place = lacking(shown, edit)
+        if place is None and (extra := lacking(edit, shown)) is not None:
+            # The result may have a default or a marker that the edit lacks, if it means the same.
+            place = None if merge.agree(self._as_stored(hop, shown), mine) else extra
+        if place is not None:
+            raise Unrepresentable(f"{version.title} would not give this edit back", join(place))
