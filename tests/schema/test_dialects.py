@@ -86,6 +86,30 @@ BY_KIND = {"discriminator": {"propertyName": "kind"}}
 EITHER = {"oneOf": [ref("Cat"), ref("Dog")]}
 
 
+@pytest.mark.parametrize("is_on_base", [False, True])
+@pytest.mark.parametrize(
+    ("tag", "cat", "dog"),
+    [
+        ({"type": "integer"}, 1, -2),
+        ({"type": "number"}, 1.5, 2),
+        ({"type": "boolean"}, True, False),
+        ({"type": "boolean", "enum": [True, False]}, True, False),
+        ({"type": "string"}, "1", "2"),
+    ],
+)
+def test_a_mapping_is_read_in_the_type_of_its_tag(tmp_path, tag, cat, dog, is_on_base):
+    mapping = {str(cat).lower(): "Cat", str(dog).lower(): "Dog"}
+    by_kind = {"discriminator": {"propertyName": "kind", "mapping": mapping}}
+    base = {"properties": {"kind": tag}}
+    document = (
+        pets(base | by_kind, Any=ref("Pet")) if is_on_base else pets(base, Any=EITHER | by_kind)
+    )
+    schema = read_component(tmp_path, document, "Any")
+    valid = {"kind": cat, "tricks": "none"}, {"kind": dog, "lives": "nine"}
+    invalid = {"kind": cat, "lives": "nine"}, {"kind": 3}
+    assert verdicts(schema, *valid, *invalid) == [True, True, False, False]
+
+
 @pytest.mark.parametrize(
     "document",
     [

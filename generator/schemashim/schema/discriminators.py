@@ -3,6 +3,8 @@
 A discriminator stands beside a union, or on a base whose subtypes include it through `allOf`.
 """
 
+import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +16,7 @@ from schemashim.source.findings import Findings, Refused, refusal
 
 _INLINE = [("oneOf",), ("anyOf",)]
 _NAMED = [("schemas",), ("definitions",), ("$defs",)]
+_SCALAR = re.compile(r"true|false|-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -69,11 +72,8 @@ class Discriminators:
         key, mapping = _key(base), self._mapping(base)
         values = self._values(base, heirs, frozenset())
         taken = [value for own in values.values() for value in own]
-        own = self._declared(base, key, frozenset()) or (
-            [value for value, target in mapping.items() if target == base]
-            if mapping
-            else [_name(base)]
-        )
+        names = [name for name, at in mapping.items() if at == base] if mapping else [_name(base)]
+        own = self._declared(base, key, frozenset()) or self._typed(names, [base], key)
         values[base] = [value for value in own if value not in taken]
         return [
             Subtype(
@@ -118,20 +118,33 @@ class Discriminators:
         for branch, own in declared.items():
             named = self._aliases(branch)[:2][-1]
             names = mapped[branch] or ([] if named.pointer[-2:-1] in _INLINE else [_name(named)])
-            chosen = [value for value in own if str(value) in names]
+            chosen = [value for value in own if _spelling(value) in names]
             if own and own != inherited and all(uses[repr(value)] == 1 for value in own):
                 found[branch] = own
             else:
-                found[branch] = chosen or own or names
+                found[branch] = chosen or own or self._typed(names, [branch, owner], key)
         return found
+
+    def _typed(self, names: list[str], schemas: list[Location], key: str) -> list[Any]:
+        """A mapping's keys are always text. Read them as JSON where the tag cannot be text."""
+        if all(self._may_be_text(schema, key) for schema in schemas):
+            return names
+        return [json.loads(name) if _SCALAR.fullmatch(name) else name for name in names]
+
+    def _may_be_text(self, schema: Location, key: str) -> bool:
+        types = (inner.get("type") for inner in self._tag_schemas(schema, key))
+        return all("string" in one for one in types if isinstance(one, str | list))
+
+    def _tag_schemas(self, schema: Location, key: str) -> Iterator[Location]:
+        for part in self._all_parts(schema):
+            if isinstance(part.get("properties"), dict) and key in part.get("properties"):
+                yield from self._all_parts(part / "properties" / key)
 
     def _declared(self, schema: Location, key: str, seen: frozenset[Location]) -> list[Any]:
         """Return the constants to which a schema limits the tag, if any."""
         lists = [
             [node["const"]] if "const" in node else node["enum"]
-            for part in self._all_parts(schema)
-            if isinstance(part.get("properties"), dict) and key in part.get("properties")
-            for inner in self._all_parts(part / "properties" / key)
+            for inner in self._tag_schemas(schema, key)
             if "const" in (node := inner.value) or isinstance(node.get("enum"), list)
         ]
         union = self._aliases(schema)[-1]
@@ -238,6 +251,11 @@ def _key(owner: Location) -> str:
         message = "a discriminator must name its property"
         raise refusal(written.position, "invalid_schema", message, "Give it a `propertyName`.")
     return key
+
+
+def _spelling(value: Any) -> str:
+    """The key by which a mapping names a tag value."""
+    return json.dumps(value) if isinstance(value, bool) else str(value)
 
 
 def _name(schema: Location) -> str:
