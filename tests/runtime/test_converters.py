@@ -56,6 +56,7 @@ ENTRY = {"key": "id", "value": "n"}
         (text_to_epoch, "2023-02-30T22:13:20Z", {}, NO),
         (translate, 1.0, {"table": FLAGS}, True),
         (translate, True, {"table": FLAGS}, NO),
+        (translate, "b", {"table": FLAGS, "lossy": True}, "b"),
         (translate, "c", {"table": FLAGS}, "c"),
         (unwrap, [None], {}, NO),
         (unwrap, [{"text": "a", "note": "lost"}], {"key": "text"}, NO),

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 from schemashim.contract.cursor import Cursor
@@ -10,8 +11,8 @@ from schemashim.contract.variables import Param, Sibling
 from schemashim.runtime.errors import ContractError
 from schemashim.runtime.paths import EACH
 from schemashim.runtime.values import ABSENT, Object
-from schemashim.schema.kinds import Kinds, describe
-from schemashim.schema.shape import Shape
+from schemashim.schema.kinds import ALL_KINDS, Kinds, describe
+from schemashim.schema.shape import Schema, Shape
 
 
 class Misfit(Exception):
@@ -71,6 +72,8 @@ class Conversion:
     """The function's keyword arguments. Those that are None or False are not passed."""
     produces: Object | None = None
     """A schema that every result fits, where one is known."""
+    reads: Shape | None = None
+    """What the value must be, where its own schema states no type. Any other is rejected."""
     rejects: str | None = None
     loses: str | None = None
     respells: str | None = None
@@ -93,6 +96,8 @@ class Conversion:
         if value is None and not self.sees_null:
             return None
         if isinstance(self.function, str) or any(variables_in(self.options)):
+            return ABSENT
+        if self.reads and not self.reads.accepts(value):
             return ABSENT
         options = {
             name: option.factory(*option.arguments) if isinstance(option, Prepared) else option
@@ -127,9 +132,38 @@ class Converter(ABC):
         """Return the conversion between two fields, or raise `Misfit`."""
 
     @property
+    def usual_sides(self) -> tuple[Object, Object] | None:
+        """The schemas that stand in for an old and a new field that state no type."""
+        return None
+
+    def conversion(self, pair: FieldPair) -> Conversion:
+        """As `join`, but a field of any type, such as an undeclared key, gets a type that fits."""
+        try:
+            return self.join(pair)
+        except Misfit:
+            if sides := self.usual_sides:
+                usual = sides if pair.up else sides[::-1]
+                # The other field's type may show that the converter runs the other way round.
+                for source, target in (usual, usual[::-1]):
+                    with suppress(Misfit):
+                        return self._join_as(pair, source, target)
+            raise
+
+    def _join_as(self, pair: FieldPair, source: Object, target: Object) -> Conversion:
+        reads, writes = _typed(pair.source, source), _typed(pair.target, target)
+        conversion = self.join(replace(pair, source=reads, target=writes))
+        return conversion if reads is pair.source else replace(conversion, reads=reads)
+
+    @property
     def constants(self) -> list[Any]:
         """The option values that may be a `Param` or a `Sibling`."""
         return []
+
+
+def _typed(shape: Shape, stand_in: Object) -> Shape:
+    if shape.kinds != ALL_KINDS:
+        return shape
+    return Schema({"anyOf": [stand_in, {"type": "null"}]} if stand_in else {}, {}).root
 
 
 def rounding(pair: FieldPair, what: str, *, possible: bool = True) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any, Self
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, rounding
 from schemashim.contract.cursor import Cursor
 from schemashim.runtime.convert.numbers import decimal_to_int, int_to_decimal
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import NUMBERS
 from schemashim.source.yaml_values import plain
 
@@ -24,6 +25,10 @@ class Decimal(Converter):
             return cls(places)
         place.refuse(f"decimal needs 0 to {_MAX_PLACES} places", "Write it as in {decimal: 2}.")
         return None
+
+    @property
+    def usual_sides(self) -> tuple[Object, Object]:
+        return {"type": "integer"}, {"type": "string"}
 
     def join(self, pair: FieldPair) -> Conversion:
         options = {"places": self.places, "lossy": pair.lossy}

@@ -24,6 +24,10 @@ class Digits(Converter):
         )
         return None
 
+    @property
+    def usual_sides(self) -> tuple[Object, Object]:
+        return {"type": "integer"}, {"type": "string", **digits_keywords()}
+
     def join(self, pair: FieldPair) -> Conversion:
         to_text = pair.starts_from(NUMBERS, {"string"})
         policy = (pair.target if to_text else pair.source).digits

@@ -7,6 +7,7 @@ from schemashim.contract.converters.base import Conversion, Converter, FieldPair
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.spec import Spec
 from schemashim.runtime.convert.durations import duration_to_text, text_to_duration
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import NUMBERS
 
 
@@ -25,6 +26,10 @@ class Duration(Converter):
     def read(cls, place: Cursor, options: Any) -> Self | None:
         spec = place.read(_DurationOptions, options or {})
         return cls(spec.unit, spec.text) if spec else None
+
+    @property
+    def usual_sides(self) -> tuple[Object, Object]:
+        return {"type": "number"}, {"type": "string"}
 
     def join(self, pair: FieldPair) -> Conversion:
         options = {"unit": self.unit, "style": self.style}

@@ -8,6 +8,7 @@ from schemashim.contract.cursor import Cursor
 from schemashim.contract.spec import Spec, Text
 from schemashim.runtime.convert.lists import entries_to_map, map_to_entries
 from schemashim.runtime.paths import EACH, Steps, join, split
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import overlap
 from schemashim.schema.shape import Shape
 
@@ -40,6 +41,12 @@ class Entries(Converter):
         mend = "Write it as in {key: id, value: count} or {key: ids.*, value: count}."
         place.refuse("key and value must be two fields of an entry", mend)
         return None
+
+    @property
+    def usual_sides(self) -> tuple[Object, Object]:
+        fields: Object = {str(name): {} for name in self.value}
+        fields[str(self.key[0])] = {"type": "array", "items": {}} if len(self.key) == 2 else {}
+        return {"type": "object"}, {"type": "array", "items": {"properties": fields}}
 
     def join(self, pair: FieldPair) -> Conversion:
         to_list = pair.starts_from({"object"}, {"array"})

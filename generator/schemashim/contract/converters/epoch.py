@@ -6,6 +6,7 @@ from typing import Any, Self
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Misfit, rounding
 from schemashim.contract.cursor import Cursor
 from schemashim.runtime.convert.times import epoch_to_text, text_to_epoch
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import NUMBERS
 
 _PER_SECOND = {"seconds": None, "milliseconds": 1000}
@@ -22,6 +23,10 @@ class Epoch(Converter):
             return cls(options)
         place.refuse("epoch needs a unit", "Write {epoch: seconds} or {epoch: milliseconds}.")
         return None
+
+    @property
+    def usual_sides(self) -> tuple[Object, Object]:
+        return {"type": "number"}, {"type": "string"}
 
     def join(self, pair: FieldPair) -> Conversion:
         to_text = pair.starts_from(NUMBERS, {"string"})

@@ -8,6 +8,7 @@ from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Rule
 from schemashim.runtime.convert.lists import flatten, nest
 from schemashim.runtime.paths import EACH
+from schemashim.runtime.values import Object
 from schemashim.schema.paths import through_last_star
 
 
@@ -42,6 +43,10 @@ class Flatten(Converter):
 
     def flattens(self, up: bool) -> bool:
         return up == self.is_old_nested
+
+    @property
+    def usual_sides(self) -> tuple[Object, Object]:
+        return {"type": "array"}, {"type": "array"}
 
     def join(self, pair: FieldPair) -> Conversion:
         pair.starts_from({"array"}, {"array"})

@@ -8,6 +8,7 @@ from schemashim.contract.converters.base import Conversion, Converter, FieldPair
 from schemashim.contract.cursor import Cursor
 from schemashim.runtime.convert.texts import join_texts, split_text
 from schemashim.runtime.paths import EACH
+from schemashim.runtime.values import Object
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Join(Converter):
             return cls(options)
         place.refuse("join needs a separator", 'Write it as in {join: ","}.')
         return None
+
+    @property
+    def usual_sides(self) -> tuple[Object, Object]:
+        return {"type": "array"}, {"type": "string"}
 
     def join(self, pair: FieldPair) -> Conversion:
         joins = pair.starts_from({"array"}, {"string"})

@@ -7,7 +7,7 @@ from typing import Any, Self
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair, Prepared, rounding
 from schemashim.contract.cursor import Cursor
 from schemashim.runtime.convert.numbers import scale
-from schemashim.runtime.values import exact
+from schemashim.runtime.values import Object, exact
 from schemashim.schema.kinds import NUMBERS
 from schemashim.source.yaml_values import Typed, plain
 
@@ -24,6 +24,10 @@ class Scale(Converter):
             return cls(Fraction(exact(plain(options))), options.text)
         place.refuse("scale needs a number other than 0", "Write it as in {scale: 100}.")
         return None
+
+    @property
+    def usual_sides(self) -> tuple[Object, Object]:
+        return {"type": "number"}, {"type": "number"}
 
     def join(self, pair: FieldPair) -> Conversion:
         pair.starts_from(NUMBERS, NUMBERS)

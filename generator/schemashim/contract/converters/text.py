@@ -7,6 +7,7 @@ from typing import Any, Self
 from schemashim.contract.converters.base import Conversion, Converter, FieldPair
 from schemashim.contract.cursor import Cursor
 from schemashim.runtime.convert.texts import from_template, into_template
+from schemashim.runtime.values import Object
 from schemashim.schema.shape import Shape
 
 
@@ -23,6 +24,10 @@ class Template(Converter):
             return cls(*options.split("{}"))
         place.refuse("text needs a template with one {}", 'Write it as in {text: "EPSG:{}"}.')
         return None
+
+    @property
+    def usual_sides(self) -> tuple[Object, Object]:
+        return {"type": "integer"}, {"type": "string"}
 
     def join(self, pair: FieldPair) -> Conversion:
         if pair.source_kinds == pair.target_kinds == {"string"}:

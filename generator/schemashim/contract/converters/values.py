@@ -49,14 +49,16 @@ class Values(Converter):
         shown = ", ".join(f"{json.dumps(a)} to {json.dumps(b)}" for a, b in pairs[:6])
         if len(pairs) > 6:
             shown += " and more"
+        clash = "an unlisted value that the table's other side lists" if may_clash else None
+        merges = self.merges(pair.up) or (pair.lossy and may_clash)
         return Conversion(
             translate,
             f"by table: {shown}",
-            {"table": Prepared(ValueTable, (pairs,))},
+            {"table": Prepared(ValueTable, (pairs,)), "lossy": pair.lossy},
             produces=None
             if values is None
             else {"enum": [table.get(identity(v), v) for v in values]},
-            rejects="an unlisted value that the table's other side lists" if may_clash else None,
-            loses="several values become one" if self.merges(pair.up) else None,
+            rejects=None if pair.lossy else clash,
+            loses="several values become one" if merges else None,
             sees_null=True,
         )

@@ -13,6 +13,7 @@ from schemashim.contract.spec import Spec, Text
 from schemashim.contract.variables import Param, Sibling
 from schemashim.runtime.convert.lists import unwrap, wrap
 from schemashim.runtime.paths import EACH
+from schemashim.runtime.values import Object
 from schemashim.schema.kinds import overlap
 from schemashim.schema.shape import Shape
 
@@ -45,6 +46,12 @@ class Wrap(Converter):
     @property
     def constants(self) -> list[Any]:
         return list(self.beside.values())
+
+    @property
+    def usual_sides(self) -> tuple[Object, Object]:
+        fields: Object = {key: {} for key in (self.key, *self.beside) if key}
+        element = {"type": "object", "properties": fields} if self.key else {}
+        return {}, {"type": "array", "items": element}
 
     def join(self, pair: FieldPair) -> Conversion:
         wraps = _list_depth(pair.source) < _list_depth(pair.target)

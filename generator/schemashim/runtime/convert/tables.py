@@ -13,14 +13,14 @@ class ValueTable:
         self._targets = {identity(source): target for source, target in reversed(pairs)}
         self._taken = {identity(target) for _, target in pairs}
 
-    def translate(self, value: Any, at: str) -> Any:
+    def translate(self, value: Any, lossy: bool, at: str) -> Any:
         key = identity(value)
         if key in self._targets:
             return copied(self._targets[key])
-        if key in self._taken:
+        if key in self._taken and not lossy:
             raise Unrepresentable("in the target version this value stands for another", at)
         return value
 
 
-def translate(value: Any, *, table: ValueTable, at: str = "") -> Any:
-    return table.translate(value, at)
+def translate(value: Any, *, table: ValueTable, lossy: bool = False, at: str = "") -> Any:
+    return table.translate(value, lossy, at)
