@@ -334,7 +334,11 @@ class Planner:
         drop_keys = self.mapping.unknown_keys == "drop"
         pair = FieldPair(source.shape, target.shape, self._up, rule.lossy, drop_keys)
         try:
-            return replace(node, conversion=rule.converter.join(pair) if rule.converter else None)
+            return (
+                replace(node, conversion=rule.converter.conversion(pair))
+                if rule.converter
+                else node
+            )
         except Misfit as misfit:
             self.faults.misfit(rule, source, target, str(misfit))
             return node

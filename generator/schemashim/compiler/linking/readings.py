@@ -63,5 +63,5 @@ def _going_down(
     if rule.converter and source and target:
         pair = FieldPair(source, target, False, rule.lossy, mapping.unknown_keys == "drop")
         with suppress(Misfit):  # The rule's own link reports it.
-            reading = replace(reading, conversion=rule.converter.join(pair))
+            reading = replace(reading, conversion=rule.converter.conversion(pair))
     return rule.new[0], reading

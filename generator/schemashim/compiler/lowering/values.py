@@ -188,6 +188,16 @@ def tag_of(node: Node) -> str | None:
 
 
 def converter_operations(context: Context, node: Node, skips_null: bool) -> list[ir.Operation]:
+    """The conversion, after a check of the value's type if its schema states none."""
+    assert node.conversion
+    found = _conversion(context, node, skips_null)
+    if reads := node.conversion.reads:
+        unreadable = "a value of a type that the rule cannot read"
+        return [check(node, unreadable, reads.as_schema), *found]
+    return found
+
+
+def _conversion(context: Context, node: Node, skips_null: bool) -> list[ir.Operation]:
     """The converter, and for `flatten` what the rules do to the outer elements."""
     assert node.conversion
     convert = context.convert(
