@@ -2,8 +2,11 @@
 
 import pytest
 
+from tests.support.node import needs_node
 from tests.support.project import Project, exactly, obj, outcome_of
+from tests.support.typescript import ODD_VALUES, Bilingual, Call
 
+UP, DOWN = {"source": "1", "to": "2"}, {"source": "2", "to": "1"}
 CONVERTERS = {
     "digits": ("digits", 15, "15"),
     "decimal": ("{decimal: 2}", 1500, "15.00"),
@@ -56,3 +59,25 @@ def test_only_a_lossy_table_carries_the_new_spelling(tmp_path, lossy, outcome):
     rules = f"[{{field: licence, convert: {{values: [[various, other]]}}, lossy: {lossy}}}]"
     sample = Project(tmp_path).pair(obj(licence="string"), obj(licence="string"), rules).sample()
     assert outcome_of(sample.v1_to_v2, {"licence": "other"}) == outcome
+
+
+@needs_node
+def test_any_value_has_the_same_outcome_in_typescript(built):
+    both = Bilingual(built)
+    calls = [
+        Call("sample", "adapt", {prefix + name: value}, route)
+        for name, (_, old, new) in CONVERTERS.items()
+        for value in (old, new, *ODD_VALUES)
+        for prefix, route in (("", UP), ("new_", DOWN))
+    ]
+    both.assert_same(calls)
+    done = both.tool("tsc", "-p", "web")
+    assert done.status == 0, done.said
+
+
+@needs_node
+def test_lossy_table_carries_the_new_spelling_in_typescript(tmp_path):
+    rules = "[{field: licence, convert: {values: [[various, other]]}, lossy: true}]"
+    both = Bilingual(Project(tmp_path).pair(obj(licence="string"), obj(licence="string"), rules))
+    calls = [Call("sample", "adapt", {"licence": one}, UP) for one in ("various", "other")]
+    assert both.outcomes(calls) == [{"licence": "other"}] * 2
