@@ -2,6 +2,7 @@
 
 import copy
 import shutil
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -42,7 +43,12 @@ def validator(version):
     ]
     files = [(base + path.name, read(path)) for where, base in bases for path in where.iterdir()]
     registry = referencing.Registry().with_contents(files)
-    return jsonschema.Draft7Validator(read(folder / "item.json"), registry=registry)
+    formats = jsonschema.FormatChecker(())
+    formats.checks("date-time", ValueError)(
+        lambda value: not isinstance(value, str) or datetime.fromisoformat(value)
+    )
+    schema = read(folder / "item.json")
+    return jsonschema.Draft7Validator(schema, registry=registry, format_checker=formats)
 
 
 def by_pystac(item):

@@ -1,6 +1,6 @@
 version_field: stac_version
-# The examples of 0.9 have the extension "proj", which is no URI, and a time with two offsets.
-formats: {ignore: [uri, date-time]}
+# The examples of 0.9 have the extension "proj", which is neither listed nor a URI.
+formats: {ignore: [uri]}
 
 versions:
   0.9: {schema: ../data/v0.9.0/item.json}
@@ -107,3 +107,19 @@ mappings:
       - {field: links.*.statistics}
       - {field: links.*.unit}
       - {field: links.*.updated}
+
+cases:
+  least:
+    outputs:
+      old:
+        version: 0.9
+        payload:
+          stac_version: 0.9.0
+          stac_extensions: [eo]
+          type: Feature
+          id: scene
+          geometry: {type: Point, coordinates: [1, 2]}
+          bbox: [1, 2, 1, 2]
+          properties: {datetime: "2020-01-01T00:00:00Z", "eo:gsd": 30}
+          links: []
+          assets: {}

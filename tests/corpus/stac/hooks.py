@@ -6,7 +6,18 @@ from schemashim import ABSENT
 
 _URI = "https://stac-extensions.github.io/{}/v1.0.0/schema.json"
 _RENAMED = {"proj": "projection", "checksum": "file"}
-_KEPT = ["datacube", "eo", "label", "pointcloud", "projection", "sar", "sat", "scientific", "version", "view"]
+_KEPT = [
+    "datacube",
+    "eo",
+    "label",
+    "pointcloud",
+    "projection",
+    "sar",
+    "sat",
+    "scientific",
+    "version",
+    "view",
+]
 
 
 def extension_uris(names: list[Any]) -> list[str]:
