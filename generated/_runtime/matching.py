@@ -25,7 +25,7 @@ class Element(NamedTuple):
     def of(cls, value: Any, path: str | None) -> "Element":
         content, key = identity(value), identity(lookup(value, path)) if path else ABSENT
         names: list[Hashable] = [content] if value and isinstance(value, dict | list) else []
-        return cls(content, key, names if key is ABSENT else [*names, (path, key)])
+        return cls(content, key, names if key is ABSENT else [*names, ("key", key)])
 
 
 def omitted_from(values: Any) -> list[bool]:

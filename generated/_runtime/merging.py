@@ -5,21 +5,24 @@
 has beyond `base` is hidden from the client. A layout tells how a place shows to the client.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from .emptied import Emptied, emptied, marked, with_emptied, without_emptied
 from .errors import Unrepresentable
 from .matching import Element, arranged, omitted_from, paired, shown_elements
 from .paths import Place, join
 from .spelling import includes
 from .validation import resolve
-from .values import ABSENT, ARRAY, Object, identity, same
+from .values import ABSENT, ARRAY, Object, same
 from .version import Version
+
+MOVED = "seems to have moved to another place"
 
 
 @dataclass(frozen=True)
-class _Position:
+class MergePosition:
     place: Place
     layout: Object
     pointers: set[str]
@@ -30,20 +33,37 @@ class _Position:
 
 
 class Merge:
-    def __init__(self, version: Version[Any], layouts: dict[str, Object]) -> None:
+    def __init__(self, version: Version[Any], layouts: dict[str, Object], is_ordered: bool) -> None:
+        """With `is_ordered`, a hop nearer to the client may have put a map's keys in order."""
         self._version = version
         self._layouts = layouts
         self._root = layouts.get(version.type, {})
-        self._minds_order = any("ordered" in one for one in layouts.values())
-        self._removed: dict[Hashable, _Position] = {}
+        self._is_ordered = is_ordered
+        self.minds_order = is_ordered or any("ordered" in one for one in layouts.values())
+        self.losses: list[MergePosition] = []
+        """Where the edit removed a value with hidden data."""
+        self._has_emptied = False
+        self._result: Any = None
+        self._removed: dict[Hashable, MergePosition] = {}
         self._added: set[Hashable] = set()
 
-    def run(self, old: Any, base: Any, mine: Any) -> Any:
-        result = self._merged(old, base, mine, _Position((), self._root, {""}))
+    def run(self, old: Any, base: Any, mine: Any, fuller: Any = None) -> Any:
+        """`fuller` is `mine` with the parents that were emptied on the hop before."""
+        if fuller is not None:
+            mine, self._has_emptied = marked(mine, fuller), True
+        self._result = self._merged(old, base, mine, MergePosition((), self._root, {""}))
         for name, at in self._removed.items():
             if name in self._added:
-                raise at.refusal("seems to have moved to another place")
-        return result
+                raise at.refusal(MOVED)
+        return self._plain(self._result)
+
+    def padded(self) -> Any:
+        """Return a valid form of the result that still has the emptied parents, or None."""
+        forms = with_emptied(self._result) if self._has_emptied else []
+        return next((one for one in forms if self._version.part("").is_valid(one)), None)
+
+    def _plain(self, value: Any) -> Any:
+        return without_emptied(value) if self._has_emptied else value
 
     def agree(self, one: Any, other: Any) -> bool:
         one, other = self._visible(one, self._root), self._visible(other, self._root)
@@ -81,7 +101,7 @@ class Merge:
         return found
 
     def _fits(self, value: Any, pointer: str) -> bool:
-        return self._version.part(pointer).is_valid(value)
+        return self._version.part(pointer).is_valid(self._plain(value))
 
     def _declaring(self, applied: set[str], key: str) -> set[str]:
         step = key.replace("~", "~0").replace("/", "~1")
@@ -90,49 +110,76 @@ class Merge:
             f"{at}/properties/{step}" for at, node in nodes if key in node.get("properties", ())
         }
 
-    def _inside(self, at: _Position, applied: set[str], key: str | int) -> _Position:
+    def _inside(self, at: MergePosition, applied: set[str], key: str | int) -> MergePosition:
         keyword = "additionalProperties" if isinstance(key, str) else "items"
         pointers = (isinstance(key, str) and self._declaring(applied, key)) or {
             f"{one}/{keyword}" for one in applied if keyword in resolve(self._version.schema, one)
         }
-        return _Position((*at.place, key), self._layout(at.layout, key), pointers)
+        return MergePosition((*at.place, key), self._layout(at.layout, key), pointers)
 
-    def _merged(self, old: Any, base: Any, mine: Any, at: _Position) -> Any:
-        minds_order = self._minds_order and at.layout and isinstance(old, (dict, *ARRAY))
-        if same(base, mine) and not (minds_order and repr(base) != repr(mine)):
+    def _merged(self, old: Any, base: Any, mine: Any, at: MergePosition) -> Any:
+        if isinstance(mine, Emptied) or (mine is ABSENT and self._is_unseen(base, at.layout)):
+            if isinstance(old, dict) and isinstance(base, dict):
+                # The client never saw this parent, and so has only removed the fields that it saw.
+                self._has_emptied = True
+                members = mine if isinstance(mine, Emptied) else {}
+                return emptied(self._object(old, base, members, at), old)
+            mine = ABSENT
+        minds_order = self._is_ordered or (self.minds_order and at.layout)
+        has_order = minds_order and isinstance(old, (dict, *ARRAY))
+        if same(base, mine) and not (has_order and repr(base) != repr(mine)):
             return old
         if isinstance(old, dict) and isinstance(mine, dict):
             return self._object(old, base if isinstance(base, dict) else {}, mine, at)
         if isinstance(old, ARRAY) and isinstance(mine, ARRAY):
             return self._array(old, base if isinstance(base, ARRAY) else [], mine, at)
-        if mine is ABSENT and isinstance(old, dict) and isinstance(base, dict):
-            own = self._visible(base, at.layout)
-            # The client never saw this parent, and so has only removed the fields that it saw.
-            if own and own.keys() <= {*at.layout.get("moved", ())}:
-                return self._object(old, base, {}, at) or ABSENT
         self._note_replacement(old, base, mine, at)
         return mine
 
-    def _note_replacement(self, old: Any, base: Any, mine: Any, at: _Position) -> None:
-        if isinstance(mine, (dict, *ARRAY)):
-            self._added.update(self._names(mine, at.layout))
+    def _is_unseen(self, base: Any, layout: Object) -> bool:
+        """Whether this is an object whose fields the client sees elsewhere."""
+        keys = base.keys() - layout.get("hidden", ()) if isinstance(base, dict) else set()
+        return bool(keys) and keys <= {*layout.get("moved", ())}
+
+    def _note_replacement(self, old: Any, base: Any, mine: Any, at: MergePosition) -> None:
+        self._added.update(self._names(mine, at.layout))
         if isinstance(old, (dict, *ARRAY)) and not includes(base, old):
             if self._visible(base, at.layout) in ({}, []):
                 raise at.refusal("looked empty to the client that removed it")
             if at.layout.get("sole") and len(old) > 1:
                 raise at.refusal("the client that removed it saw only one element")
-            if isinstance(base, (dict, *ARRAY)):
-                self._removed |= dict.fromkeys(self._names(base, at.layout), at)
+            self._note_loss(old, base, at.layout, at)
 
-    def _names(self, value: Any, layout: Object) -> list[Hashable]:
-        """Return the identities by which a value and its elements are recognized after a move."""
-        visible = self._visible(value, layout)
-        parts = [visible, *visible] if isinstance(visible, ARRAY) else [visible]
-        return [identity(one) for one in parts if one and isinstance(one, (dict, *ARRAY))]
+    def _note_loss(
+        self, old: Any, base: Any, layout: Object, at: MergePosition, key: str | None = None
+    ) -> None:
+        self.losses.append(at)
+        self._removed |= dict.fromkeys(self._names(base, layout, key, old), at)
 
-    def _object(self, old: Object, base: Object, mine: Object, at: _Position) -> Object:
+    def _names(
+        self, value: Any, layout: Object, key: str | None = None, old: Any = ABSENT
+    ) -> Iterator[Hashable]:
+        """Yield the identities by which a value and its parts are recognized after a move.
+
+        Parts to which the stored value `old` adds no hidden data are left out.
+        """
+        if not isinstance(value, (dict, *ARRAY)) or (old is not ABSENT and includes(value, old)):
+            return
+        yield from Element.of(self._visible(value, layout), key).names
+        if isinstance(value, dict):
+            for name in value.keys() - layout.get("hidden", ()):
+                own = old.get(name, {}) if isinstance(old, dict) else ABSENT
+                yield from self._names(value[name], self._layout(layout, name), None, own)
+        else:
+            is_parallel = isinstance(old, ARRAY) and len(old) == len(value)
+            for index, one in enumerate(value):
+                own = old[index] if is_parallel else ABSENT
+                yield from self._names(one, self._layout(layout, 0), layout.get("key"), own)
+
+    def _object(self, old: Object, base: Object, mine: Object, at: MergePosition) -> Object:
         before, result = self._applied(at.pointers, old), {}
-        for key in (mine | old) if at.layout.get("ordered") else (old | mine):
+        is_reordered = self._is_ordered and [*mine] != [one for one in base | mine if one in mine]
+        for key in (mine | old) if is_reordered or at.layout.get("ordered") else (old | mine):
             own = [one.get(key, ABSENT) for one in (old, base, mine)]
             is_hidden = key in at.layout.get("hidden", ()) or (
                 key in at.layout.get("hidden_at_times", ()) and not same(own[0], own[1])
@@ -153,7 +200,7 @@ class Merge:
             del result[key]  # The key belongs to the old branch.
         return result
 
-    def _array(self, old: Any, base: Any, mine: Any, at: _Position) -> list[Any]:
+    def _array(self, old: Any, base: Any, mine: Any, at: MergePosition) -> list[Any]:
         if "flat" not in at.layout or len(old) < 2 or not len(base) == len(mine) == 1:
             return [value for _, value in self._elements(old, omitted_from(old), base, mine, at)]
         # The client saw one flat list. A new element joins the group of the one before it.
@@ -174,7 +221,7 @@ class Merge:
         ]
 
     def _elements(
-        self, old: Any, omitted: list[bool], base: Any, mine: Any, at: _Position
+        self, old: Any, omitted: list[bool], base: Any, mine: Any, at: MergePosition
     ) -> list[tuple[int | None, Any]]:
         """Return the merged elements, each with its stored index, or None if it is new."""
         applied = self._applied(at.pointers, old)
@@ -190,7 +237,7 @@ class Merge:
             ),
         )
 
-    def _paired(self, old: list[Any], base: Any, mine: Any, at: _Position) -> dict[int, int]:
+    def _paired(self, old: list[Any], base: Any, mine: Any, at: MergePosition) -> dict[int, int]:
         if at.layout.get("sole") and len(base) == len(mine) == 1:
             return {0: 0} if old else {}
         key, layout = at.layout.get("key"), self._layout(at.layout, 0)
@@ -201,7 +248,7 @@ class Merge:
         hiding = {index for index, one in enumerate(old) if not includes(base[index], one)}
         pairs = paired(old, seen, edited, hiding, at.refusal)
         for index in hiding - pairs.keys():
-            self._removed |= dict.fromkeys(seen[index].names, at)
+            self._note_loss(old[index], base[index], layout, at, key)
         for index in {*range(len(mine))} - {*pairs.values()}:
-            self._added.update(edited[index].names)
+            self._added.update(self._names(mine[index], layout, key))
         return pairs

@@ -133,14 +133,15 @@ def test_notes_go_by_operation_and_component(shop):
     assert "POST /orders, webhook paid:\n\n- Rename cents to amount.\n" in notes
 
 
-def test_one_new_rule_changes_a_line_of_the_notes_and_the_changelog(shop, project):
+def test_one_new_rule_changes_one_entry_of_the_notes_and_the_changelog(shop, project):
     shop_in(project).write("specs/shop/b.json", document(True, currency="string"))
     project.write("specs/shop/contract.yaml", f"{CONTRACT}      - {{new: Money.currency}}\n")
     project.generate()
-    for file in ("README.md", "changelog.py"):
+    for file, most in (("README.md", 1), ("changelog.py", 11)):  # An entry has 11 lines.
         before, after = (one.read(f"generated/shop/{file}").splitlines() for one in (shop, project))
-        [line] = [line for line in difflib.ndiff(before, after) if line[0] in "+-"]
-        assert "currency" in line
+        changed = [line for line in difflib.ndiff(before, after) if line[0] in "+-"]
+        assert len(changed) <= most
+        assert sum("currency" in line for line in changed) == 1
 
 
 def test_report_has_a_row_for_each_operation_that_changes(shop):

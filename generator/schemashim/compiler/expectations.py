@@ -69,20 +69,23 @@ def _invalid_payloads(
 
 
 def _changed_types(plan: Plan) -> list[str]:
-    """An API's messages that change, and the components in them that have rules of their own."""
-    messages = [
-        root
-        for root in plan.roots
-        if root.is_needed and (root.node in plan.changing or not plan.nodes[root.node].identical)
-    ]
-    used = {node for root in messages for node in reached(plan, root.node)}
-    ruled = [
-        root
-        for root in plan.roots
-        if plan.nodes[root.node] in used
-        and any(inner.rules or inner.drops for inner in plan.nodes[root.node].objects)
-    ]
-    return sorted({root.source for root in (*messages, *ruled)})
+    """An API's types that have rules of their own. The tests of its operations cover the rest."""
+    needed = (root.node for root in plan.roots if root.is_needed)
+    used = {node for index in needed for node in reached(plan, index)}
+    named = {root.node for root in plan.roots}
+
+    def has_rules(index: int) -> bool:
+        waiting, seen = [index], {index, *named}
+        for own in waiting:  # The list grows.
+            node = plan.nodes[own]
+            if node.rule or any(inner.rules or inner.drops for inner in node.objects):
+                return True
+            waiting += [child for child in node.children if child not in seen]
+            seen.update(node.children)
+        return False
+
+    roots = (root for root in plan.roots if plan.nodes[root.node] in used)
+    return sorted({root.source for root in roots if has_rules(root.node)})
 
 
 def changed_paths(contract: Contract, adapter: Adapter) -> tuple[str, ...]:

@@ -66,14 +66,14 @@ class _Layout:
             for name, version in contract.versions.items()
             if any(note.key for note in version.notes.values())
         ]
-        self._names: dict[tuple[frozenset[_Visit], Shape], str] = {}
+        self._names: dict[object, str] = {}
         self._waiting: list[tuple[str, Steps, frozenset[_Visit], Shape]] = []
 
     def nodes(self) -> dict[str, Object]:
         for name, number in self._adapter.fields.roots.items():
             if shape := self._shape(self._adapter.source, name, ()):
                 visits = frozenset(self._visits(number))
-                self._names.setdefault((visits, shape), name)
+                self._names.setdefault(_likeness(visits, shape), name)
                 self._waiting.append((name, (), visits, shape))
         return _pruned({_name(*one[:2]): self._node(*one) for one in self._waiting})  # It grows.
 
@@ -164,10 +164,11 @@ class _Layout:
         return visit.kind == "plain" or bool(visit.path) or key in self._object(visit).keys
 
     def _named(self, root: str, path: Steps, visits: frozenset[_Visit], shape: Shape) -> str:
-        if (visits, shape) not in self._names:
-            self._names[visits, shape] = _name(root, path)
+        likeness = _likeness(visits, shape)
+        if likeness not in self._names:
+            self._names[likeness] = _name(root, path)
             self._waiting.append((root, path, visits, shape))
-        return self._names[visits, shape]
+        return self._names[likeness]
 
     def _key(self, root: str, path: Steps, shape: Shape) -> str | None:
         """The list's key in the source's terms, whichever version has the note."""
@@ -187,6 +188,11 @@ class _Layout:
                 if own and shape.at((EACH, *own)):
                     return join(own)
         return None
+
+
+def _likeness(visits: frozenset[_Visit], shape: Shape) -> object:
+    """Equal for the places that share a node, such as all uses of one component."""
+    return visits, shape.variants, shape.annotation(KEY)
 
 
 def _name(root: str, path: Steps) -> str:
@@ -249,4 +255,4 @@ def _pruned(nodes: dict[str, Object]) -> dict[str, Object]:
         }
         links = ({"fields": fields} if fields else {}) | ({"each": each} if each in kept else {})
         result |= {name: links | node} if name in kept else {}
-    return result
+    return dict(sorted(result.items()))

@@ -41,6 +41,8 @@ def promise_of(
         # Else each new field of a component would be listed for every message that holds it.
         if _is_kept(found) and not (is_message(name) and len(path) > 2 and found[0].target == path)
     }
+    if root not in adapter.fields.values:  # All of it is kept, so no field need be listed.
+        kept = {(): [Destination(())]}
     # A trace does not show that the elements of a flattened list are adapted too.
     is_reworked = any(node.conversion and node.items is not None for node in nodes)
     returning = {

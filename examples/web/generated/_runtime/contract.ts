@@ -8,7 +8,7 @@ import {
   UnsupportedVersion,
   tooLarge,
 } from "./errors.js";
-import { requireJson } from "./inputs.js";
+import { jsonOf } from "./inputs.js";
 import { lookup } from "./paths.js";
 import { type Fields, type Value, get, isObject, same } from "./values.js";
 import { type Input, type Version, inputOf, quoted } from "./version.js";
@@ -202,10 +202,11 @@ export function argument(
     );
   }
   try {
-    if (requireJson(value)) throw tooLarge();
+    const { data, hasLarge } = jsonOf(value);
+    if (hasLarge) throw tooLarge();
+    return data;
   } catch (error) {
     if (!(error instanceof InvalidJson)) throw error;
     throw new Unrepresentable(`in a parameter, ${error.detail}`, "", { final: true });
   }
-  return value;
 }

@@ -3,7 +3,7 @@
 
 import { InvalidJson, nested } from "./errors.js";
 import { join } from "./paths.js";
-import type { Value } from "./values.js";
+import { type Value, isObject } from "./values.js";
 
 const MAX_DEPTH = 200;
 
@@ -17,8 +17,29 @@ export function isLarge(value: unknown): boolean {
   return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }
 
-/** Throws `InvalidJson` unless this is JSON data, and tells whether it has a large number. */
-export function requireJson(value: Value, depth = 0): boolean {
+/** A caller's value as JSON data. It is copied only if a property is `undefined`, and so absent. */
+export function jsonOf(value: Value): { data: Value; hasLarge: boolean } {
+  const seen = { hasUndefined: false };
+  const hasLarge = requireJson(value, 0, seen);
+  return { data: seen.hasUndefined ? withoutUndefined(value) : value, hasLarge };
+}
+
+function withoutUndefined(value: Value): Value {
+  if (Array.isArray(value)) return value.map(withoutUndefined);
+  if (!isObject(value)) return value;
+  const present = Object.entries(value).filter(([, member]) => member !== undefined);
+  return Object.fromEntries(present.map(([key, member]) => [key, withoutUndefined(member)]));
+}
+
+interface Seen {
+  hasUndefined: boolean;
+}
+
+/**
+ * Throws `InvalidJson` unless this is JSON data, and tells whether it has a large number.
+ * With `seen`, a property that is `undefined` is noted there instead.
+ */
+export function requireJson(value: Value, depth = 0, seen?: Seen): boolean {
   if (typeof value === "string") {
     if (!isUnicode(value)) throw new InvalidJson("expected Unicode text, without lone surrogates");
   } else if (typeof value === "number") {
@@ -26,14 +47,14 @@ export function requireJson(value: Value, depth = 0): boolean {
     if (!Number.isFinite(value)) throw new InvalidJson("expected a finite number");
     return true;
   } else if (typeof value === "object") {
-    return value !== null && requireMembers(value, depth + 1);
+    return value !== null && requireMembers(value, depth + 1, seen);
   } else if (typeof value !== "boolean") {
     throw new InvalidJson(`expected JSON data, and not ${typeof value}`);
   }
   return false;
 }
 
-function requireMembers(value: Value, depth: number): boolean {
+function requireMembers(value: Value, depth: number, seen?: Seen): boolean {
   if (depth > MAX_DEPTH)
     throw new InvalidJson(`expected JSON data, nested at most ${MAX_DEPTH} deep`);
   const isArray = Array.isArray(value);
@@ -44,11 +65,15 @@ function requireMembers(value: Value, depth: number): boolean {
   let place: string | number = 0;
   try {
     if (isArray) {
-      for (; place < value.length; place++) if (requireJson(value[place], depth)) hasLarge = true;
+      for (; place < value.length; place++) {
+        if (requireJson(value[place], depth, seen)) hasLarge = true;
+      }
     } else {
       for (const key in value) {
         requireJson((place = key));
-        if (requireJson(value[key], depth)) hasLarge = true;
+        const member = value[key];
+        if (member === undefined && seen) seen.hasUndefined = true;
+        else if (requireJson(member, depth, seen)) hasLarge = true;
       }
     }
   } catch (error) {

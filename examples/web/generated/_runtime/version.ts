@@ -5,7 +5,7 @@ import { type Copy, requireAgreement, withCopy, withOriginal } from "./copies.js
 import { type Decoded, decode, isText, reading, textOf, withWrittenFractions } from "./decoding.js";
 import { ContractMismatch, InvalidJson, Unrepresentable, UnsupportedVersion } from "./errors.js";
 import type { Policy } from "./fields.js";
-import { isLarge, requireJson } from "./inputs.js";
+import { isLarge, jsonOf } from "./inputs.js";
 import { lookup } from "./paths.js";
 import { type Fault, Schema } from "./validation.js";
 import { type Fields, type Value, get, mapped, same } from "./values.js";
@@ -42,7 +42,7 @@ export interface Input extends Decoded {
 }
 
 export function inputOf(payload: unknown): Input {
-  if (!isText(payload)) return { data: payload, hasLarge: requireJson(payload) };
+  if (!isText(payload)) return jsonOf(payload);
   const text = textOf(payload);
   const input: Input = decode(text);
   input.text = text;

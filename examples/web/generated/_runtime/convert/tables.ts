@@ -19,11 +19,11 @@ export class ValueTable {
 
 export function translate(
   value: Value,
-  { table, at = "" }: { table: ValueTable; at?: string },
+  { table, lossy = false, at = "" }: { table: ValueTable; lossy?: boolean; at?: string },
 ): Value {
   const key = identity(value);
   if (table.targets.has(key)) return copied(table.targets.get(key));
-  if (table.taken.has(key))
+  if (table.taken.has(key) && !lossy)
     throw new Unrepresentable("in the target version this value stands for another", at);
   return value;
 }
