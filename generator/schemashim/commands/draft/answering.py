@@ -7,6 +7,7 @@ from typing import Any
 
 from schemashim.commands.draft.api import api_questions, changed_bodies
 from schemashim.commands.draft.enums import respelt_enums
+from schemashim.commands.draft.meanings import changed_meanings
 from schemashim.commands.draft.trial import Outcome, Trial, rule_index
 from schemashim.compiler.checks.suggestions import Suggestion
 from schemashim.schema.paths import FieldPath
@@ -127,7 +128,8 @@ class _Search:
         # A mapping that a person has completed gets no further advice.
         if questions or self._is_unfinished:
             questions = api_questions(outcome) if self._trial.contract.api else questions
-            questions = respelt_enums(outcome.compiled.plans) + questions
+            plans = outcome.compiled.plans
+            questions = respelt_enums(plans) + changed_meanings(plans) + questions
         # A parent comes before its fields, so that one comment tells of them all.
         for question in sorted(questions, key=lambda one: -len(one.further)):
             for choice in self._choices(question):

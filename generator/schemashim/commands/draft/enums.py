@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from schemashim.compiler.checks.guesses import words
 from schemashim.compiler.checks.suggestions import Suggestion, with_option
+from schemashim.compiler.checks.words import words
 from schemashim.compiler.linking.model import Plan, Where
 from schemashim.contract.model import Rule
 from schemashim.runtime.paths import EACH

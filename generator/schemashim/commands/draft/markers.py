@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 from typing import Any
 
-from schemashim.compiler.checks.guesses import words
+from schemashim.compiler.checks.words import words
 from schemashim.runtime.paths import EACH
 from schemashim.runtime.values import identity
 from schemashim.schema.paths import FieldPath

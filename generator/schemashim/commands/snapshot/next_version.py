@@ -16,10 +16,10 @@ from schemashim.compiler.checks.guesses import scalar
 from schemashim.output.safe_files import write_all
 from schemashim.source.documents import read_text
 from schemashim.source.files import WorkingTree
-from schemashim.source.findings import Refused, SchemashimError, WrongCall
+from schemashim.source.findings import Position, Refused, SchemashimError, WrongCall
 from schemashim.source.layout import CONTRACT_FILE
 from schemashim.source.settings import Settings
-from schemashim.source.yaml_values import YamlReader, entries
+from schemashim.source.yaml_values import Typed, YamlReader, entries
 from schemashim.testing.snapshots import Taken
 
 _READER = YamlReader(CONTRACT_FILE, "invalid_spec")
@@ -75,7 +75,16 @@ def _file_for(last: Target, name: str) -> str:
 
 def _data(text: str) -> Any:
     reader = YamlReader(CONTRACT_FILE, "invalid_spec")
-    return reader.construct(reader.compose(text))
+    return _without_positions(reader.construct(reader.compose(text)))
+
+
+def _without_positions(value: Any) -> Any:
+    """A number knows its line, and would differ from itself once a line is added above it."""
+    if isinstance(value, dict):
+        return {key: _without_positions(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_without_positions(member) for member in value]
+    return replace(value, position=Position(CONTRACT_FILE)) if isinstance(value, Typed) else value
 
 
 def _with_version(text: str, last: Target, new: Target) -> str:

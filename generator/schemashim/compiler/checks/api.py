@@ -1,18 +1,24 @@
 """What a mapping between two versions of an API must decide, beyond the fields of its types."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 from schemashim.compiler.checks.guesses import scalar
+from schemashim.compiler.checks.moves import is_required
 from schemashim.compiler.checks.suggestions import Suggestion, with_option
+from schemashim.compiler.checks.words import words
 from schemashim.compiler.linking.api import counterpart_type
 from schemashim.contract.api_paths import is_skipped, paired_types, read_path
-from schemashim.contract.model import Contract, Mapping
+from schemashim.contract.model import Contract, Mapping, Rule
+from schemashim.contract.variables import Param, Sibling
 from schemashim.ir.adapters import Adapter
 from schemashim.ir.effects import attempts
 from schemashim.ir.operations import Check, Require
 from schemashim.schema.openapi import Message, Operation
-from schemashim.schema.paths import FieldPath
-from schemashim.source.findings import Findings, nearest
+from schemashim.schema.paths import FieldPath, starts_with
+from schemashim.source.findings import Findings
 
 
 def operation_suggestions(
@@ -53,24 +59,43 @@ def operation_suggestions(
 def _likely_moves(
     gone: list[str], added: list[str], old: dict[str, Operation], new: dict[str, Operation]
 ) -> dict[str, str]:
-    """By their `operationId`, or else by their names among those of the same method."""
+    """By their `operationId`, or else by their paths. Where two fit, neither is taken."""
     moves: dict[str, str] = {}
-    for name in gone:
-        alike = [
-            other
-            for other in added
-            if other not in moves.values()
+    for is_evidence in (_have_one_id, _have_like_paths):
+        pairs = [
+            (name, other)
+            for name, other in product(gone, added)
+            if name not in moves
+            and other not in moves.values()
             and old[name].method == new[other].method
             and name.count("{") == other.count("{")
             and (old[name].path is None) == (new[other].path is None)
+            and is_evidence(old[name], new[other])
         ]
-        own = old[name].location.value.get("operationId")
-        named = (
-            other for other in alike if own and new[other].location.value.get("operationId") == own
-        )
-        if match := next(named, None) or nearest(name, alike, cutoff=0.7):
-            moves[name] = match
+        uses = Counter(name for pair in pairs for name in pair)
+        moves |= {name: other for name, other in pairs if uses[name] == uses[other] == 1}
     return moves
+
+
+def _have_one_id(old: Operation, new: Operation) -> bool:
+    own = old.location.value.get("operationId")
+    return bool(own) and new.location.value.get("operationId") == own
+
+
+def _have_like_paths(old: Operation, new: Operation) -> bool:
+    """Whether one path ends with the other, but for spelling, plurals and a version's number."""
+    shorter, longer = sorted((_segments(old), _segments(new)), key=len)
+    return any(shorter) and longer[-len(shorter) :] == shorter
+
+
+def _segments(operation: Operation) -> list[str]:
+    """The segments of its path, in which a parameter is the empty text."""
+    segments = operation.name.partition(" ")[2].strip("/").split("/")
+    return [
+        "" if one.startswith("{") else "".join(word.removesuffix("s") for word in words(one))
+        for one in segments
+        if not re.fullmatch(r"v\d[\w.]*", one)
+    ]
 
 
 def _one_sided(
@@ -136,14 +161,17 @@ def undecided(mapping: Mapping, adapter: Adapter) -> list[Suggestion]:
                 read_path(one.new_place, mapping.old.schema),
                 read_path(one.place, mapping.new.schema),
             )
+            if isinstance(one, Check) and any(_decides(rule, old, new) for rule in mapping.rules):
+                continue
             problem = f"at {new}, version {mapping.new.name} allows {one.rejects}".replace(
                 "the target", f"version {mapping.old.name}"
             )
-            options = (
-                ("missing: reject", "default: VALUE")
-                if isinstance(one, Require)
-                else ("unfit: reject", "unfit: omit")
-            )
+            options = ["missing: reject", "default: VALUE"]
+            if isinstance(one, Check):
+                other = (
+                    "unfit: {use: VALUE}" if is_required(mapping.old.schema, old) else "unfit: omit"
+                )
+                options = ["unfit: reject", other]
             found[new] = with_option(
                 "undecided",
                 problem,
@@ -154,3 +182,13 @@ def undecided(mapping: Mapping, adapter: Adapter) -> list[Suggestion]:
                 *options,
             )
     return list(found.values())
+
+
+def _decides(rule: Rule, old: FieldPath, new: FieldPath) -> bool:
+    """Whether the rule gives the value at run time, so that no further option can apply to it."""
+    if rule.is_hook:
+        return any(
+            path.definition == old.definition and starts_with(old.steps, path.steps)
+            for path in rule.old
+        )
+    return new in rule.new and bool(rule.unfit and isinstance(rule.unfit.value, Param | Sibling))

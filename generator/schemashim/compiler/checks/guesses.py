@@ -5,6 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from schemashim.compiler.checks.opposites import are_opposite, is_flag
+from schemashim.compiler.checks.units import (
+    may_differ_in_unit,
+    scale_converter,
+    split_name,
+    unit_of,
+)
+from schemashim.compiler.checks.words import description, key_of
 from schemashim.compiler.linking.faults import FieldShape
 from schemashim.runtime.paths import EACH
 from schemashim.schema.kinds import NUMBERS, Kinds, overlap
@@ -14,14 +22,7 @@ from schemashim.source.names import snake_case
 _KEYS = re.compile("(ids?|key|name|code)$", re.IGNORECASE)
 _VALUES = re.compile("(text|value|name|amount)$", re.IGNORECASE)
 _TEXTS = frozenset({"string", "array"})
-_UNITS = {
-    "nanoseconds": "nanos?|ns",
-    "microseconds": "micros",
-    "milliseconds": "millis|ms|msecs?",
-    "seconds": "secs?",
-    "minutes": "mins",
-    "hours": "hrs",
-}
+_DURATION_UNITS = ("nanoseconds", "microseconds", "milliseconds", "seconds", "minutes", "hours")
 _PROBES = ("15", "4326", "15.00", "15.000", "15.0", "2023-11-14T22:13:20Z", "5m", "PT5M")
 _BY_FORMAT = {"date-time": "2023-11-14T22:13:20Z", "duration": "PT5M"}
 _LITERAL = r"(?:[^\\\[\](){}.*+?|^$]|\\\W)*"
@@ -35,23 +36,49 @@ def likely_converter(old: FieldShape, new: FieldShape) -> str | None:
         if ours and ours <= NUMBERS and theirs == {"string"}:
             return _number_converter(one, other)
         if ours == {"boolean"} and (values := _false_and_true(other.shape)):
-            pairs = [
-                [a, b] if one is old else [b, a] for a, b in zip((False, True), values, strict=True)
-            ]
+            flags = (True, False) if are_opposite(old, new) else (False, True)
+            pairs = [[a, b] if one is old else [b, a] for a, b in zip(flags, values, strict=True)]
             return f"{{values: {json.dumps(pairs)}}}"
         if ours and "array" not in ours and theirs == {"array"}:
+            if changes_value(old, new):
+                return None
             return _list_converter(one.shape, other.shape.child(EACH))
     return None
 
 
-def words(text: object) -> list[str]:
-    """The words of a name or a sentence, in lower case."""
-    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", str(text))
-    return re.findall(r"[^\W_]+", spaced.lower())
+def changes_value(old: FieldShape, new: FieldShape) -> bool:
+    """Whether the same value would, or might, mean something else in the other field."""
+    if is_flag(old) and is_flag(new):
+        return are_opposite(old, new)
+    if all(_holds_numbers(one.shape) for one in (old, new)):
+        return may_differ_in_unit(old, new)
+    before, after = (split_name(key_of(one))[1] for one in (old, new))
+    return bool(before and after and before != after)
 
 
-def description(shape: Shape) -> str:
-    return str(shape.annotation("description") or "")
+def value_converter(old: FieldShape, new: FieldShape) -> str | None:
+    """For two flags or two numbers, where the schemas tell how the value changes."""
+    if not changes_value(old, new):
+        return None
+    if is_flag(old) and is_flag(new):
+        return "{values: [[true, false], [false, true]]}"
+    are_numbers = all(one.shape.kinds - {"null"} <= NUMBERS for one in (old, new))
+    return scale_converter(old, new) if are_numbers else None
+
+
+def assumption(old: FieldShape, new: FieldShape) -> str:
+    """What a person must confirm about a `value_converter`."""
+    if is_flag(old):
+        return "it now says the opposite"
+    before, after = unit_of(old), unit_of(new)
+    if before and after:
+        return f"its unit went from {before.name} to {after.name}"
+    return f"the scale is right, for the {'new' if before else 'old'} field states no unit"
+
+
+def _holds_numbers(shape: Shape) -> bool:
+    elements = shape.child(EACH)
+    return overlap(shape.kinds, NUMBERS) or bool(elements and overlap(elements.kinds, NUMBERS))
 
 
 def _stated(shape: Shape, keyword: str) -> list[Any]:
@@ -68,7 +95,20 @@ def _samples(shape: Shape) -> list[Any]:
 
 def _number_converter(number: FieldShape, text: FieldShape) -> str | None:
     spellings = (one for one in _likely_texts(number, text) if text.shape.accepts(one))
-    return next(filter(None, (_converter_for(one, number) for one in spellings)), None)
+    converters = filter(None, (_converter_for(one, number) for one in spellings))
+    if may_differ_in_unit(number, text):
+        return next((one for one in converters if _keeps_unit(one, number, text)), None)
+    return next(converters, None)
+
+
+def _keeps_unit(converter: str, number: FieldShape, text: FieldShape) -> bool:
+    """Whether the converter accounts for the number's unit, which the text may not share."""
+    unit, other = unit_of(number), unit_of(text)
+    if "decimal" in converter:
+        return bool(unit and unit.name == "cents") and not (other and other.name == "cents")
+    if converter.startswith("{text"):
+        return bool(unit) and split_name(converter.partition("{}")[2])[1] == unit
+    return converter != "digits"
 
 
 def _likely_texts(number: FieldShape, text: FieldShape) -> Iterator[Any]:
@@ -81,10 +121,11 @@ def _likely_texts(number: FieldShape, text: FieldShape) -> Iterator[Any]:
     sentence = description(text.shape)
     yield from re.findall(r"""["'`]([^\s"'`]*\d[^\s"'`]*)["'`]""", sentence)
     yield from re.findall(r"\b(?:(?:\d+[hms])+|PT?(?:\d+[DHMS])+|[A-Z]+:\d+)\b", sentence)
-    names = {word for field in (number, text) for word in _name(field)[-1:]}
+    names = {word for field in (number, text) for word in split_name(key_of(field))[0][-1:]}
     if names & {"at", "timestamp", "date", "datetime"} or re.search("RFC ?3339", sentence):
         yield _BY_FORMAT["date-time"]
-    if _unit(_name(number)) and not _unit(_name(text)):
+    unit = split_name(key_of(number))[1]
+    if unit and unit.dimension == "time" and not split_name(key_of(text))[1]:
         yield "5m"
     yield from _PROBES
     for pattern in _stated(text.shape, "pattern"):
@@ -96,32 +137,28 @@ def _likely_texts(number: FieldShape, text: FieldShape) -> Iterator[Any]:
 def _converter_for(text: Any, number: FieldShape) -> str | None:
     if not isinstance(text, str):
         return None
-    unit = _unit(_name(number)) or _unit(words(description(number.shape)))
+    stated = unit_of(number)
+    unit = stated.name if stated else None
     if re.fullmatch(r"[0-9]+", text):
         return "digits"
     if match := re.fullmatch(r"-?[0-9]+\.([0-9]{1,18})", text):
         # `decimal` reads the number as minor units, which one with a fraction is not.
         return None if "fraction" in number.shape.kinds else f"{{decimal: {len(match[1])}}}"
     if re.match(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T", text):
+        if unit not in (None, "seconds", "milliseconds"):
+            return None
         is_large = any(type(one) is int and one > 10**11 for one in _samples(number.shape))
         return f"{{epoch: {'milliseconds' if is_large or unit == 'milliseconds' else 'seconds'}}}"
     styles = {"go": r"([0-9.]+(h|m|s|ms|us|ns))+", "iso": r"P(T?[0-9.]+[WDHMS])+"}
     for style, pattern in styles.items():
         if re.fullmatch(pattern, text):
+            if unit and unit not in _DURATION_UNITS:
+                return None
             return f"{{duration: {{unit: {unit or 'seconds'}, text: {style}}}}}"
     match = re.fullmatch(r"([^0-9{}]*)[0-9]+([^0-9{}]*)", text)
     if match and "fraction" not in number.shape.kinds:
         return f"{{text: {json.dumps('{}'.join(match.groups()))}}}"
     return None
-
-
-def _name(field: FieldShape) -> list[str]:
-    return words(field.path.steps[-1]) if field.path.steps else []
-
-
-def _unit(among: list[str]) -> str | None:
-    units = (u for word in among for u in _UNITS if re.fullmatch(f"{u}|{_UNITS[u]}", word))
-    return next(units, None)
 
 
 def _false_and_true(shape: Shape) -> tuple[Any, Any] | None:

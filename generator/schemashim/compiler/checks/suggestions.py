@@ -5,15 +5,25 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from schemashim.compiler.checks.guesses import likely_converter, scalar
+from schemashim.compiler.checks.bases import on_bases
+from schemashim.compiler.checks.guesses import (
+    assumption,
+    changes_value,
+    likely_converter,
+    scalar,
+    value_converter,
+)
 from schemashim.compiler.checks.moves import (
     Move,
+    is_required,
     likely_moves,
     likely_nesting,
     likely_wrappers,
     may_be_one,
+    needs_person,
     parent_of,
 )
+from schemashim.compiler.checks.successors import deprecated_for
 from schemashim.compiler.linking.faults import Faults, FieldShape, Retyped, Unmapped
 from schemashim.contract.model import Contract, Mapping, Rule
 from schemashim.runtime.paths import EACH, join
@@ -63,6 +73,8 @@ def with_option(
     first, second = options[0], next(iter(options[1:]), None)
     text, other = _linking(old, new, first), second and _linking(old, new, second)
     if rule and rule.old and rule.new:
+        if rule.unfit and first.startswith("unfit:"):
+            condition += ", then in place of its `unfit`"
         return Suggestion(code, (old, new), problem, text, condition, rule.position, second, first)
     return Suggestion(code, (old, new), problem, text, condition, otherwise=other)
 
@@ -93,7 +105,9 @@ def _mend(one: Suggestion) -> str:
 
 def suggestions_for(faults: list[Faults], mapping: Mapping, contract: Contract) -> list[Suggestion]:
     retyped = {path: pair for one in faults for path, pair in one.retyped.items()}
-    gone, added = _merged([f.only_old for f in faults]), _merged([f.only_new for f in faults])
+    befores = [field for one in faults for field in chain(*one.only_old.values())]
+    afters = [field for one in faults for field in chain(*one.only_new.values())]
+    gone, added = map(_merged, on_bases(_distinct(befores), _distinct(afters), mapping))
     unmapped = _UnmappedFields(contract, mapping, gone, added)
     return [
         *(_for_retyped(pair, mapping) for pair in retyped.values()),
@@ -120,16 +134,41 @@ class _UnmappedFields:
             if one.old not in olds and one.new not in news
             for field in one.explains
         }
+        self._conditions: dict[Unmapped, str] = {}
+        for field in (one for one in afters if one not in self._moves):
+            self._follow_deprecation(field, olds, news)
         left = ([one for one in side if one not in self._moves] for side in (befores, afters))
         likely, possible = (
             [(a, b) for a, b in moves if a.field.path not in olds and b.field.path not in news]
             for moves in likely_moves(*left)
         )
         self._moves |= _rules_by_field(likely)
+        for old, new in likely:
+            if value_converter(old.field, new.field):
+                condition = f"if it was renamed, and {assumption(old.field, new.field)}"
+                self._conditions |= dict.fromkeys((old.top, new.top), condition)
         self._hints = _rules_by_field(possible)
         self._removed: _ByPath = {}
         for field in (one for one in befores if one not in self._moves):
             self._removed.setdefault(parent_of(field.counterpart), []).append(field)
+
+    def _follow_deprecation(
+        self, added: Unmapped, olds: set[FieldPath], news: set[FieldPath]
+    ) -> None:
+        """The old field moves to the successor, so the deprecated one needs a rule too."""
+        found = deprecated_for(added, self._mapping)
+        if found is None:
+            return
+        old, kept, successor = found
+        if old.path in olds or news & {kept, successor.path} or needs_person(old, successor):
+            return
+        filling = (
+            f"default: {{from: {scalar(str(old.path))}}}"
+            if is_required(self._mapping.new.schema, kept)
+            else None
+        )
+        self._moves[added] = [_move(old, successor), _rule(f"new: {scalar(str(kept))}", filling)]
+        self._conditions[added] = "if it succeeds the deprecated field"
 
     def suggestion(self, side: str, fields: list[Unmapped]) -> Suggestion:
         path, names = fields[0].path, (self._mapping.old.name, self._mapping.new.name)
@@ -140,11 +179,12 @@ class _UnmappedFields:
         found = Suggestion("unmapped_field", (path,), problem, rule, last_resort=dropping)
         if moves := [*dict.fromkeys(chain(*(self._moves.get(one, ()) for one in fields)))]:
             found = replace(found, rule=moves[0], further=tuple(moves[1:]), otherwise=rule)
-            return replace(found, condition="if it was renamed or moved")
+            condition = self._conditions.get(fields[0], "if it was renamed or moved")
+            return replace(found, condition=condition)
         hint = next((self._hints[one][0] for one in fields if one in self._hints), None)
         if side == "old":
             return replace(found, condition="if it was removed", hint=hint)
-        doubt = "if it is new" if self._is_doubtful(fields) else ""
+        doubt = "if it is new" if hint or self._is_doubtful(fields) else ""
         return replace(found, condition=doubt, hint=hint)
 
     def _is_doubtful(self, added: list[Unmapped]) -> bool:
@@ -173,10 +213,14 @@ class _UnmappedFields:
         return not (self._contract.api and side == "new") and set(strict).isdisjoint(reached)
 
 
-def _merged(sides: list[_ByPath]) -> _ByPath:
+def _distinct(fields: list[Unmapped]) -> list[Unmapped]:
+    return [*chain(*_merged(fields).values())]
+
+
+def _merged(fields: list[Unmapped]) -> _ByPath:
     """Both directions find a field, and it counts once for each branch."""
     merged: dict[FieldPath, dict[object, Unmapped]] = {}
-    for field in (one for side in sides for fields in side.values() for one in fields):
+    for field in fields:
         branches, key = merged.setdefault(field.path, {}), (field.counterpart, field.tags)
         known = branches.get(key, field)
         branches[key] = replace(
@@ -225,7 +269,12 @@ def _rules_by_field(moves: list[Move]) -> dict[Unmapped, list[str]]:
 def _move(old: FieldShape, new: FieldShape) -> str:
     if old.path.steps.count(EACH) != new.path.steps.count(EACH):
         return _linking(old.path, new.path, "convert: flatten")
-    converter = None if overlap(old.shape.kinds, new.shape.kinds) else likely_converter(old, new)
+    if not overlap(old.shape.kinds, new.shape.kinds):
+        converter = likely_converter(old, new)
+    elif changes_value(old, new):
+        converter = value_converter(old, new) or "{up: HOOK, down: HOOK}"
+    else:
+        converter = None
     return _linking(old.path, new.path, converter and f"convert: {converter}")
 
 
