@@ -152,6 +152,16 @@ def test_new_version_is_laid_out_like_the_last(events, before, after):
     assert path.read_bytes().startswith(saved(after))
 
 
+def test_new_version_follows_a_rule_with_a_number(events):
+    succeeds(events)
+    succeeds(events, "--new", "2")
+    rule = "    rules:\n      - {field: size, convert: {scale: 10}}\n"
+    contract = events.read("specs/sample/contract.yaml") + rule
+    events.write("specs/sample/contract.yaml", contract.encode())
+    succeeds(events, "--new", "3")
+    assert rule in events.read("specs/sample/contract.yaml")
+
+
 def test_failed_new_version_leaves_nothing(events):
     succeeds(events)
     events.edit("specs/sample/contract.yaml", "versions:", "default_version: nine\nversions:")

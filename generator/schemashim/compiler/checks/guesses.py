@@ -108,7 +108,7 @@ def _keeps_unit(converter: str, number: FieldShape, text: FieldShape) -> bool:
         return bool(unit and unit.name == "cents") and not (other and other.name == "cents")
     if converter.startswith("{text"):
         return bool(unit) and split_name(converter.partition("{}")[2])[1] == unit
-    return converter != "digits"
+    return converter != "digits" and not split_name(key_of(text))[1]
 
 
 def _likely_texts(number: FieldShape, text: FieldShape) -> Iterator[Any]:

@@ -98,12 +98,7 @@ _CURRENCIES = {"dollars", "euros", "sterling"}
 _ONLY_LAST = {"s", "m", "g", "h", "us", "min", "second", "minor", "major"}
 """Elsewhere in a name these are other words, as in `min_age` and `second_try`."""
 _JOINING = {"in", "unit", "units"}
-_COMPOUNDS = (
-    (r"([KMGT]i?)B(?![A-Za-z])", r"_\1b"),
-    (r"(?i)(milli|micro|nano|kilo|mega|giga|centi)[_ -]?(?=sec|byte|met|gram)", r"\1"),
-    (r"(?i)basis[_ -]?points?", "_bps"),
-    (r"(?i)per[_ ]cent\b|%", "_percent"),
-)
+# The word after "in" or "number of", in brackets or at the start, and any "per second" after it.
 _STATEMENT = re.compile(
     r"(?:\b(?:in|(?:number|amount) of|how many|as an?|units?(?: is|:))\s+|[(\[]|^)"
     r"(?=(?:(?:whole|the|unix|epoch|degrees)\s+)?([^\W\d]+|%)((?:\s+per\s+|/)[^\W\d]+)?)",
@@ -111,10 +106,11 @@ _STATEMENT = re.compile(
 )
 
 
-def _words(text: str) -> list[str]:
-    for pattern, replacement in _COMPOUNDS:
-        text = re.sub(pattern, replacement, text)
-    return words(text)
+def _words(key: str) -> list[str]:
+    """The words of a name, in which `MiB`, `MilliSeconds` and `basis_points` are one each."""
+    text = " ".join(words(re.sub(r"([KMGT]i?)B(?![A-Za-z])", r"_\1b", key.replace("%", "_pct"))))
+    text = re.sub(r"(milli|micro|nano|kilo|mega|giga|centi) (?=sec|byte|met|gram)", r"\1", text)
+    return re.sub(r"\bper cent\b", "pct", re.sub("basis points?", "bps", text)).split()
 
 
 @lru_cache(maxsize=4096)
