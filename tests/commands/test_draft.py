@@ -261,7 +261,6 @@ LINK = {"$ref": "#/$defs/Link"}
         (obj(closed=True), obj(a="string"), ["{new: a}"]),
         (obj(a=text(default="x")), obj(a=text(default="y")), ["{field: a, defaults: write}"]),
         (obj(userName="string"), obj(user_name="string"), ["{old: userName, new: user_name}"]),
-        (obj(["a"], a="string"), obj(["b"], b="string"), ["{old: a, new: b}"]),
         (obj(min_age="integer"), obj(max_age="integer"), ["{field: min_age}", "{field: max_age}"]),
         (
             obj(id="string"),

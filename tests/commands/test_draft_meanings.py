@@ -167,7 +167,8 @@ def test_removed_operation_is_not_paired_with_an_unrelated_one(project):
 
 
 @pytest.mark.parametrize(
-    "option", ["unfit: {use: {from: Run.after}}", "convert: {up: same, down: same}, missing: reject"]
+    "option",
+    ["unfit: {use: {from: Run.after}}", "convert: {up: same, down: same}, missing: reject"],
 )
 def test_rule_that_gives_a_value_at_run_time_has_decided(project, option):
     time = {"type": "string", "format": "date-time"}
