@@ -108,6 +108,11 @@ def test_only_the_description_changes(project):
     }
 
 
+def test_warning_in_a_description_denies_nothing(project):
+    texts = ("Do not use. Set if it was modified.", "Set if it was modified.")
+    assert accepted(project, *(obj(modified=said("boolean", text)) for text in texts)) == []
+
+
 @pytest.mark.parametrize(
     ("required", "expected"), [([], {"value": 5}), (["amount"], {"amount": 5, "value": 5})]
 )

@@ -74,6 +74,9 @@ def are_opposite(old: FieldShape, new: FieldShape) -> bool:
     if sense(before, after)[1] != sense(after, before)[1]:
         return True
     before, after = words(description(old.shape)), words(description(new.shape))
+    # Only one word may be added or swapped. An added "do not use" denies nothing about the value.
+    if abs(len(before) - len(after)) > 1:
+        return False
     (ours, we_deny), (theirs, they_deny) = sense(before, after), sense(after, before)
     return bool(ours) and ours == theirs and we_deny != they_deny
 
