@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from schemashim.commands.diff.changes import Change
 from schemashim.runtime.values import ABSENT
+from schemashim.source.findings import Position
 
 Letter = Literal["safe", "breaks", "unknown"]
 _UNSETTLED = "Neither a payload that shows this nor a proof against it was found."
@@ -29,6 +30,8 @@ class Verdict:
     """The messages of an API that the change reaches."""
     accepted: str | None = None
     """The contract's reason to let it pass."""
+    position: Position | None = None
+    """Where the change is written: in the new file, or in the old one for what is gone."""
 
     @property
     def payload(self) -> Any:

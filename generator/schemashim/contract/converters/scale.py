@@ -1,5 +1,6 @@
 """`scale`: 19.99 and 1999."""
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
@@ -11,6 +12,8 @@ from schemashim.runtime.values import Object, exact
 from schemashim.schema.kinds import NUMBERS
 from schemashim.source.yaml_values import Typed, plain
 
+_RATIO = re.compile(r"[1-9][0-9]{0,17}/[1-9][0-9]{0,17}")
+
 
 @dataclass(frozen=True)
 class Scale(Converter):
@@ -20,6 +23,8 @@ class Scale(Converter):
 
     @classmethod
     def read(cls, place: Cursor, options: Any) -> Self | None:
+        if isinstance(options, str) and _RATIO.fullmatch(options):
+            return cls(Fraction(options), options)
         if isinstance(options, Typed) and plain(options):
             return cls(Fraction(exact(plain(options))), options.text)
         place.refuse("scale needs a number other than 0", "Write it as in {scale: 100}.")
