@@ -11,6 +11,7 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
+from schemashim.commands.views.github import annotation
 from schemashim.source.findings import Finding, Refused
 from schemashim.source.names import printable
 
@@ -51,6 +52,13 @@ class ReportFormat(StrEnum):
     MARKDOWN = "markdown"
 
 
+class DiffFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    MARKDOWN = "markdown"
+    GITHUB = "github"
+
+
 Specs = Annotated[Path | None, typer.Option(help="The folder of contracts.  [default: specs]")]
 Out = Annotated[Path | None, typer.Option(help="The generated package.  [default: generated]")]
 Output = Annotated[Format, typer.Option(help="How to report.")]
@@ -79,11 +87,19 @@ def finding_as_json(finding: Finding) -> dict[str, Any]:
 
 @contextmanager
 def refusals_as(output: str) -> Iterator[None]:
-    """With `--output json`, refusals are JSON too."""
+    """With `--output json`, refusals are JSON too, and with `github` they are annotations."""
     try:
         yield
     except Refused as refused:
-        if output != "json":
+        if output == "json":
+            print_json({"findings": [finding_as_json(finding) for finding in refused.findings]})
+        elif output == "github":
+            for one in refused.findings:
+                lines = f"{one.message}\n{one.mend}".split("\n")
+                is_warning = one.code == "warning"
+                print(
+                    annotation("warning" if is_warning else "error", one.code, lines, one.position)
+                )
+        else:
             raise
-        print_json({"findings": [finding_as_json(finding) for finding in refused.findings]})
         raise typer.Exit(1) from None

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from schemashim.cli.common import (
+    DiffFormat,
     Format,
     Name,
     Out,
@@ -70,12 +71,17 @@ def diff(
     ] = False,
     specs: Specs = None,
     out: Out = None,
-    output: ReportOutput = ReportFormat.TEXT,
+    output: Annotated[DiffFormat, typer.Option(help="How to report.")] = DiffFormat.TEXT,
 ) -> None:
     """Judge the change from OLD to NEW, or the edits to the contracts since a commit."""
     from schemashim.commands.diff.compare import verdicts_since
     from schemashim.commands.diff.files import verdicts_between
-    from schemashim.commands.views.verdicts import print_verdicts, verdicts_json, verdicts_markdown
+    from schemashim.commands.views.verdicts import (
+        print_verdicts,
+        verdicts_github,
+        verdicts_json,
+        verdicts_markdown,
+    )
 
     with refusals_as(output), TemporaryDirectory() as scratch:
         # hypothesis, which the search may call on, would leave a folder in the user's repository.
@@ -90,6 +96,8 @@ def diff(
         print_json(verdicts_json(verdicts))
     elif output == "markdown":
         print(verdicts_markdown(verdicts))
+    elif output == "github":
+        print(verdicts_github(verdicts))
     else:
         print_verdicts(verdicts)
     raise typer.Exit(int(any(verdict.fails for verdict in verdicts)))

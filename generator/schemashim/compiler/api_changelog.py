@@ -1,34 +1,53 @@
 """The changes to an API: its operations, and each type once, with the operations that use it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from schemashim.compiler.changes import Change, ChangeReader, breaking
+from schemashim.compiler.change_wording import told
+from schemashim.compiler.changes import ChangeReader
 from schemashim.compiler.linking.model import Plan
 from schemashim.contract.api_paths import operation_of, paired_types, unnamed
 from schemashim.contract.model import Mapping
 from schemashim.ir.usage import by_path, travels_up, users
 from schemashim.runtime.message_names import is_message
 from schemashim.runtime.values import Object
+from schemashim.schema.changes import Change, Direction, Effect, Kind
 from schemashim.schema.paths import FieldPath
 
-Linked = tuple[Plan, list[Change]]
-"""A plan, and the changes that no rule of it explains."""
+
+class Linked(NamedTuple):
+    """A plan, and the fields that no rule of it explains."""
+
+    plan: Plan
+    only_old: list[FieldPath]
+    only_new: list[FieldPath]
 
 
-def _entry(change: Change, requests: Iterable[str] = (), responses: Iterable[str] = ()) -> Object:
+class _Reach(NamedTuple):
+    """A change in one direction, and the operations whose messages it reaches."""
+
+    change: Change
+    operations: set[str]
+
+
+def _entry(*reaches: _Reach) -> Object:
     """A change breaks only in the directions in which some operation uses its type."""
-    requests, responses = sorted(requests, key=by_path), sorted(responses, key=by_path)
+    effects = dict.fromkeys(Direction, Effect.NONE)
+    operations: dict[Direction, list[str]] = {direction: [] for direction in Direction}
+    for change, names in reaches:
+        if names:
+            effects[change.direction] = change.effect
+            operations[change.direction] = sorted(names, key=by_path)
+    change = reaches[-1].change
     return {
-        "kind": change.kind,
-        "field": str(change.field),
-        "detail": change.detail,
-        "breaks_exact": change.breaks_exact and bool(responses),
-        "breaks_tolerant": change.breaks_tolerant and bool(responses),
-        "breaks_requests": change.breaks_requests and bool(requests),
-        "type": operation_of(change.field.definition or ""),
-        "requests": requests,
-        "responses": responses,
+        **told(change),
+        "breaks_exact": effects[Direction.RESPONSE].breaks(is_exact=True),
+        "breaks_tolerant": effects[Direction.RESPONSE].breaks(),
+        "breaks_requests": effects[Direction.REQUEST].breaks(),
+        "type": operation_of(change.place.definition or ""),
+        "requests": operations[Direction.REQUEST],
+        "responses": operations[Direction.RESPONSE],
     }
 
 
@@ -39,26 +58,25 @@ def api_changes(linked: list[Linked], noted: list[Change]) -> list[Object]:
     """
     entries = [*_both_ways(*linked)] if linked else []
     for change in noted:  # A note's path starts at the root, whose properties are the types.
-        name, *steps = change.field.steps
-        entries.append(_entry(replace(change, field=FieldPath(tuple(steps), str(name)))))
+        name, *steps = change.place.steps
+        in_type = replace(change, place=FieldPath(tuple(steps), str(name)))
+        entries.append(_entry(_Reach(in_type, set())))
     entries.sort(key=lambda entry: (not is_message(entry["type"]), by_path(entry["type"])))
-    return [*(_operations(linked[0][0].mapping) if linked else ()), *entries]
+    return [*(_operations(linked[0].plan.mapping) if linked else ()), *entries]
 
 
 def _both_ways(up: Linked, down: Linked) -> Iterator[Object]:
-    sent, read = (_in_types(plan, up[0], unruled) for plan, unruled in (up, down))
+    # A request and a response may see different forms of one type.
+    sent = _in_types(up, up.plan, Direction.REQUEST)
+    read = _in_types(down, up.plan, Direction.RESPONSE)
     for key in sent | read:
-        # A request and a response may see different forms of one type.
-        request, requests = sent.get(key) or (read[key][0], set())
-        response, responses = read.get(key) or (request, set())
-        yield _entry(
-            replace(response, breaks_requests=request.breaks_requests), requests, responses
-        )
+        yield _entry(*(side[key] for side in (sent, read) if key in side))
 
 
-def _in_types(plan: Plan, up: Plan, unruled: list[Change]) -> dict[object, tuple[Change, set[str]]]:
-    """Each change with the operations, by their new names, whose messages it reaches."""
-    reader, nodes = ChangeReader(plan, up), plan.nodes[: plan.needed]
+def _in_types(linked: Linked, up: Plan, direction: Direction) -> dict[object, _Reach]:
+    """Each change by its words. Operations have their new names."""
+    plan = linked.plan
+    reader, nodes = ChangeReader(plan, up, direction), plan.nodes[: plan.needed]
     starts = [
         ((one.target if plan.up else one.source).operation, one.node)
         for one in plan.traffic
@@ -66,9 +84,9 @@ def _in_types(plan: Plan, up: Plan, unruled: list[Change]) -> dict[object, tuple
     ]
     reaching = users({index: node.children for index, node in enumerate(nodes)}, starts)
     lone: dict[str | None, list[Change]] = {}
-    for change in unruled:
-        lone.setdefault(change.field.definition, []).append(change)
-    found: dict[object, tuple[Change, set[str]]] = {}
+    for change in reader.of_unruled(linked.only_old, linked.only_new):
+        lone.setdefault(change.place.definition, []).append(change)
+    found: dict[object, _Reach] = {}
     for index, node in enumerate(nodes):
         changes = []
         for inner in node.objects:
@@ -77,8 +95,8 @@ def _in_types(plan: Plan, up: Plan, unruled: list[Change]) -> dict[object, tuple
             )
             changes += [*reader.of_keys(inner), *(c for name in names for c in lone.get(name, ()))]
         for change in (*changes, *reader.of_value(node)):
-            key = change.kind, change.field, change.detail
-            found.setdefault(key, (change, set()))[1].update(reaching(index))
+            key = change.place, *told(change).values()
+            found.setdefault(key, _Reach(change, set())).operations.update(reaching(index))
     return found
 
 
@@ -91,27 +109,31 @@ def _operations(mapping: Mapping) -> Iterator[Object]:
     changes = []
     for name, before in old.api.operations.items():
         if (after := new.api.operations.get(pairs.get(name, ""))) is None:
-            changes.append(breaking("removed", FieldPath((), name), "is gone"))
+            changes.append(_of_message(name, Kind.OPERATION_REMOVED))
             continue
         if unnamed(name) != unnamed(after.name):
-            changes.append(breaking("renamed", FieldPath((), name), f"is now {after.name}"))
+            changes.append(_of_message(name, Kind.OPERATION_RENAMED, [after.name]))
         if after.deprecated and not before.deprecated:
-            changes.append(Change("deprecated", FieldPath((), after.name), "is deprecated"))
+            changes.append(_of_message(after.name, Kind.DEPRECATED))
         for status, message in before.responses.items():
-            place, other = FieldPath((), message.name), pairs.get(message.name)
-            if other is None:
-                changes.append(Change("removed", place, "is gone"))
+            if (other := pairs.get(message.name)) is None:
+                kind = Kind.SUCCESS_REMOVED if _is_success(status) else Kind.FAILURE_REMOVED
+                changes.append(_of_message(message.name, kind))
             elif not other.endswith(f" {status}"):
-                changes.append(breaking("renamed", place, f"is now {other}"))
-        changes += [  # A client is taken to cope with a new failure, but not with a new success.
-            breaking("added", FieldPath((), message.name), "is new", status[0] in "123")
-            for status, message in after.responses.items()
-            if message.name not in paired
-        ]
-    changes += [
-        Change("added", FieldPath((), n), "is new") for n in new.api.operations if n not in paired
-    ]
-    for change in sorted(changes, key=lambda one: by_path(operation_of(str(one.field)))):
-        own, is_request = [operation_of(str(change.field))], travels_up(str(change.field))
-        requests, responses = (own, []) if is_request else ([], own)
-        yield _entry(change, requests, responses) | {"type": ""}
+                changes.append(_of_message(message.name, Kind.STATUS_CHANGED, [other]))
+        for status, message in after.responses.items():
+            if message.name not in paired:
+                kind = Kind.SUCCESS_ADDED if _is_success(status) else Kind.FAILURE_ADDED
+                changes.append(_of_message(message.name, kind))
+    changes += [_of_message(n, Kind.OPERATION_ADDED) for n in new.api.operations if n not in paired]
+    for change in sorted(changes, key=lambda one: by_path(operation_of(str(one.place)))):
+        yield _entry(_Reach(change, {operation_of(str(change.place))})) | {"type": ""}
+
+
+def _of_message(name: str, kind: Kind, new_names: list[str] | None = None) -> Change:
+    direction = Direction.REQUEST if travels_up(name) else Direction.RESPONSE
+    return Change(FieldPath((), name), kind, direction, after=new_names)
+
+
+def _is_success(status: str) -> bool:
+    return status[0] in "123"

@@ -18,11 +18,13 @@ from schemashim.commands.diff.pairs import (
 )
 from schemashim.commands.diff.parts import holding, small_part
 from schemashim.commands.diff.payloads import Builder
+from schemashim.commands.diff.records import recorded
 from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.wording import in_words
 from schemashim.runtime.paths import Steps, join
 from schemashim.runtime.validation import compile_schema
 from schemashim.runtime.values import ABSENT
+from schemashim.schema.changes import Change, Direction, Effect
 from schemashim.schema.kinds import STABILITY
 from schemashim.schema.proofs import covers
 from schemashim.schema.readers import declared_only
@@ -33,23 +35,37 @@ _MAX_OUTWARD = 48
 
 
 @dataclass(frozen=True)
-class Change:
-    """One thing that breaks the reader, or may."""
+class Break:
+    """A change that breaks the reader, or may, with the evidence for it."""
 
-    place: Place
-    """From the nearest definition, so that it is the same wherever that is used."""
-    kind: Kind
-    detail: str
+    change: Change
+    difference: Difference
     roots: tuple[str, ...]
     """The payloads that it reaches. `steps` and `payload` are of the first."""
     steps: Steps
     payload: Any
     """`ABSENT` where none was found."""
-    what: str
+
+    @property
+    def place(self) -> Place:
+        """From the nearest definition, so that it is the same wherever that is used."""
+        return self.difference.place
+
+    @property
+    def kind(self) -> Kind:
+        return self.difference.kind
+
+    @property
+    def detail(self) -> str:
+        return self.difference.detail
+
+    @property
+    def what(self) -> str:
+        return in_words(self.difference, self.change.direction is Direction.REQUEST)
 
     @property
     def is_silent(self) -> bool:
-        return self.kind in SILENT
+        return self.change.effect is Effect.MISREAD
 
     @property
     def path(self) -> str:
@@ -62,10 +78,10 @@ class Change:
         return self.is_silent or self.payload is not ABSENT
 
 
-def changes(sides: Sides, roots: dict[str, tuple[Shape, Shape]]) -> list[Change]:
+def changes(sides: Sides, roots: dict[str, tuple[Shape, Shape]]) -> list[Break]:
     """`roots` has, for each named payload, what may be sent and what is read."""
     settler = _Settler(sides, [*roots])
-    found: dict[tuple[Place, str, str], Change] = {}
+    found: dict[tuple[Place, str, str], Break] = {}
     for difference in Comparison(sides, roots).differences:
         if change := settler.settled(difference):
             key = change.place, change.kind, change.detail
@@ -87,7 +103,7 @@ class _Settler:
         self._reader = Builder(sides.read, as_reader=True, is_exact=sides.is_exact)
         self._proofs: dict[Pair, bool | None] = {}
 
-    def settled(self, difference: Difference) -> Change | None:
+    def settled(self, difference: Difference) -> Break | None:
         if difference.kind in SILENT:
             return self._silent(difference)
         while descents := self._descents(difference.pair, lambda pair: not self._proofs.get(pair)):
@@ -109,7 +125,7 @@ class _Settler:
             return {self._roots[0]: descent}
         return descents_to(pair, is_open)
 
-    def _silent(self, difference: Difference) -> Change | None:
+    def _silent(self, difference: Difference) -> Break | None:
         """Shown by a payload of the old schema, which has the field or leaves it to its default."""
 
         is_request = self._sides.is_request
@@ -129,13 +145,12 @@ class _Settler:
         built = builder.payloads(difference, next(iter(descents.values())), self._reader)
         return self._change(difference, descents, next(built, ABSENT))
 
-    def _change(self, difference: Difference, descents: dict[str, Descent], payload: Any) -> Change:
+    def _change(self, difference: Difference, descents: dict[str, Descent], payload: Any) -> Break:
         path = Place("")
         for _, edge in [*next(iter(descents.values())), (None, difference.key)]:
             path = path.child(edge)
-        kind, detail = difference.kind, difference.detail
-        what = in_words(difference, self._sides.is_request)
-        return Change(difference.place, kind, detail, tuple(descents), path.steps, payload, what)
+        change = recorded(difference, self._sides.is_request)
+        return Break(change, difference, tuple(descents), path.steps, payload)
 
     def _is_rejected(self, root: Pair, payload: Any) -> bool:
         if not self._reader.accepts(root.read, payload):

@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from schemashim.commands.diff.changes import Change, changes
+from schemashim.commands.diff.changes import Break as Change
+from schemashim.commands.diff.changes import changes
 from schemashim.commands.diff.counterexamples import realistic
 from schemashim.commands.diff.operations import api_verdicts
 from schemashim.commands.diff.structure import Comparison, Sides

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from schemashim.commands.diff.changes import Change, changes
+from schemashim.commands.diff.changes import Break as Change
+from schemashim.commands.diff.changes import changes
 from schemashim.commands.diff.structure import Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
 from schemashim.runtime.values import ABSENT

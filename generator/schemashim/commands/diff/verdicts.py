@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from schemashim.commands.diff.changes import Change
+from schemashim.commands.diff.changes import Break
 from schemashim.runtime.values import ABSENT
 from schemashim.source.findings import Position
 
@@ -63,12 +63,12 @@ class Subject:
         fields: dict[str, Any] = {"id": f"{kind}-{digest[:12]}", "mend": self.mend} | rest
         return Verdict(self.contract, self.consumer, letter, reason, **fields)
 
-    def of_change(self, change: Change, reason: str, payload: Any, **rest: Any) -> Verdict:
+    def of_change(self, found: Break, reason: str, payload: Any, **rest: Any) -> Verdict:
+        evidence = "example" if found.is_silent else "counterexample"
         return self.unsafe(
-            "breaks" if change.is_shown else "unknown",
-            change.kind,
-            reason if change.is_shown else f"{reason} {_UNSETTLED}",
-            [str(change.place), *change.place.branches, change.detail, change.what],
-            **{"example" if change.is_silent else "counterexample": payload},
-            **rest,
+            "breaks" if found.is_shown else "unknown",
+            found.kind,
+            reason if found.is_shown else f"{reason} {_UNSETTLED}",
+            [str(found.place), *found.place.branches, found.detail, found.what],
+            **{evidence: payload, "position": found.change.position} | rest,
         )

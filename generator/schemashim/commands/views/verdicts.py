@@ -1,7 +1,7 @@
 """The verdicts of `diff`."""
 
 import json
-from dataclasses import fields
+from dataclasses import asdict, fields
 from itertools import zip_longest
 from typing import Any
 
@@ -10,6 +10,7 @@ from rich.text import Text
 
 from schemashim.backends import markdown
 from schemashim.commands.diff.verdicts import Verdict
+from schemashim.commands.views.github import annotation
 from schemashim.runtime.values import ABSENT
 from schemashim.source.names import printable
 from schemashim.testing.evaluator import shown
@@ -57,11 +58,16 @@ def _remarks(one: Verdict, following: Verdict | None) -> list[str]:
     return [*remarks, one.mend] if one.mend and not is_repeated else remarks
 
 
+def _payload(one: Verdict) -> list[str]:
+    return [] if one.payload is ABSENT else [shown(one.payload, _MAX_SHOWN)]
+
+
 def print_verdicts(verdicts: list[Verdict]) -> None:
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
     ordered = _breaks_first(verdicts)
     for one, following in zip_longest(ordered, ordered[1:]):
-        lines = [] if one.payload is ABSENT else [shown(one.payload, _MAX_SHOWN)]
+        lines = [f"at {one.position}"] if one.position else []
+        lines += _payload(one)
         rest = "\n    ".join(map(printable, [one.reason, *lines, *_remarks(one, following)]))
         word = _standing(one), _STYLES[_standing(one)]
         console.print(Text.assemble(printable(_subject(one)), word, f". {rest}"))
@@ -69,8 +75,28 @@ def print_verdicts(verdicts: list[Verdict]) -> None:
 
 
 def verdicts_json(verdicts: list[Verdict]) -> dict[str, Any]:
-    rows = ({field.name: getattr(one, field.name) for field in fields(one)} for one in verdicts)
-    return {"verdicts": [{k: None if v is ABSENT else v for k, v in row.items()} for row in rows]}
+    return {"verdicts": [*map(_as_json, verdicts)]}
+
+
+def _as_json(one: Verdict) -> dict[str, Any]:
+    row = {field.name: getattr(one, field.name) for field in fields(one)}
+    row["position"] = one.position and asdict(one.position)
+    return {name: None if value is ABSENT else value for name, value in row.items()}
+
+
+def verdicts_github(verdicts: list[Verdict]) -> str:
+    """An annotation stands alone, so each has its own mend."""
+    annotations = [
+        annotation(
+            "error" if one.fails else "notice",
+            _subject(one) + _standing(one),
+            [one.reason, *_payload(one), *_remarks(one, None)],
+            one.position,
+        )
+        for one in _breaks_first(verdicts)
+        if one.verdict != "safe"
+    ]
+    return "\n".join([*annotations, _summary(verdicts)])
 
 
 def verdicts_markdown(verdicts: list[Verdict]) -> str:
@@ -80,6 +106,10 @@ def verdicts_markdown(verdicts: list[Verdict]) -> str:
     if any(one.contract for one in verdicts):
         heads = ["contract", "consumer", *heads]
         rows = [[one.contract, one.consumer, *row] for one, row in zip(ordered, rows, strict=True)]
+    if any(one.position for one in verdicts):
+        heads.append("at")
+        for one, row in zip(ordered, rows, strict=True):
+            row.append(f"{one.position.file}:{one.position.line}" if one.position else "")
     blocks = [markdown.table(heads, rows)] if rows else []
     for one, following in zip_longest(ordered, ordered[1:]):
         if one.verdict != "safe":
