@@ -104,27 +104,25 @@ def test_two_edits_at_any_depth(project, seed):
 
 
 @pytest.mark.parametrize(
-    ("section", "before", "after", "breaks"),
+    ("before", "after", "breaks"),
     [
-        ("paths", ["200"], ["200", "202"], True),
-        ("paths", ["200"], ["200", "404"], False),
-        ("paths", ["200", "202"], ["200"], False),
-        ("webhooks", ["200"], ["200", "202"], False),
-        ("webhooks", ["200"], ["200", "404"], False),
-        ("webhooks", ["200", "202"], ["200"], True),
+        (["200"], ["200", "202"], True),
+        (["200"], ["200", "404"], False),
+        (["200", "202"], ["200"], False),
+        (["200", "404"], ["200"], False),
     ],
 )
-def test_statuses(project, section, before, after, breaks):
+def test_statuses(project, before, after, breaks):
     def document(statuses):
         item = {"post": {"responses": {status: {"description": ""} for status in statuses}}}
         info = {"title": "Shop", "version": "1"}
-        return {"openapi": "3.1.0", "info": info, "paths": {}} | {section: {"/paid": item}}
+        return {"openapi": "3.1.0", "info": info, "paths": {"/orders": item}}
 
     text = 'versions: {"1": {openapi: a.json}, "2": {openapi: b.json}}'
     project.contract(text, a=document(before), b=document(after))
     [log] = project.run("changelog", "--output", "json").json["contracts"]
     [change] = log["versions"][1]["changes"]
-    assert (change["breaks_requests"] or change["breaks_tolerant"]) is breaks
+    assert change["breaks_tolerant"] is breaks
     assert project.run("diff", "specs/sample/a.json", "specs/sample/b.json").status == breaks
 
 

@@ -1,7 +1,6 @@
 """Where a difference is written in the user's files."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from schemashim.commands.diff.pairs import Difference
 from schemashim.schema.kinds import REMARKS
@@ -34,7 +33,7 @@ def position_of(difference: Difference, is_request: bool) -> Position | None:
 
 
 def _position(location: Location | None) -> Position | None:
-    return location and location.source.document.position(location.pointer, of_key=True)
+    return location.source.document.position(location.pointer, of_key=True) if location else None
 
 
 def _pointers(shape: Shape) -> list[str]:
@@ -121,7 +120,7 @@ def _parameters(operation: Location) -> Iterator[Location]:
 def _resolved(location: Location) -> Location:
     """Follows references within the file. One to another file is near enough."""
     for _ in range(_MAX_REFERENCES):
-        reference: Any = location.get("$ref")
+        reference = location.get("$ref")
         if not (isinstance(reference, str) and reference.startswith("#/")):
             break
         location = Location(location.source, ()).follow(reference[1:]) or location
