@@ -1,15 +1,31 @@
-"""What a route does, as sentences that stay the same while it does the same."""
+"""What an adapter does, under sentences that stay the same while it does the same.
+
+The sentences only tell one edit or rejection from another. What each means is in its operation.
+"""
 
 import ast
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from schemashim.compiler.linking.model import Plan
+from schemashim.compiler.lowering.context import names_at, new_place
+from schemashim.compiler.lowering.outages import Outage, Outages
 from schemashim.compiler.project import compile_contract
-from schemashim.contract.model import Contract
-from schemashim.ir.adapters import inside, route
-from schemashim.ir.effects import edits_of, effects_of
-from schemashim.ir.operations import Computed, Convert, Equals, Fill, Hook, Match, Operations, Read
+from schemashim.contract.model import Contract, Rule
+from schemashim.ir.adapters import Adapter, walk
+from schemashim.ir.effects import edits_of, effects_of, rejection_of
+from schemashim.ir.operations import (
+    Computed,
+    Convert,
+    Drop,
+    Equals,
+    Fill,
+    Hook,
+    Match,
+    Operation,
+    Read,
+)
 from schemashim.ir.serial import as_json
 from schemashim.schema.graph import digest
 from schemashim.source.findings import Findings
@@ -17,49 +33,81 @@ from schemashim.source.findings import Findings
 
 @dataclass(frozen=True)
 class Behaviour:
-    operations: frozenset[str]
-    rejections: frozenset[str]
+    plan: Plan
+    adapter: Adapter
+    edits: dict[str, Operation]
 
+    def rejections(self, component: str | None) -> dict[str, Operation]:
+        """Those that valid data can meet, where a sender writes only the keys that are declared."""
+        return {
+            rejection_of(one): one
+            for one in effects_of(self.adapter, self._sent(component)).rejections
+            if not (one.only_undeclared or one.is_precaution)
+        }
 
-def behaviour(
-    contract: Contract, source: str, target: str, roots: list[str] | None = None
-) -> Behaviour | None:
-    """None where there is no route, or the contract is refused. An API's `roots` narrow one hop."""
-    findings = Findings()
-    adapters = route(compile_contract(contract, findings).adapters, source, target)
-    if adapters is None or findings.refuses:
+    def outages(self, component: str | None) -> dict[str, Outage]:
+        """By the name of each type of which every value is rejected."""
+        outages, sent = Outages(self.plan), set(self._sent(component))
+        found = {one.source: outages.of(one.node) for one in self.plan.roots if one.source in sent}
+        return {name: outage for name, outage in found.items() if outage}
+
+    def one_sided_rule(self, operation: Operation) -> Rule | None:
+        """The rule by which the operation drops a field, or fills one that the source lacks."""
+        for inner in self.plan.objects:
+            if isinstance(operation, Drop):
+                for drop in inner.drops:
+                    if names_at(inner, drop.path)["place"] == operation.place:
+                        return drop.rule
+            elif isinstance(operation, Fill) and operation.reason == "added":
+                for fill in inner.fills:
+                    if new_place(inner, fill.path) == operation.place:
+                        return fill.rule
         return None
-    hooks = ast.parse(contract.hooks or "")
-    bodies = (function.operations for adapter in adapters for function in adapter.reached(roots))
-    rejections = (
-        one for adapter in adapters for one in effects_of(adapter, roots).rejection_sentences
+
+    def _sent(self, component: str | None) -> list[str]:
+        """An API's components go this way only in its messages, or to a consumer that reads one."""
+        roots = self.adapter.roots
+        if not any(version.served for version in (self.plan.source, self.plan.target)):
+            return list(roots)
+        return [
+            name for name, one in roots.items() if one.is_needed or component in (name, one.target)
+        ]
+
+
+def behaviour(contract: Contract, source: str, target: str) -> Behaviour | None:
+    """None where no adapter joins the two versions, or the contract is refused."""
+    findings = Findings()
+    compiled = compile_contract(contract, findings)
+    by_edge = {(one.source, one.target): one for one in compiled.adapters}
+    if findings.refuses or (adapter := by_edge.get((source, target))) is None:
+        return None
+    plan = next(
+        one for one in compiled.plans if (one.source.name, one.target.name) == (source, target)
     )
-    sentences = (sentence for body in bodies for sentence in _sentences(body, hooks))
-    return Behaviour(frozenset(sentences), frozenset(rejections))
+    hooks = ast.parse(contract.hooks or "")
+    operations = (one for function in adapter.reached() for one in walk(function.operations))
+    edits = {sentence: one for one in operations for sentence in _sentences(one, hooks)}
+    return Behaviour(plan, adapter, edits)
 
 
-def _sentences(operations: Operations, hooks: ast.Module) -> Iterator[str]:
-    for one in operations:
-        convert = one.convert if isinstance(one, Hook | Read) else one
-        detail = ""
-        if isinstance(convert, Convert):
-            details = (
-                _code(convert.function, hooks) if convert.is_hook else as_json(convert.options)
-            )
-            detail = f" [{digest(json.dumps(details))[:8]}]"
-        elif isinstance(one, Fill) and isinstance(one.value, Computed):
-            detail = f" [{digest(*_code(one.value.hook, hooks))[:8]}]"
-        yield from (sentence + detail for sentence, _ in edits_of(one))
-        yield from _sentences(inside(one), hooks)
-        for case in one.cases if isinstance(one, Match) else ():
-            tests = [
-                f"{t.variable.path} is {json.dumps(t.value)}"
-                for t in case.conditions
-                if isinstance(t, Equals)
-            ]
-            callees = [getattr(call, "function", "") for call in case.operations]
-            if tests:
-                yield f"Where {' and '.join(tests)}, apply {', '.join(callees) or 'nothing'}"
+def _sentences(one: Operation, hooks: ast.Module) -> Iterator[str]:
+    convert = one.convert if isinstance(one, Hook | Read) else one
+    detail = ""
+    if isinstance(convert, Convert):
+        details = _code(convert.function, hooks) if convert.is_hook else as_json(convert.options)
+        detail = f" [{digest(json.dumps(details))[:8]}]"
+    elif isinstance(one, Fill) and isinstance(one.value, Computed):
+        detail = f" [{digest(*_code(one.value.hook, hooks))[:8]}]"
+    yield from (sentence + detail for sentence, _ in edits_of(one))
+    for case in one.cases if isinstance(one, Match) else ():
+        tests = [
+            f"{t.variable.path} is {json.dumps(t.value)}"
+            for t in case.conditions
+            if isinstance(t, Equals)
+        ]
+        callees = [getattr(call, "function", "") for call in case.operations]
+        if tests:
+            yield f"Where {' and '.join(tests)}, apply {', '.join(callees) or 'nothing'}"
 
 
 def _code(hook: str, module: ast.Module) -> list[str]:

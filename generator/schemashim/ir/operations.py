@@ -86,6 +86,10 @@ class Operation:
     rejects: str | None = None
     final: bool = False
     """The contract asks for this rejection, so no `unfit` around it may recover."""
+    only_undeclared: bool = False
+    """It rejects or loses nothing but keys that the source does not declare."""
+    is_precaution: bool = False
+    """It is proved to reject no valid value that has only declared keys."""
 
 
 Operations: TypeAlias = tuple[Operation, ...]

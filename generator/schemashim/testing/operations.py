@@ -16,6 +16,7 @@ from schemashim.runtime.http.api.routing import Router
 from schemashim.runtime.http.api.table import Operation, Table
 from schemashim.runtime.values import ABSENT, Object, same
 
+from .mending import MendingHop
 from .sampler import Sampler
 from .wire import MessageType, Wire, exchange
 
@@ -99,9 +100,11 @@ class Operations:
             status = next((one for one in statuses if _status_key(own, one) == key), None)
             if status in (None, 304) or own.method == "HEAD" or not source.is_json:
                 continue
+            has_arrived = False
             for response in islice(self._drawn(source), _SAMPLES):
                 got = self._exchange(request, response._replace(status=status or 0))[1]
                 arrived = None if _code(got) else got
+                has_arrived = has_arrived or arrived is not None
                 target = None
                 if arrived and (listed := _status_key(caller.operation, got.status)):
                     target = self._type(caller.version.name, caller.operation.name, listed)
@@ -109,6 +112,28 @@ class Operations:
                     yield from self._message_faults(
                         source, response, target, arrived, got, caller.version.name
                     )
+            if not has_arrived:
+                yield from self._outage_faults(source, caller.version.name)
+
+    def _outage_faults(self, source: MessageType, version: str) -> Iterator[str]:
+        """Some response must get through. Else the version's clients only ever see errors."""
+        if self._arrival(source, version) is None:
+            return
+        contract = self._api.of_type(source.title, self._source)
+        messages = [source.read(wire) for wire in self._drawn(source)]
+        for hop in self._api.hops(self._source, version) if messages else ():
+            theirs = Sampler(contract.versions[hop.target].schema).samples(_ATTEMPTS)
+            samples = [*theirs, *messages]
+            mending = MendingHop(contract, hop.source, hop.target, self._params(), samples)
+            results, rejection = [], None
+            for message in messages:
+                try:
+                    results.append(mending.converted(message))
+                except ContractError as error:
+                    rejection = error
+            if not (messages := results):
+                yield f"every {source.title} is rejected for version {hop.target}: {rejection}"
+                return
 
     def _message_faults(
         self,

@@ -69,7 +69,13 @@ def _verdicts(base: Commit, earlier: Path, folder: Path) -> Iterator[Verdict]:
             if not exists:
                 mend = "Keep it until its consumers have gone."
                 found.append(
-                    subject.unsafe("breaks", "contract", "The contract is removed.", mend=mend)
+                    subject.unsafe(
+                        "breaks",
+                        "contract",
+                        "The contract is removed.",
+                        mend=mend,
+                        position=consumer.position,
+                    )
                 )
             elif not (now and routes) or name in now.unusable_versions:
                 found.append(_unreadable(subject, None, faults, now))
@@ -101,7 +107,9 @@ def _unreadable(
     reason = f"The contract cannot be read {when}: {fault.position}: {fault.message}."
     schemas = [essence(one.schema.document) for one in now.versions.values()] if now else []
     detail = [commit, [one.message for one in faults], schemas]
-    return subject.unsafe("unknown", "unreadable", reason, detail, mend=fault.mend)
+    return subject.unsafe(
+        "unknown", "unreadable", reason, detail, mend=fault.mend, position=fault.position
+    )
 
 
 def _judged(subject: Subject, consumer: Consumer, routes: Routes) -> list[Verdict]:
@@ -112,7 +120,8 @@ def _judged(subject: Subject, consumer: Consumer, routes: Routes) -> list[Verdic
     if version is None or version.retired:
         reason = f"Version {name} is {'retired' if version else 'removed'}."
         first = "Move this consumer to another version in an earlier change. Until then:"
-        return [subject.unsafe("breaks", "version", reason, mend=f"{first} {subject.mend}")]
+        mend, position = f"{first} {subject.mend}", (version or consumer.reads).position
+        return [subject.unsafe("breaks", "version", reason, mend=mend, position=position)]
     found = []
     if now.envelope != before.envelope:
         reason = f"Responses {'gain' if now.envelope else 'lose'} their envelope."
@@ -124,7 +133,9 @@ def _judged(subject: Subject, consumer: Consumer, routes: Routes) -> list[Verdic
         outputs = (output for case in before.cases for output in case.spec.outputs.values())
         examples = [o.payload for o in outputs if o.version == name and o.payload is not ABSENT]
         found += schema_verdicts(subject, consumer, version, is_request, examples)
-    found += routes.verdicts(subject)
+    # What has no line of its own, such as a fact or the envelope, is shown at the version.
+    found = [replace(one, position=one.position or version.position) for one in found]
+    found += routes.verdicts(subject, consumer.type)
     fine = (
         f"Version {name} accepts every request that it did."
         if is_request

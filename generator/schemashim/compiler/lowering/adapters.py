@@ -9,9 +9,11 @@ from schemashim.compiler.lowering import proofs, strict, values
 from schemashim.compiler.lowering.context import Context, Unit
 from schemashim.compiler.lowering.functions import Finisher
 from schemashim.compiler.lowering.objects import ObjectLowering
+from schemashim.compiler.lowering.outages import Outages
 from schemashim.compiler.outline import Outline
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Adapter, Root
+from schemashim.schema.places import is_in_map
 from schemashim.schema.shape import Shape
 
 
@@ -21,8 +23,9 @@ def lower(plan: Plan, outlines: dict[str, Outline], subject: str) -> Adapter:
     entries = [Unit(root.node, "root") for root in plan.roots]
     finisher = Finisher(context, lowered_bodies(context, entries), outlines, subject)
     starts, adapter = finisher.adapter(entries)
+    outages = Outages(plan)
     roots = {
-        root.source: Root(root.target, start, root.is_needed, _rejects_all(plan, root.node))
+        root.source: Root(root.target, start, root.is_needed, bool(outages.of(root.node)))
         for root, start in zip(plan.roots, starts, strict=True)
     }
     return replace(adapter, roots=roots, fields=field_map_of(plan, context.replaced))
@@ -45,15 +48,6 @@ def lowered_bodies(context: Context, entries: list[Unit]) -> dict[str, ir.Operat
                 context.waiting[caller] = None
                 context.waiting.move_to_end(caller, last=False)
     return bodies
-
-
-def _rejects_all(plan: Plan, index: int) -> bool:
-    root = plan.nodes[index]
-    if root.source.kinds != {"object"} or plan.mapping.unknown_keys == "adopt":
-        return False
-    return bool(root.objects) and all(
-        any(len(path) == 1 for path in inner.unfillable) for inner in root.objects
-    )
 
 
 def _body(context: Context, unit: Unit) -> ir.Operations:
@@ -79,7 +73,14 @@ def _body(context: Context, unit: Unit) -> ir.Operations:
             _copy_is_proved(node.target, copy.steps, one.steps)
             for copy, one in plan.target.copies.items()
         )
-        write = ir.WriteCopies(copies, plan.mapping.unknown_keys, rejects=_taken(plan))
+        taken = _taken(plan)
+        in_map = any(is_in_map(plan.source.schema, copy) for copy in plan.target.copies)
+        write = ir.WriteCopies(
+            copies,
+            plan.mapping.unknown_keys,
+            rejects=taken,
+            only_undeclared=bool(taken) and not in_map,
+        )
         operations = (
             *operations,
             write,

@@ -43,7 +43,12 @@ def requirements(plan: ObjectPlan, uncertain: list[Steps], mode: Mode) -> Iterat
 
 
 def checks(
-    context: Context, index: int, plan: ObjectPlan, edits: ir.Operations, unproved: list[Steps]
+    context: Context,
+    index: int,
+    plan: ObjectPlan,
+    edits: ir.Operations,
+    unproved: list[Steps],
+    precautions: list[Steps],
 ) -> Iterator[ir.Check]:
     """For the fields that could not be proved to fit, and for the object as a whole."""
     node, target = context.plan.nodes[index], plan.target
@@ -64,12 +69,14 @@ def checks(
         if shape and not is_covered:
             place = new_place(plan, path)
             misfit = "a value that does not fit the target"
+            reasons = [other for other in unproved if starts_with(other, path)]
             names: dict[str, Any] = {**names_at(plan, path), "place": place}
             yield ir.Check(
                 proofs.schema_of(shape),
                 path=keys(path),
                 new_place=place,
                 rejects=misfit,
+                is_precaution=len(reasons) == precautions.count(path),
                 **names,
             )
     if len(target.variants) == 1 and not node.entered:

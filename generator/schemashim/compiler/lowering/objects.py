@@ -18,6 +18,7 @@ from schemashim.compiler.lowering.context import (
 from schemashim.compiler.lowering.lenient import coercion
 from schemashim.compiler.lowering.loosening import loosened
 from schemashim.compiler.lowering.parents import dissolves, may_be_empty, owned_parents
+from schemashim.compiler.lowering.precautions import enters_safely
 from schemashim.compiler.lowering.undeclared import set_aside, settle, undeclared_keys
 from schemashim.ir import operations as ir
 from schemashim.runtime.paths import Steps, join
@@ -45,6 +46,8 @@ class ObjectLowering:
         self._puts: list[ir.Put] = []
         self._unproved: list[Steps] = []
         """The target's fields that must be checked as a whole."""
+        self._precautions: list[Steps] = []
+        """Those that are checked as a whole although they are known to fit."""
         self._uncertain = list(plan.unassured)
 
     def operations(self) -> ir.Operations:
@@ -75,7 +78,7 @@ class ObjectLowering:
         ]
         if self._policy == "adopt":
             self._unproved += [path for one in own + entering for path in one.paths]
-        last = checks(context, self._index, plan, tuple(edits), self._unproved)
+        last = checks(context, self._index, plan, tuple(edits), self._unproved, self._precautions)
         return (*self._guards, *edits, *requirements(plan, self._uncertain, self._mode), *last)
 
     def _link(self, link: Link) -> Iterator[ir.Operation]:
@@ -270,6 +273,10 @@ class ObjectLowering:
     def _note_place(self, path: Steps) -> None:
         if not self._is_plain_place(path):
             self._unproved.append(path[:1])
+            if (owner := self._owner(path)) and enters_safely(
+                self._context.plan, self._plan, owner, path
+            ):
+                self._precautions.append(path[:1])
 
     def _is_plain_place(self, path: Steps) -> bool:
         """Whether the field's parents are made here, and ask no more than that their fields fit."""

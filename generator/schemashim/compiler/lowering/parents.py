@@ -44,8 +44,11 @@ def dissolves(plan: ObjectPlan, mode: Mode) -> Iterator[ir.Dissolve]:
         may_be_other = mode.is_lenient or (parent and parent.kinds - {"object", "null"})
         if leftovers == "reject" or may_be_other:
             rejected.append("anything but its declared fields")
-        if is_nullable and not or_null:
+        rejects_null = is_nullable and not or_null
+        if rejects_null:
             rejected.append("null, unless a one-sided rule lets it be dropped")
+        is_map = parent and any(variant.is_map for variant in parent.of_kind("object"))
+        meets_declared = may_be_other or rejects_null or is_map
         yield ir.Dissolve(
             keys(dissolve.path),
             dissolve.leftovers if leftovers or is_nullable else "none",
@@ -54,6 +57,7 @@ def dissolves(plan: ObjectPlan, mode: Mode) -> Iterator[ir.Dissolve]:
             respells="an empty parent" if may_be_empty(plan.source, dissolve.path) else None,
             rejects="; ".join(rejected) or None,
             final=True,
+            only_undeclared=leftovers in ("drop", "reject") and not meets_declared,
             **names_at(plan, dissolve.path),
         )
 

@@ -61,8 +61,33 @@ def settle(context: Context, plan: ObjectPlan, taken: ir.SetAside) -> ir.Settle:
         rejects = f"an undeclared {names} that differs from what a rule writes"
     place = str(plan.where.source)
     return ir.Settle(
-        taken.via, policy, place=place, loses=outcomes.get(policy), rejects=rejects, final=True
+        taken.via,
+        policy,
+        place=place,
+        loses=outcomes.get(policy),
+        rejects=rejects,
+        final=True,
+        only_undeclared=not any(_may_be_declared(context, plan, path) for path in taken.paths),
     )
+
+
+def _may_be_declared(context: Context, plan: ObjectPlan, target: Steps) -> bool:
+    """Whether declared data can be in the field's place. The keys of a map are declared data."""
+    if len(target) == 1:
+        return plan.source.is_map or target in plan.borrowed
+    for link in plan.links:
+        if any(len(path) < len(target) and starts_with(target, path) for path in link.targets):
+            node, rest = context.plan.nodes[link.node], target[len(link.targets[0]) :]
+            parent = node.source.at(rest[:-1])
+            moved = (one for inner in node.objects for one in inner.links if one.moves)
+            if (
+                node.conversion
+                or node.source.at(rest)
+                or any(starts_with(rest, path) for one in moved for path in one.targets)
+                or (parent and any(variant.is_map for variant in parent.of_kind("object")))
+            ):
+                return True
+    return False
 
 
 def undeclared_keys(context: Context, plan: ObjectPlan) -> Iterator[ir.Operation]:
@@ -82,10 +107,20 @@ def undeclared_keys(context: Context, plan: ObjectPlan) -> Iterator[ir.Operation
         schema = proofs.without_remarks(proofs.all_of([one for one in parts if one]))
     if plan.trims:
         loses = "undeclared keys that do not fit are dropped"
-        yield ir.Undeclared(declared, "drop", schema, place=place, loses=loses)
+        yield ir.Undeclared(
+            declared, "drop", schema, place=place, loses=loses, only_undeclared=not source.is_map
+        )
     elif _limits_keys(context, target):
         rejects = "an undeclared key that the target cannot hold"
-        yield ir.Undeclared(declared, "reject", schema, place=place, rejects=rejects, final=True)
+        yield ir.Undeclared(
+            declared,
+            "reject",
+            schema,
+            place=place,
+            rejects=rejects,
+            final=True,
+            only_undeclared=not source.is_map,
+        )
 
 
 def _limits_keys(context: Context, target: Members) -> bool:

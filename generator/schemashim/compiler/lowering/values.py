@@ -9,6 +9,7 @@ from schemashim.compiler.linking.branches import text_discriminator
 from schemashim.compiler.linking.model import Node, ObjectPlan, Reading, Slot
 from schemashim.compiler.lowering import proofs
 from schemashim.compiler.lowering.context import Context, Unit, line, meaning
+from schemashim.compiler.lowering.precautions import converts_all
 from schemashim.contract.converters.flatten import Flatten
 from schemashim.contract.model import Unfit
 from schemashim.ir import operations as ir
@@ -242,6 +243,8 @@ def _conversion(context: Context, node: Node, skips_null: bool) -> list[ir.Opera
         place=str(node.where.source),
         skips_null=skips_null,
         meaning=meaning(node.target),
+        is_precaution=bool(node.conversion.rejects)
+        and converts_all(node.conversion, node.rule, node.source),
     )
     converter = node.rule and node.rule.converter
     if not isinstance(converter, Flatten) or node.items is None:
