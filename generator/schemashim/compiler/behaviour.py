@@ -37,12 +37,23 @@ class Behaviour:
     adapter: Adapter
     edits: dict[str, Operation]
 
-    def rejections(self, component: str | None) -> dict[str, Operation]:
-        """Those that valid data can meet, where a sender writes only the keys that are declared."""
+    @property
+    def carried(self) -> set[str]:
+        """The undeclared keys that rules take from the source, and so expect senders to write."""
+        return {
+            names_at(inner, path)["place"]
+            for inner in self.plan.objects
+            for link in inner.links
+            for path in link.sources
+            if path in inner.source.named
+        }
+
+    def rejections(self, component: str | None, *, of_undeclared: bool) -> dict[str, Operation]:
+        """Those that valid data can meet. Only with `of_undeclared` may it have undeclared keys."""
         return {
             rejection_of(one): one
             for one in effects_of(self.adapter, self._sent(component)).rejections
-            if not (one.only_undeclared or one.is_precaution)
+            if of_undeclared or not (one.only_undeclared or one.is_precaution)
         }
 
     def outages(self, component: str | None) -> dict[str, Outage]:

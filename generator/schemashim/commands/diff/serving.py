@@ -101,10 +101,9 @@ class Routes:
                 "unknown", "refused", reason, [hop, schemas], mend=mend, position=position
             )
             return
-        known, rejections = (
-            before.rejections(component) if before else {},
-            now.rejections(component),
-        )
+        of_undeclared = bool(before and _treats_undeclared_anew(before, now))
+        known = before.rejections(component, of_undeclared=of_undeclared) if before else {}
+        rejections = now.rejections(component, of_undeclared=of_undeclared)
         for rejection in sorted(rejections.keys() - known.keys()):
             reason = f"{_adapter(hop)} has a new way to reject: {rejection}."
             position = _position(self.now, hop, rejections[rejection].rule)
@@ -162,7 +161,7 @@ class Routes:
         for_new_fields = {one for one in added if self._is_for_new_field(now, now.edits[one])}
         changed = [now.edits[one] for one in added if one not in for_new_fields]
         changed += [before.edits[one] for one in gone]
-        if before.plan.mapping.unknown_keys == now.plan.mapping.unknown_keys:
+        if not _treats_undeclared_anew(before, now):
             changed = [one for one in changed if not one.only_undeclared]
         if not changed:
             return
@@ -205,6 +204,12 @@ class Routes:
         version = now.plan.mapping.old if rule.old else now.plan.mapping.new
         was = self.before.versions[version.name].schema
         return not any(shape_at(was, path) for path in rule.old or rule.new)
+
+
+def _treats_undeclared_anew(before: Behaviour, now: Behaviour) -> bool:
+    """A sender writes only declared keys, unless the contract itself provided for others."""
+    has_new_policy = before.plan.mapping.unknown_keys != now.plan.mapping.unknown_keys
+    return has_new_policy or bool(before.carried - now.carried)
 
 
 def _called(contract: Contract, client: str, version: str) -> set[str]:
