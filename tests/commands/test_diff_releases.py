@@ -208,3 +208,32 @@ def test_generated_tests_fail_if_no_response_gets_through(project, old, new, rul
     done = project.python("-m", "pytest", "-q", "generated")
     assert done.status == fails, done.said
     assert ("every GET /book 200 is rejected" in done.said) == fails
+
+
+@pytest.mark.parametrize(
+    ("required", "rules", "mapping", "expected"),
+    [
+        ([], "{union: pet, new: fish, unfit: omit}", "", "safe"),
+        ([], "{union: pet, new: fish}", "unfit: omit", "safe"),
+        (["pet"], "{union: pet, new: fish, unfit: {use: {kind: cat}}}", "", "safe"),
+        (["pet"], "{union: pet, new: fish, unfit: reject}", "", "unknown"),
+    ],
+)
+def test_new_branch_of_a_union(project, required, rules, mapping, expected):
+    pets = [branch("cat"), branch("dog")]
+    old = obj(required, pet={"oneOf": pets})
+    new = obj(required, pet={"oneOf": [*pets, branch("fish")]})
+    assert release(project, old, new, rules, mapping)[0]["verdict"] == expected
+
+
+def test_removal_of_a_later_operation_spares_an_earlier_client(project):
+    text = """
+        api: {}
+        versions: {'1': {openapi: a.json}, '2': {openapi: b.json}%s}
+        mappings: [{old: '1', new: '2', rules: [{new: GET /volume}]}%s]
+    """
+    project.contract(text % ("", ""), a=api(NAME), b=api(NAME, "/book", "/volume")).commit()
+    third = ", '3': {openapi: a.json}", ", {old: '2', new: '3', rules: [{old: GET /volume}]}"
+    project.contract(text % third)
+    found = {one["consumer"]: one["verdict"] for one in every_verdict(project)}
+    assert found == {"client of 1": "safe", "client of 2": "breaks"}

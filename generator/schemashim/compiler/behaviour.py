@@ -13,9 +13,12 @@ from schemashim.compiler.lowering.context import names_at, new_place
 from schemashim.compiler.lowering.outages import Outage, Outages
 from schemashim.compiler.project import compile_contract
 from schemashim.contract.model import Contract, Rule
-from schemashim.ir.adapters import Adapter, walk
+from schemashim.ir.adapters import CALLING, Adapter, inside, walk
 from schemashim.ir.effects import edits_of, effects_of, rejection_of
 from schemashim.ir.operations import (
+    Attempt,
+    Call,
+    Check,
     Computed,
     Convert,
     Drop,
@@ -23,7 +26,9 @@ from schemashim.ir.operations import (
     Fill,
     Hook,
     Match,
+    Move,
     Operation,
+    Operations,
     Read,
 )
 from schemashim.ir.serial import as_json
@@ -50,10 +55,13 @@ class Behaviour:
 
     def rejections(self, component: str | None, *, of_undeclared: bool) -> dict[str, Operation]:
         """Those that valid data can meet. Only with `of_undeclared` may it have undeclared keys."""
+        sent = self._sent(component)
+        exposed = set(map(id, _exposed(self.adapter, sent)))
         return {
             rejection_of(one): one
-            for one in effects_of(self.adapter, self._sent(component)).rejections
-            if of_undeclared or not (one.only_undeclared or one.is_precaution)
+            for one in effects_of(self.adapter, sent).rejections
+            if id(one) in exposed
+            and (of_undeclared or not (one.only_undeclared or one.is_precaution))
         }
 
     def outages(self, component: str | None) -> dict[str, Outage]:
@@ -99,6 +107,36 @@ def behaviour(contract: Contract, source: str, target: str) -> Behaviour | None:
     operations = (one for function in adapter.reached() for one in walk(function.operations))
     edits = {sentence: one for one in operations for sentence in _sentences(one, hooks)}
     return Behaviour(plan, adapter, edits)
+
+
+def _exposed(adapter: Adapter, roots: list[str]) -> Iterator[Operation]:
+    """Each operation, but not the check for a union's branch that is omitted or replaced first."""
+    starts = (adapter.roots[name].function for name in roots)
+    waiting: list[tuple[Operations, frozenset[str]]] = [
+        ((Call(name),), frozenset()) for name in starts if name
+    ]
+    seen: set[tuple[str, frozenset[str]]] = set()
+    for operations, replaced in waiting:  # The list grows.
+        for one in operations:
+            if not (isinstance(one, Check) and one.detail in replaced):
+                yield one
+            if isinstance(one, CALLING):
+                call = one.function, replaced if isinstance(one, Call) else frozenset[str]()
+                if call not in seen:
+                    seen.add(call)
+                    waiting.append((adapter.functions[one.function].operations, call[1]))
+            elif isinstance(one, Move):  # Its operations are for another value.
+                waiting.append((one.operations, frozenset()))
+            elif inner := inside(one):
+                waiting.append((inner, replaced | _replaced_branches(inner)))
+
+
+def _replaced_branches(operations: Operations) -> set[str]:
+    """Those that a `Match` replaces, each known by the text of its error."""
+    tried = (
+        one.operation for one in operations if isinstance(one, Attempt) and one.action != "reject"
+    )
+    return {one.detail for one in tried if isinstance(one, Check) and one.detail}
 
 
 def _sentences(one: Operation, hooks: ast.Module) -> Iterator[str]:
