@@ -54,7 +54,7 @@ class Root:
     is_needed: bool = True
     """False for a component of an API, whose rules need not be complete in this direction."""
     rejects_all: bool = False
-    """Nothing fills a field that the target requires."""
+    """Every value is rejected, by itself or for something that it always holds."""
 
 
 @dataclass(frozen=True)

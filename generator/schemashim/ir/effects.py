@@ -41,7 +41,7 @@ class Effects:
     @property
     def label(self) -> str:
         if self.rejects_all:
-            return "Rejects every payload, as nothing fills a field that the target requires."
+            return "Rejects every payload."
         keeps = "Lossless"
         if self.losses:
             keeps = "Lossy"

@@ -149,7 +149,7 @@ class Routes:
                 "unserved",
                 f"Version {hop[1]} does not serve {name}, so every call of it is answered 410.",
                 [hop, name],
-                mend="Keep serving the operation until its clients have gone.",
+                mend="Serve it, with `keep: true`, until its clients have gone.",
                 position=rules.get(name) or _position(self.now, hop),
             )
 

@@ -6,8 +6,10 @@ from typing import Any
 from schemashim.compiler.linking.field_map import field_map_of
 from schemashim.compiler.linking.model import Node, Plan
 from schemashim.compiler.lowering import proofs, strict, values
+from schemashim.compiler.lowering.branches import for_branch
 from schemashim.compiler.lowering.context import Context, Unit
 from schemashim.compiler.lowering.functions import Finisher
+from schemashim.compiler.lowering.members import for_element
 from schemashim.compiler.lowering.objects import ObjectLowering
 from schemashim.compiler.lowering.outages import Outages
 from schemashim.compiler.outline import Outline
@@ -55,9 +57,9 @@ def _body(context: Context, unit: Unit) -> ir.Operations:
     if unit.kind == "object":
         return ObjectLowering(context, unit.node, node.objects[unit.branch]).operations()
     if unit.kind == "branch":
-        return values.for_branch(context, unit.node, unit.branch)
+        return for_branch(context, unit.node, unit.branch)
     if unit.kind == "element":
-        return values.for_element(context, unit.node)
+        return for_element(context, unit.node)
     operations = values.for_value(context, unit.node)
     if unit.kind == "value":
         return operations

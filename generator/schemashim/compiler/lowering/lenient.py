@@ -7,7 +7,16 @@ from dataclasses import replace
 
 from schemashim.compiler.linking.model import Node
 from schemashim.compiler.lowering import proofs, values
+from schemashim.compiler.lowering.branches import (
+    as_branch_call,
+    branches_of,
+    for_branch,
+    is_judged_whole,
+    may_fit_elsewhere,
+    tag_of,
+)
 from schemashim.compiler.lowering.context import Context, Unit
+from schemashim.compiler.lowering.members import for_elements, for_member
 from schemashim.contract.converters.base import variables_in
 from schemashim.ir import operations as ir
 from schemashim.runtime.values import ABSENT, Object
@@ -29,13 +38,13 @@ def operations(context: Context, index: int) -> list[ir.Operation]:
     if node.boxed or any(plan.where.holder for plan in node.objects):
         return _boxed(context, index, node)
     is_whole = node.opaque or bool(node.parts) or values.needs_whole_check(node)
-    if node.opaque or values.is_judged_whole(context, index):
+    if node.opaque or is_judged_whole(context, index):
         if proofs.holds_all(node.target, node.source):
             return []
         if node.opaque or not context.has_unfit:
             return _checked_if_valid(context, node, [])
     inner = _inside(context, index, node, is_whole)
-    if context.mode.enforces and values.may_fit_elsewhere(context, node, inner):
+    if context.mode.enforces and may_fit_elsewhere(context, node, inner):
         with context.using(context.mode._replace(enforces=False)):
             inner, is_whole = _inside(context, index, node, True), True
     if is_whole and not node.entered:
@@ -147,7 +156,7 @@ def _parts(context: Context, node: Node) -> list[ir.Case]:
         sharing = [one for one in node.source.not_null if one.kinds & part.kinds]
         is_told_by_type = len(sharing) == len(part.not_null)
         schema = {"type": [*_types(part)]} if is_told_by_type else proofs.schema_of(part)
-        if inner := values.for_member(context, index, is_optional=False):
+        if inner := for_member(context, index, is_optional=False):
             cases.append(ir.Case((ir.Fits(schema),), inner))
     if cases:  # Any other scalar must surely be of a branch that stays as it is.
         types = [name for name in _types(node.source) if name not in values.CONTAINERS]
@@ -160,7 +169,7 @@ def _parts(context: Context, node: Node) -> list[ir.Case]:
 def _content(context: Context, node: Node) -> list[ir.Case]:
     if node.content is None:
         return []
-    inner = values.for_member(context, node.content, is_optional=False)
+    inner = for_member(context, node.content, is_optional=False)
     test: Object = {"type": "string"}
     if context.plan.nodes[node.content].source.kinds <= values.CONTAINERS | {"null"}:
         test["pattern"] = _STARTS_AS_JSON
@@ -172,7 +181,7 @@ def _array(context: Context, node: Node, is_checked: bool) -> list[ir.Operation]
     if node.items is not None:
         # A patch replaces a list, so its elements are whole.
         with context.using(context.mode._replace(patch="")):
-            label, may_omit = values.for_elements(context, node.items)
+            label, may_omit = for_elements(context, node.items)
     found: list[ir.Operation] = [ir.Each(label, may_omit)] if label else []
     if context.mode.enforces and not is_checked:
         found += values.list_checks(context, node, found, may_omit)
@@ -180,13 +189,13 @@ def _array(context: Context, node: Node, is_checked: bool) -> list[ir.Operation]
 
 
 def _object(context: Context, index: int, node: Node) -> list[ir.Operation]:
-    branches = values.branches_of(node)
+    branches = branches_of(node)
     if len(branches) < 2:
-        return [*values.for_branch(context, index, 0)] if branches else []
+        return [*for_branch(context, index, 0)] if branches else []
     cases = [
         ir.Case(
             _tests(plan.source.variants[0]),
-            values.as_branch_call(context, index, first),
+            as_branch_call(context, index, first),
             tuple(plan.source.properties),
         )
         for first, plan in branches
@@ -195,7 +204,7 @@ def _object(context: Context, index: int, node: Node) -> list[ir.Operation]:
         return []
     unclear = "a value whose branch of the union cannot be told"
     closest = ir.Agree(tuple(cases), place=str(node.where.source), rejects=unclear)
-    if (tag := values.tag_of(node)) is None:
+    if (tag := tag_of(node)) is None:
         return [closest]
     tags = (plan.source.properties[tag].constants or () for _, plan in branches)
     tagged = [

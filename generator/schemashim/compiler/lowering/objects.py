@@ -17,6 +17,7 @@ from schemashim.compiler.lowering.context import (
 )
 from schemashim.compiler.lowering.lenient import coercion
 from schemashim.compiler.lowering.loosening import loosened
+from schemashim.compiler.lowering.members import for_member, omits
 from schemashim.compiler.lowering.parents import dissolves, may_be_empty, owned_parents
 from schemashim.compiler.lowering.precautions import enters_safely
 from schemashim.compiler.lowering.undeclared import set_aside, settle, undeclared_keys
@@ -111,27 +112,27 @@ class ObjectLowering:
         # Only the body of a request is a patch, and not its parameters.
         is_parameter = self._plan.where.child(source).source.is_in_parameters
         with context.using(self._mode._replace(patch="") if is_parameter else self._mode):
-            member = values.for_member(context, link.node, is_optional=is_optional)
+            member = for_member(context, link.node, is_optional=is_optional)
         places = names_at(self._plan, source)["place"], new_place(self._plan, target)
         operations = tuple(values.placed(one, *places) for one in member)
         if skips_null := (source, source) in self._plan.nulls:
             operations = tuple(one for one in operations if getattr(one, "excluded", ()) != (None,))
         if not (operations or link.moves):
             return
-        omits, only_if = values.omits(operations), self._guard(link, is_divisible=True)
-        if self._target.requires(target) and (omits or only_if):
+        may_omit, only_if = omits(operations), self._guard(link, is_divisible=True)
+        if self._target.requires(target) and (may_omit or only_if):
             self._uncertain.append(target)
         via = (
             None
             if self._is_direct(link)
-            else self._hold(target, link.always and not (omits or only_if or skips_null))
+            else self._hold(target, link.always and not (may_omit or only_if or skips_null))
         )
         yield ir.Move(
             keys(source),
             keys(target),
             operations,
             always=link.always,
-            omits=omits,
+            omits=may_omit,
             via=via,
             stays=self._stays(link),
             only_if=only_if,

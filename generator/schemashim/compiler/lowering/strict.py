@@ -4,24 +4,25 @@ from dataclasses import replace
 
 from schemashim.compiler.linking.model import Node
 from schemashim.compiler.lowering import proofs
-from schemashim.compiler.lowering.context import Context, Unit
-from schemashim.compiler.lowering.values import (
-    CONTAINERS,
+from schemashim.compiler.lowering.branches import (
     as_branch_call,
-    as_call,
     branch_test,
     branches_of,
+    for_branch,
+    is_judged_whole,
+    may_fit_elsewhere,
+    tag_of,
+)
+from schemashim.compiler.lowering.context import Context, Unit
+from schemashim.compiler.lowering.members import for_elements, for_member
+from schemashim.compiler.lowering.values import (
+    CONTAINERS,
+    as_call,
     check,
     converter_operations,
-    for_branch,
-    for_elements,
-    for_member,
-    is_judged_whole,
     list_checks,
-    may_fit_elsewhere,
     misfit,
     needs_whole_check,
-    tag_of,
     within_text,
 )
 from schemashim.ir import operations as ir

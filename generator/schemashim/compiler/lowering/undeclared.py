@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from schemashim.compiler.linking.members import Members
 from schemashim.compiler.linking.model import ObjectPlan
-from schemashim.compiler.lowering import proofs, values
+from schemashim.compiler.lowering import proofs
 from schemashim.compiler.lowering.context import Context
+from schemashim.compiler.lowering.members import for_elements
 from schemashim.ir import operations as ir
 from schemashim.runtime.paths import Steps, join
 from schemashim.runtime.values import Object
@@ -94,7 +95,7 @@ def undeclared_keys(context: Context, plan: ObjectPlan) -> Iterator[ir.Operation
     source, target = plan.source, plan.target
     declared, place = tuple(source.properties), str(plan.where.source)
     if plan.values is not None:
-        label, omits = values.for_elements(context, plan.values)
+        label, omits = for_elements(context, plan.values)
         if label:
             yield ir.EachEntry(label, declared, tuple(source.patterns), omits)
     is_linked = plan.values is not None and not source.patterns
