@@ -14,7 +14,7 @@ from schemashim.ir.adapters import Adapter, walk
 from schemashim.ir.operations import SetAside
 from schemashim.ir.program import Example, Tests
 from schemashim.runtime.paths import EACH, join, split
-from schemashim.runtime.values import ABSENT
+from schemashim.runtime.values import ABSENT, same
 from schemashim.schema.kinds import NUMBERS
 from schemashim.schema.places import fields
 from schemashim.schema.shape import Shape
@@ -33,7 +33,7 @@ def tests_of(contract: Contract, plans: list[Plan], adapters: list[Adapter]) -> 
         edge = plan.source.name, plan.target.name
         adapter, back = by_edge[edge], by_edge.get(edge[::-1])
         names = _changed_types(plan) if contract.api else [""]
-        promises += [promise_of(contract, plan, adapter, back, name) for name in names]
+        promises += [promise_of(contract, plan, adapter, back, name, names) for name in names]
         own = examples_of(plan, adapter.params, contract.hooks or "")
         examples += sorted(own, key=lambda one: one.name)
     marked = pairwise(version for version in live if version.markers)
@@ -60,7 +60,16 @@ def tests_of(contract: Contract, plans: list[Plan], adapters: list[Adapter]) -> 
 def _invalid_payloads(
     contract: Contract, controls: list[Control]
 ) -> Iterator[tuple[str, str, Any]]:
+    """A version with the schema of the one before it has the same parser, and needs none."""
+    live = (version for version in contract.versions.values() if not version.retired)
+    unchanged = {
+        later.name
+        for earlier, later in pairwise(live)
+        if same(earlier.schema.document, later.schema.document)
+    }
     for control in controls:
+        if control.version in unchanged:
+            continue
         name = f"control {control.version} {control.damage} {control.path}"
         sampler = plain_sampler(contract.versions[control.version].schema.document, name)
         valid = sampler.sample(0, wanted=(split(control.path),))

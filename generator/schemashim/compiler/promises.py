@@ -1,10 +1,11 @@
 """What the generated tests hold one adapter to, on drawn payloads, by the rules and schemas."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 
 from schemashim.compiler.allowances import is_lossless, reached, rejection_paths, respellings
+from schemashim.compiler.examples import members_of
 from schemashim.compiler.linking.model import Plan
 from schemashim.contract.model import Contract
 from schemashim.ir.adapters import Adapter
@@ -23,8 +24,9 @@ _Traces = dict[Steps, list[Destination]]
 
 
 def promise_of(
-    contract: Contract, plan: Plan, adapter: Adapter, back: Adapter | None, name: str
+    contract: Contract, plan: Plan, adapter: Adapter, back: Adapter | None, name: str, promised: Collection[str]
 ) -> Promise:
+    """For the type of this name. `promised` names all the types that get a promise."""
     root = next(one.node for one in plan.roots if one.source == name)
     nodes = reached(plan, root)
     limit, lossless = _MAX_PATHS_IN_API if name else _MAX_PATHS, is_lossless(plan, nodes)
@@ -35,11 +37,15 @@ def promise_of(
     for _, found in islice(traced(contract, back, there), limit) if back else ():
         for path in (one.target for one in found if one.target and _is_kept([one])):
             traces.setdefault(path, trace(adapter, path, name))
+    # Another component's promise lists its own fields, and a round trip shows that it arrives.
+    others = {one.node for one in plan.roots if back and one.source in promised} - {root}
     kept = {
         path: found
         for path, found in traces.items()
         # Else each new field of a component would be listed for every message that holds it.
-        if _is_kept(found) and not (is_message(name) and len(path) > 2 and found[0].target == path)
+        if _is_kept(found)
+        and not (is_message(name) and len(path) > 2 and found[0].target == path)
+        and not (found[0].target == path and _is_inside(plan, root, path, others))
     }
     if root not in adapter.fields.values:  # All of it is kept, so no field need be listed.
         kept = {(): [Destination(())]}
@@ -75,6 +81,16 @@ def promise_of(
         ),
         restores=bool(back) and not is_message(name) and not is_retired,  # A message is not stored.
         type=name,
+    )
+
+
+def _is_inside(plan: Plan, index: int, path: Steps, nodes: set[int]) -> bool:
+    """Whether the path leads from the node at `index` to a field of one of these nodes."""
+    if index in nodes:
+        return bool(path)
+    return any(
+        steps and path[: len(steps)] == steps and _is_inside(plan, child, path[len(steps) :], nodes)
+        for steps, child in members_of(plan.nodes[index])
     )
 
 

@@ -56,7 +56,10 @@ def _interface_files(
         adapters = [*map(declarations.api_adapter_declaration, program.adapters)]
         files["__init__.py"] = fill("api/__init__.py", program=program)
         api = declarations.api_declaration(program, program.api)
-        files["routes.py"] = fill("api/routes.py", program=program, adapters=adapters, api=api)
+        layouts = declarations.layout_declarations(program.adapters)
+        files["routes.py"] = fill(
+            "api/routes.py", program=program, layouts=layouts, adapters=adapters, api=api
+        )
         params = {name: one for adapter in program.adapters for name, one in adapter.params.items()}
         files["test_operations.py"] = fill("api/test_operations.py", program=program, params=params)
     else:

@@ -1,12 +1,15 @@
 """The parts of a program that the runtime reads as data, as calls of its classes."""
 
+from collections.abc import Iterable
 from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
 from schemashim.backends.python.stubs import Stub
 from schemashim.backends.python.syntax import Code, call, literal
+from schemashim.backends.python.tables import Rows, table
 from schemashim.ir.adapters import Adapter
 from schemashim.ir.program import Api, Program, Version
+from schemashim.runtime.message_names import is_message
 from schemashim.runtime.values import Object
 from schemashim.testing.cases import Case
 
@@ -68,7 +71,7 @@ def api_adapter_declaration(adapter: Adapter) -> Code:
         adapter.source,
         adapter.target,
         params=tuple(adapter.params),
-        layout=adapter.layout,
+        layout=Code(_layout_name(adapter)) if adapter.layout else None,
         is_up=adapter.is_up,
         module=Code(f'f"{{__spec__.parent}}.adapters.{adapter.name}"'),
         source_types=tuple(adapter.roots),
@@ -81,6 +84,29 @@ def api_adapter_declaration(adapter: Adapter) -> Code:
             if function.variables
         },
     )
+
+
+def types_first(names: Iterable[str]) -> list[str]:
+    """An API's components and then its messages, so that neither comes between the others."""
+    return sorted(names, key=lambda name: (is_message(name), name))
+
+
+def layout_declarations(adapters: Iterable[Adapter]) -> dict[str, str]:
+    """The source of each layout of an API, by the name of its constant."""
+    return {_layout_name(one): _layout_source(one.layout) for one in adapters if one.layout}
+
+
+def _layout_name(adapter: Adapter) -> str:
+    return f"_{adapter.name.upper()}_LAYOUT"
+
+
+def _layout_source(layout: dict[str, Object]) -> str:
+    """Each field of a component has a line, so that a new field changes no other line."""
+    entries = {name: dict(layout[name]) for name in types_first(layout)}
+    for name, entry in entries.items():
+        if "fields" in entry and not is_message(name):
+            entry["fields"] = Rows(entry["fields"])
+    return table(entries)
 
 
 def api_declaration(program: Program, api: Api) -> Code:

@@ -10,6 +10,10 @@ _MIN_ROOM = 40
 _INDENT = "    "
 
 
+class Rows(dict[str, Any]):
+    """A dict that has a line for each entry, however short it is."""
+
+
 def table(value: dict[str, Any] | list[Any]) -> str:
     """The source of a dict or list. An entry that is too long for its line is split in turn."""
     return "\n".join(_split("", value, ""))
@@ -18,10 +22,16 @@ def table(value: dict[str, Any] | list[Any]) -> str:
 def _entry(label: str, value: Any, margin: str) -> list[str]:
     line = f"{margin}{label}{literal(value)},"
     is_divisible = isinstance(value, dict | list | tuple | str) and bool(value)
-    if len(line) <= _WIDTH or not is_divisible:
+    if (len(line) <= _WIDTH and not _has_rows(value)) or not is_divisible:
         return [line]
     *lines, last = _split(label, value, margin)
     return [*lines, f"{last},"]
+
+
+def _has_rows(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    return isinstance(value, Rows) or any(map(_has_rows, value.values()))
 
 
 def _split(label: str, value: Any, margin: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The module with which the middleware takes an API's messages along one mapping."""
 
+from schemashim.backends.python.declarations import types_first
 from schemashim.backends.python.printer import Printer
 from schemashim.backends.python.scope import Scope
 from schemashim.backends.python.syntax import Code, block, call
@@ -30,19 +31,21 @@ def traffic_module(program: Program, traffic: TrafficAdapter) -> str:
             text, called = _definition(scope, inlining, adapter.functions[name])
             texts[scope.functions[name]] = text
             waiting += called
+    of_messages = set(names.values())
+    order = sorted(texts, key=lambda name: (name in of_messages, name))
     return fill(
         "api/traffic.py",
         program=program,
         adapter=adapter,
         imports=scope.imports.lines,
         constants=scope.constants,
-        functions=[f"def {name}{texts[name]}" for name in sorted(texts)],
+        functions=[f"def {name}{texts[name]}" for name in order],
         steps={
             call("MessageKey", *key): _step(traffic, step, names)
             for key, step in traffic.steps.items()
         },
         gone=traffic.gone,
-        fields={name: _fields(one) for name, one in traffic.fields.items()},
+        fields={name: _fields(traffic.fields[name]) for name in types_first(traffic.fields)},
     )
 
 

@@ -4,6 +4,7 @@ The adapter runs on every request, where a call for each object would cost more 
 """
 
 from collections import Counter
+from dataclasses import dataclass
 from functools import cache
 
 from schemashim.ir import operations as ir
@@ -13,6 +14,14 @@ from schemashim.ir.traffic import TrafficAdapter
 _MAX_DEPTH = 4
 _MAX_OPERATIONS = 12
 """The size up to which a function is inlined in several places."""
+
+
+@dataclass(frozen=True)
+class ObjectList:
+    """A list whose objects one function edits in place."""
+
+    function: Function
+    is_coerced: bool
 
 
 class Inlining:
@@ -63,6 +72,21 @@ class Inlining:
                     return True
         return False
 
+    def object_list(self, operations: ir.Operations) -> ObjectList | None:
+        """The list of objects that the operations edit, if they do nothing else."""
+        match operations:
+            case (ir.Coerce(("array",), lax=True), *_):
+                is_coerced = True
+            case _:
+                is_coerced = False
+        each = _only_for("array", operations[1:] if is_coerced else operations)
+        if not isinstance(each, ir.Each) or self.rebinds((each,)):
+            return None
+        call = _only_for("object", self._functions[each.function].operations)
+        if not isinstance(call, ir.Call):
+            return None
+        return ObjectList(self._functions[call.function], is_coerced)
+
     def _is_list_of_lists(self, name: str) -> bool:
         """Such a function may call itself with no object between, so inlining might not end."""
         function = self._functions[name]
@@ -72,6 +96,15 @@ class Inlining:
             or (isinstance(one, ir.Call) and self._is_list_of_lists(one.function))
             for one in reached
         )
+
+
+def _only_for(kind: str, operations: ir.Operations) -> ir.Operation | None:
+    """The one operation on a value of this kind, where no other kind is expected."""
+    match operations:
+        case (ir.Match((ir.Case((test,), (operation,)), ir.Case((), (ir.Expect(types),)))),):
+            if test == ir.IsKind(kind) and types == (kind,):
+                return operation
+    return None
 
 
 def _callees(function: Function) -> list[str]:

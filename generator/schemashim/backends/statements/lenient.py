@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from schemashim.backends.statements import nodes as n
 from schemashim.backends.statements.building import helper, when
-from schemashim.backends.statements.inlining import Inlining
+from schemashim.backends.statements.inlining import Inlining, ObjectList
 from schemashim.backends.statements.objects import ObjectStatements
 from schemashim.backends.statements.values import Slot, ValueStatements
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Function
 from schemashim.ir.field_map import BOX
-from schemashim.runtime import coercion, descent
+from schemashim.runtime import coercion, descent, object_lists
+from schemashim.runtime.paths import split
 from schemashim.runtime.values import copied
 from schemashim.source.names import singular, snake_case
 
@@ -48,6 +49,23 @@ class _LenientValues(ValueStatements):
         self.in_place = n.InPlace(True)
         self._inlining = inlining
         self._depth = depth
+
+    def of(self, operations: ir.Operations, slot: Slot) -> list[n.Statement]:
+        if objects := self._inlining.object_list(operations):
+            return [self._edit_objects(objects, slot)]
+        return super().of(operations, slot)
+
+    def _edit_objects(self, objects: ObjectList, slot: Slot) -> n.Statement:
+        """A plain loop will do where no error needs the index of its object."""
+        function, value, at = objects.function, slot.value, slot.at
+        if function.fails or objects.is_coerced:
+            edit = self.callback(function.name, at)
+            call = helper(object_lists.edit_objects, edit, value, coerce=objects.is_coerced, at=at)
+            return n.Assign(value, call) if objects.is_coerced else n.Run(call)
+        plural = snake_case(str(split(at)[-1])) if at else "elements"
+        element = n.Local(singular(plural), (self._depth, value))
+        body = self._inline_or_call(function, element)
+        return n.For(element, helper(object_lists.objects_in, value, at=at), body)
 
     def _statements(self, operation: ir.Operation, slot: Slot) -> Iterator[n.Statement]:
         value = slot.value
@@ -128,6 +146,11 @@ class _LenientObject(ObjectStatements):
             return super()._move(move)
         value = n.Local(snake_case(move.source[0]), (self._depth, "field"))
         field, is_there = self._field(move.source), self._has(move.source)
+        objects = self._inlining.object_list(move.operations)
+        if objects and move.source == move.target:
+            if objects.is_coerced:
+                return [when(is_there, *self._values.of(move.operations, Slot(field, move.at)))]
+            return self._values.of(move.operations, Slot(self._get(move.source), move.at))
         adapting = self._values.of(move.operations, Slot(value, move.at))
         if move.source != move.target:
             take = n.Assign(value, self._take(move.source))
