@@ -137,7 +137,7 @@ def test_one_new_rule_changes_one_entry_of_the_notes_and_the_changelog(shop, pro
     shop_in(project).write("specs/shop/b.json", document(True, currency="string"))
     project.write("specs/shop/contract.yaml", f"{CONTRACT}      - {{new: Money.currency}}\n")
     project.generate()
-    for file, most in (("README.md", 1), ("changelog.py", 11)):  # An entry has 11 lines.
+    for file, most in (("README.md", 1), ("changelog.py", 4)):  # An entry has 4 lines.
         before, after = (one.read(f"generated/shop/{file}").splitlines() for one in (shop, project))
         changed = [line for line in difflib.ndiff(before, after) if line[0] in "+-"]
         assert len(changed) <= most

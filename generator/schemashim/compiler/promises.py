@@ -24,7 +24,12 @@ _Traces = dict[Steps, list[Destination]]
 
 
 def promise_of(
-    contract: Contract, plan: Plan, adapter: Adapter, back: Adapter | None, name: str, promised: Collection[str]
+    contract: Contract,
+    plan: Plan,
+    adapter: Adapter,
+    back: Adapter | None,
+    name: str,
+    promised: Collection[str],
 ) -> Promise:
     """For the type of this name. `promised` names all the types that get a promise."""
     root = next(one.node for one in plan.roots if one.source == name)

@@ -11,7 +11,7 @@ from schemashim.backends.python.schemas import stored_documents
 from schemashim.backends.python.snapshots import snapshot_files
 from schemashim.backends.python.stubs import Stub, stubs_of
 from schemashim.backends.python.suite import suite_files
-from schemashim.backends.python.tables import table
+from schemashim.backends.python.tables import Record, table
 from schemashim.backends.python.traffic import traffic_module
 from schemashim.backends.python.type_modules import TypeModules
 from schemashim.backends.templates import fill
@@ -97,6 +97,5 @@ def _data_files(program: Program) -> dict[str, str]:
         for name, one in stored.items()
         if one
     }
-    return files | {
-        "changelog.py": frame(program, "changelog.py", changelog=table(list(program.changelog)))
-    }
+    changelog = [one | {"changes": [*map(Record, one["changes"])]} for one in program.changelog]
+    return files | {"changelog.py": frame(program, "changelog.py", changelog=table(changelog))}

@@ -5,6 +5,7 @@ from typing import Any
 from schemashim.backends.python.syntax import literal
 
 _WIDTH = 160
+_RECORD_WIDTH = 100
 _MIN_ROOM = 40
 """The characters that a piece of text gets, however deeply it is nested."""
 _INDENT = "    "
@@ -12,6 +13,10 @@ _INDENT = "    "
 
 class Rows(dict[str, Any]):
     """A dict that has a line for each entry, however short it is."""
+
+
+class Record(dict[str, Any]):
+    """A dict that comes and goes as a whole, so its short entries may share a line."""
 
 
 def table(value: dict[str, Any] | list[Any]) -> str:
@@ -35,6 +40,8 @@ def _has_rows(value: Any) -> bool:
 
 
 def _split(label: str, value: Any, margin: str) -> list[str]:
+    if isinstance(value, Record) and not label:
+        return _filled(value, margin)
     inner = margin + _INDENT
     if isinstance(value, str):
         brackets = "()"
@@ -46,6 +53,22 @@ def _split(label: str, value: Any, margin: str) -> list[str]:
         brackets = "[]" if isinstance(value, list) else "()"
         lines = [line for member in value for line in _entry("", member, inner)]
     return [f"{margin}{label}{brackets[0]}", *lines, f"{margin}{brackets[1]}"]
+
+
+def _filled(record: Record, margin: str) -> list[str]:
+    lines: list[str] = []
+    has_room = False
+    for key, value in record.items():
+        entry = _entry(f"{key!r}: ", value, f"{margin} ")
+        joined = f"{lines[-1]} {entry[0].lstrip()}" if has_room and len(entry) == 1 else ""
+        if joined and len(joined) <= _RECORD_WIDTH:
+            lines[-1] = joined
+        else:
+            lines += entry
+        has_room = len(entry) == 1
+    lines[0] = f"{margin}{{{lines[0].lstrip()}"
+    lines[-1] = f"{lines[-1].removesuffix(',')}}}"
+    return lines
 
 
 def _pieces(text: str, room: int) -> list[str]:

@@ -6,6 +6,7 @@ The adapter runs on every request, where a call for each object would cost more 
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import CALLING, Function, inside, walk
@@ -98,7 +99,7 @@ class Inlining:
         )
 
 
-def _only_for(kind: str, operations: ir.Operations) -> ir.Operation | None:
+def _only_for(kind: Literal["object", "array"], operations: ir.Operations) -> ir.Operation | None:
     """The one operation on a value of this kind, where no other kind is expected."""
     match operations:
         case (ir.Match((ir.Case((test,), (operation,)), ir.Case((), (ir.Expect(types),)))),):
