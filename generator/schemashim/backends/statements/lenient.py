@@ -56,15 +56,17 @@ class _LenientValues(ValueStatements):
         return super().of(operations, slot)
 
     def _edit_objects(self, objects: ObjectList, slot: Slot) -> n.Statement:
-        """A plain loop will do where no error needs the index of its object."""
+        """Only a request is coerced. A response's lists may be long, so their loops are inline."""
         function, value, at = objects.function, slot.value, slot.at
-        if function.fails or objects.is_coerced:
+        if objects.is_coerced:
             edit = self.callback(function.name, at)
-            call = helper(object_lists.edit_objects, edit, value, coerce=objects.is_coerced, at=at)
-            return n.Assign(value, call) if objects.is_coerced else n.Run(call)
+            call = helper(object_lists.edit_objects, edit, value, coerce=True, at=at)
+            return n.Assign(value, call)
         plural = snake_case(str(split(at)[-1])) if at else "elements"
         element = n.Local(singular(plural), (self._depth, value))
         body = self._inline_or_call(function, element)
+        if function.fails:
+            body = [n.Try(body, helper(descent.place_in, value, element, at=at))]
         return n.For(element, helper(object_lists.objects_in, value, at=at), body)
 
     def _statements(self, operation: ir.Operation, slot: Slot) -> Iterator[n.Statement]:
