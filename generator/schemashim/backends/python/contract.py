@@ -11,7 +11,7 @@ from schemashim.backends.python.schemas import stored_documents
 from schemashim.backends.python.snapshots import snapshot_files
 from schemashim.backends.python.stubs import Stub, stubs_of
 from schemashim.backends.python.suite import suite_files
-from schemashim.backends.python.tables import table
+from schemashim.backends.python.tables import Record, table
 from schemashim.backends.python.traffic import traffic_module
 from schemashim.backends.python.type_modules import TypeModules
 from schemashim.backends.templates import fill
@@ -56,7 +56,10 @@ def _interface_files(
         adapters = [*map(declarations.api_adapter_declaration, program.adapters)]
         files["__init__.py"] = fill("api/__init__.py", program=program)
         api = declarations.api_declaration(program, program.api)
-        files["routes.py"] = fill("api/routes.py", program=program, adapters=adapters, api=api)
+        layouts = declarations.layout_declarations(program.adapters)
+        files["routes.py"] = fill(
+            "api/routes.py", program=program, layouts=layouts, adapters=adapters, api=api
+        )
         params = {name: one for adapter in program.adapters for name, one in adapter.params.items()}
         files["test_operations.py"] = fill("api/test_operations.py", program=program, params=params)
     else:
@@ -94,6 +97,5 @@ def _data_files(program: Program) -> dict[str, str]:
         for name, one in stored.items()
         if one
     }
-    return files | {
-        "changelog.py": frame(program, "changelog.py", changelog=table(list(program.changelog)))
-    }
+    changelog = [one | {"changes": [*map(Record, one["changes"])]} for one in program.changelog]
+    return files | {"changelog.py": frame(program, "changelog.py", changelog=table(changelog))}

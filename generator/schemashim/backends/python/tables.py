@@ -5,9 +5,18 @@ from typing import Any
 from schemashim.backends.python.syntax import literal
 
 _WIDTH = 160
+_RECORD_WIDTH = 100
 _MIN_ROOM = 40
 """The characters that a piece of text gets, however deeply it is nested."""
 _INDENT = "    "
+
+
+class Rows(dict[str, Any]):
+    """A dict that has a line for each entry, however short it is."""
+
+
+class Record(dict[str, Any]):
+    """A dict that comes and goes as a whole, so its short entries may share a line."""
 
 
 def table(value: dict[str, Any] | list[Any]) -> str:
@@ -18,13 +27,21 @@ def table(value: dict[str, Any] | list[Any]) -> str:
 def _entry(label: str, value: Any, margin: str) -> list[str]:
     line = f"{margin}{label}{literal(value)},"
     is_divisible = isinstance(value, dict | list | tuple | str) and bool(value)
-    if len(line) <= _WIDTH or not is_divisible:
+    if (len(line) <= _WIDTH and not _has_rows(value)) or not is_divisible:
         return [line]
     *lines, last = _split(label, value, margin)
     return [*lines, f"{last},"]
 
 
+def _has_rows(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return False
+    return isinstance(value, Rows) or any(map(_has_rows, value.values()))
+
+
 def _split(label: str, value: Any, margin: str) -> list[str]:
+    if isinstance(value, Record) and not label:
+        return _filled(value, margin)
     inner = margin + _INDENT
     if isinstance(value, str):
         brackets = "()"
@@ -36,6 +53,22 @@ def _split(label: str, value: Any, margin: str) -> list[str]:
         brackets = "[]" if isinstance(value, list) else "()"
         lines = [line for member in value for line in _entry("", member, inner)]
     return [f"{margin}{label}{brackets[0]}", *lines, f"{margin}{brackets[1]}"]
+
+
+def _filled(record: Record, margin: str) -> list[str]:
+    lines: list[str] = []
+    has_room = False
+    for key, value in record.items():
+        entry = _entry(f"{key!r}: ", value, f"{margin} ")
+        joined = f"{lines[-1]} {entry[0].lstrip()}" if has_room and len(entry) == 1 else ""
+        if joined and len(joined) <= _RECORD_WIDTH:
+            lines[-1] = joined
+        else:
+            lines += entry
+        has_room = len(entry) == 1
+    lines[0] = f"{margin}{{{lines[0].lstrip()}"
+    lines[-1] = f"{lines[-1].removesuffix(',')}}}"
+    return lines
 
 
 def _pieces(text: str, room: int) -> list[str]:
