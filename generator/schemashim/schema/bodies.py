@@ -1,6 +1,6 @@
 """The bodies that a request or a response may have, by media type."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from schemashim.runtime.media_types import Codec, codec_of, essence
@@ -33,6 +33,8 @@ class WrittenBody:
     schema: Written | None
     styles: dict[str, Style] = field(default_factory=dict)
     """The style of each form field, where the document states one."""
+    location: Location | None = None
+    """The Media Type Object, which Swagger 2 does not have."""
 
 
 def content_of(library: Library, owner: Location) -> dict[str, WrittenBody]:
@@ -45,11 +47,11 @@ def content_of(library: Library, owner: Location) -> dict[str, WrittenBody]:
         styles = {name: _style(one) for name, one in members(at, "encoding").items()}
         codec = codec_of(media_type)
         if codec and codec.is_stream and at.get("itemSchema") is not None:
-            found[media_type] = WrittenBody(codec, Written(at / "itemSchema"))
+            found[media_type] = WrittenBody(codec, Written(at / "itemSchema"), location=at)
         else:
             body = body_of(library, media_type, schema_of(at))
             stated = {name: style for name, style in styles.items() if style}
-            found[media_type] = WrittenBody(body.codec, body.schema, stated)
+            found[media_type] = replace(body, styles=stated, location=at)
     return found
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from schemashim.runtime.media_types import Codec, codec_of, normalized
+from schemashim.runtime.media_types import Codec, charset, codec_of, normalized
 from schemashim.runtime.values import Object
 from schemashim.schema.bodies import Style, Written, WrittenBody, body_of, content_of, schema_of
 from schemashim.schema.dialects import Role
@@ -40,6 +41,8 @@ class WrittenParameter:
     style: Style
     remarks: Object
     is_multi_segment: bool = False
+    location: Location | None = None
+    """None for a variable of the path that no parameter describes."""
 
 
 @dataclass
@@ -55,9 +58,15 @@ class Content:
     bodies: dict[str, WrittenBody] = field(default_factory=dict)
     whole_query: WrittenBody | None = None
     """The schema of the whole query, if a `querystring` parameter gives one."""
+    reserved_headers: dict[str, WrittenParameter] = field(default_factory=dict)
+    """The parameters that OpenAPI 3 says to ignore, such as `Authorization`."""
+    charsets: dict[str, set[str]] = field(default_factory=dict)
+    """Of each media type in `bodies`, whose keys leave the charset out."""
 
     def add_bodies(self, bodies: dict[str, WrittenBody]) -> None:
-        self.bodies |= {normalized(media_type): body for media_type, body in bodies.items()}
+        for media_type, body in bodies.items():
+            self.bodies[normalized(media_type)] = body
+            self.charsets.setdefault(normalized(media_type), set()).add(charset(media_type))
 
     def parameters_in(self, place: str) -> list[WrittenParameter]:
         return [one for one in self.parameters if one.place == place]
@@ -68,6 +77,13 @@ class Content:
         return filter(None, (*bodies, *(one.schema for one in self.parameters)))
 
 
+class Callback(NamedTuple):
+    operation: str
+    """The name of the operation that sets it off."""
+    url: str
+    """An expression, such as `{$request.body#/url}`."""
+
+
 @dataclass(frozen=True)
 class Endpoint:
     method: str
@@ -75,6 +91,8 @@ class Endpoint:
     base_paths: tuple[str, ...]
     request: Content
     responses: dict[str, Content]
+    path_item: Location
+    callback: Callback | None = None
 
     @property
     def messages(self) -> list[Content]:
@@ -110,7 +128,7 @@ class EndpointReader:
                 request = self._request(name, operation, item, "request")
                 _declare_path_parameters(request, path)
                 responses = self._responses(name, operation)
-                found.append(Endpoint(method, path, bases, request, responses))
+                found.append(Endpoint(method, path, bases, request, responses, item))
         webhooks = members(self._root, "x-webhooks") | members(self._root, "webhooks")
         for key, item in webhooks.items():
             operations = self._operations(item)
@@ -118,8 +136,33 @@ class EndpointReader:
                 is_main = method == "POST" or len(operations) == 1
                 name = f"webhook {key}" if is_main else f"webhook {key} {method}"
                 request = self._request(name, operation, item, "response")
-                found.append(Endpoint(method, None, (), request, {}))
+                found.append(Endpoint(method, None, (), request, {}, item))
         return found
+
+    def outgoing(self) -> list[Endpoint]:
+        """The webhooks and callbacks, with the answers that a client gives to them."""
+        found = []
+        for one in self.endpoints():
+            found += [one] if one.path is None else self._callbacks(one.request)
+        return [
+            replace(
+                one, responses=self._responses(one.request.name, one.request.location, "request")
+            )
+            for one in found
+        ]
+
+    def _callbacks(self, parent: Content) -> Iterator[Endpoint]:
+        for key, written in members(parent.location, "callbacks").items():
+            at = self._target(written)
+            urls = [url for url in at.value if not url.startswith("x-")]
+            for url in urls:
+                for method, operation in self._operations(at / url).items():
+                    name = f"{parent.name} callback {key} {method}"
+                    if len(urls) > 1:
+                        name += f" {url}"
+                    request = self._request(name, operation, at / url, "response")
+                    callback = Callback(parent.name, url)
+                    yield Endpoint(method, None, (), request, {}, at / url, callback)
 
     def _operations(self, item: Location) -> dict[str, Location]:
         found: dict[str, Location] = {}
@@ -130,21 +173,25 @@ class EndpointReader:
 
     def _request(self, name: str, operation: Location, item: Location, role: Role) -> Content:
         places = _SWAGGER_PLACES if self._is_swagger else _PLACES
-        ignored = {self._version_header, *(() if self._is_swagger else _IGNORED_HEADERS)}
         owners = [*reversed(references(self._library, item)), operation]
-        parameters, whole_query = {}, None
+        parameters, reserved, whole_query = {}, {}, None
         for written in (at for owner in owners for at in elements(owner, "parameters")):
             at = self._target(written)
             if (place := required_text(at, "in")) not in places:
                 mend = f"Use one of: {', '.join(places)}."
                 raise fault(at / "in", f"no parameter is in {place}", mend)
             one = self._parameter(at, place, required_text(at, "name"))
-            if place != "header" or one.name not in ignored:
+            if place == "header" and one.name == self._version_header:
+                continue
+            if place == "header" and one.name in _IGNORED_HEADERS and not self._is_swagger:
+                reserved[one.name] = one
+            else:
                 parameters[place, one.name] = one
             if place == "querystring":
                 whole_query = next(iter(content_of(self._library, at).values()), None)
         request = Content(name, operation, role, "request", [*parameters.values()], False)
         request.whole_query = whole_query
+        request.reserved_headers = reserved
         self._add_request_body(request, operation)
         return request
 
@@ -164,7 +211,9 @@ class EndpointReader:
             request.needs_body = bool(optional(at, "required", bool))
             request.add_bodies(content_of(self._library, at))
 
-    def _responses(self, name: str, operation: Location) -> dict[str, Content]:
+    def _responses(
+        self, name: str, operation: Location, role: Role = "response"
+    ) -> dict[str, Content]:
         found = {}
         for key, written in members(operation, "responses").items():
             if key.startswith("x-"):
@@ -178,7 +227,7 @@ class EndpointReader:
                 for title, header in members(at, "headers").items()
                 if title.lower() not in ("content-type", self._version_header)
             ]
-            found[status] = Content(f"{name} {status}", written, "response", "body", headers)
+            found[status] = Content(f"{name} {status}", written, role, "body", headers)
             found[status].add_bodies(content_of(self._library, at))
             if self._is_swagger and (schema := schema_of(at)):
                 found[status].add_bodies(self._swagger_bodies(operation, "produces", schema))
@@ -206,6 +255,7 @@ class EndpointReader:
                 key: at.get(key) for key, kind in kinds.items() if isinstance(at.get(key), kind)
             },
             is_multi_segment=at.get("x-multi-segment") is True,
+            location=at,
         )
 
     def _swagger_bodies(

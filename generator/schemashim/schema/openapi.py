@@ -8,7 +8,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from schemashim.runtime.media_types import Codec
@@ -16,7 +16,13 @@ from schemashim.runtime.values import Object
 from schemashim.schema.bodies import Style, Written, WrittenBody
 from schemashim.schema.bundling import bundled
 from schemashim.schema.dialects import ANNOTATIONS, URI, Dialect, Role, SchemaOptions, of_document
-from schemashim.schema.endpoints import Content, Endpoint, EndpointReader, WrittenParameter
+from schemashim.schema.endpoints import (
+    Callback,
+    Content,
+    Endpoint,
+    EndpointReader,
+    WrittenParameter,
+)
 from schemashim.schema.flatten import Flattener, word
 from schemashim.schema.library import Library
 from schemashim.schema.loading import require_usable
@@ -53,6 +59,7 @@ class Message:
     """A digest of each body that cannot be read, by media type."""
     styles: dict[str, dict[str, Style]]
     """The style of each parameter, by part (such as `query`) and name."""
+    written: Content = field(compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,7 @@ class Operation:
     name: str
     method: str
     path: str | None
-    """The path template, or None for a webhook."""
+    """The path template, or None for a webhook or a callback."""
     base_paths: tuple[str, ...]
     location: Location
     deprecated: bool
@@ -69,6 +76,8 @@ class Operation:
     request: Message
     responses: dict[str, Message]
     """The responses by status: `201`, `4XX` or `default`."""
+    path_item: Location
+    callback: Callback | None
 
     @property
     def position(self) -> Position:
@@ -85,6 +94,9 @@ class Api:
     """The prefixes that the servers put before each path, with no final slash: `/` is ""."""
     document: Object
     version: str | None
+    root: Location
+    library: Library = field(compare=False, repr=False)
+    options: SchemaOptions
 
 
 def load_api(library: Library, root: Location, findings: Findings, options: SchemaOptions) -> Api:
@@ -99,7 +111,22 @@ def load_api(library: Library, root: Location, findings: Findings, options: Sche
     document = bundled(library, root)
     if version is not None:
         document = document | {"info": document["info"] | {"version": version}}
-    return Api(schema, builder.types, operations, reader.base_paths, document, version)
+    bases = reader.base_paths
+    return Api(schema, builder.types, operations, bases, document, version, root, library, options)
+
+
+def load_outgoing(api: Api) -> Api:
+    """The calls that the server makes: callbacks, and webhooks with their answers.
+
+    No adapter is generated for callbacks or answers, so `load_api` leaves them out.
+    """
+    reader = EndpointReader(api.library, api.root, api.options.version_header)
+    if not (endpoints := reader.outgoing()):
+        return replace(api, operations={})
+    flattener = Flattener(api.library, Findings(), api.options, reads_content=True)
+    builder = _Builder(flattener, api.root)
+    schema, operations = builder.build(reader.components(), endpoints)
+    return replace(api, schema=schema, types=builder.types, operations=operations)
 
 
 class _Builder:
@@ -165,6 +192,8 @@ class _Builder:
                 status: self._message(one, neutral, roles)
                 for status, one in endpoint.responses.items()
             },
+            path_item=endpoint.path_item,
+            callback=endpoint.callback,
         )
 
     def _message(self, content: Content, neutral: Schema, roles: Roles) -> Message:
@@ -195,7 +224,7 @@ class _Builder:
                 schema = {"allOf": [self._schema(query.schema)]}
                 opaque["querystring"] = _digest(schema, neutral, content.role)
         return Message(
-            content.name, content.location, main, content.body_key, bodies, opaque, styles
+            content.name, content.location, main, content.body_key, bodies, opaque, styles, content
         )
 
     def _other_form(self, main: str, media_type: str) -> str:
