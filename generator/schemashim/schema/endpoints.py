@@ -141,7 +141,7 @@ class EndpointReader:
 
     def outgoing(self) -> list[Endpoint]:
         """The webhooks and callbacks, with the answers that a client gives to them."""
-        found = []
+        found: list[Endpoint] = []
         for one in self.endpoints():
             found += [one] if one.path is None else self._callbacks(one.request)
         return [

@@ -87,7 +87,7 @@ class _Judge:
                 terms = _outgoing_terms(old, old.operations[name]), _outgoing_terms(new, now)
                 self.note(differences(self._subject, name, *terms), name)
             return
-        exchanges = []
+        exchanges: list[Exchange] = []
         for before in old.operations.values():
             owner = before.callback.operation if before.callback else before.name
             if owner not in matched:
