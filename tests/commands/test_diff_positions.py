@@ -75,6 +75,10 @@ def lines_of(done):
         (ORDER, "  note: {type: string}\n", "", [], "old.yaml:6"),
         (ORDER, "  - id\n", "  - id\n  - note\n", ["--request"], "new.yaml:4"),
         (API, "[paid]", "[paid, lost]", [], "new.yaml:27"),
+        (API, "maximum: 500", "maximum: 100", [], "new.yaml:23"),
+        (API, "{type: boolean}", "{type: integer}", [], "new.yaml:6"),
+        (API, "gift: {type: string}", "gift: {type: integer}", [], "new.yaml:13"),
+        (API, "{type: number}", "{type: string}", [], "new.yaml:18"),
     ],
 )
 def test_the_line_is_that_of_the_edit(project, text, old, new, options, expected):

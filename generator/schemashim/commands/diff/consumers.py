@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from schemashim.commands.diff.changes import Break as Change
-from schemashim.commands.diff.changes import changes
+from schemashim.commands.diff.changes import Break, changes
 from schemashim.commands.diff.counterexamples import realistic
 from schemashim.commands.diff.operations import api_verdicts
 from schemashim.commands.diff.structure import Comparison, Sides
@@ -66,8 +65,6 @@ def client_verdicts(subject: Subject, client: Consumer, now: Version) -> Iterato
     if not (before.api and now.api):
         yield subject.unsafe("breaks", "version", f"Version {now.name} is no longer an API.")
         return
-    for path in (path for path in before.api.base_paths if path not in now.api.base_paths):
-        yield subject.unsafe("breaks", "server", f"The API is no longer at {path or '/'}.")
     # A version's schema has the contract's notes in it, and its document's does not.
     apis = replace(before.api, schema=before.schema), replace(now.api, schema=now.schema)
     yield from (one for one in api_verdicts(subject, *apis) if one.verdict != "safe")
@@ -83,7 +80,7 @@ def _of_type(version: Version, name: str) -> Version:
     return replace(version, schema=schema)
 
 
-def _needed_changes(consumer: Consumer, now: Version, is_request: bool) -> list[Change]:
+def _needed_changes(consumer: Consumer, now: Version, is_request: bool) -> list[Break]:
     """All that it rejects, and the silent changes to the fields that it needs."""
     old, new = consumer.reads.schema, now.schema
     if len({essence(one.document, frozenset({"default"})) for one in (old, new)}) == 1:
@@ -105,7 +102,7 @@ def _needed_changes(consumer: Consumer, now: Version, is_request: bool) -> list[
     }
     places = {one.place for one in Comparison(sides, inside).differences}
 
-    def is_needed(change: Change) -> bool:
+    def is_needed(change: Break) -> bool:
         # The path is only the shortest, and a definition may lie in a needed fact as well.
         is_under = any(starts_with(change.steps, steps) for steps in needed)
         return is_under or change.place in places
@@ -113,7 +110,7 @@ def _needed_changes(consumer: Consumer, now: Version, is_request: bool) -> list[
     return [one for one in found if not one.is_silent or is_needed(one)]
 
 
-def _lifelike(change: Change, version: Version, examples: list[Any]) -> Any:
+def _lifelike(change: Break, version: Version, examples: list[Any]) -> Any:
     """With the cases' values away from the break, and copies that agree with their originals."""
     if not (examples or version.copies):
         return change.payload

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, product
 
+from schemashim.commands.diff.http.addresses import is_past_sunset
 from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
 from schemashim.compiler.behaviour import Behaviour, behaviour
@@ -230,7 +231,11 @@ def _unserved(contract: Contract, hop: Hop) -> set[str]:
     if not contract.api:
         return set()
     mapping = _mapping(contract, hop)
-    called = {name for name, operation in mapping.old.served.items() if operation.path}
+    called = {
+        name
+        for name, operation in mapping.old.served.items()
+        if operation.path and not is_past_sunset(operation)
+    }
     gone = called - {old.name for old, _ in operation_pairs(mapping)}
     return {name for name in gone if not is_skipped(name, contract.api.skip)}
 
