@@ -15,9 +15,7 @@ from schemashim.contract.model import ComputedDefault, Rule, Unfit
 from schemashim.contract.variables import Param, Sibling
 from schemashim.ir.field_map import BOX
 from schemashim.runtime.paths import EACH, Steps, find
-from schemashim.runtime.validation import compile_schema
 from schemashim.runtime.values import ABSENT, Object, mapped, same
-from schemashim.schema.shape import standalone
 from schemashim.testing.expectations import Unknown, has_unknown
 
 UNKNOWN: Any = Unknown.ANY_OR_NONE
@@ -127,11 +125,10 @@ class Reference:
     def _branch(self, node: Node, value: Any) -> ObjectPlan:
         branches = {inner.source.variants for inner in node.objects}
         if len(branches) > 1:
-            schemas = {
-                own: standalone(node.source.schema, [list(one.nodes) for one in own])
-                for own in branches
+            shape_of = node.source.schema.shape
+            branches = {
+                own for own in branches if shape_of(*(v.applied for v in own)).accepts(value)
             }
-            branches = {own for own in branches if compile_schema(schemas[own]).is_valid(value)}
         for inner in node.objects if len(branches) == 1 else ():
             found = self._resolved(list(inner.when))
             if has_unknown(found):

@@ -35,7 +35,7 @@ def may_fit_elsewhere(context: Context, node: Node, operations: list[ir.Operatio
         for plan in node.objects
         if plan.target and (plan.has_rivals or plan.borrowed)
     )
-    return limits_keys or context.traits_of(tuple(operations)).may_not_fit
+    return limits_keys or context.traits_of(tuple(operations)).is_undecided
 
 
 def branches_of(node: Node) -> list[tuple[int, ObjectPlan]]:

@@ -59,6 +59,8 @@ class Traits:
     fails: bool = False
     may_not_fit: bool = False
     """It can fail in a way that any `unfit` recovers from."""
+    is_undecided: bool = False
+    """It rejects what the target's schema does not allow, and no rule says so."""
 
     def __or__(self, other: "Traits") -> "Traits":
         return Traits(
@@ -122,8 +124,11 @@ class Context:
                 edits,
                 bool(one.rejects),
                 bool(one.rejects) and not one.final,
+                isinstance(one, ir.Check | ir.Require) and bool(one.new_place) and not one.final,
             )
-            total = total | own | (replace(inner, may_not_fit=False) if recovers else inner)
+            if recovers:
+                inner = replace(inner, may_not_fit=False, is_undecided=False)
+            total = total | own | inner
         return total
 
     def name(self, stem: str, owner: object) -> str:

@@ -50,7 +50,10 @@ def operations(context: Context, index: int) -> list[ir.Operation]:
             return [check(node, misfit(node))]
 
     objects = _object(context, index)
+    is_asked = True
     if enforces and may_fit_elsewhere(context, node, objects):
+        # An API is asked about the union's check only if it was about one that this replaces.
+        is_asked = is_whole or context.traits_of(tuple(objects)).is_undecided
         with context.using(context.mode._replace(enforces=False)):
             objects, is_whole = _object(context, index), True
     found: list[ir.Operation] = []
@@ -78,7 +81,8 @@ def operations(context: Context, index: int) -> list[ir.Operation]:
     elif cases:
         found.append(ir.Match(tuple(cases)))
     if enforces and (is_whole or node.parts) and not node.entered:
-        found.append(check(node, misfit(node)))
+        last = check(node, misfit(node))
+        found.append(last if is_asked else replace(last, new_place=""))
     return found
 
 
