@@ -43,6 +43,8 @@ class SchemaOptions:
     """Whether pydantic wrote the schemas, so that a format also admits what pydantic emits."""
     version_header: str = ""
     """The header by which the callers of an API name their version."""
+    keeps_unread: bool = False
+    """Whether the keywords that have no effect are kept as a remark, for `diff` to compare."""
 
 
 BY_NAME = {

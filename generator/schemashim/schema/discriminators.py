@@ -85,6 +85,36 @@ class Discriminators:
             if own
         ]
 
+    def beyond_tags(self, owner: Location) -> dict[str, Any]:
+        """What a discriminator says that the tags of its branches do not.
+
+        A branch's own constants decide its tag, but a client goes by the mapping.
+        """
+        written = owner.get("discriminator")
+        stated = written if isinstance(written, dict) else {"propertyName": written}
+        found = {key: value for key, value in stated.items() if not key.startswith("x-")}
+        if not isinstance(found.get("mapping"), dict) or "propertyName" not in found:
+            return found
+        mapping = self._mapping(owner)
+        branches = _union(owner) or self._heirs_of(owner)
+        values = self._values(owner, branches, frozenset({owner}))
+        tags = [(_spelling(value), branch) for branch, own in values.items() for value in own]
+        agreed = {tag for tag, branch in tags if mapping.get(tag) in self._aliases(branch)}
+        unmapped = {tag: None for tag, branch in tags if tag != _name(self._aliases(branch)[-1])}
+        entries = unmapped | found["mapping"]
+        return found | {"mapping": {tag: to for tag, to in entries.items() if tag not in agreed}}
+
+    def inherited_tags(self, schema: Location) -> dict[str, list[str]]:
+        """The tags by which a subtype's bases know it, even where it is used without them."""
+        if schema.pointer[-2:-1] not in _NAMED or not _members(schema, "allOf"):
+            return {}
+        return {
+            _key(base): sorted(tag for tag, at in self._mapping(base).items() if at == schema)
+            or [_name(schema)]
+            for base in self._all_parts(schema)
+            if base != schema and _has_discriminator(base)
+        }
+
     def is_inherited(self, reference: Location, target: Location) -> bool:
         """Whether a `$ref` is the one by which a subtype includes its base."""
         if not target.resource.dialect.is_openapi or not _has_discriminator(target):

@@ -14,10 +14,12 @@ from schemashim.runtime.values import Object
 from schemashim.schema import dialects
 from schemashim.schema.dialects import Dialect
 from schemashim.schema.discriminators import Discriminators
+from schemashim.schema.kinds import UNREAD
 from schemashim.schema.library import Library
 from schemashim.schema.patterns import BadPattern, from_pydantic, portable
 from schemashim.schema.resources import Location, Resource
 from schemashim.schema.respelling import respelt, with_null
+from schemashim.schema.unread import unread_keywords
 from schemashim.source.findings import Findings, nearest, refusal
 from schemashim.source.names import Namespace
 
@@ -117,9 +119,8 @@ class Flattener:
         dialect = resource.dialect
         result: Object = {}
         references = []
-        for keyword, value in node.items():
-            if not self._counts(keyword, node, location, dialect):
-                continue
+        read = {k: value for k, value in node.items() if self._counts(k, node, location, dialect)}
+        for keyword, value in read.items():
             if keyword in _REFERENCES:
                 references.append({"$ref": self._reference(location / keyword, scope)})
             else:
@@ -131,7 +132,22 @@ class Flattener:
             result = self._discriminated(result, node, location, scope)
         result = respelt(result, node, dialect, is_pydantic=self._is_pydantic(location))
         is_nullable = node.get("nullable") is True or node.get("x-nullable") is True
-        return with_null(result) if is_nullable and dialect.is_openapi else result
+        if is_nullable and dialect.is_openapi:
+            result = with_null(result)
+        if self._options.keeps_unread and (unread := self._unread(node, read, location, dialect)):
+            result = result | {UNREAD: unread}
+        return result
+
+    def _unread(self, node: Object, read: Object, location: Location, dialect: Dialect) -> Object:
+        unread = unread_keywords(node, read, dialect)
+        if not self._options.ignored_formats.isdisjoint(("*", str(node.get("format")))):
+            unread.pop("format", None)
+        if dialect.is_openapi:
+            if node.get("discriminator") is not None:
+                unread["discriminator"] = self._discriminators.beyond_tags(location)
+            if tags := self._discriminators.inherited_tags(location):
+                unread["discriminator value"] = tags
+        return unread
 
     def _discriminated(self, result: Object, node: Object, at: Location, scope: Scope) -> Object:
         """The schema with its discriminator spelt as a required constant in each branch."""
@@ -189,6 +205,8 @@ class Flattener:
     def _counts(self, keyword: str, node: Object, location: Location, dialect: Dialect) -> bool:
         if keyword in dialects.ANNOTATIONS:
             return isinstance(node[keyword], _ANNOTATION_TYPES.get(keyword, object))
+        if keyword == "contentSchema" and self._options.keeps_unread:
+            return isinstance(node[keyword], dict | bool)
         if keyword == "contentSchema" and self._reads_content:
             return codec_of(str(node.get("contentMediaType", "application/json"))) is Codec.JSON
         if keyword in dialects.KEYWORDS[dialect]:

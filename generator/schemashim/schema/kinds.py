@@ -14,7 +14,8 @@ NUMBERS = frozenset({"integer", "fraction"})
 
 FACT, MEANS, DIGITS, STABILITY = "x-fact", "x-means", "x-digits", "x-stability"
 KEY = "x-key"
-REMARKS = ANNOTATIONS | {FACT, MEANS, DIGITS, KEY}
+UNREAD = "x-unread"
+REMARKS = ANNOTATIONS | {FACT, MEANS, DIGITS, KEY, UNREAD}
 """Keywords that describe a value without constraining it."""
 
 

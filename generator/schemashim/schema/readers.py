@@ -25,15 +25,25 @@ def _tolerant(document: Object) -> Object:
 
     def lenient(node: Object) -> Object:
         # Open branches can overlap where closed ones did not.
-        if "oneOf" not in node or not any(map(_may_be_object, node["oneOf"])):
-            return node
-        rest = {key: value for key, value in node.items() if key != "oneOf"}
-        if "anyOf" not in rest:
-            return rest | {"anyOf": node["oneOf"]}
-        return rest | {"allOf": [*rest.get("allOf", ()), {"anyOf": node["oneOf"]}]}
+        return _as_any_of(node) if any(map(_may_be_object, node.get("oneOf", ()))) else node
 
     result: Object = rewritten(document, opened, spare=("not", "if"))
     return result if result == document else rewritten(result, lenient, spare=("not", "if"))
+
+
+def overlapping(document: Object) -> Object:
+    """The document as most clients read it: a value may fit several branches of a `oneOf`."""
+    result: Object = rewritten(document, _as_any_of, spare=("not", "if"))
+    return result
+
+
+def _as_any_of(node: Object) -> Object:
+    if "oneOf" not in node:
+        return node
+    rest = {key: value for key, value in node.items() if key != "oneOf"}
+    if "anyOf" not in rest:
+        return rest | {"anyOf": node["oneOf"]}
+    return rest | {"allOf": [*rest.get("allOf", ()), {"anyOf": node["oneOf"]}]}
 
 
 def _may_be_object(branch: Any) -> bool:

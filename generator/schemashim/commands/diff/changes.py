@@ -22,11 +22,11 @@ from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.wording import in_words
 from schemashim.runtime.paths import Steps, join
 from schemashim.runtime.validation import compile_schema
-from schemashim.runtime.values import ABSENT
+from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.kinds import STABILITY
 from schemashim.schema.proofs import covers
-from schemashim.schema.readers import declared_only
-from schemashim.schema.shape import Shape
+from schemashim.schema.readers import declared_only, overlapping
+from schemashim.schema.shape import Schema, Shape
 
 _MAX_OUTWARD = 48
 """The pairs around a difference that are tried for a proof, each larger than the last."""
@@ -88,7 +88,7 @@ class _Settler:
         self._proofs: dict[Pair, bool | None] = {}
 
     def settled(self, difference: Difference) -> Change | None:
-        if difference.kind in SILENT:
+        if difference.kind in SILENT or difference.kind == "keyword":
             return self._silent(difference)
         while descents := self._descents(difference.pair, lambda pair: not self._proofs.get(pair)):
             descent = next(iter(descents.values()))
@@ -125,6 +125,8 @@ class _Settler:
         descents = self._descents(difference.pair, lambda pair: counts(old(pair)))
         if not descents or not counts(old(difference.pair).child(difference.key or "")):
             return None
+        if difference.kind == "keyword":
+            return self._change(difference, descents, ABSENT)
         builder = self._sender if is_request else self._reader
         built = builder.payloads(difference, next(iter(descents.values())), self._reader)
         return self._change(difference, descents, next(built, ABSENT))
@@ -149,7 +151,9 @@ class _Settler:
     def _proof(self, pair: Pair) -> bool | None:
         """Whether the prover shows that all at and below a pair is accepted. None if too large."""
         if pair not in self._proofs:
-            self._proofs[pair] = False if pair.branches else self._proved(pair)
+            self._proofs[pair] = (
+                False if pair.branches or pair.holds_content else self._proved(pair)
+            )
         return self._proofs[pair]
 
     def _proved(self, pair: Pair) -> bool | None:
@@ -159,5 +163,17 @@ class _Settler:
             return None
         is_exact = self._sides.is_exact and not pair.is_partial
         accepted = declared_only(read) if is_exact else read.document
-        emitted = declared_only(sent, or_demanded=True)
-        return covers(accepted, emitted) or covers(accepted, sent.document)
+        if not _accepts_all(accepted, sent):
+            return False
+        loose = Schema(overlapping(sent.document), {})
+        if loose.document == sent.document:
+            return True
+        # A `oneOf` forbids what fits two branches, so the proof may be about no value at all.
+        # Clients send such values, and read each by a branch that declares its keys.
+        by_branch = declared_only(Schema(overlapping(read.document), {}))
+        return _accepts_all(accepted, loose) or _accepts_all(by_branch, loose)
+
+
+def _accepts_all(accepted: Object, sent: Schema) -> bool:
+    emitted = declared_only(sent, or_demanded=True)
+    return covers(accepted, emitted) or covers(accepted, sent.document)

@@ -57,9 +57,14 @@ class Pair:
     parents: list[tuple[Pair, Edge]] = field(default_factory=list)
     roots: list[str] = field(default_factory=list)
     """The names of the payloads that start here."""
+    holds_content: bool = False
+    """A string at or below it has a `contentSchema` that differs, which the prover cannot see."""
 
 
-Kind = Literal["value", "branch", "condition", "required", "undeclared", "removed", "default"]
+Kind = Literal[
+    "value", "branch", "condition", "required", "undeclared", "removed", "default", "keyword"
+]
+"""A `keyword` rejects no payload, so neither a payload nor a proof can settle its change."""
 SILENT: tuple[Kind, ...] = ("removed", "default")
 """After these a payload is accepted, and yet misread."""
 

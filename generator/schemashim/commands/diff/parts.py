@@ -23,7 +23,7 @@ FOR_ARRAYS = {
     "items", "prefixItems", "unevaluatedItems", "contains", "minContains", "maxContains",
     "minItems", "maxItems", "uniqueItems",
 }  # fmt: skip
-_NOT_FOR_SCALARS = FOR_OBJECTS | FOR_ARRAYS | REMARKS | {"$ref"}
+_NOT_FOR_SCALARS = FOR_OBJECTS | FOR_ARRAYS | REMARKS | {"$ref", "contentSchema"}
 _DEFAULT = frozenset({"default"})
 
 
@@ -81,16 +81,18 @@ def text_of(schema: Schema, node: Object) -> str:
 class Likeness:
     """Tells which parts of two schemas are written alike, with all that they refer to."""
 
-    def __init__(self, sent: Schema, read: Schema) -> None:
+    def __init__(self, sent: Schema, read: Schema, remarks: frozenset[str] = _DEFAULT) -> None:
+        """Of the keywords that constrain nothing, only `remarks` count."""
+        self._remarks = remarks
         self._sent = sent
         self._read = read
         self.sent_text = cache(self._sent_text)
-        self.read_text = cache(lambda at: essence(read.node(at), _DEFAULT))
+        self.read_text = cache(lambda at: essence(read.node(at), remarks))
 
     def _sent_text(self, at: str) -> str | None:
         """What `read_text` gives for a subschema that is alike, or None where none can be."""
         node = self._sent.node(at)
-        return essence(node, _DEFAULT) if self._changed.isdisjoint(_references(node)) else None
+        return essence(node, self._remarks) if self._changed.isdisjoint(_references(node)) else None
 
     def is_stated(self, sent: Variant, keywords: set[str], read: Object) -> bool:
         """Whether the sender has these keywords of one of the reader's subschemas as they are."""
@@ -98,7 +100,7 @@ class Likeness:
         return any(self.of_nodes(part, keywords_of(read, keywords)) for part in parts if part)
 
     def of_nodes(self, sent: Any, read: Any) -> bool:
-        return _is_same_text(sent, read) and self._changed.isdisjoint(_references(sent))
+        return self._is_same_text(sent, read) and self._changed.isdisjoint(_references(sent))
 
     def of_pointers(self, sent: Iterable[str], read: Iterable[str]) -> bool:
         return [*map(self.sent_text, sent)] == [*map(self.read_text, read)]
@@ -111,7 +113,7 @@ class Likeness:
         for name, body in self._sent.definitions.items():
             for used in _references(body):
                 users[used].append(name)
-            if not _is_same_text(body, self._read.definitions.get(name)):
+            if not self._is_same_text(body, self._read.definitions.get(name)):
                 waiting.append(name)
         changed = set(waiting)
         while waiting:
@@ -120,9 +122,8 @@ class Likeness:
             waiting += more
         return changed
 
-
-def _is_same_text(one: Any, other: Any) -> bool:
-    return essence(one, _DEFAULT) == essence(other, _DEFAULT)
+    def _is_same_text(self, one: Any, other: Any) -> bool:
+        return essence(one, self._remarks) == essence(other, self._remarks)
 
 
 def _references(node: Any) -> set[str]:

@@ -11,7 +11,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from schemashim.commands.diff import members
+from schemashim.commands.diff import members, remarks
 from schemashim.commands.diff.branches import branches_of, counterparts, name_of
 from schemashim.commands.diff.pairs import Difference, Edge, Entry, Kind, Pair, Place
 from schemashim.commands.diff.parts import (
@@ -24,10 +24,11 @@ from schemashim.commands.diff.parts import (
     text_of,
 )
 from schemashim.commands.diff.unions import fits_unions
+from schemashim.runtime.validation import nodes
 from schemashim.runtime.values import ABSENT, Object, same
 from schemashim.schema.kinds import says_something, type_names
 from schemashim.schema.proofs import covers, essence
-from schemashim.schema.readers import sought_keys
+from schemashim.schema.readers import overlapping, sought_keys
 from schemashim.schema.shape import Schema, Shape, Variant
 
 _CONDITIONS = [
@@ -59,6 +60,8 @@ class Comparison:
         self.differences: list[Difference] = []
         self._sides = sides
         self._alike = Likeness(sides.sent, sides.read)
+        self._unchanged = Likeness(sides.sent, sides.read, remarks.MEANINGFUL)
+        self._contents: list[Pair] = []
         self._pairs: dict[Hashable, Pair] = {}
         self._waiting: deque[Pair] = deque()
         for name, (sent, read) in roots.items():
@@ -66,6 +69,10 @@ class Comparison:
         # A queue rather than recursion, since definitions can refer to each other by the hundred.
         while self._waiting:
             self._compare_values(self._waiting.popleft())
+        for pair in self._contents:  # The list grows by their ancestors.
+            if not pair.holds_content:
+                pair.holds_content = True
+                self._contents += [parent for parent, _ in pair.parents]
 
     def _kept(self, key: Hashable, pair: Pair) -> Pair:
         if key not in self._pairs:
@@ -90,11 +97,17 @@ class Comparison:
         self._note(pair, "branch", detail, branch=sent, condition=read, type=kind)
 
     def _compare_values(self, pair: Pair) -> None:
-        if pair.read.options == ((),) or self._alike.of_nodes(*map(holding, _shapes(pair))):
+        if pair.read.options == ((),) or self._unchanged.of_nodes(*map(holding, _shapes(pair))):
             return
         if self._follows_references(pair):
             return
         scalars_fit = self._scalars_fit(pair)
+        for kind in sorted(pair.sent.kinds & pair.read.kinds - {"object", "array", "null"}):
+            sent, read = branches_of(pair.sent, kind), branches_of(pair.read, kind)
+            self._compare_remarks(pair, sent, read, is_format_told=not scalars_fit)
+        if pair.sent.kinds == {"null"}:
+            self._compare_remarks(pair, *(branches_of(shape, "null") for shape in _shapes(pair)))
+        self._compare_contents(pair)
         for kind in ("object", "array"):
             if not scalars_fit and kind not in pair.read.kinds:
                 continue  # One change of type is one difference.
@@ -103,12 +116,30 @@ class Comparison:
                 if other is None or not fits_unions(self._alike, one, other, kind):
                     self._note_branch(pair, one, kind)
                 if other is not None:
+                    self._compare_remarks(pair, [one], [other], is_format_told=not scalars_fit)
                     self._compare_branches(pair, one, other, kind)
+
+    def _compare_remarks(
+        self, pair: Pair, sent: list[Variant], read: list[Variant], *, is_format_told: bool = False
+    ) -> None:
+        is_request = self._sides.is_request
+        old, new = map(remarks.remarks_of, (sent, read) if is_request else (read, sent))
+        for keyword, words in remarks.changed_remarks(old, new, is_request).items():
+            if not (keyword == "format" and is_format_told):
+                self._note(pair, "keyword", words)
+
+    def _compare_contents(self, pair: Pair) -> None:
+        sent, read = pair.sent.content, pair.read.content
+        if sent and read and not self._unchanged.of_nodes(holding(sent), holding(read)):
+            self._link(pair, None, sent, read)
+            self._contents.append(pair)
 
     def _follows_references(self, pair: Pair) -> bool:
         """Two definitions are one pair wherever they are used, null beside them or not."""
         (sent, may_be_null), (read, takes_null) = map(_referred, _shapes(pair))
         if sent is None or read is None or (may_be_null and not takes_null):
+            return False
+        if _beside_reference(pair.sent) != _beside_reference(pair.read):
             return False
         shapes = self._sides.sent.shape((sent,)), self._sides.read.shape((read,))
         name = (sent if self._sides.is_request else read).removeprefix("/$defs/")
@@ -127,7 +158,7 @@ class Comparison:
             return True
         types = sorted({name.replace("integer", "number") for name in type_names(kinds)})
         part = sent if kinds == pair.sent.kinds else {"allOf": [sent], "type": types}
-        if covers(read, part):
+        if covers(read, part) and covers(overlapping(read), overlapping(part)):
             return True
         self._note(pair, "value", essence({"prefixItems": [part, read]}), condition=read)
         return False
@@ -143,7 +174,9 @@ class Comparison:
             place = replace(place, branches=place.branches + inline)
         pair = self._kept(key, Pair(*shapes, place, parent.is_partial, (sent, read)))
         pair.parents.append((parent, None))
-        if not is_new or not read.applied or self._alike.of_pointers(sent.applied, read.applied):
+        if not is_new or not read.applied:
+            return
+        if self._unchanged.of_pointers(sent.applied, read.applied):
             return
         if kind == "object":
             self._compare_keys(pair, sent, read)
@@ -219,11 +252,17 @@ class Comparison:
                 if not self._sides.is_request or any("properties" in node for node in new.nodes):
                     self._note(pair, "removed", key=key)
                 continue
-            before, now = _default(shape), _default(new.properties[key])
-            is_stated = before is not ABSENT and now is not ABSENT
-            if is_stated and key not in sent.required and not same(before, now):
-                detail = f"from {json.dumps(before)} to {json.dumps(now)}"
-                self._note(pair, "default", detail, key=key)
+            if key not in sent.required:
+                self._compare_defaults(pair, key, _default(shape), _default(new.properties[key]))
+
+    def _compare_defaults(self, pair: Pair, key: str, before: Any, now: Any) -> None:
+        was, written = ("" if one is ABSENT else json.dumps(one) for one in (before, now))
+        if was and written:
+            if not same(before, now):
+                self._note(pair, "default", f"from {was} to {written}", key=key)
+        elif self._sides.is_request and (was or written):
+            # The server may always have done what it now states, or go on doing it unstated.
+            self._note(pair, "keyword", remarks.in_words("default", was, written), key=key)
 
     def _compare_elements(self, pair: Pair, sent: Variant, read: Variant) -> None:
         limits = [int(node["maxItems"]) for node in sent.nodes if "maxItems" in node]
@@ -273,6 +312,10 @@ def _referred(shape: Shape) -> tuple[str | None, bool]:
             node, or_null = rest[0], len(node["anyOf"]) > 1
     is_bare = "$ref" in node and not says_something(node, apart_from={"$ref"})
     return node["$ref"][1:] if is_bare else None, or_null
+
+
+def _beside_reference(shape: Shape) -> set[remarks.Remark]:
+    return {one for node in nodes(holding(shape)) for one in remarks.own_remarks(node)}
 
 
 def _counts(sent: Variant, kind: str) -> Object:

@@ -28,6 +28,8 @@ def in_words(difference: Difference, is_request: bool) -> str:
     if kind in _FOR_KEYS:
         for_response, for_request = _FOR_KEYS[kind]
         return for_request if is_request else for_response
+    if kind == "keyword":
+        return difference.detail
     if kind == "default":
         return f"changes its default {difference.detail}"
     if kind == "condition":
