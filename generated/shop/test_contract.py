@@ -72,12 +72,7 @@ PROMISES: list[Promise] = [
     Promise(
         "2024-11-01",
         "2025-09-01",
-        {
-            "lines": "lines",
-            "ship.postal_code": "ship.postal_code",
-            "ship.street": "ship.street",
-            "tip.currency": "tip.currency",
-        },
+        {"lines": "lines", "tip.currency": "tip.currency"},
         lossless=True,
         respells=("leading or trailing zeros",),
         rejects_with=("locale", "ship.instructions", "tip.amount", "tip.amount_minor"),
@@ -118,14 +113,7 @@ PROMISES: list[Promise] = [
     Promise(
         "2025-09-01",
         "2024-11-01",
-        {
-            "id": "id",
-            "lines": "lines",
-            "ship.postal_code": "ship.postal_code",
-            "ship.street": "ship.street",
-            "tip.currency": "tip.currency",
-            "total.currency": "total.currency",
-        },
+        {"id": "id", "lines": "lines", "tip.currency": "tip.currency"},
         returning=("tip.amount_minor", "total.amount_minor"),
         converted=("tip.amount", "total.amount"),
         rejects_with=(

@@ -12,20 +12,12 @@ CHANGELOG: list[dict[str, Any]] = [
         'changes': [
             {'kind': 'added', 'field': 'full_name', 'detail': 'is new, and name is now its copy', 'breaks_exact': True, 'breaks_tolerant': False},
             {'kind': 'added', 'field': 'email_address', 'detail': 'is new, and email is now its copy', 'breaks_exact': True, 'breaks_tolerant': False},
-            {
-                'kind': 'deprecated',
-                'field': 'name',
-                'detail': 'is deprecated; use full_name; it goes in 3.0.0',
-                'breaks_exact': False,
-                'breaks_tolerant': False,
-            },
-            {
-                'kind': 'deprecated',
-                'field': 'email',
-                'detail': 'is deprecated; use email_address; it goes in 3.0.0',
-                'breaks_exact': False,
-                'breaks_tolerant': False,
-            },
+            {'kind': 'deprecated', 'field': 'name',
+             'detail': 'is deprecated; use full_name; it goes in 3.0.0', 'breaks_exact': False,
+             'breaks_tolerant': False},
+            {'kind': 'deprecated', 'field': 'email',
+             'detail': 'is deprecated; use email_address; it goes in 3.0.0', 'breaks_exact': False,
+             'breaks_tolerant': False},
         ],
     },
     {

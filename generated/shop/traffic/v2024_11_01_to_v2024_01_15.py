@@ -12,6 +12,7 @@ from ..._runtime.descent import place_in
 from ..._runtime.errors import ContractError
 from ..._runtime.fields import reject_unless_same
 from ..._runtime.http.api.table import MessageKey, Step
+from ..._runtime.object_lists import objects_in
 from ..._runtime.renamings import Renaming, TypeRenamings
 from ..._runtime.values import ABSENT, copied
 from ..versions import V2024_01_15, V2024_11_01
@@ -43,6 +44,40 @@ def _customer(old: Any, in_place: bool) -> Any:
     return new
 
 
+def _order(old: Any, in_place: bool) -> Any:
+    new: Any = old if in_place else copied(old)
+    ship = new.get("ship")
+    if isinstance(ship, dict):
+        try:
+            if "zip" in ship:
+                reject_unless_same(ship, "zip", ship.get("postal_code", ABSENT))
+            if "postal_code" in ship:
+                ship["zip"] = ship.pop("postal_code")
+        except ContractError as error:
+            error.nest_under("ship")
+            raise
+    elif ship is not None:
+        expect(ship, ("object",), at="ship")
+    return new
+
+
+def _orders(old: Any, in_place: bool) -> Any:
+    new: Any = old if in_place else copied(old)
+    query = new.get("query")
+    if isinstance(query, dict):
+        try:
+            if "after" in query:
+                reject_unless_same(query, "after", query.get("cursor", ABSENT))
+            if "cursor" in query:
+                query["after"] = query.pop("cursor")
+        except ContractError as error:
+            error.nest_under("query")
+            raise
+    elif query is not None:
+        expect(query, ("object",), at="query")
+    return new
+
+
 def _get_customers_id200_payload(old: Any, in_place: bool) -> Any:
     new: Any = old if in_place else copied(old)
     body = new.get("body")
@@ -62,19 +97,12 @@ def _get_orders200_payload(old: Any, in_place: bool) -> Any:
     body = new.get("body")
     if isinstance(body, dict):
         try:
-            data = body.get("data")
-            if isinstance(data, list):
+            for data_item in objects_in(body.get("data"), at="data"):
                 try:
-                    for data_item in data:
-                        if isinstance(data_item, dict):
-                            _order(data_item, True)
-                        elif data_item is not None:
-                            expect(data_item, ("object",))
+                    _order(data_item, True)
                 except ContractError as error:
-                    error.nest_under(place_in(data, data_item, at="data"))
+                    error.nest_under(place_in(body.get("data"), data_item, at="data"))
                     raise
-            elif data is not None:
-                expect(data, ("array",), at="data")
         except ContractError as error:
             error.nest_under("body")
             raise
@@ -112,40 +140,6 @@ def _get_products4xx_payload(old: Any, in_place: bool) -> Any:
             raise
     elif body is not None:
         expect(body, ("object",), at="body")
-    return new
-
-
-def _order(old: Any, in_place: bool) -> Any:
-    new: Any = old if in_place else copied(old)
-    ship = new.get("ship")
-    if isinstance(ship, dict):
-        try:
-            if "zip" in ship:
-                reject_unless_same(ship, "zip", ship.get("postal_code", ABSENT))
-            if "postal_code" in ship:
-                ship["zip"] = ship.pop("postal_code")
-        except ContractError as error:
-            error.nest_under("ship")
-            raise
-    elif ship is not None:
-        expect(ship, ("object",), at="ship")
-    return new
-
-
-def _orders(old: Any, in_place: bool) -> Any:
-    new: Any = old if in_place else copied(old)
-    query = new.get("query")
-    if isinstance(query, dict):
-        try:
-            if "after" in query:
-                reject_unless_same(query, "after", query.get("cursor", ABSENT))
-            if "cursor" in query:
-                query["after"] = query.pop("cursor")
-        except ContractError as error:
-            error.nest_under("query")
-            raise
-    elif query is not None:
-        expect(query, ("object",), at="query")
     return new
 
 
@@ -311,6 +305,9 @@ FIELDS: dict[str, TypeRenamings] = {
     "Address": TypeRenamings((Renaming("postal_code", "zip"),)),
     "Customer": TypeRenamings((Renaming("address", "address", inner="Address"),)),
     "Failure": TypeRenamings((Renaming("message", "error"),)),
+    "Order": TypeRenamings((Renaming("ship", "ship", inner="Address"),)),
+    "OrderPage": TypeRenamings((Renaming("data", "data", inner="OrderPage.data"),)),
+    "OrderPage.data": TypeRenamings((Renaming("*", "*", inner="Order"),)),
     "GET /customers/{id} 200": TypeRenamings((Renaming("body", "body", inner="Customer"),)),
     "GET /customers/{id} 4XX": TypeRenamings((Renaming("body", "body", inner="Failure"),)),
     "GET /orders": TypeRenamings((Renaming("query", "query", inner="GET /orders query"),)),
@@ -320,9 +317,6 @@ FIELDS: dict[str, TypeRenamings] = {
     "GET /orders/{id} 200": TypeRenamings((Renaming("body", "body", inner="Order"),)),
     "GET /orders/{id} 4XX": TypeRenamings((Renaming("body", "body", inner="Failure"),)),
     "GET /products 4XX": TypeRenamings((Renaming("body", "body", inner="Failure"),)),
-    "Order": TypeRenamings((Renaming("ship", "ship", inner="Address"),)),
-    "OrderPage": TypeRenamings((Renaming("data", "data", inner="OrderPage.data"),)),
-    "OrderPage.data": TypeRenamings((Renaming("*", "*", inner="Order"),)),
     "PATCH /orders/{id} 200": TypeRenamings((Renaming("body", "body", inner="Order"),)),
     "PATCH /orders/{id} 4XX": TypeRenamings((Renaming("body", "body", inner="Failure"),)),
     "POST /orders 201": TypeRenamings((Renaming("body", "body", inner="Order"),)),

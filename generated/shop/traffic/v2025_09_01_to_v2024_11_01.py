@@ -13,6 +13,7 @@ from ..._runtime.descent import insist, place_in
 from ..._runtime.errors import ContractError
 from ..._runtime.fields import set_aside, settle
 from ..._runtime.http.api.table import MessageKey, Step
+from ..._runtime.object_lists import objects_in
 from ..._runtime.renamings import Renaming, TypeRenamings
 from ..._runtime.values import copied
 from ..versions import V2024_11_01, V2025_09_01
@@ -46,46 +47,6 @@ def _customer(old: Any, in_place: bool) -> Any:
         address.pop("instructions", None)
     elif address is not None:
         expect(address, ("object",), at="address")
-    return new
-
-
-def _get_customers_id200_payload(old: Any, in_place: bool) -> Any:
-    new: Any = old if in_place else copied(old)
-    body = new.get("body")
-    if isinstance(body, dict):
-        try:
-            _customer(body, True)
-        except ContractError as error:
-            error.nest_under("body")
-            raise
-    elif body is not None:
-        expect(body, ("object",), at="body")
-    return new
-
-
-def _get_orders200_payload(old: Any, in_place: bool) -> Any:
-    new: Any = old if in_place else copied(old)
-    body = new.get("body")
-    if isinstance(body, dict):
-        try:
-            data = body.get("data")
-            if isinstance(data, list):
-                try:
-                    for data_item in data:
-                        if isinstance(data_item, dict):
-                            _order(data_item, True)
-                        elif data_item is not None:
-                            expect(data_item, ("object",))
-                except ContractError as error:
-                    error.nest_under(place_in(data, data_item, at="data"))
-                    raise
-            elif data is not None:
-                expect(data, ("array",), at="data")
-        except ContractError as error:
-            error.nest_under("body")
-            raise
-    elif body is not None:
-        expect(body, ("object",), at="body")
     return new
 
 
@@ -132,6 +93,39 @@ def _order(old: Any, in_place: bool) -> Any:
             status = "paid"
         new["status"] = status
     new.pop("locale", None)
+    return new
+
+
+def _get_customers_id200_payload(old: Any, in_place: bool) -> Any:
+    new: Any = old if in_place else copied(old)
+    body = new.get("body")
+    if isinstance(body, dict):
+        try:
+            _customer(body, True)
+        except ContractError as error:
+            error.nest_under("body")
+            raise
+    elif body is not None:
+        expect(body, ("object",), at="body")
+    return new
+
+
+def _get_orders200_payload(old: Any, in_place: bool) -> Any:
+    new: Any = old if in_place else copied(old)
+    body = new.get("body")
+    if isinstance(body, dict):
+        try:
+            for data_item in objects_in(body.get("data"), at="data"):
+                try:
+                    _order(data_item, True)
+                except ContractError as error:
+                    error.nest_under(place_in(body.get("data"), data_item, at="data"))
+                    raise
+        except ContractError as error:
+            error.nest_under("body")
+            raise
+    elif body is not None:
+        expect(body, ("object",), at="body")
     return new
 
 
@@ -223,9 +217,6 @@ GONE: tuple[str, ...] = ()
 FIELDS: dict[str, TypeRenamings] = {
     "Address": TypeRenamings((Renaming("instructions", None),)),
     "Customer": TypeRenamings((Renaming("address", "address", inner="Address"),)),
-    "GET /customers/{id} 200": TypeRenamings((Renaming("body", "body", inner="Customer"),)),
-    "GET /orders 200": TypeRenamings((Renaming("body", "body", inner="OrderPage"),)),
-    "GET /orders/{id} 200": TypeRenamings((Renaming("body", "body", inner="Order"),)),
     "Money": TypeRenamings((Renaming("amount_minor", "amount"),)),
     "Money2": TypeRenamings((Renaming("amount_minor", "amount"),)),
     "Order": TypeRenamings(
@@ -238,6 +229,9 @@ FIELDS: dict[str, TypeRenamings] = {
     ),
     "OrderPage": TypeRenamings((Renaming("data", "data", inner="OrderPage.data"),)),
     "OrderPage.data": TypeRenamings((Renaming("*", "*", inner="Order"),)),
+    "GET /customers/{id} 200": TypeRenamings((Renaming("body", "body", inner="Customer"),)),
+    "GET /orders 200": TypeRenamings((Renaming("body", "body", inner="OrderPage"),)),
+    "GET /orders/{id} 200": TypeRenamings((Renaming("body", "body", inner="Order"),)),
     "PATCH /orders/{id} 200": TypeRenamings((Renaming("body", "body", inner="Order"),)),
     "POST /orders 201": TypeRenamings((Renaming("body", "body", inner="Order"),)),
     "POST /orders/{id}/payment 200": TypeRenamings((Renaming("body", "body", inner="Order"),)),

@@ -31,8 +31,13 @@ if TYPE_CHECKING:
     from schemashim.contract.hooks import Signature
 
 
-def load_contract(files: Files, folder: Path, findings: Findings) -> Contract | None:
-    """Load the usable parts of a contract. Report the other parts in `findings`."""
+def load_contract(
+    files: Files, folder: Path, findings: Findings, *, keeps_unread: bool = False
+) -> Contract | None:
+    """Load the usable parts of a contract. Report the other parts in `findings`.
+
+    With `keeps_unread`, its schemas keep the keywords that only `diff` compares.
+    """
     path = folder / CONTRACT_FILE
     try:
         document = read_document(files, path, "invalid_spec", Position(path.as_posix()))
@@ -41,11 +46,14 @@ def load_contract(files: Files, folder: Path, findings: Findings) -> Contract | 
         return None
     place = Cursor(document, findings)
     spec = place.read(ContractSpec, {} if document.data is None else document.data)
-    return _ContractReader(files, folder, place, spec).read() if spec else None
+    return _ContractReader(files, folder, place, spec, keeps_unread).read() if spec else None
 
 
 class _ContractReader:
-    def __init__(self, files: Files, folder: Path, place: Cursor, spec: ContractSpec) -> None:
+    def __init__(
+        self, files: Files, folder: Path, place: Cursor, spec: ContractSpec, keeps_unread: bool
+    ) -> None:
+        self._keeps_unread = keeps_unread
         self._files = files
         self._folder = folder
         self._place = place
@@ -182,7 +190,11 @@ class _ContractReader:
             isinstance(one, dict) and one.get("code") for one in spec.versions.values()
         )
         options = SchemaOptions(
-            frozenset(spec.formats.ignore), spec.role, is_snapshot, self._header
+            frozenset(spec.formats.ignore),
+            spec.role,
+            is_snapshot,
+            self._header,
+            keeps_unread=self._keeps_unread,
         )
         found = [
             read_version(

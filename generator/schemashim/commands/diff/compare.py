@@ -46,7 +46,7 @@ def _folders_at(base: Commit, specs: Path) -> dict[str, Path]:
 def _load(files: Files, folder: Path) -> tuple[Contract | None, list[Finding]]:
     findings, contract = Findings(), None
     with deep_schemas_refused(folder, findings):
-        contract = load_contract(files, folder, findings)
+        contract = load_contract(files, folder, findings, keeps_unread=True)
     return contract, [finding for finding in findings if finding.code != "warning"]
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from schemashim.commands.diff.changes import Break, changes
 from schemashim.commands.diff.counterexamples import realistic
 from schemashim.commands.diff.operations import api_verdicts
+from schemashim.commands.diff.remarks import MEANINGFUL
 from schemashim.commands.diff.structure import Comparison, Sides
 from schemashim.commands.diff.verdicts import Subject, Verdict
 from schemashim.contract.model import Consumer, Contract, Version
@@ -83,7 +84,7 @@ def _of_type(version: Version, name: str) -> Version:
 def _needed_changes(consumer: Consumer, now: Version, is_request: bool) -> list[Break]:
     """All that it rejects, and the silent changes to the fields that it needs."""
     old, new = consumer.reads.schema, now.schema
-    if len({essence(one.document, frozenset({"default"})) for one in (old, new)}) == 1:
+    if len({essence(one.document, MEANINGFUL) for one in (old, new)}) == 1:
         return []
     if is_request:
         sides = Sides(old, new, is_request=True)

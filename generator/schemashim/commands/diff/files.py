@@ -27,9 +27,12 @@ def verdicts_between(old: str, new: str, role: Role) -> list[Verdict]:
     subject = Subject()
     if any(of_document(root.value) not in (None, Dialect.KUBERNETES) for _, root in entries):
         return api_verdicts(
-            subject, *(load_api(*one, findings, SchemaOptions()) for one in entries)
+            subject,
+            *(load_api(*one, findings, SchemaOptions(keeps_unread=True)) for one in entries),
         )
-    before, now = (load_schema(*one, findings, SchemaOptions(role=role)) for one in entries)
+    before, now = (
+        load_schema(*one, findings, SchemaOptions(role=role, keeps_unread=True)) for one in entries
+    )
     sides = Sides(before, now, is_request=True) if role == "request" else Sides(now, before)
     return [
         subject.of_change(one, f"{one.path or 'The payload'} {one.what}.", one.payload)

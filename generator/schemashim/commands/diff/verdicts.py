@@ -68,7 +68,7 @@ class Subject:
         return self.unsafe(
             "breaks" if found.is_shown else "unknown",
             found.kind,
-            reason if found.is_shown else f"{reason} {_UNSETTLED}",
+            reason if found.is_shown or found.kind == "keyword" else f"{reason} {_UNSETTLED}",
             [str(found.place), *found.place.branches, found.detail, found.what],
             **{evidence: payload, "position": found.change.position} | rest,
         )
