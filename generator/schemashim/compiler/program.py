@@ -42,6 +42,7 @@ def program_of(compiled: Compiled) -> Program:
         webmcp="webmcp" in contract.integrations,
         api=_api(compiled),
         role=contract.role,
+        stash=str(contract.stash) if contract.stash else None,
     )
 
 

@@ -9,6 +9,7 @@ from schemashim.compiler.checks.cases import check_cases
 from schemashim.compiler.checks.lifecycle import check_lifecycle
 from schemashim.compiler.checks.routes import check_routes
 from schemashim.compiler.checks.serving import check_serving
+from schemashim.compiler.checks.stash import check_stash
 from schemashim.compiler.checks.suggestions import refuse
 from schemashim.compiler.linking.model import Plan
 from schemashim.compiler.lowering.copying import with_chains
@@ -51,6 +52,7 @@ def compile_contract(contract: Contract, findings: Findings) -> Compiled:
     check_cases(contract, adapters, findings)
     check_lifecycle(contract, findings)
     check_serving(contract, findings)
+    check_stash(contract, findings)
     return Compiled(contract, plans, adapters if contract.api else with_chains(adapters), outlines)
 
 

@@ -138,6 +138,7 @@ class _ContractReader:
             role=spec.role,
             accepted={one.id: one.reason for one in spec.accepted},
             api=self._api(),
+            stash=FieldPath.parse(spec.stash) if spec.stash else None,
         )
 
     def _api(self) -> ApiSpec | None:
@@ -151,7 +152,7 @@ class _ContractReader:
                 )
             if any(note.same_as for note in one.notes.notes.values()):
                 (one.place / "fields").refuse("`same_as` is for a payload contract", "Remove it.")
-        for key in ("version_field", "envelope", "integrations"):
+        for key in ("version_field", "envelope", "integrations", "stash"):
             if getattr(spec, key):
                 (place / key).at_key.refuse(f"an API contract has no {key}", "Remove it.")
         api = spec.api or ApiSpec()

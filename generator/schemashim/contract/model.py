@@ -242,6 +242,8 @@ class Contract:
     accepted: dict[str, str] = field(default_factory=dict)
     """The reason for each accepted verdict of `diff`, by the verdict's id."""
     api: ApiSpec | None = None
+    stash: FieldPath | None = None
+    """The text field in which `adapt` keeps what a version cannot hold."""
 
     @property
     def module(self) -> str:

@@ -177,6 +177,7 @@ class ContractSpec(Spec):
     formats: Annotated[FormatsSpec, BeforeValidator(_as_formats)] = FormatsSpec()
     role: Literal["response", "request"] = "response"
     envelope: bool = False
+    stash: Text | None = None
     default_version: Text | None = None
     deprecation_window: Annotated[Whole, Field(ge=0)] | None = None
     integrations: Annotated[list[Integration], BeforeValidator(_as_list)] = []

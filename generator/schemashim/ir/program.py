@@ -138,6 +138,7 @@ class Program:
     """Those of a producer in Python."""
     webmcp: bool = False
     api: Api | None = None
+    stash: str | None = None
     role: str = "response"
 
     @property

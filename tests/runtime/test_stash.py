@@ -1,0 +1,149 @@
+"""A payload survives any path through its versions, with edits on the way."""
+
+import json
+import random
+
+import pytest
+
+from tests.support.project import REPOSITORY, Project, obj, outcome_of
+
+NOTES = {"type": "object", "additionalProperties": {"type": "string"}}
+CONTRACT = """
+stash: notes.kept
+versions: {"1": {schema: a.json}, "2": {schema: b.json}, "3": {schema: c.json}}
+mappings:
+  - old: "1"
+    new: "2"
+    unfit: omit
+    rules:
+      - {old: name, new: title}
+      - {old: wait, new: seconds, convert: {duration: s}}
+      - {old: flag}
+      - {new: rig}
+      - {new: crew.*.role}
+  - {old: "2", new: "3", rules: [{old: rig}, {new: hull}]}
+"""
+
+
+def boat(member, **fields):
+    crew = {"type": "array", "items": obj(["name"], True, name="string", **member)}
+    return obj(closed=True, crew=crew, notes=NOTES, **fields)
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    new = {"title": "string", "seconds": "integer"}
+    schemas = {
+        "a": boat({}, name="string", wait="string", flag="string"),
+        "b": boat({"role": "string"}, rig="string", **new),
+        "c": boat({"role": "string"}, hull="string", **new),
+    }
+    return Project(tmp_path_factory.mktemp("stash")).contract(CONTRACT, **schemas).sample()
+
+
+def without_stash(payload):
+    notes = {key: one for key, one in payload.get("notes", {}).items() if key != "kept"}
+    return {k: v for k, v in payload.items() if k != "notes"} | ({"notes": notes} if notes else {})
+
+
+def test_nothing_is_written_where_nothing_is_lost(sample):
+    assert sample.adapt({"name": "a", "wait": "5m"}, "3", "1") == {"title": "a", "seconds": 300}
+
+
+@pytest.mark.parametrize("wait", ["300s", "1.5s", "soon"])
+def test_a_spelling_and_an_unfit_value_come_back(sample, wait):
+    assert sample.adapt(sample.adapt({"wait": wait}, "3", "1"), "1", "3") == {"wait": wait}
+
+
+def test_an_edit_wins_over_the_stashed_spelling(sample):
+    edited = sample.adapt({"wait": "1.5s"}, "2", "1") | {"seconds": 60}
+    assert sample.adapt(edited, "1", "2") == {"wait": "1m"}
+
+
+def test_a_parent_that_was_empty_stays(sample):
+    payload = {"rig": "ketch", "notes": {}}
+    assert sample.adapt(sample.adapt(payload, "1", "2"), "2", "1") == payload
+
+
+def test_the_stash_has_only_what_is_lost(sample):
+    old = sample.adapt({"title": "x" * 1000, "rig": "ketch"}, "1", "2")
+    assert len(old["notes"]["kept"]) < 100
+
+
+@pytest.mark.parametrize(
+    "text", ["", "{", "[]", '{"format": 2}', '{"format":1,"parents":0,"versions":{"2":[1]}}']
+)
+def test_a_stash_that_cannot_be_read_is_rejected(sample, text):
+    outcome = outcome_of(sample.adapt, {"notes": {"kept": text}}, "2", "1")
+    assert outcome == "unrepresentable at notes.kept"
+
+
+def test_a_stash_never_makes_the_result_invalid(sample):
+    places = [[["rig"], 5], [["mast"], "tall"], [["title", "x"], 1]]
+    text = json.dumps({"format": 1, "parents": 1, "versions": {"2": places}})
+    assert sample.adapt({"name": "a", "notes": {"kept": text}}, "2", "1") == {"title": "a"}
+
+
+def test_format_1_opens_in_a_contract_that_has_gained_a_version(sample):
+    stored = (REPOSITORY / "tests/stored/stash-1.json").read_text("utf-8")
+    crew = [{"name": "Ana", "role": "mate"}]
+    assert sample.adapt(stored, "2", "1") == {"title": "Gull", "rig": "ketch", "crew": crew}
+    assert without_stash(sample.adapt(stored, "3", "1")) == {"title": "Gull", "crew": crew}
+
+
+def test_edits_in_any_version_lose_nothing(sample):
+    """The test keeps the facts by itself, and each version shows some of them."""
+    own = {"1": ["flag"], "2": ["rig"], "3": ["hull"]}
+
+    def view(facts, crew, version):
+        shown = {key: facts[key] for key in own[version] if key in facts}
+        members = [{"name": one["name"]} if version == "1" else dict(one) for one in crew]
+        return shown | {"name" if version == "1" else "title": facts["name"], "crew": members}
+
+    for seed in range(40):
+        chance = random.Random(seed)
+        facts, crew, version = {"name": "a"}, [], chance.choice("123")
+        payload = view(facts, crew, version)
+        for step in range(10):
+            key = chance.choice(["name", *own[version]])
+            if key != "name" and chance.random() < 0.3:
+                facts.pop(key, None)
+            else:
+                facts[key] = f"{key} {step}"
+            if crew and chance.random() < 0.3:
+                crew.pop(chance.randrange(len(crew)))
+            elif chance.random() < 0.7:
+                role = {} if version == "1" else {"role": f"role {step}"}
+                crew.insert(chance.randint(0, len(crew)), {"name": f"member {step}"} | role)
+            notes = {"notes": payload["notes"]} if "notes" in payload else {}
+            source, version = version, chance.choice("123")
+            if source == version:
+                payload = view(facts, crew, source) | notes
+                continue
+            payload = sample.adapt(view(facts, crew, source) | notes, version, source)
+            assert without_stash(payload) == view(facts, crew, version), (seed, step)
+
+
+def test_a_required_field_comes_back_from_the_stash(project):
+    old, new = obj(notes=NOTES), obj(["id"], id="string", notes=NOTES)
+    sample = project.pair(
+        old, new, "[{new: id, missing: reject}]", top="stash: notes.kept"
+    ).sample()
+    edited = sample.adapt({"id": "7"}, "1", "2")
+    edited["notes"]["port"] = "Oslo"
+    assert sample.adapt(edited, "2", "1") == {"id": "7", "notes": {"port": "Oslo"}}
+    assert outcome_of(sample.adapt, {}, "2", "1") == "unrepresentable at id"
+
+
+@pytest.mark.parametrize(
+    ("stash", "rules", "words"),
+    [
+        ("size", "[]", "has no optional text at size"),
+        ("notes.*", "[]", "cannot be a stash"),
+        ("notes.kept", "[{old: notes, new: more}, {old: more, new: notes}]", "place of the stash"),
+    ],
+)
+def test_a_place_that_cannot_hold_it_is_refused(project, stash, rules, words):
+    schema = obj(size="integer", notes=NOTES, more=NOTES)
+    refusals = project.pair(schema, schema, rules, top=f"stash: {stash}").refusals()
+    assert any(words in one["message"] for one in refusals)
