@@ -17,7 +17,7 @@ mappings:
     unfit: omit
     rules:
       - {old: name, new: title}
-      - {old: wait, new: seconds, convert: {duration: s}}
+      - {old: wait, new: seconds, convert: {duration: {unit: seconds, text: go}}}
       - {old: flag}
       - {new: rig}
       - {new: crew.*.role}

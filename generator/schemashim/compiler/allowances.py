@@ -65,11 +65,15 @@ def _rejected_in(plan: Plan, inner: ObjectPlan) -> Iterator[Steps]:
         isinstance(fill.value, ComputedDefault | Param | Sibling) or fill.value is ABSENT
         for fill in inner.fills
     )
+    makes_a_parent = any(
+        fill.path[1:] and not inner.source.guarantees(fill.path[:-1]) for fill in inner.fills
+    )
     if (
         inner.target is None
         or inner.unassured
         or inner.source.conditional
         or is_computed
+        or makes_a_parent
         or is_open
         or (inner.source.values and inner.target.is_map)
     ):

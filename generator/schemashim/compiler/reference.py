@@ -191,6 +191,14 @@ class Reference:
             _put(rest, path, arrival)
         for fill in inner.fills:
             self._fill(inner, fill, rest)
+        for path in inner.unassured:
+            rule = inner.rules.get(path)
+            is_missing = isinstance(_at(rest, path[:-1]), dict) and _at(rest, path) is ABSENT
+            is_decided = rule and (
+                rule.reject_missing or (rule.unfit and rule.unfit.action == "reject")
+            )
+            if is_missing and is_decided and not inner.has_rivals:
+                raise Rejected(is_final=True)
         return rest
 
     def _follow(self, inner: ObjectPlan, link: Link, rest: Object) -> list[tuple[Steps, Any]]:

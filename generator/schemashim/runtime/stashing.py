@@ -21,6 +21,8 @@ _Keys = tuple[str, ...]
 
 
 class StashingContract(Contract):
+    stash: str
+
     def __init__(
         self,
         name: str,
@@ -31,7 +33,7 @@ class StashingContract(Contract):
         stash: str,
     ) -> None:
         super().__init__(name, versions, adapters, version_fields, default_version)
-        self._path = stash
+        self.stash = stash
         self._keys = tuple(map(str, split(stash)))
 
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
@@ -62,15 +64,15 @@ class StashingContract(Contract):
         return self._put_in(stash, data, target) if stash.versions else data
 
     def _taken_out(self, data: Any, version: str) -> tuple[Stash, Any]:
-        if (text := lookup(data, self._path)) is ABSENT:
+        if (text := lookup(data, self.stash)) is ABSENT:
             return Stash(), data
-        stash = read_stash(text, self._path)
+        stash = read_stash(text, self.stash)
         data = _with(data, self._keys, ABSENT)
         for length in range(len(self._keys) - 1, 0, -1)[: stash.parents]:
             if _at(data, self._keys[:length]) == {}:
                 data = _with(data, self._keys[:length], ABSENT)
         if not self._is_valid(data, version):
-            raise Unrepresentable("the payload is not valid without its stash", self._path)
+            raise Unrepresentable("the payload is not valid without its stash", self.stash)
         return stash, data
 
     def _put_in(self, stash: Stash, data: Any, version: str) -> Any:
@@ -80,7 +82,7 @@ class StashingContract(Contract):
         for keys in missing:
             data = _with(data, keys, {})
         if not isinstance(_at(data, self._keys[:-1]), dict):
-            raise Unrepresentable("there is no object here to hold the stash", self._path)
+            raise Unrepresentable("there is no object here to hold the stash", self.stash)
         data = _with(data, self._keys, stash.text())
         try:
             return self.versions[version].require_decoded(data)
