@@ -76,6 +76,9 @@ def _chained(route: list[Adapter]) -> Callable[[Any, Mapping[str, Any], bool], A
 
 
 class Contract:
+    stash: str | None = None
+    """The path of the field in which `adapt` keeps what a version cannot hold."""
+
     def __init__(
         self,
         name: str,

@@ -19,7 +19,7 @@ from .comparing import cut_down, is_at, is_declared, respelt, values_at, without
 from .evaluator import shown
 from .expectations import Promise
 from .parsers import acceptances
-from .suite import Faults, Suite
+from .suite import Faults, Suite, as_payload
 
 _ODD_VALUES: list[Any] = [True, [[]], {}]
 _SPELLINGS: dict[str, Callable[[str], str]] = {
@@ -70,6 +70,7 @@ def adapter_faults(suite: Suite, promise: Promise) -> Faults:
         if not same(data, given):
             yield f"the input was changed: {shown(data)}"
         yield from _output_faults(promise, target, data, result)
+        yield from _stash_faults(suite, source, target, data)
         # Text is edited in place, which is another way through the code. A hook may not be steady.
         for name in adapters if same(suite.adapt(given, source, target), result) else ():
             if not same(other := adapters[name](encode(data)), result):
@@ -82,6 +83,22 @@ def adapter_faults(suite: Suite, promise: Promise) -> Faults:
         yield "no drawn payload could be converted: add a case with one that can"
     for invalid in [one for one in _ODD_VALUES if not source.part("").is_valid(one)][:1]:
         yield from acceptances(adapters, invalid)
+
+
+def _stash_faults(suite: Suite, source: Version[Any], target: Version[Any], data: Any) -> Faults:
+    """With a stash, every payload that gets there must come back as it was."""
+    contract = suite.contract
+    if contract.stash is None or lookup(data, contract.stash) is not ABSENT:
+        return
+    try:
+        there = contract.adapt(as_payload(data), target.name, source.name, suite.params)
+        back = contract.adapt(as_payload(there), source.name, target.name, suite.params)
+    except ContractError as error:
+        if not f"{contract.stash}.".startswith(f"{error.path}."):  # Else it has no room for one.
+            yield f"with its stash, {shown(data)} is rejected with {error!r}"
+        return
+    if not same(back, data):
+        yield f"{shown(data)} comes back from its stash as {shown(back)}"
 
 
 def _output_faults(promise: Promise, version: Version[Any], data: Any, result: Any) -> Faults:

@@ -77,7 +77,8 @@ class Suite:
         if self.params:
             adapter = self.contract.adapters[source.name, target.name]
             own = partial(own, **adapter.arguments(self.params))
-        return {name: own} | found
+        # With a stash, `adapt` gives more than the rules do, and has a test of its own.
+        return {name: own} if self.contract.stash else {name: own} | found
 
     def adapt(self, data: Any, source: Version[Any], target: Version[Any]) -> Any:
         return next(iter(self.adapters(source, target).values()))(as_payload(data))

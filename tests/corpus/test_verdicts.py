@@ -59,7 +59,9 @@ def test_verdicts_are_decided_and_hold(project):
         samples = list(Sampler(declared_only(today[name].versions["1"].schema), 7).samples(20))
         assert samples, name
         assert all(map(validator(edits[name][0]).is_valid, samples)), name
-    counts = Counter(worst.values())
+    # A keyword that no validator judges, such as `contentEncoding`, is `unknown` by design.
+    judged = {one["contract"] for one in verdicts if not str(one["id"]).startswith("keyword-")}
+    counts = Counter(verdict for name, verdict in worst.items() if name in judged)
     print(
         dict(counts), [(v["contract"], v["reason"]) for v in verdicts if v["verdict"] == "unknown"]
     )

@@ -10,7 +10,10 @@ from tests.support.project import REPOSITORY, Project, obj, outcome_of
 NOTES = {"type": "object", "additionalProperties": {"type": "string"}}
 CONTRACT = """
 stash: notes.kept
-versions: {"1": {schema: a.json}, "2": {schema: b.json}, "3": {schema: c.json}}
+versions:
+  "1": {schema: a.json}
+  "2": {schema: b.json, fields: {crew: {key: name}}}
+  "3": {schema: c.json}
 mappings:
   - old: "1"
     new: "2"

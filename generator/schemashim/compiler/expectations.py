@@ -46,7 +46,14 @@ def tests_of(contract: Contract, plans: list[Plan], adapters: list[Adapter]) -> 
             for f, v in other.markers.items()
         )
     )
-    controls = [control for version in live if not version.api for control in _controls(version)]
+    # A version with the schema of the one before it has the same parser, and needs no controls.
+    unchanged = {
+        later.name
+        for earlier, later in pairwise(live)
+        if same(earlier.schema.document, later.schema.document)
+    }
+    changed = (one for one in live if not one.api and one.name not in unchanged)
+    controls = [control for version in changed for control in _controls(version)]
     return Tests(
         tuple(examples),
         tuple(promises),
@@ -60,16 +67,7 @@ def tests_of(contract: Contract, plans: list[Plan], adapters: list[Adapter]) -> 
 def _invalid_payloads(
     contract: Contract, controls: list[Control]
 ) -> Iterator[tuple[str, str, Any]]:
-    """A version with the schema of the one before it has the same parser, and needs none."""
-    live = (version for version in contract.versions.values() if not version.retired)
-    unchanged = {
-        later.name
-        for earlier, later in pairwise(live)
-        if same(earlier.schema.document, later.schema.document)
-    }
     for control in controls:
-        if control.version in unchanged:
-            continue
         name = f"control {control.version} {control.damage} {control.path}"
         sampler = plain_sampler(contract.versions[control.version].schema.document, name)
         valid = sampler.sample(0, wanted=(split(control.path),))
