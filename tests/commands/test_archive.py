@@ -116,6 +116,23 @@ def test_first_lines_that_are_cut_off_cost_only_themselves(shared, tmp_path, cut
     assert done.stderr == "4 read, 2 written, 2 rejected.\n"
 
 
+@pytest.mark.parametrize("count", [2, 12_000])
+@pytest.mark.parametrize("is_indented", [True, False])
+def test_a_jsonl_file_may_hold_one_array_on_many_lines(shared, tmp_path, count, is_indented):
+    text = "[" + ",".join(line(1, n) for n in range(count)) + "]"
+    text = json.dumps(json.loads(text), indent=2) if is_indented else text
+    (tmp_path / "in.jsonl").write_text(text)
+    done = adapt(shared, tmp_path / "in.jsonl")
+    assert (done.status, done.stdout) == (0, "".join(line(2, n) for n in range(count)))
+
+
+@pytest.mark.parametrize(("cut", "count"), [("[1,", 1), ("[", 2)])
+def test_a_cut_array_in_a_jsonl_file_costs_only_its_line(shared, tmp_path, cut, count):
+    (tmp_path / "in.jsonl").write_text(f"{cut}\n" + line(1, 5) * count)
+    done = adapt(shared, tmp_path / "in.jsonl", "--rejects", tmp_path / "bad")
+    assert (done.status, done.stdout) == (1, line(2, 5) * count)
+
+
 def test_source_is_for_the_records_without_a_marker_and_hooks_print_to_stderr(project):
     project.write(
         "specs/sample/hooks.py", "print('loaded')\ndef same(n):\n    print(n)\n    return n"

@@ -141,7 +141,7 @@ def test_enum_members_and_models_are_their_json(sample):
     assert quote.adapt(quote.parse(marked), "3")["amount_minor"] == "5"
 
 
-@pytest.mark.parametrize("value", [{1}, b"", float("nan"), "\ud800", {1: 2}, object(), ABSENT])
+@pytest.mark.parametrize("value", [{1}, b"", float("nan"), "\ud800", {1.5: 2}, object(), ABSENT])
 def test_other_values_are_rejected_with_their_path(sample, value):
     assert outcome_of(sample.check_v1, {"x": [0, value]}) == "invalid_json at x.1"
 

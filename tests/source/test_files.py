@@ -174,7 +174,7 @@ for _ in range(300_000):
     deep = [deep]
 cyclic = []
 cyclic.append(cyclic)
-values = [deep, [deep, deep], cyclic, {1, 2}, {1: 2}, "\\ud800", {"\\ud800": 1}, float("nan"), b"x", object()]
+values = [deep, [deep, deep], cyclic, {1, 2}, {None: 2}, "\\ud800", {"\\ud800": 1}, float("nan"), b"x", object()]
 texts = ["[" * 300_000, '{"a": 1e400}', '"\\ud800"', b"\\xff", " " * (257 << 20), '{"a": %s}' % ("9" * 5000)]
 for name in generated.CONTRACTS:
     for payload in [{"a": value} for value in values] + texts:

@@ -59,7 +59,8 @@ def opened(path: Path) -> Iterator[Source]:
 
 def batches(source: Source) -> Iterator[Batch]:
     text, line = _next_lines(source, 1), 1
-    if not source.name.removesuffix(".gz").endswith((".jsonl", ".ndjson")) and _is_document(text):
+    is_named_lines = source.name.removesuffix(".gz").endswith((".jsonl", ".ndjson"))
+    if _is_document(text, is_named_lines):
         yield Batch(
             source.name,
             1,
@@ -88,11 +89,16 @@ def _within_limit(record: bytes, source: Source, line: int) -> bytes:
     return record
 
 
-def _is_document(start: bytes) -> bool:
+def _is_document(start: bytes, is_named_lines: bool) -> bool:
     """Whether the text starts one multi-line JSON value, rather than JSON Lines."""
     lines = [*filter(bytes.strip, io.BytesIO(start))]
     if len(lines) < 2 or _parsed(lines[0]) != "open":
         return False
+    if is_named_lines and lines[0].strip() != b"[":
+        # The first line may be a record that was cut off, so the rest must bear the value out.
+        is_long_array = len(start) >= _BATCH_BYTES and lines[0].lstrip().startswith(b"[")
+        state = _parsed(start)
+        return state == "whole" or (state == "open" and is_long_array)
     # If the text is broken JSON and has a line that is a whole object, it is JSON Lines.
     records = (line for line in lines if line.startswith(b"{") and _parsed(line) == "whole")
     return _parsed(start) != "broken" or not any(records)
