@@ -42,7 +42,7 @@ def is_json(data: Any) -> bool:
         # The writer bounds the depth; the validator then catches types that the writer converts.
         jiter.to_json(data, allow_inf_nan=False)
         return _ANY_JSON.is_valid(data)
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError, AttributeError, RecursionError):
         return False
 
 
@@ -143,7 +143,7 @@ def _iso_8601(value: date | time | timedelta, place: Place) -> Any:
 
 def _key(key: Any, place: Place) -> str:
     try:
-        name = _read(key, place)
+        name = _read(key, (*place, ""))  # One level down, so that the limit on depth holds.
     except InvalidJson:
         name = None
     # Other keys have no one spelling: YAML's `on` loads as True, and its `1.10` as 1.1.
