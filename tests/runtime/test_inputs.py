@@ -4,7 +4,7 @@ import dataclasses
 import json
 import sqlite3
 from contextlib import closing
-from datetime import UTC, date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from types import MappingProxyType
 from typing import Any
@@ -117,6 +117,7 @@ def test_a_pydantic_dataclass_is_read_by_alias():
         ({True: 0}, "x"),
         (row("SELECT 1 AS a, 2 AS a"), "x.a"),
         (Nanoseconds(2026, 2, 1), "x"),
+        (time(tzinfo=tzinfo()), "x"),
         (time(tzinfo=timezone(timedelta(seconds=61))), "x"),
     ],
 )

@@ -42,7 +42,7 @@ def is_json(data: Any) -> bool:
         # The writer bounds the depth; the validator then catches types that the writer converts.
         jiter.to_json(data, allow_inf_nan=False)
         return _ANY_JSON.is_valid(data)
-    except (ValueError, TypeError, AttributeError, RecursionError):
+    except (ValueError, TypeError, AttributeError, RuntimeError):
         return False
 
 
