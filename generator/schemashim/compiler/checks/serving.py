@@ -7,7 +7,7 @@ from schemashim.source.findings import Findings
 
 _OWN_ARGUMENTS = {
     "http": ("paths", "methods", "request_bodies", "max_request_bytes"),
-    "mcp": ("function", "name"),
+    "mcp": ("function", "name", "arguments"),
     "webmcp": (),
 }
 _OF_COMMANDS = ("produce",)

@@ -1,4 +1,4 @@
-"""Builds an output schema under which the official MCP clients accept every valid result.
+"""The schemas that a tool lists. Under that of its output, clients accept every valid result.
 
 The Python client judges by draft 2020-12 with Python's regular expressions. The TypeScript one
 judges by draft 7, with doubles for numbers and formats of its own. So only keywords on which both
@@ -9,6 +9,7 @@ narrower whole: `not`, `if`, `oneOf`, `maxContains` and the `unevaluated` pair.
 import re
 from typing import Any
 
+from ..decoding import with_floats
 from ..validation import resolve
 from ..values import Object
 
@@ -45,6 +46,20 @@ def listed_schema(schema: Object) -> Object:
     if "object" in types:
         wrapped = root if len(types) == 1 else {"anyOf": [root, wrapped]}
     return document | wrapped | {"type": "object"}
+
+
+def input_schema(schema: Object) -> Object:
+    """No client judges arguments, so nothing is widened. An agent looks for them at the root."""
+    own = {keyword: value for keyword, value in schema.items() if keyword != "$ref"}
+    root = resolve(schema, schema["$ref"]) if "$ref" in schema else {}
+    listed: Object = (root if isinstance(root, dict) else {}) | own | {"type": "object"}
+    if "properties" in listed:  # The TypeScript client refuses a list with `true` as a schema.
+        listed["properties"] = {
+            name: member if isinstance(member, dict) else _widened(member)
+            for name, member in listed["properties"].items()
+        }
+    listed = with_floats(listed, keep_integers=True)
+    return listed
 
 
 def types_of(schema: Object) -> frozenset[str]:
