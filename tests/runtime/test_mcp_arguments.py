@@ -48,6 +48,7 @@ ANSWERED = {
     "both, oldest": (("both_v1", {"q": "a", "max": 3}), {"n": 3}),
     "both, where only the arguments changed": (("both_v2", {"query": "a", "most": 3}), {"n": 3}),
     "both, newest": (("both_v3", {"query": "a", "limit": 3}), {"count": 3}),
+    "a list": (("search_v1", {"q": "a", "tags": [{"n": "x"}]}), {"count": 10}),
     "a whole result": (("whole_v1", {}), {"n": 2}),
 } | {
     f"limit {limit}": (("both_v1", {"q": "é", "max": limit}), {"n": limit})
@@ -60,6 +61,7 @@ REFUSED = {
     "an old name in a new version": (("search_v3", {"query": "a", "max": 3}), "max: "),
     "a new name in an old version": (("search_v1", {"q": "a", "limit": 3}), "limit: "),
     "declared, but not taken": (("crash_v1", {"q": "a", "max": 3}), "max: "),
+    "an old name inside": (("search_v3", {"query": "a", "tags": [{"n": "x"}]}), "tags.0.n: "),
     "the context": (("search_v3", {"query": "a", "context": 1}), "context: "),
 }
 CALLS = {name: call for name, (call, _) in (ANSWERED | REFUSED).items()}

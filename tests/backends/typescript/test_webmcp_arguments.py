@@ -81,6 +81,7 @@ def test_call_is_answered(page, name, sent, answer):
         ("search_v1", {"q": "a", "max": 51}, "max"),
         ("both_v1", {"q": "a", "tags": [{"n": "x"}]}, "tags.0.n"),
         ("search_v3", {"query": "a", "max": 3}, "max"),
+        ("search_v3", {"query": "a", "tags": [{"n": "x"}]}, "tags.0.n"),
     ],
 )
 def test_error_has_the_callers_names(page, name, sent, path):

@@ -54,7 +54,7 @@ class _Intake:
     consumer: str | None
     params: Mapping[str, Any]
 
-    def adapted(self, sent: Object, taken: set[str]) -> Object:
+    def adapted(self, sent: Object, taken: Object) -> Object:
         return self.arguments.adapted(sent, self.version, self.to, taken, self.params)
 
     def explained(self, refusal: ValidationError) -> InvalidInput:
@@ -78,16 +78,13 @@ class _AdaptingTool(Tool):
     """Adapts a call's arguments before the SDK reads them."""
 
     intake: Any = Field(None, exclude=True)
+    own_schema: Object = Field(default_factory=dict, exclude=True)
+    """What the function takes, by its annotations."""
 
     async def run(self, arguments: Object, context: Any, convert_result: bool = False) -> Any:
         intake: _Intake = self.intake
-        fields = self.fn_metadata.arg_model.model_fields
-        taken = {
-            field.validation_alias if isinstance(field.validation_alias, str) else name
-            for name, field in fields.items()
-        }
         try:
-            adapted = intake.adapted(arguments, taken)
+            adapted = intake.adapted(arguments, self.own_schema)
         except ContractError as error:
             return intake.refused(error)
         try:
@@ -223,7 +220,8 @@ def _tool(
         return tool
     if "object" not in types_of(sent.schema):
         raise TypeError(f"a tool's arguments are an object, and {sent.title} is not")
-    return tool.model_copy(update={"intake": intake, "parameters": input_schema(sent.schema)})
+    schemas = {"own_schema": tool.parameters, "parameters": input_schema(sent.schema)}
+    return tool.model_copy(update={"intake": intake, **schemas})
 
 
 def _arguments_of(package: ModuleType) -> Arguments:

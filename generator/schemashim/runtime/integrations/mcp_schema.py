@@ -58,8 +58,8 @@ def input_schema(schema: Object) -> Object:
             name: member if isinstance(member, dict) else _widened(member)
             for name, member in listed["properties"].items()
         }
-    listed = with_floats(listed, keep_integers=True)
-    return listed
+    rounded: Object = with_floats(listed, keep_integers=True)
+    return rounded
 
 
 def types_of(schema: Object) -> frozenset[str]:

@@ -2,8 +2,8 @@
 
 import { type Contract, argument } from "./contract.js";
 import { ContractError, ContractMismatch, InvalidInput } from "./errors.js";
-import { join, split } from "./paths.js";
-import type { Fields, Value } from "./values.js";
+import { type Place, join, split } from "./paths.js";
+import { type Fields, type Value, get, isObject } from "./values.js";
 
 /**
  * A value's number, a field's keys in the source and in the target, and the field's own number.
@@ -40,9 +40,9 @@ export class Arguments {
       }
       const { schema } = this.contract.version(to).declared;
       // The function would pass over any other argument without a word.
-      const unknown = Object.keys(data).find((name) => !declares(schema, schema, name));
+      const [unknown] = undeclared(schema, [schema], data, []);
       if (unknown === undefined) return data;
-      throw new InvalidInput("the tool takes no such argument", join([unknown]));
+      throw new InvalidInput("the tool takes no such argument", join(unknown));
     } catch (error) {
       const isInvalid = error instanceof ContractMismatch;
       const told = isInvalid ? new InvalidInput(error.detail, error.path) : error;
@@ -77,17 +77,41 @@ function movedBack(moves: Move[], value: number | null, place: string[]): string
   return [...(source ?? place.slice(0, 1)), ...movedBack(moves, inner, rest)];
 }
 
-/** Whether some branch of the schema names the key, or has a schema for keys like it. */
-function declares(root: Value, node: Value, key: string): boolean {
-  if (typeof node !== "object") return false;
-  if (Object.hasOwn(node.properties ?? {}, key) || node.required?.includes(key)) return true;
-  if (node.additionalProperties || node.unevaluatedProperties) return true;
-  const patterns = Object.keys(node.patternProperties ?? {});
-  if (patterns.some((pattern) => new RegExp(pattern, "u").test(key))) return true;
-  const parts = [node.allOf, node.anyOf, node.oneOf, node.then, node.else].flat();
-  parts.push(...Object.values(node.dependentSchemas ?? {}));
-  if (node.$ref) parts.push(root.$defs[node.$ref.slice("#/$defs/".length)]);
-  return parts.some((part) => declares(root, part, key));
+/** The keys that no branch declares, in the objects whose schemas list their keys. */
+function undeclared(root: Value, nodes: Value[], value: Value, place: Place): Place[] {
+  const parts = nodes.flatMap((node) => partsOf(root, node));
+  if (Array.isArray(value)) {
+    return value.flatMap((element, index) => {
+      const inner = parts.map((part) => part.prefixItems?.[index] ?? part.items);
+      return undeclared(root, inner, element, [...place, index]);
+    });
+  }
+  if (!isObject(value)) return [];
+  const listsKeys = parts.some((part) => part.properties);
+  return Object.entries(value).flatMap(([key, member]) => {
+    const inner = parts.flatMap((part) => schemasOf(part, key));
+    if (listsKeys && !inner.length) return [[...place, key]];
+    return undeclared(root, inner, member, [...place, key]);
+  });
+}
+
+/** The schema, and all others that may apply to the same value. */
+function partsOf(root: Value, node: Value): Value[] {
+  if (!isObject(node)) return [];
+  const inner = [node.allOf, node.anyOf, node.oneOf, node.then, node.else].flat();
+  inner.push(...Object.values(node.dependentSchemas ?? {}));
+  if (node.$ref) inner.push(root.$defs[node.$ref.slice("#/$defs/".length)]);
+  return [node, ...inner.flatMap((part) => partsOf(root, part))];
+}
+
+function schemasOf(node: Value, key: string): Value[] {
+  const matching = Object.entries(node.patternProperties ?? {})
+    .filter(([pattern]) => new RegExp(pattern, "u").test(key))
+    .map(([, schema]) => schema);
+  const named = [get(node.properties ?? {}, key), ...matching].filter(Boolean);
+  if (named.length) return named;
+  const other = node.additionalProperties ?? node.unevaluatedProperties;
+  return [other ?? node.required?.includes(key)].filter(Boolean);
 }
 
 /** The schema with its root in place, where an agent looks for the arguments. */
