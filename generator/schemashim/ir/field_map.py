@@ -4,6 +4,7 @@ Linking writes it. It lists only what changes, and values refer to each other by
 recursive schema gives a finite map.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -104,3 +105,19 @@ class FieldMap:
     values: dict[int, ValueMap] = field(default_factory=dict)
     roots: dict[str, int] = field(default_factory=dict)
     """The number of each type that changes. A payload's name is empty."""
+
+    def moves(self) -> Iterator[list[Any]]:
+        """The map as rows of JSON: a value's number, a field's two paths, and its own number.
+
+        The paths are None in the row for each element or entry.
+        """
+        for number, value in self.values.items():
+            for inner in value.objects:
+                start = 1 if inner.is_boxed else 0
+                for one in inner.fields:
+                    source = [*one.sources[0][start:]]
+                    yield from (
+                        [number, source, [*t[start:]], one.value.number] for t in one.targets
+                    )
+            for member in filter(None, [value.elements, *(one.entries for one in value.objects)]):
+                yield [number, None, None, member.number]

@@ -154,3 +154,17 @@ class Program:
             return True
         effects = (effects_of(one, [""]) for one in self.adapters)
         return any(one.losses or one.respellings for one in effects)
+
+    @property
+    def moves(self) -> list[Object]:
+        """Each adapter's moved fields, by which a tool's errors get the caller's names."""
+        return [
+            {
+                "source": one.source,
+                "target": one.target,
+                "root": root,
+                "moves": [*one.fields.moves()],
+            }
+            for one in self.adapters
+            if (root := one.fields.roots.get("")) is not None
+        ]

@@ -28,7 +28,10 @@ def _check_default(contract: Contract, findings: Findings) -> None:
     if default is None or any(mapping.refused_paths for mapping in contract.mappings):
         return
     newest = contract.version_names[-1]
-    if default.name not in shortest_routes(contract.edges, newest):
+    ends = (default.name, newest) if contract.role == "request" else (newest, default.name)
+    if ends[1] not in shortest_routes(contract.edges, ends[0]):
         message = f"no mappings lead from version {newest} to the default, {default.name}"
+        if contract.role == "request":
+            message = f"no mappings lead from the default, {default.name}, to version {newest}"
         mend = f"Until some do, a producer of {newest} fails each caller that asks for no version."
         findings.add(default.position, "warning", message, mend)
