@@ -49,6 +49,8 @@ def _may_not_fit(node: Node) -> bool:
     """Whether the value may be rejected as a whole, though each of its members fits."""
     if node.conversion or node.refused or node.opaque or node.readings or node.content is not None:
         return True
+    if node.after:
+        return True
     if node.source.constants is not None:
         return not all(map(node.target.accepts, node.source.constants))
     is_container = bool(node.objects) or node.items is not None
@@ -90,6 +92,8 @@ def is_lossless(plan: Plan, nodes: list[Node]) -> bool:
 def _loses(plan: Plan, node: Node) -> bool:
     action = node.unfit.action if node.unfit else plan.unfit
     if action in ("omit", "use") and not node.identical and (node.objects or _may_not_fit(node)):
+        return True
+    if any(rule.lossy for rule in node.after):
         return True
     return bool(node.conversion and node.conversion.loses) or any(
         inner.trims

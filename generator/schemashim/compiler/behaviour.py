@@ -24,6 +24,7 @@ from schemashim.ir.operations import (
     Drop,
     Equals,
     Fill,
+    Finish,
     Hook,
     Match,
     Move,
@@ -140,7 +141,7 @@ def _replaced_branches(operations: Operations) -> set[str]:
 
 
 def _sentences(one: Operation, hooks: ast.Module) -> Iterator[str]:
-    convert = one.convert if isinstance(one, Hook | Read) else one
+    convert = one.convert if isinstance(one, Hook | Finish | Read) else one
     detail = ""
     if isinstance(convert, Convert):
         details = _code(convert.function, hooks) if convert.is_hook else as_json(convert.options)

@@ -102,6 +102,8 @@ class Reference:
 
     def _adapted(self, index: int, value: Any) -> Any:
         node = self._plan.nodes[index]
+        if node.after and isinstance(value, dict):
+            return UNKNOWN
         if node.conversion:
             if node.items in self._plan.changing:
                 return UNKNOWN  # Other rules apply within a list that is flattened or nested.

@@ -17,7 +17,10 @@ class RenamingsBuilder:
 
     def name(self, number: int | None) -> str | None:
         """Of a value's entry. It has none unless some field inside it changes."""
-        if number not in self._values or (value := self._values[number]).converter:
+        if number not in self._values:
+            return None
+        value = self._values[number]
+        if value.converter and not value.objects:  # Rules still rename beneath an `after` hook.
             return None
         if value.content:
             return self.name(value.content.number)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from schemashim.contract.converters.base import Converter
-from schemashim.contract.spec import ApiSpec, CaseSpec, Integration, Stability
+from schemashim.contract.spec import AfterSpec, ApiSpec, CaseSpec, Integration, Stability
 from schemashim.contract.variables import Sibling
 from schemashim.runtime.paths import join
 from schemashim.runtime.values import ABSENT
@@ -143,6 +143,11 @@ class Rule:
     unfit: Unfit | None = None
     when: dict[Sibling, list[Any]] = field(default_factory=dict)
     defaults: Literal["write", "ignore"] | None = None
+    after: AfterSpec | None = None
+
+    def after_hook(self, up: bool) -> str | None:
+        """The hook that finishes the object in this direction."""
+        return (self.after.up if up else self.after.down) if self.after else None
 
     @property
     def is_hook(self) -> bool:

@@ -50,7 +50,11 @@ def option_fault(rule: Rule) -> tuple[str, str] | None:
             f"`{option}` is for a field that both versions have, and no hook converts",
             "Remove it.",
         )
-    if rule.lossy and not rule.converter:
+    if rule.after and not two_sided:
+        return "`after` needs an object in both versions", "Put it on the object around the field."
+    if rule.after and rule.converter:
+        return "`after` finishes what rules make, and `convert` takes their place", "Keep one."
+    if rule.lossy and not (rule.converter or rule.after):
         return "`lossy` is for a converter", "Remove it."
     if rule.changes and not (rule.converter and rule.converter.can_change_meaning):
         subject = f"the {rule.converter.name} converter" if rule.converter else "a plain move"

@@ -59,7 +59,11 @@ class RuleReader:
         # Read renamed types and flattened lists first, since the other rules depend on them.
         found.sort(key=lambda one: (not self._is_about_type(one[1]), one[1].convert != "flatten"))
         for at, spec, written in found:
-            if spec.union is not None:
+            if spec.union is not None and spec.after:
+                (at / "after").refuse(
+                    "`after` is for a rule about a field", "Write it as {field: PATH, after: ...}."
+                )
+            elif spec.union is not None:
                 if branch_rule := read_branch_rule(at, spec, *self._sides["old"]):
                     self.branch_rules.append(branch_rule)
             elif bool(spec.field) == bool(spec.old or spec.new):
@@ -112,6 +116,7 @@ class RuleReader:
                 unfit=read_unfit(place / "unfit", spec.unfit, self._schemas[0]),
                 when=read_when(spec.when, (old + new)[0]),
                 defaults=spec.defaults,
+                after=spec.after,
             )
         except Refused as refused:
             place.absorb(refused)
@@ -127,7 +132,7 @@ class RuleReader:
             rule = whole
             self._flattened.append(rule.old[0].steps)
         is_flattened = any(starts_with(path.steps, at) for path in old for at in self._flattened)
-        fault = path_fault(rule, is_flattened) or option_fault(rule)
+        fault = path_fault(rule, is_flattened) or option_fault(rule) or self._after_fault(rule)
         if fault := fault or self._converter_fault(rule) or self._clash(rule):
             place.refuse(*fault)
             return None
@@ -217,6 +222,28 @@ class RuleReader:
                 count = len(rule.old if direction == "up" else rule.new)
                 if fault := self._hook_fault(getattr(rule.converter, direction), direction, count):
                     return fault
+        return None
+
+    def _after_fault(self, rule: Rule) -> tuple[str, str] | None:
+        if not rule.after:
+            return None
+        for (schema, version), [path] in zip(
+            self._sides.values(), (rule.old, rule.new), strict=True
+        ):
+            if not ((shape := shape_at(schema, path)) and "object" in shape.kinds):
+                return (
+                    f"`after` finishes an object, and {str(path) or '#'} is none in version {version}",
+                    "Name an object, or the elements of a list with `*`. Other values take `convert`.",
+                )
+        ways = directions(self._mapping.direction)
+        names = [name for way in ways if (name := rule.after_hook(way == "up"))]
+        if not names:
+            return f"`after` has no hook for going {' or '.join(ways)}", f"Add `{ways[0]}:`."
+        for name in names:
+            if fault := self._hook_fault(name, "", 2):
+                is_defined = name in (self._hooks or ())
+                mend = "Write it as a plain function of `new` and `old`."
+                return fault[0], mend if is_defined else fault[1]
         return None
 
     def _hook_fault(self, name: str | None, direction: str, count: int) -> tuple[str, str] | None:

@@ -98,12 +98,18 @@ class VersionSpec(Spec):
     retired: bool = False
 
 
+class AfterSpec(Spec):
+    up: Text | None = None
+    down: Text | None = None
+
+
 class RuleSpec(Spec):
     old: Paths = []
     new: Paths = []
     field: Paths = []
     union: Text | None = None
     convert: Any = None
+    after: AfterSpec | None = None
     default: Any = ABSENT
     missing: Literal["reject"] | None = None
     drop: bool = True

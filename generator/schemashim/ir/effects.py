@@ -14,6 +14,7 @@ from schemashim.ir.operations import (
     Drop,
     Equals,
     Fill,
+    Finish,
     HasTag,
     Hook,
     Match,
@@ -182,6 +183,8 @@ def edits_of(operation: Operation) -> Iterator[tuple[str, Kind]]:
         case Hook():
             into = f" to {operation.new_place}" if operation.sources != operation.targets else ""
             yield f"Convert {place}{into} {operation.convert.how}{loss}", "convert"
+        case Finish():
+            yield f"Finish {place} {operation.convert.how}{loss}", "convert"
         case Fill(reason="added" | "required" | "default"):
             value = _spelt(operation.value)
             if operation.reason == "default":

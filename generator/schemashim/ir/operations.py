@@ -264,6 +264,13 @@ class Hook(Operation):
 
 
 @dataclass(frozen=True)
+class Finish(Operation):
+    """Gives a hook the object so far, and the function's own value as it was given."""
+
+    convert: Convert
+
+
+@dataclass(frozen=True)
 class Put(Operation):
     """Writes a variable that is not `ABSENT` to its place, and makes the parents."""
 

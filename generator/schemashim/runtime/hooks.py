@@ -45,6 +45,16 @@ def call_default(hook: Callable[..., Any], owner: Any, path: Place, *, at: str =
     return call_hook(with_path, owner, at=at)
 
 
+def call_after(hook: Callable[..., Any], new: Any, old: Any) -> Any:
+    """Let a hook finish an object. A null, or another branch of a union, passes as it is."""
+    if not isinstance(old, dict):
+        return new
+    finished = call_hook(hook, new, old)
+    if not isinstance(finished, dict):
+        raise Unrepresentable(f"the hook {hook.__name__} must return an object", is_defect=True)
+    return finished
+
+
 def _answer(hook: Callable[..., Any], values: tuple[Any, ...]) -> Any:
     try:
         # Copies, since a hook may edit its arguments and the caller's payload must not change.

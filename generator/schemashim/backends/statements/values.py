@@ -44,6 +44,9 @@ class ValueStatements:
                 yield n.Assign(value, self.expression(operation, slot))
             case ir.Call(name) | ir.Each(name):
                 yield self.storing(name, value, self.expression(operation, slot))
+            case ir.Finish(convert):
+                hook = n.UserHook(convert.function)
+                yield n.Assign(value, helper(hooks.call_after, hook, value, n.OLD))
             case ir.Check():
                 yield self.check(operation, slot)
                 if operation.narrows:

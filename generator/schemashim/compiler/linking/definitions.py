@@ -20,7 +20,7 @@ class Definitions:
     def __init__(self, tasks: list[DefinitionTask]) -> None:
         self.tasks = tasks
         self._pointers = frozenset().union(*(d.source_pointers | d.target_pointers for d in tasks))
-        self._converting = [definition for definition in tasks if definition.task.rule.converter]
+        self._converting = [one for one in tasks if one.task.rule.converter or one.task.rule.after]
         self._by_pointer: list[dict[str, list[int]]] = [{}, {}]
         for index, definition in enumerate(tasks):
             sides = definition.source_pointers, definition.target_pointers
@@ -79,7 +79,8 @@ class Definitions:
             )
             named = [other.sources if ours else other.targets for other in deciding]
             path = task.paths[0 if ours else -1]
-            changes = task.rule.converter or (task.two_sided and task.sources != task.targets)
+            moves = task.two_sided and task.sources != task.targets
+            changes = task.rule.converter or task.rule.after or moves
             is_open = changes and not any(path in paths for paths in named)
             # A move between two definitions is not about the places where one meets itself.
             pointers = definition.source_pointers if ours else definition.target_pointers

@@ -174,6 +174,12 @@ class Faults:
         message = "this rule moves a field into the JSON in a string, or out of it"
         self._findings.add(rule.position, "invalid_spec", message, "Convert the string with hooks.")
 
+    def crosses_finished(self, rule: Rule, where: Where) -> None:
+        old = where.source if self._up else where.target
+        message = f"a field moves into or out of {old.label}, which this rule's hook finishes"
+        mend = "Put `after` on an object that holds both places of that field."
+        self._findings.add(rule.position, "invalid_spec", message, mend)
+
     def half_applying(self, rule: Rule, where: Where) -> None:
         old = where.source if self._up else where.target
         message = f"only one of the two versions has this rule's definition at {old.label}"

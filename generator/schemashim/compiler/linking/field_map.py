@@ -41,13 +41,21 @@ class _Publisher:
     def value(self, node: Node) -> ValueMap:
         return ValueMap(
             str(next((inner.where for inner in node.objects), node.where).source),
-            _converter(node.conversion) if node.conversion else None,
+            self._after(node) or (_converter(node.conversion) if node.conversion else None),
             tuple(map(self._object, node.objects)),
             self._member(node.items, is_optional=True),
             tuple(filter(None, (self._member(one, is_optional=False) for one in node.parts))),
             self._member(node.content, is_optional=False),
             tuple(_branch_names(node.objects)),
         )
+
+    def _after(self, node: Node) -> MappedConverter | None:
+        """The hook may change any field, wherever the rules have put it."""
+        if not node.after:
+            return None
+        hook = str(node.after[-1].after_hook(self._plan.up))
+        loses = f"{hook} may lose information" if any(one.lossy for one in node.after) else None
+        return MappedConverter(hook, f"by the hook {hook}", is_hook=True, loses=loses)
 
     def _member(self, index: int | None, *, is_optional: bool) -> MappedValue | None:
         """None where it always arrives as it is."""

@@ -156,6 +156,12 @@ class ObjectPlan:
         return frozenset(path for one, other in sides for path in one.common if not other.at(path))
 
     @property
+    def insisted(self) -> dict[Steps, Rule]:
+        """The fields that may stay empty, and whose rules say `missing: reject`."""
+        rules = ((path, self.rules.get(path)) for path in self.unassured)
+        return {path: rule for path, rule in rules if rule and rule.reject_missing}
+
+    @property
     def reserved(self) -> tuple[str, ...]:
         """The new keys that a valid source may have undeclared."""
         return self.new_keys if self.source.values else ()
@@ -197,6 +203,8 @@ class Node:
     """The node for the JSON in a string."""
     readings: tuple[tuple[Reading, Steps | None], ...] = ()
     """The `{from: ...}` values that are read here, for the nodes below."""
+    after: tuple[Rule, ...] = ()
+    """The rules whose hooks finish the object, in the order in which they run."""
 
     @property
     def boxed(self) -> bool:
@@ -270,7 +278,16 @@ class Plan:
         return self.with_holders(
             index
             for index, node in enumerate(self.nodes)
-            if node.conversion or any(plan.edits_keys for plan in node.objects)
+            if node.conversion or node.after or any(plan.edits_keys for plan in node.objects)
+        )
+
+    @cached_property
+    def lacking(self) -> frozenset[int]:
+        """The nodes in whose values `missing: reject` may find a field missing."""
+        return self.with_holders(
+            index
+            for index, node in enumerate(self.nodes)
+            if any(plan.insisted for plan in node.objects)
         )
 
     def with_holders(self, indices: Iterable[int]) -> frozenset[int]:

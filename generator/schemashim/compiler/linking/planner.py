@@ -222,19 +222,31 @@ class Planner:
         whole = list(self.definitions.for_whole(source, target))
         if any(task.rule.converter or task.needs_box for task in whole):
             self.used.update(task.rule for task in own)
-            tasks = [task for task in tasks if task not in own]
+            tasks = [task for task in tasks if task not in own or task.rule.after]
         return list(dict.fromkeys([*tasks, *whole]))
 
     def _complete(self, index: int, tasks: list[Task], own: Rule | None) -> None:
         bare = self._nodes[index]
         readings = [task for task in tasks if task.reading and EACH not in task.sources[0]]
-        others = [task for task in tasks if task not in readings]
-        node = self._node(bare.source, bare.target, others, own, bare.where)
+        finishing = [task for task in tasks if task.rule.after and task.paths == ((), ())]
+        others = [task for task in tasks if task not in readings + finishing]
+        # A definition's task comes last, and its hook runs first.
+        after = tuple(task.rule for task in finishing[::-1] if task.rule.after_hook(self.up))
+        node = self._node(bare.source, bare.target, others, own, bare.where, bool(after))
+        # At the root of a payload, only the copies of `same_as` fields enter.
+        if after and (node.leaving or (node.entered and (index or self._api))):
+            self.faults.crosses_finished(after[0], bare.where)
         found = tuple((task.reading, task.sources[0]) for task in readings if task.reading)
-        self._nodes[index] = replace(node, rule=own, unfit=bare.unfit, readings=found)
+        self._nodes[index] = replace(node, rule=own, unfit=bare.unfit, readings=found, after=after)
 
     def _node(
-        self, source: Shape, target: Shape, tasks: list[Task], own: Rule | None, where: Where
+        self,
+        source: Shape,
+        target: Shape,
+        tasks: list[Task],
+        own: Rule | None,
+        where: Where,
+        is_hooked: bool,
     ) -> Node:
         if own and isinstance(own.converter, Flatten):
             node = self._converted(
@@ -256,7 +268,7 @@ class Planner:
         has_rules = any(
             one.are_within(source, target) for one in (self.definitions, self.branch_rules)
         )
-        if not (tasks or has_rules) and source.essence == target.essence:
+        if not (tasks or has_rules or is_hooked) and source.essence == target.essence:
             return Node(source, target, where, identical=True)
         parts = list(
             parts_of(source, target, self.definitions.at(source.variants, target.variants))

@@ -6,6 +6,7 @@ from typing import Any
 from schemashim.compiler.linking.field_map import field_map_of
 from schemashim.compiler.linking.model import Node, Plan
 from schemashim.compiler.lowering import proofs, strict, values
+from schemashim.compiler.lowering.after import finished
 from schemashim.compiler.lowering.branches import for_branch
 from schemashim.compiler.lowering.context import Context, Unit
 from schemashim.compiler.lowering.functions import Finisher
@@ -60,6 +61,10 @@ def _body(context: Context, unit: Unit) -> ir.Operations:
         return for_branch(context, unit.node, unit.branch)
     if unit.kind == "element":
         return for_element(context, unit.node)
+    if unit.kind == "finished":
+        return finished(context, unit.node)
+    if unit.kind == "unfinished":
+        return tuple(context.lower_value(context, unit.node))
     operations = values.for_value(context, unit.node)
     if unit.kind == "value":
         return operations
@@ -102,7 +107,7 @@ def _is_plain(root: Node) -> bool:
     keeps_leftovers = any(
         one.leftovers == "keep" for inner in root.objects for one in inner.dissolves
     )
-    is_settled = not (values.needs_whole_check(root) or root.parts or keeps_leftovers)
+    is_settled = not (values.needs_whole_check(root) or root.parts or root.after or keeps_leftovers)
     return (
         is_settled
         and root.source.kinds == {"object"}

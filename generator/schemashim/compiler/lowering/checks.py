@@ -27,7 +27,8 @@ def requirements(plan: ObjectPlan, uncertain: list[Steps], mode: Mode) -> Iterat
         is_decided = rule and (
             rule.reject_missing or (rule.unfit and rule.unfit.action == "reject")
         )
-        is_asked_for = (mode.enforces or is_decided) and mode.patch != "merge"
+        may_lack = mode.patch == "merge" or mode.is_unfinished
+        is_asked_for = (mode.enforces or is_decided) and not may_lack
         if not (is_asked_for or (plan.where.boxed and len(path) == 1)):
             continue
         names = names_at(plan, sources.get(path, path))

@@ -20,7 +20,7 @@ from schemashim.source.names import Namespace, singular, snake_case
 
 _EDITING = (
     ir.Convert, ir.Own, ir.Hook, ir.Put, ir.Fill, ir.Drop, ir.Dissolve, ir.KeepNull, ir.SetAside,
-    ir.ReadCopies, ir.WriteCopies, ir.Coerce,
+    ir.ReadCopies, ir.WriteCopies, ir.Coerce, ir.Finish,
 )  # fmt: skip
 
 
@@ -33,13 +33,15 @@ class Mode(NamedTuple):
     """A value that the target cannot hold is the adapter's to reject, and not the application's."""
     patch: Literal["", "plain", "merge"] = ""
     """In a patch an absent field stays as it is stored. In a merge patch a null removes it."""
+    is_unfinished: bool = False
+    """An `after` hook further out may yet supply what is missing."""
 
 
 class Unit(NamedTuple):
     """A function in the making, for a node of the plan."""
 
     node: int
-    kind: Literal["value", "element", "object", "branch", "root"]
+    kind: Literal["value", "element", "object", "branch", "root", "finished", "unfinished"]
     branch: int = 0
     """An index into the node's object plans."""
     mode: Mode = Mode()

@@ -137,6 +137,8 @@ class Finisher:
             for outline, shape in zip(self._outlines, (node.source, node.target), strict=True)
         )
         function = Function("", source, target, operations, edits=traits.edits, fails=traits.fails)
+        if unit.kind == "finished":
+            return replace(function, keeps_source=True)
         if unit.kind == "object":
             inner = node.objects[unit.branch]
             assert inner.target
@@ -156,7 +158,9 @@ class Finisher:
                 target=target,
                 operations=literal or operations,
                 form="literal" if literal else "box" if inner.where.boxed else "object",
-                is_typed=bool(literal) and is_typed(self._plan, inner),
+                is_typed=bool(literal)
+                and not unit.mode.is_unfinished
+                and is_typed(self._plan, inner),
                 keeps_source=any(map(_reads_source, operations)),
             )
         return function
@@ -171,6 +175,8 @@ class Finisher:
             own = self._subject
         if unit.kind == "object" and (when := node.objects[unit.branch].when):
             own = snake_case(" ".join([own, *map(str, when.values())]))
+        if unit.kind == "finished":
+            own = f"finished_{own}"
         if typed and unit.kind in _NAME_PATTERNS:
             own = _NAME_PATTERNS[unit.kind].format(own)
         yield own

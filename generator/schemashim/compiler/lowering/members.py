@@ -17,7 +17,8 @@ def for_member(
     context: Context, index: int, *, is_optional: bool, by_call: bool = False
 ) -> ir.Operations:
     """The operations for a field or an element, under its own `unfit` or else the mapping's."""
-    is_decided = context.mode.enforces or bool(context.plan.nodes[index].unfit)
+    is_omitted = context.mode.is_unfinished and context.plan.unfit == "omit" and is_optional
+    is_decided = context.mode.enforces or bool(context.plan.nodes[index].unfit) or is_omitted
     with context.using(context.mode._replace(enforces=is_decided)):
         operations = _under_unfit(context, index, is_optional, by_call)
         return _with_stand_ins(context, index, operations, is_optional)

@@ -28,7 +28,7 @@ class Outages:
         return self._known[index]
 
     def _of_node(self, node: Node) -> Outage | None:
-        if node.identical or node.conversion or node.parts or node.boxed:
+        if node.identical or node.conversion or node.after or node.parts or node.boxed:
             return None
         if node.source.kinds == {"object"} and node.objects:
             found = [self._of_object(one) for one in node.objects]

@@ -78,7 +78,7 @@ def _parts(adapter: Adapter, operations: ir.Operations) -> Iterator[str]:
                 yield from (path[0] for path in paths)
             case ir.Forbid(path):
                 yield str(split(path)[0])
-            case ir.Fill(value=ir.Computed()) | ir.Check(path=None):
+            case ir.Fill(value=ir.Computed()) | ir.Check(path=None) | ir.Finish():
                 yield from _ALL_PARTS
             case ir.Read() | ir.Own() | ir.Fill() | ir.Drop() | ir.Dissolve() | ir.Require():
                 yield one.path[0]

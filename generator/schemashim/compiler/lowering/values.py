@@ -59,7 +59,10 @@ def for_value(context: Context, index: int) -> ir.Operations:
     node = context.plan.nodes[index]
     if node.refused:
         return (check(node, "any value, as the rules do not cover this direction", {"not": {}}),)
-    operations = tuple(context.lower_value(context, index))
+    if node.after:
+        operations = as_call(context, Unit(index, "finished"))
+    else:
+        operations = tuple(context.lower_value(context, index))
     reads = (_read(context, reading, steps or ()) for reading, steps in node.readings)
     return (*reads, *operations) if operations else ()
 
