@@ -99,7 +99,7 @@ def test_diff_sees_a_change_to_the_hook(project):
         ("{field: '#', after: {up: cont}}", "hooks.py defines no function cont"),
         ("{field: '#', after: {up: alone}}", "the hook alone cannot take 2 arguments"),
         ("{field: '#', after: {}}", "`after` has no hook for going up or down"),
-        ("{old: bids.*, new: offers.*, after: {up: count}}", "bids.* is none in version 1"),
+        ("{old: bids.*, new: offers.*, after: {up: count}}", "bids.* is not one in version 1"),
         ("{old: bids, after: {up: count}}", "`after` needs an object in both versions"),
         (
             "{field: '#', after: {up: count}, convert: {up: alone, down: alone}}",

@@ -232,8 +232,8 @@ class RuleReader:
         ):
             if not ((shape := shape_at(schema, path)) and "object" in shape.kinds):
                 return (
-                    f"`after` finishes an object, and {str(path) or '#'} is none in version {version}",
-                    "Name an object, or the elements of a list with `*`. Other values take `convert`.",
+                    f"`after` needs an object, and {path.label} is not one in version {version}",
+                    "Name an object, or elements with `*`. Other values take `convert`.",
                 )
         ways = directions(self._mapping.direction)
         names = [name for way in ways if (name := rule.after_hook(way == "up"))]

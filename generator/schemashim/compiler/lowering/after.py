@@ -51,7 +51,7 @@ def _supplied(plan: Plan, index: int) -> Iterator[ir.Check]:
 def _requirements(
     plan: Plan, index: int, outer: frozenset[int]
 ) -> Iterator[tuple[Rule, str, Object]]:
-    """Each such field, with a schema that asks for it. Only the whole check tells branches apart."""
+    """Each such field, with a schema that asks for it. Unions are left to the whole check."""
     node = plan.nodes[index]
     if index in outer or index not in plan.lacking:
         return
