@@ -10,6 +10,7 @@ import yaml
 from schemashim.compiler.changelog import changelog_of
 from schemashim.compiler.project import compile_folder
 from schemashim.ir.effects import edits_in
+from schemashim.ir.operations import Finish
 from schemashim.ir.serial import as_json
 from schemashim.source.files import WorkingTree
 from schemashim.source.findings import Findings
@@ -86,7 +87,8 @@ def test_changelog_tells_of_each_edit_that_a_rule_asks_for():
         words |= {word.rstrip(",;") for word in words}
         for adapter in compiled.adapters:
             edits = (edit.operation for edit in edits_in(adapter, [*adapter.functions.values()]))
-            for one in (one for one in edits if one.rule):
+            # An `after` hook is a means to other changes, and the changelog tells of those.
+            for one in (one for one in edits if one.rule and not isinstance(one, Finish)):
                 places = {*one.place.split(" and "), getattr(one, "new_place", one.place)}
                 told.append((name, one.place, not places.isdisjoint(words)))
     assert len(told) > 100
