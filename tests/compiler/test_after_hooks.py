@@ -105,7 +105,7 @@ def test_diff_sees_a_change_to_the_hook(project):
             "{field: '#', after: {up: count}, convert: {up: alone, down: alone}}",
             "takes their place",
         ),
-        ("{union: '#', old: A, after: {up: count}}", "`after` is for a rule about a field"),
+        ("{union: '#', old: A, after: {up: count}}", "`after` is not for a branch of a union"),
     ],
 )
 def test_refusals(project, rule, message):

@@ -59,11 +59,7 @@ class RuleReader:
         # Read renamed types and flattened lists first, since the other rules depend on them.
         found.sort(key=lambda one: (not self._is_about_type(one[1]), one[1].convert != "flatten"))
         for at, spec, written in found:
-            if spec.union is not None and spec.after:
-                (at / "after").refuse(
-                    "`after` is for a rule about a field", "Write it as {field: PATH, after: ...}."
-                )
-            elif spec.union is not None:
+            if spec.union is not None:
                 if branch_rule := read_branch_rule(at, spec, *self._sides["old"]):
                     self.branch_rules.append(branch_rule)
             elif bool(spec.field) == bool(spec.old or spec.new):
