@@ -12,6 +12,7 @@ from typing import Any
 from .convert.numbers import EXACT_RESULTS
 from .decoding import TEXT, decode_exact, decode_noting_decimals, encode
 from .errors import (
+    ContractMismatch,
     InvalidJson,
     MissingParameter,
     Unrepresentable,
@@ -148,7 +149,13 @@ class Contract:
             version = self.identify(payload) if source is None else self.version(source)
         except UnsupportedVersion:  # The marker may be in a model, or be an `Enum` member.
             version = self.identify(as_json(payload), source)
-        return version, version.check(payload)
+        try:
+            return version, version.check(payload)
+        except ContractMismatch:  # A nested marker may be in a dataclass, and so look absent.
+            if source is not None or (data := as_json(payload)) is payload:
+                raise
+        version = self.identify(data)
+        return version, version.check_data(data)
 
     def read_exact(self, payload: Any, source: str | None) -> tuple[Version[Any], Any]:
         """As `read`, with a `Decimal` for each number of a text that a float would change."""

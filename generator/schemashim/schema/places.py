@@ -22,7 +22,8 @@ def definition_pointers(schema: Schema, definition: str) -> list[str]:
         forms = (definition, f"{definition}-Input", f"{definition}-Output")
         return [f"/$defs/{name}" for form in forms for name in schema.api_definitions.get(form, ())]
     if definition not in schema.pointers:
-        schema.pointers[definition] = _found(schema, definition)
+        root = [""] if definition == "#" else []  # The version's schema may be a part of its file.
+        schema.pointers[definition] = _found(schema, definition) or root
     return schema.pointers[definition]
 
 

@@ -5,7 +5,7 @@ import { reading } from "./decoding.js";
 import { type InvalidJson, Unrepresentable, tooLarge } from "./errors.js";
 import { requireJson } from "./inputs.js";
 import type { Place } from "./paths.js";
-import { type Value, copied } from "./values.js";
+import { type Value, copied, isObject } from "./values.js";
 
 type Hook = (...values: Value[]) => unknown;
 
@@ -33,6 +33,14 @@ export function callHook(hook: Hook, values: Value[], { at = "", results = 0 } =
 export function callDefault(hook: Hook, owner: Value, path: Place): Value {
   const withPath = { [hook.name]: (source: Value) => hook(source, [...path]) }[hook.name]!;
   return callHook(withPath, [owner]);
+}
+
+/** Lets a hook finish an object. A null, or another branch of a union, passes as it is. */
+export function callAfter(hook: Hook, next: Value, old: Value): Value {
+  if (!isObject(old)) return next;
+  const finished = callHook(hook, [next, old]);
+  if (isObject(finished)) return finished;
+  throw new Unrepresentable(`the hook ${hook.name} must return an object`, "", { isDefect: true });
 }
 
 function answersOf(hook: Hook, values: Value[], at: string, results: number): unknown[] {
