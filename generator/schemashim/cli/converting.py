@@ -45,6 +45,5 @@ def adapt(
     job = prepare_job(settings, name, to, source, param or [], into, rejects, type_name)
     totals = adapt_files(job, files or [STDIN], into, rejects, workers or cores())
     if into or rejects:
-        read = totals.written + totals.rejected
-        say(f"{read} read, {totals.written} written, {totals.rejected} rejected.")
+        say(f"{totals.read} read, {totals.written} written, {totals.rejected} rejected.")
     raise typer.Exit(int(totals.rejected > 0))

@@ -93,6 +93,7 @@ def _loses(plan: Plan, node: Node) -> bool:
         return True
     return bool(node.conversion and node.conversion.loses) or any(
         inner.trims
+        or inner.results
         or (inner.rule and inner.rule.unfit and inner.rule.unfit.action != "reject")
         or (inner.reserved and plan.mapping.unknown_keys != "reject")
         or any(drop.reason == "rule" for drop in inner.drops)

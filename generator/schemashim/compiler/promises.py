@@ -6,13 +6,16 @@ from itertools import islice
 
 from schemashim.compiler.allowances import is_lossless, reached, rejection_paths, respellings
 from schemashim.compiler.examples import members_of
-from schemashim.compiler.linking.model import Plan
+from schemashim.compiler.linking.model import ObjectPlan, Plan
+from schemashim.compiler.lowering.proofs import branch_schema
 from schemashim.contract.model import Contract
-from schemashim.ir.adapters import Adapter
+from schemashim.ir.adapters import Adapter, walk
 from schemashim.ir.field_map import MappedConverter
+from schemashim.ir.operations import Split
 from schemashim.ir.trace import Destination, trace
 from schemashim.runtime.message_names import is_message
 from schemashim.runtime.paths import EACH, Steps, join
+from schemashim.runtime.values import Object
 from schemashim.schema.shape import Shape
 from schemashim.testing.expectations import Promise
 
@@ -68,6 +71,7 @@ def promise_of(
         if _is_exact(one.convert) or (len(found) > 1 and not one.convert)
     )
     is_retired = any(contract.versions[one].retired for one in (adapter.source, adapter.target))
+    roots = () if name else plan.nodes[root].objects
     return Promise(
         adapter.source,
         adapter.target,
@@ -86,7 +90,23 @@ def promise_of(
         ),
         restores=bool(back) and not is_message(name) and not is_retired,  # A message is not stored.
         type=name,
+        splits=tuple(_schemas(one for one in roots if one.results)),
+        omits=tuple(_schemas(one for one in roots if _is_omitted(one))),
+        splits_back=tuple(_splitting(back)) if back else (),
     )
+
+
+def _is_omitted(inner: ObjectPlan) -> bool:
+    return bool(inner.rule and inner.rule.unfit and inner.rule.unfit.action == "omit")
+
+
+def _schemas(branches: Iterator[ObjectPlan]) -> Iterator[Object]:
+    return (branch_schema(one.source.variants[0]) for one in branches)
+
+
+def _splitting(adapter: Adapter) -> Iterator[Object]:
+    operations = (one for own in adapter.functions.values() for one in walk(own.operations))
+    return (one.branch for one in operations if isinstance(one, Split) and one.hook)
 
 
 def _is_inside(plan: Plan, index: int, path: Steps, nodes: set[int]) -> bool:

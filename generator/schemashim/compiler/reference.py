@@ -159,7 +159,7 @@ class Reference:
 
     def _object(self, inner: ObjectPlan, value: Object) -> Object:
         if inner.target is None:
-            is_decided = inner.rule and not inner.rule.unfit
+            is_decided = inner.rule and not (inner.rule.unfit or inner.results)
             raise Rejected if is_decided or not (inner.rule or inner.has_rivals) else _CannotTell
         rest = deepcopy(value)
         undeclared = [key for key in value if key not in inner.source.properties]

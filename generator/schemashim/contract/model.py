@@ -168,7 +168,7 @@ class TypeRule:
 
 @dataclass(frozen=True, eq=False)
 class BranchRule:
-    """A branch of a union that is renamed, removed or added."""
+    """A branch of a union that is renamed, removed, added or split."""
 
     position: Position
     union: FieldPath
@@ -176,6 +176,16 @@ class BranchRule:
     old: tuple[str, ...]
     new: tuple[str, ...]
     unfit: Unfit | None = None
+    up_hook: str | None = None
+    down_hook: str | None = None
+
+    @property
+    def splits(self) -> bool:
+        """Whether a hook makes a list of payloads from one, in either direction."""
+        return bool(self.up_hook or self.down_hook)
+
+    def hook(self, up: bool) -> str | None:
+        return self.up_hook if up else self.down_hook
 
 
 def directions(declared: str) -> list[str]:

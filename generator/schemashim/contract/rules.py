@@ -60,7 +60,7 @@ class RuleReader:
         found.sort(key=lambda one: (not self._is_about_type(one[1]), one[1].convert != "flatten"))
         for at, spec, written in found:
             if spec.union is not None:
-                if branch_rule := read_branch_rule(at, spec, *self._sides["old"]):
+                if branch_rule := read_branch_rule(at, spec, *self._sides["old"], self._hook_fault):
                     self.branch_rules.append(branch_rule)
             elif bool(spec.field) == bool(spec.old or spec.new):
                 at.refuse(

@@ -20,6 +20,7 @@ from schemashim.ir.operations import (
     Move,
     Operation,
     Operations,
+    Split,
     Variable,
     WriteCopies,
 )
@@ -199,6 +200,10 @@ def edits_of(operation: Operation) -> Iterator[tuple[str, Kind]]:
                 f"Replace {place} with {_spelt(operation.value)} where the target cannot hold it",
                 "replace",
             )
+        case Split(name, hook=None):
+            yield f"Omit a payload of the branch {name}", "drop"
+        case Split(name, hook=hook):
+            yield f"Split a payload of the branch {name} by the hook {hook}{loss}", "convert"
         case Drop() if operation.loses:
             yield f"Drop {place}", "drop"
         case _ if operation.loses:

@@ -208,6 +208,20 @@ class Agree(Operation):
 
 
 @dataclass(frozen=True)
+class Split(Operation):
+    """Makes any number of payloads of a whole one. Only `adapt_all` takes other than one."""
+
+    name: str
+    """That of the source's branch."""
+    branch: Object
+    """Its schema, in the source."""
+    hook: str | None = None
+    """Without one, the payload becomes none."""
+    results: Object = field(default_factory=dict)
+    """The schema of the target's branches that the hook may give."""
+
+
+@dataclass(frozen=True)
 class ReadCopies(Operation):
     """Reads each lone `same_as` copy as its original."""
 

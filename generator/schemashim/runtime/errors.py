@@ -1,6 +1,6 @@
 """The errors that parsers and adapters raise. No message holds a value from the payload."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 
 class ContractError(ValueError):
@@ -69,6 +69,14 @@ class VersionChanged(ContractError):
 
 class MissingParameter(Unrepresentable, TypeError):
     """The route for this payload needs a keyword argument that the call did not give."""
+
+
+class NotOnePayload(Unrepresentable):
+    """The payload becomes several, or none. `adapt_all` catches this, and returns them."""
+
+    def __init__(self, detail: str, path: str = "", payloads: list[Any] | None = None) -> None:
+        super().__init__(detail, path, final=True)
+        self.payloads = payloads or []
 
 
 class ToolError(ContractError):

@@ -18,6 +18,7 @@ from .comparing import cut_down, is_at, is_declared, respelt, values_at, without
 from .evaluator import shown
 from .expectations import Promise
 from .parsers import acceptances
+from .splits import is_among, split_faults
 from .suite import Faults, Suite
 
 _ODD_VALUES: list[Any] = [True, [[]], {}]
@@ -49,15 +50,24 @@ def _inputs(suite: Suite, promise: Promise) -> Iterator[Any]:
 
 def converted(suite: Suite, promise: Promise) -> Iterator[tuple[Any, Any]]:
     """Each input with its result. Undeclared rejections are for `adapter_faults` to find."""
+    source, target = ends(suite, promise)
     for data in _inputs(suite, promise):
         with suppress(ContractError):
-            yield data, suite.adapt(data, *ends(suite, promise))
+            result = suite.adapt(data, source, target)
+            is_split = is_among(source, promise.splits, data)
+            if not (is_split or is_among(target, promise.splits_back, result)):
+                yield data, result
 
 
 def adapter_faults(suite: Suite, promise: Promise) -> Faults:
     (source, target), count = ends(suite, promise), 0
     adapters = suite.adapters(source, target)
-    for data in _inputs(suite, promise):
+    inputs = list(_inputs(suite, promise))
+    yield from split_faults(suite, promise, inputs)
+    for data in inputs:
+        if is_among(source, promise.splits + promise.omits, data):
+            count += 1
+            continue
         try:
             result = suite.adapt(given := deepcopy(data), source, target)
         except ContractError as error:

@@ -8,7 +8,7 @@ from schemashim.backends.statements import nodes as n
 from schemashim.backends.statements.building import all_of, first_of, helper, is_absent, when
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Adapter, Function
-from schemashim.runtime import descent, hooks
+from schemashim.runtime import descent, hooks, splitting
 from schemashim.runtime.convert import durations, lists, numbers, tables, texts, times
 from schemashim.runtime.errors import Unrepresentable
 from schemashim.runtime.paths import join, lookup, split
@@ -60,6 +60,13 @@ class ValueStatements:
                 yield n.Assign(value, helper(descent.agreed, value, *branches))
             case ir.Read():
                 yield from self._read(operation, value)
+            case ir.Split(hook=None):
+                yield n.Assign(value, helper(splitting.only_payload, n.Given([])))
+            case ir.Split(name, hook=str() as hook):
+                results = n.Subschema(f"from {name}", operation.results, in_source=False)
+                target = n.Validator(in_source=False)
+                payloads = helper(splitting.call_split, n.UserHook(hook), value, target, results)
+                yield n.Assign(value, helper(splitting.only_payload, payloads))
             case ir.ReadCopies():
                 read = n.Method(n.Validator(in_source=True), "with_valid_originals")
                 yield n.Assign(value, n.Invoke(read, (value,)))

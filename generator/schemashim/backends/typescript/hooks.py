@@ -56,5 +56,7 @@ def _hooks(program: Program) -> Iterator[tuple[str, int | None]]:
         match operation:
             case ir.Fill(value=ir.Computed(name)) | ir.Convert(name, is_hook=True):
                 yield name, operation.rule
+            case ir.Split(hook=str() as name):
+                yield name, operation.rule
             case ir.Hook(convert) | ir.Read(convert=ir.Convert(is_hook=True) as convert):
                 yield convert.function, operation.rule

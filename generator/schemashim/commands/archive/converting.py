@@ -51,6 +51,7 @@ class _Record(NamedTuple):
 class Converted:
     output: bytes = b""
     rejects: bytes = b""
+    read: int = 0
     written: int = 0
     rejected: int = 0
     fault: str | None = None
@@ -68,20 +69,18 @@ def _converted(job: Job, batch: Batch) -> Converted:
     contract = contract.of_type(job.type_name or "", job.source or "")
     fields, encode = contract.version_fields, package.runtime("decoding").encode
     written, rejects, fault = [], [], None
+    read = 0
     for record in _records(job, batch):
+        read += 1
         try:
             if isinstance(data := record.data, errors.ContractError):
                 raise data
             is_marked = job.source and any(lookup(data, field) is not ABSENT for field in fields)
             version = contract.identify(data, None if is_marked else job.source)
             version.require_decoded(data)
-            written.append(
-                encode(
-                    contract.convert_exact(
-                        data, version.name, job.to, job.params, not job.keeps_rejects
-                    )
-                )
-            )
+            in_place = not job.keeps_rejects
+            results = contract.convert_all(data, version.name, job.to, job.params, in_place)
+            written += [encode(one) for one in results]  # A record is written whole or not at all.
         except errors.ContractError as error:
             place = f"{batch.file}:{record.line}"
             place += "" if record.element is None else f": element {record.element}"
@@ -92,7 +91,7 @@ def _converted(job: Job, batch: Batch) -> Converted:
                 break
             rejects.append(_reject(batch.file, record, error))
     output, kept = (_packed(*pair) for pair in zip((written, rejects), job.compresses, strict=True))
-    return Converted(output, kept, len(written), len(rejects), fault)
+    return Converted(output, kept, read, len(written), len(rejects), fault)
 
 
 def _records(job: Job, batch: Batch) -> Iterator[_Record]:

@@ -20,6 +20,7 @@ from schemashim.source.findings import SchemashimError, WrongCall
 
 @dataclass
 class Totals:
+    read: int = 0
     written: int = 0
     rejected: int = 0
 
@@ -42,6 +43,7 @@ def adapt_files(
                     )
                 if rejects:
                     files[-1].write(result.rejects)
+                totals.read += result.read
                 totals.written += result.written
                 totals.rejected += result.rejected
         for path, file in zip(targets, files, strict=True):

@@ -20,6 +20,10 @@ class Ruled:
     """For each source that a rule names. Empty for one that only its own version has."""
     rules: dict[Variant, BranchRule] = field(default_factory=dict)
     only_in_target: list[Variant] = field(default_factory=list)
+    results: dict[BranchRule, list[Variant]] = field(default_factory=dict)
+    """The targets that each splitting rule names. Other sources may go to them too."""
+    without_hook: dict[Variant, BranchRule] = field(default_factory=dict)
+    """The sources of a splitting rule that has no hook for this direction."""
 
 
 class BranchRules:
@@ -56,6 +60,11 @@ class BranchRules:
                 continue
             self.used.add(rule)
             sources, targets = (before, after) if self._up else (after, before)
+            if rule.splits:
+                ruled.results[rule], targets = targets, []
+                if not rule.hook(self._up):
+                    ruled.without_hook |= dict.fromkeys(sources, rule)
+                    continue
             if not sources:
                 ruled.only_in_target += targets
             for source in sources:

@@ -138,6 +138,13 @@ class Faults:
             for target in pairing.left_targets:
                 note(theirs, target, pairing.left_sources)
 
+    def branch_without_hook(self, rule: BranchRule, name: str, up: bool) -> None:
+        direction, side = ("up", "old") if up else ("down", "new")
+        message = f"there is no hook for going {direction}, and {name} has no counterpart"
+        own = f'{{union: "#", {side}: {name}}}'
+        mend = f"Add `{direction}:`, or a `direction`, or reject the branch with `{own}`."
+        self._findings.add(rule.position, "invalid_spec", message, mend)
+
     def branch_named_twice(self, rule: BranchRule, name: str) -> None:
         message = f"another rule already names the branch {name}"
         self._findings.add(rule.position, "invalid_spec", message, "Keep one of the two.")

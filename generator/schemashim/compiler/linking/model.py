@@ -19,7 +19,7 @@ from schemashim.runtime.media_types import Codec
 from schemashim.runtime.paths import Steps
 from schemashim.runtime.values import ABSENT
 from schemashim.schema.paths import ROOT, FieldPath, starts_with
-from schemashim.schema.shape import Shape
+from schemashim.schema.shape import Shape, Variant
 
 DropReason = Literal["rule", "forbidden", "branch", "marker", "copy"]
 FillReason = Literal["added", "required", "parent", "entered", "marker", "optional marker"]
@@ -136,6 +136,8 @@ class ObjectPlan:
     """That of a branch which the target lacks."""
     rule: BranchRule | None = None
     """The rule that says so."""
+    results: tuple[Variant, ...] = ()
+    """The target's branches into which that rule's hook splits a payload."""
 
     def may_leave_out(self, link: Link) -> bool:
         """Whether the target can do without the link's value."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from schemashim.compiler.linking.branch_rules import BranchRules, retagging
+from schemashim.compiler.linking.branch_rules import BranchRules, Ruled, retagging
 from schemashim.compiler.linking.branches import Branches, discriminator
 from schemashim.compiler.linking.conditions import cases_of
 from schemashim.compiler.linking.linker import Linker
@@ -12,7 +12,7 @@ from schemashim.compiler.linking.model import ObjectPlan, Where
 from schemashim.compiler.linking.objects import plan_object
 from schemashim.compiler.linking.pairing import Pairing, retags
 from schemashim.compiler.linking.tasks import Task
-from schemashim.contract.model import BranchRule, Rule
+from schemashim.contract.model import Rule
 from schemashim.runtime.paths import Steps
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.places import shared_definition
@@ -42,21 +42,44 @@ class UnionPlanner:
         if ours.variants and theirs.variants:
             ruled = rules.applied(ours, theirs, self._linker.faults)
             pairing.run(ruled.partners, ruled.only_in_target)
+            self._account_for_splits(ruled)
             self._linker.faults.unpaired(self._where, ours, theirs, pairing)
             for source in ours.variants:
-                yield from self._branch(source, ruled.rules.get(source))
+                yield from self._branch(source, ruled)
         paired = {one for source, own in pairing.partners.items() if own for one in (source, *own)}
         for in_source, side in ((True, ours), (False, theirs)):
             for lone in (variant for variant in side.variants if variant not in paired):
                 self._linker.used.update(self._rules_within(lone, in_source=in_source))
 
-    def _branch(self, source: Variant, rule: BranchRule | None) -> Iterator[ObjectPlan]:
+    def _account_for_splits(self, ruled: Ruled) -> None:
+        """A direction needs no hook for a branch that has a counterpart, or a rule of its own."""
+        pairing = self._pairing
+        results = {one for own in ruled.results.values() for one in own}
+        pairing.left_targets = [one for one in pairing.left_targets if one not in results]
+        for source, rule in ruled.without_hook.items():
+            if source in pairing.left_sources:
+                pairing.left_sources.remove(source)
+                self._linker.faults.branch_without_hook(
+                    rule, self._ours.name(source), self._linker.up
+                )
+
+    def _branch(self, source: Variant, ruled: Ruled) -> Iterator[ObjectPlan]:
+        rule = ruled.rules.get(source)
         linker, partners = self._linker, self._pairing.partners[source]
         ours = _members_of([source], self._ours, self._theirs)
         has_rivals = self._in_union and bool(self._pairing.rivals(source))
         if not partners:
             name = self._ours.name(source)
-            yield ObjectPlan(ours, None, self._where, name=name, rule=rule, has_rivals=has_rivals)
+            results = tuple(ruled.results.get(rule, ())) if rule else ()
+            yield ObjectPlan(
+                ours,
+                None,
+                self._where,
+                name=name,
+                rule=rule,
+                has_rivals=has_rivals,
+                results=results,
+            )
             return
         theirs = _members_of(partners, self._theirs, self._ours)
         where = self._place(source, partners[0])

@@ -12,6 +12,7 @@ from schemashim.compiler.lowering.functions import Finisher
 from schemashim.compiler.lowering.members import for_element
 from schemashim.compiler.lowering.objects import ObjectLowering
 from schemashim.compiler.lowering.outages import Outages
+from schemashim.compiler.lowering.splits import split_cases
 from schemashim.compiler.outline import Outline
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Adapter, Root
@@ -60,14 +61,21 @@ def _body(context: Context, unit: Unit) -> ir.Operations:
         return for_branch(context, unit.node, unit.branch)
     if unit.kind == "element":
         return for_element(context, unit.node)
-    operations = values.for_value(context, unit.node)
     if unit.kind == "value":
-        return operations
+        return values.for_value(context, unit.node)
+    reads: ir.Operations = ()
     if not all(
         plan.source.schema.root.guarantees(one.steps) for one in plan.source.copies.values()
     ):
         lone = "a lone copy that does not fit in the place of its original"
-        operations = (ir.ReadCopies(rejects=lone, respells="an absent original"), *operations)
+        reads = (ir.ReadCopies(rejects=lone, respells="an absent original"),)
+    if cases := split_cases(context, node):
+        others = _with_copies(plan, node, values.as_call(context, Unit(unit.node, "value")))
+        return (*reads, ir.Match((*cases, ir.Case((), others))))
+    return (*reads, *_with_copies(plan, node, values.for_value(context, unit.node)))
+
+
+def _with_copies(plan: Plan, node: Node, operations: ir.Operations) -> ir.Operations:
     if plan.target.copies:
         copies = tuple((str(copy), str(original)) for copy, original in plan.target.copies.items())
         misfit = values.check(node, "a value whose copy does not fit the target")

@@ -56,6 +56,8 @@ def for_branch(context: Context, index: int, first: int) -> ir.Operations:
     node = context.plan.nodes[index]
     own = node.objects[first]
     if own.target is None:
+        if is_split(context, own) and _is_only_the_root(context, index):
+            return ()  # The root's own function has taken such payloads.
         return lacking_branch(context, node, own)
     following = islice(enumerate(node.objects), first, None)
     plans = takewhile(lambda one: one[1].source.variants == own.source.variants, following)
@@ -66,6 +68,18 @@ def for_branch(context: Context, index: int, first: int) -> ir.Operations:
     if len(cases) == 1 or not any(case.operations for case in cases):
         return cases[0].operations
     return (ir.Match(tuple(cases)),)
+
+
+def is_split(context: Context, plan: ObjectPlan) -> bool:
+    """Whether a whole payload of this branch becomes several, or none."""
+    if plan.rule is None or context.plan.source.api:
+        return False
+    return plan.rule.splits or bool(plan.rule.unfit and plan.rule.unfit.action == "omit")
+
+
+def _is_only_the_root(context: Context, index: int) -> bool:
+    plan = context.plan
+    return index == plan.roots[0].node and not any(index in one.children for one in plan.nodes)
 
 
 def lacking_branch(context: Context, node: Node, plan: ObjectPlan) -> ir.Operations:

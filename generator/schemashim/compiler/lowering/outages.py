@@ -70,6 +70,8 @@ class Outages:
         return next(filter(None, members), None)
 
     def _of_lacking_branch(self, inner: ObjectPlan) -> Outage | None:
+        if inner.results:
+            return None
         if inner.rule and inner.rule.unfit:
             is_rejected = inner.rule.unfit.action == "reject"
         else:
