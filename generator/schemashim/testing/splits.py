@@ -42,7 +42,7 @@ def split_faults(suite: Suite, promise: Promise, payloads: list[Any]) -> Faults:
                 yield f"{shown(data)} is not omitted"
             yield from _result_faults(suite, promise, data, results)
         if own and not converted:
-            yield f"no drawn payload like {shown(own[0])} could be split: add a case with one that can"
+            yield f"no payload like {shown(own[0])} could be split: add a case with one that can"
 
 
 def _result_faults(suite: Suite, promise: Promise, data: Any, results: list[Any]) -> Faults:

@@ -67,7 +67,7 @@ class Symbols:
             return Symbol("parser", owner.data) if owner and owner.kind == "type" else None
         if rest == ["Reader()", "read"]:
             return Symbol("parser", Data(name, None, "model"))
-        if rest in (["adapt_json"], ["restore"], ["respond"], ["json_schema"]):
+        if rest in (["adapt_all"], ["adapt_json"], ["restore"], ["respond"], ["json_schema"]):
             return Symbol("other", Data(name, None, "dict"))
         if rest[:-1] == ["consumers"]:
             identifiers = (version.identifier for version in contract.versions.values())

@@ -23,7 +23,7 @@ def _split(context: Context, plan: ObjectPlan) -> ir.Split:
     if hook:
         results = {"type": "object", "anyOf": [*map(proofs.branch_schema, plan.results)]}
         loses = f"{hook} may lose information"
-        rejects = f"whatever {hook} rejects, and except in adapt_all a {plan.name} that does not become one payload"
+        rejects = f"whatever {hook} rejects and, except in adapt_all, other than one result of it"
     else:
         results = {}
         loses = f"a payload of the branch {plan.name}"
