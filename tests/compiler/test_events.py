@@ -147,6 +147,41 @@ def test_refusals(project, change, message):
     assert any(message in one["message"] for one in pair(project, **change).refusals())
 
 
+def marked(project):
+    def with_marker(events, number):
+        meta = obj(["version"], version={"const": number})
+        return union(
+            *(
+                obj([*one["required"], "meta"], **one["properties"], meta=meta)
+                for one in events["oneOf"]
+            )
+        )
+
+    old, new = with_marker(OLD, 1), with_marker(NEW, 2)
+    project.pair(old, new, f"[{SPLIT}, {OMIT}]", "direction: up", "version_field: meta.version")
+    project.write("specs/sample/hooks.py", HOOKS)
+    return project
+
+
+def test_each_result_gets_the_marker(project):
+    results = marked(project).sample().adapt_all(ADA | {"meta": {"version": 1}}, "2")
+    assert [one["meta"] for one in results] == [{"version": 2}, {"version": 2}]
+
+
+@needs_node
+def test_each_result_gets_the_marker_in_typescript(project):
+    marked(project).write("specs/sample/hooks.ts", TS_HOOKS)
+    assert (done := project.run("generate", "--typescript", "web")).status == 0, done.said
+    link_node_modules(project)
+    program = f"""
+    import {{ adaptAll }} from "./web/sample/index.js";
+    const results = adaptAll({json.dumps(ADA | {"meta": {"version": 1}})}, {{ to: "2" }});
+    console.log(JSON.stringify(results.map((one) => one.meta)));
+    """
+    done = project.spawn("node", "--import", "tsx", project.write("main.mts", program))
+    assert done.stdout.strip() == '[{"version":2},{"version":2}]', done.said
+
+
 @needs_node
 def test_typescript(project):
     chain(project).write("specs/sample/hooks.ts", TS_HOOKS)

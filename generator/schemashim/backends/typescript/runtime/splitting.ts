@@ -3,7 +3,8 @@
 import type { Constraint } from "./constraints.js";
 import { ContractError, NotOnePayload, Unrepresentable } from "./errors.js";
 import { callHook } from "./hooks.js";
-import { type Value, isObject } from "./values.js";
+import { keysOf, lookup } from "./paths.js";
+import { type Value, get, isObject, set } from "./values.js";
 import type { Version } from "./version.js";
 
 /** The hook's payloads. Each must be valid, and of a branch that the rule names. */
@@ -20,6 +21,7 @@ export function callSplit(
   }
   for (const [index, result] of results.entries()) {
     const subject = `result ${index} of the hook ${hook.name}`;
+    writeMarker(result, target);
     try {
       target.check(result);
     } catch (error) {
@@ -32,6 +34,23 @@ export function callSplit(
     }
   }
   return results;
+}
+
+/** As every adapter does, writes an optional part of the marker only where it is present. */
+function writeMarker(payload: Value, version: Version): void {
+  const { markers = {}, optionalMarkers = [] } = version.declared;
+  for (const [path, marker] of Object.entries(markers)) {
+    const isLeftOut = optionalMarkers.includes(path) && lookup(payload, path) === undefined;
+    if (marker === undefined || isLeftOut) continue;
+    const parents = [...keysOf(path)];
+    const key = parents.pop()!;
+    let holder = payload;
+    for (const parent of parents) {
+      if (isObject(holder) && get(holder, parent) === undefined) set(holder, parent, {});
+      holder = isObject(holder) ? get(holder, parent) : undefined;
+    }
+    if (isObject(holder)) set(holder, key, marker);
+  }
 }
 
 export function onlyPayload(payloads: Value[]): Value {
