@@ -30,6 +30,7 @@ from schemashim.ir.operations import (
     Operation,
     Operations,
     Read,
+    Split,
 )
 from schemashim.ir.serial import as_json
 from schemashim.schema.graph import digest
@@ -147,6 +148,8 @@ def _sentences(one: Operation, hooks: ast.Module) -> Iterator[str]:
         detail = f" [{digest(json.dumps(details))[:8]}]"
     elif isinstance(one, Fill) and isinstance(one.value, Computed):
         detail = f" [{digest(*_code(one.value.hook, hooks))[:8]}]"
+    elif isinstance(one, Split) and one.hook:
+        detail = f" [{digest(*_code(one.hook, hooks))[:8]}]"
     yield from (sentence + detail for sentence, _ in edits_of(one))
     for case in one.cases if isinstance(one, Match) else ():
         tests = [
