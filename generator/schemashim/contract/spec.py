@@ -59,7 +59,9 @@ Argv: TypeAlias = Annotated[list[Text], BeforeValidator(_as_argv), Field(min_len
 Seconds: TypeAlias = Annotated[float, BeforeValidator(lambda v: plain(v)), Field(gt=0, le=3600)]
 Letter: TypeAlias = Literal["C", "R", "S", "E"]
 Stability: TypeAlias = Literal["stable", "experimental", "private"]
-Integration: TypeAlias = Literal["argparse", "click", "typer", "http", "mcp", "webmcp"]
+Integration: TypeAlias = Literal[
+    "argparse", "click", "typer", "http", "kubernetes", "mcp", "webmcp"
+]
 
 
 class Spec(BaseModel):

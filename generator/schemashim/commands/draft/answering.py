@@ -7,6 +7,7 @@ from typing import Any
 
 from schemashim.commands.draft.api import api_questions, changed_bodies
 from schemashim.commands.draft.enums import respelt_enums
+from schemashim.commands.draft.kubernetes import for_webhook
 from schemashim.commands.draft.meanings import changed_meanings
 from schemashim.commands.draft.trial import Outcome, Trial, rule_index
 from schemashim.compiler.checks.branches import removed_branches
@@ -133,6 +134,8 @@ class _Search:
             questions = respelt_enums(plans) + changed_meanings(plans) + questions
             if not any(one.code == "unmapped_branch" for one in questions):
                 questions += removed_branches(plans)
+        if self._trial.contract.stash and "kubernetes" in self._trial.contract.integrations:
+            questions = [*map(for_webhook, questions)]
         # A parent comes before its fields, so that one comment tells of them all.
         for question in sorted(questions, key=lambda one: -len(one.further)):
             for choice in self._choices(question):

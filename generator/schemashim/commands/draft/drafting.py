@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from schemashim.commands.draft import kubernetes
 from schemashim.commands.draft.answering import answer
 from schemashim.commands.draft.editing import Item, with_items
 from schemashim.commands.draft.intake import Intake, take_in
@@ -146,12 +147,12 @@ class _Drafter:
                 for pair in pairwise(data["versions"].keys())
                 if pair[1] not in named
             ]
+            is_webhook = data.get("stash") and "kubernetes" in (data.get("integrations") or ())
         except (AttributeError, LookupError, TypeError):
             return  # Loading says what is wrong with it.
-        items = [
-            Item([f"old: {old}", f"new: {new}"], f"{{old: {old}, new: {new}}}")
-            for old, new in pairs
-        ]
+        options = kubernetes.MAPPING_OPTIONS if is_webhook else ()
+        entries = ([f"old: {old}", f"new: {new}", *options] for old, new in pairs)
+        items = [Item(lines, f"{{{', '.join(lines)}}}") for lines in entries]
         self._text = with_items(self._text, ("mappings",), items, in_list=True)
 
     def _add_rules(self) -> bool:
@@ -189,4 +190,6 @@ def _header(intake: Intake, dialect: str | None) -> str:
         lines.append(f"version_field: {fields}")
     if dialect:
         lines.append(f"dialect: {dialect}")
+    if intake.is_custom_resource:
+        lines += kubernetes.HEADER
     return "\n".join([*lines, "", "versions:\n"]).lstrip()

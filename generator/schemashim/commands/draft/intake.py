@@ -35,6 +35,7 @@ class Intake:
     """Those that the contract lacks, by name."""
     version_fields: tuple[FieldPath, ...] = ()
     is_api: bool = False
+    is_custom_resource: bool = False
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,7 @@ def _schemas(sources: list[_Source], schemas: list[Schema], contract: Contract |
         name: NewVersion(source.reference, written_marker(values, name, schema, fields))
         for name, source, schema, values in parts
     }
-    return Intake(versions, fields)
+    return Intake(versions, fields, is_custom_resource=all(one.api_version for one in sources))
 
 
 def _differs(contract: Contract | None, name: str | None, reference: str) -> bool:

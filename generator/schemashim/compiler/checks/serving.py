@@ -7,6 +7,7 @@ from schemashim.source.findings import Findings
 
 _OWN_ARGUMENTS = {
     "http": ("paths", "methods", "request_bodies", "max_request_bytes"),
+    "kubernetes": (),
     "mcp": ("function", "name"),
     "webmcp": (),
 }
