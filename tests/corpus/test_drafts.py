@@ -31,7 +31,7 @@ def test_health_check_from_its_crd_needs_one_edit_to_give_each_twin(project):
     assert done.status == 0, done.said
     # Neither the names nor the descriptions of these two are alike.
     limit = "spec.remediation.triggerIf.unhealthyLessThanOrEqualTo"
-    project.edit("specs/sample/contract.yaml", "- {field: spec.maxUnhealthy}", "")
+    project.edit("specs/sample/contract.yaml", "- {old: spec.maxUnhealthy}", "")
     project.edit(
         "specs/sample/contract.yaml",
         f"{{new: {limit}}}",
@@ -40,7 +40,10 @@ def test_health_check_from_its_crd_needs_one_edit_to_give_each_twin(project):
     sample = project.sample()
     for name in ("control-plane", "remediation", "workers"):
         old, new = (read(f"cluster-api/samples/{name}.v1beta{n}.json") for n in (1, 2))
-        assert exactly(sample.adapt(old, to="v1beta2")) == exactly(new)
+        adapted = sample.adapt(old, to="v1beta2")
+        assert exactly(sample.adapt(adapted, to="v1beta1")) == exactly(old)
+        adapted["metadata"].pop("annotations", None)  # The stash has spellings such as `300s`.
+        assert exactly(adapted) == exactly(new)
 
 
 def test_mcp_tool_keeps_its_parameters(project):
