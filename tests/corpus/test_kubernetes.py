@@ -187,8 +187,8 @@ def test_objects_lose_nothing_through_either_version(cluster, url):
     assert_listed()
 
     # They replace everything, and then read back what they wrote.
-    for name in homes:
-        homes[name] = OTHER[homes[name]]
-        expected[name] = seeded(rng, homes[name]) | {"notes": expected[name]["notes"]}
-        write(name, homes[name], expected[name])
+    homes.update({name: OTHER[home] for name, home in homes.items()})
+    for name, home in homes.items():
+        expected[name] = seeded(rng, home) | {"notes": expected[name]["notes"]}
+        write(name, home, expected[name])
     assert_listed()
