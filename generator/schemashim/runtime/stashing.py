@@ -4,7 +4,7 @@ Each hop notes what the way back would get wrong. A hop back into that version r
 that it once had, and `restore` applies the edits since.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextvars import copy_context
 from typing import Any
 
@@ -100,9 +100,35 @@ class StashingContract(Contract):
         if kept and (original := self._rebuilt(hop, data, kept, params)) is not ABSENT:
             if same(self.convert_exact(original, hop.target, hop.source, params), data):
                 return original
-            edit = self._as_the_target_sees_it(hop, data, params)
-            return restore_valid(self, edit, original, hop.source, hop.target, params)
+            try:
+                return self._edited(hop, original, data, params)
+            except Unrepresentable as error:
+                # The edit may be stored already, so it wins over the kept values in its way.
+                rest = [one for one in kept if not _overlap(one[0], split(error.path))]
+                return self._arrival(hop, data, rest if rest != kept else None, params)
         return self.convert_exact(data, hop.source, hop.target, params)
+
+    def _edited(self, hop: Adapter, original: Any, data: Any, params: Object) -> Any:
+        """The original, with the edits that `data` has had since."""
+        view = self.convert_exact(original, hop.target, hop.source, params)
+        edit = self._as_the_target_sees_it(hop, data, params)
+        # What only the trip there and back has changed is nobody's edit.
+        for keys, value in [*_differences(data, edit, ())]:
+            is_edited = not same(value, _at(view, keys))
+            if not is_edited and self._is_valid(mended := _with(edit, keys, value), hop.source):
+                edit = mended
+        result = restore_valid(self, edit, original, hop.source, hop.target, params)
+        # The trip back can lose what the target holds well.
+        plain, seen, unedited = (
+            self._as_far_as_possible(one, hop.source, hop.target, params)
+            for one in (data, edit, view)
+        )
+        for keys, value in _differences(plain, seen, ()):
+            is_edited = not same(value, _at(unedited, keys))
+            mended = _with(result, keys, value if is_edited else _at(original, keys))
+            if self._is_valid(mended, hop.target):
+                result = mended
+        return result
 
     def _rebuilt(self, hop: Adapter, data: Any, kept: Kept, params: Object) -> Any:
         """A valid payload with the kept values, as far as they have a place. Else `ABSENT`."""
@@ -158,6 +184,11 @@ def _differences(original: Any, back: Any, keys: _Keys) -> Iterator[tuple[_Keys,
             yield from _differences(original.get(key, ABSENT), back.get(key, ABSENT), (*keys, key))
     elif not same(original, back):
         yield keys, original
+
+
+def _overlap(keys: _Keys, steps: Iterable[object]) -> bool:
+    """Whether one of two places is the other, or inside it."""
+    return all(key == step for key, step in zip(keys, steps, strict=False))
 
 
 def _at(data: Any, keys: _Keys) -> Any:
