@@ -14,7 +14,7 @@ import dev
 nox.options.default_venv_backend = "none"
 
 SHARED = dev.ROOT.parent / "shared"
-PASSING_DUE = ("serving", "linking", "gate")
+PASSING_DUE = ("serving", "linking", "gate", "storing")
 """Files of ../shared/due. Each later moves to ../shared/acceptance, and is found there."""
 IN_PARALLEL = ["-n", "auto", "--dist", "loadgroup"]
 BESIDE_OLDEST = ["schemathesis>=4.32", "fastapi", "httpx", "jsonschema", "python-multipart"]

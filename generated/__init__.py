@@ -5,11 +5,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ._runtime.errors import (
+    Any as Any,
     ConflictingFields as ConflictingFields,
     ContractError as ContractError,
     ContractMismatch as ContractMismatch,
     InvalidJson as InvalidJson,
     MissingParameter as MissingParameter,
+    NotOnePayload as NotOnePayload,
     ToolError as ToolError,
     Unrepresentable as Unrepresentable,
     UnsupportedVersion as UnsupportedVersion,

@@ -15,12 +15,14 @@ from .errors import (
     ContractMismatch,
     InvalidJson,
     MissingParameter,
+    NotOnePayload,
     Unrepresentable,
     UnsupportedVersion,
 )
 from .inputs import as_json, is_json
 from .paths import lookup
 from .routes import shortest_routes
+from .splitting import only_payload
 from .values import ABSENT, identity
 from .version import Version
 
@@ -66,14 +68,28 @@ def _chained(route: list[Adapter]) -> Callable[[Any, Mapping[str, Any], bool], A
         previous_source = adapter.source
 
     def convert(data: Any, params: Mapping[str, Any], in_place: bool) -> Any:
-        for adapter, function, gets_copy in steps:
-            if adapter.params:
-                data = function(data, in_place or gets_copy, **adapter.arguments(params))
-            else:
-                data = function(data, in_place or gets_copy)
-        return data
+        try:
+            for adapter, function, gets_copy in steps:
+                if adapter.params:
+                    data = function(data, in_place or gets_copy, **adapter.arguments(params))
+                else:
+                    data = function(data, in_place or gets_copy)
+            return data
+        except NotOnePayload as split:
+            parts = split.payloads
+        # Each part goes on alone, and a later mapping may omit all but one.
+        rest = _chained(route[route.index(adapter) + 1 :])
+        return only_payload([one for part in parts for one in all_of(rest, part, params, True)])
 
     return convert
+
+
+def all_of(convert: Callable[..., Any], *arguments: Any) -> list[Any]:
+    """Return each payload that a conversion gives."""
+    try:
+        return [convert(*arguments)]
+    except NotOnePayload as split:
+        return split.payloads
 
 
 class Contract:
@@ -203,6 +219,17 @@ class Contract:
             return self.convert(data, source, target, params, in_place)
         finally:
             EXACT_RESULTS.reset(before)
+
+    def convert_all(
+        self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
+    ) -> list[Any]:
+        """Like `convert_exact`, but return each payload that the data becomes."""
+        return all_of(self.convert_exact, data, source, target, params, in_place)
+
+    def adapt_all(
+        self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]
+    ) -> list[Any]:
+        return all_of(self.adapt, payload, to, source, params)
 
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
         try:

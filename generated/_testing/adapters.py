@@ -8,7 +8,7 @@ from typing import Any
 from unittest import SkipTest
 
 from .._runtime.decoding import encode
-from .._runtime.errors import ContractError
+from .._runtime.errors import ContractError, NotOnePayload
 from .._runtime.message_names import is_message
 from .._runtime.paths import EACH, lookup, split
 from .._runtime.spelling import plain_duration, plain_number, plain_time
@@ -19,6 +19,7 @@ from .comparing import cut_down, is_at, is_declared, respelt, values_at, without
 from .evaluator import shown
 from .expectations import Promise
 from .parsers import acceptances
+from .splits import is_among, split_faults
 from .suite import Faults, Suite, as_payload
 
 _ODD_VALUES: list[Any] = [True, [[]], {}]
@@ -50,15 +51,24 @@ def _inputs(suite: Suite, promise: Promise) -> Iterator[Any]:
 
 def converted(suite: Suite, promise: Promise) -> Iterator[tuple[Any, Any]]:
     """Each input with its result. Undeclared rejections are for `adapter_faults` to find."""
+    source, target = ends(suite, promise)
     for data in _inputs(suite, promise):
         with suppress(ContractError):
-            yield data, suite.adapt(data, *ends(suite, promise))
+            result = suite.adapt(data, source, target)
+            is_split = is_among(source, promise.splits, data)
+            if not (is_split or is_among(target, promise.splits_back, result)):
+                yield data, result
 
 
 def adapter_faults(suite: Suite, promise: Promise) -> Faults:
     (source, target), count = ends(suite, promise), 0
     adapters = suite.adapters(source, target)
-    for data in _inputs(suite, promise):
+    inputs = list(_inputs(suite, promise))
+    yield from split_faults(suite, promise, inputs)
+    for data in inputs:
+        if is_among(source, promise.splits + promise.omits, data):
+            count += 1
+            continue
         try:
             result = suite.adapt(given := deepcopy(data), source, target)
         except ContractError as error:
@@ -93,6 +103,8 @@ def _stash_faults(suite: Suite, source: Version[Any], target: Version[Any], data
     try:
         there = contract.adapt(as_payload(data), target.name, source.name, suite.params)
         back = contract.adapt(as_payload(there), source.name, target.name, suite.params)
+    except NotOnePayload:  # A rule leaves this branch out.
+        return
     except ContractError as error:
         if not f"{contract.stash}.".startswith(f"{error.path}."):  # Else it has no room for one.
             yield f"with its stash, {shown(data)} is rejected with {error!r}"

@@ -41,6 +41,12 @@ class Promise:
     restores: bool = False
     """A client of the target can write its view back to a payload of the source."""
     type: str = ""
+    splits: tuple[dict[str, Any], ...] = ()
+    """The schemas of the source's branches that a hook splits. Nothing above holds for them."""
+    omits: tuple[dict[str, Any], ...] = ()
+    """Those of the branches whose payloads become none."""
+    splits_back: tuple[dict[str, Any], ...] = ()
+    """Those of the target's branches that a hook splits on the way back."""
 
     @property
     def has_round_trip(self) -> bool:

@@ -79,6 +79,19 @@ def adapt(payload: Payload, to: str, source: str | None = None, **params: Any) -
     return CONTRACT.adapt(payload, to, source, params)
 
 
+@overload
+def adapt_all(payload: Payload, to: Literal['1'], source: str | None = None, **params: Any) -> list[QuoteV1Dict]: ...  # fmt: skip
+@overload
+def adapt_all(payload: Payload, to: Literal['2'], source: str | None = None, **params: Any) -> list[QuoteV2Dict]: ...  # fmt: skip
+@overload
+def adapt_all(payload: Payload, to: Literal['3'], source: str | None = None, **params: Any) -> list[QuoteV3Dict]: ...  # fmt: skip
+@overload
+def adapt_all(payload: Payload, to: str, source: str | None = None, **params: Any) -> list[Any]: ...
+def adapt_all(payload: Payload, to: str, source: str | None = None, **params: Any) -> list[Any]:
+    """As `adapt`, for a payload that may become several, or none."""
+    return CONTRACT.adapt_all(payload, to, source, params)
+
+
 def adapt_json(payload: Payload, to: str, source: str | None = None, **params: Any) -> bytes:
     """As `adapt`, but to JSON text, in which each number keeps its exact value."""
     return CONTRACT.adapt_json(payload, to, source, params)

@@ -111,6 +111,21 @@ def adapt(payload: Payload, to: str, source: str | None = None, **params: Any) -
     return CONTRACT.adapt(payload, to, source, params)
 
 
+@overload
+def adapt_all(payload: Payload, to: Literal['1.0.0'], source: str | None = None, **params: Any) -> list[UserV1_0_0Dict]: ...  # fmt: skip
+@overload
+def adapt_all(payload: Payload, to: Literal['1.1.0'], source: str | None = None, **params: Any) -> list[UserV1_1_0Dict]: ...  # fmt: skip
+@overload
+def adapt_all(payload: Payload, to: Literal['2.0.0'], source: str | None = None, **params: Any) -> list[UserV2_0_0Dict]: ...  # fmt: skip
+@overload
+def adapt_all(payload: Payload, to: Literal['3.0.0'], source: str | None = None, **params: Any) -> list[UserV3_0_0Dict]: ...  # fmt: skip
+@overload
+def adapt_all(payload: Payload, to: str, source: str | None = None, **params: Any) -> list[Any]: ...
+def adapt_all(payload: Payload, to: str, source: str | None = None, **params: Any) -> list[Any]:
+    """As `adapt`, for a payload that may become several, or none."""
+    return CONTRACT.adapt_all(payload, to, source, params)
+
+
 def adapt_json(payload: Payload, to: str, source: str | None = None, **params: Any) -> bytes:
     """As `adapt`, but to JSON text, in which each number keeps its exact value."""
     return CONTRACT.adapt_json(payload, to, source, params)

@@ -150,3 +150,8 @@ def test_a_place_that_cannot_hold_it_is_refused(project, stash, rules, words):
     schema = obj(size="integer", notes=NOTES, more=NOTES)
     refusals = project.pair(schema, schema, rules, top=f"stash: {stash}").refusals()
     assert any(words in one["message"] for one in refusals)
+
+
+def test_each_record_of_an_archive_gets_its_stash(sample):
+    (there,) = sample.CONTRACT.convert_all({"flag": "red"}, "1", "3", {})
+    assert sample.adapt(there, "1", "3") == {"flag": "red"}

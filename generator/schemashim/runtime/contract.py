@@ -78,12 +78,12 @@ def _chained(route: list[Adapter]) -> Callable[[Any, Mapping[str, Any], bool], A
             parts = split.payloads
         # Each part goes on alone, and a later mapping may omit all but one.
         rest = _chained(route[route.index(adapter) + 1 :])
-        return only_payload([one for part in parts for one in _all_of(rest, part, params, True)])
+        return only_payload([one for part in parts for one in all_of(rest, part, params, True)])
 
     return convert
 
 
-def _all_of(convert: Callable[..., Any], *arguments: Any) -> list[Any]:
+def all_of(convert: Callable[..., Any], *arguments: Any) -> list[Any]:
     """Return each payload that a conversion gives."""
     try:
         return [convert(*arguments)]
@@ -223,12 +223,12 @@ class Contract:
         self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
     ) -> list[Any]:
         """Like `convert_exact`, but return each payload that the data becomes."""
-        return _all_of(self.convert_exact, data, source, target, params, in_place)
+        return all_of(self.convert_exact, data, source, target, params, in_place)
 
     def adapt_all(
         self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]
     ) -> list[Any]:
-        return _all_of(self.adapt, payload, to, source, params)
+        return all_of(self.adapt, payload, to, source, params)
 
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
         try:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextvars import copy_context
 from typing import Any
 
-from .contract import Adapter, Contract
+from .contract import Adapter, Contract, all_of
 from .decoding import decode_exact, encode
 from .errors import ContractError, ContractMismatch, MissingParameter, Unrepresentable
 from .paths import lookup, split
@@ -48,6 +48,11 @@ class StashingContract(Contract):
         target = self.target(to, params)
         version, data = self.read_exact(payload, source)
         return encode(self._stashing(data, version.name, target, {**params}))
+
+    def convert_all(
+        self, data: Any, source: str, target: str, params: Mapping[str, Any], in_place: bool = False
+    ) -> list[Any]:
+        return all_of(self._stashing, data, source, target, {**params})
 
     def _stashing(self, data: Any, source: str, target: str, params: Object) -> Any:
         route = self.route(source, target)

@@ -7,7 +7,7 @@ from typing import Any
 from unittest import SkipTest
 
 from schemashim.runtime.decoding import encode
-from schemashim.runtime.errors import ContractError
+from schemashim.runtime.errors import ContractError, NotOnePayload
 from schemashim.runtime.message_names import is_message
 from schemashim.runtime.paths import EACH, lookup, split
 from schemashim.runtime.spelling import plain_duration, plain_number, plain_time
@@ -102,6 +102,8 @@ def _stash_faults(suite: Suite, source: Version[Any], target: Version[Any], data
     try:
         there = contract.adapt(as_payload(data), target.name, source.name, suite.params)
         back = contract.adapt(as_payload(there), source.name, target.name, suite.params)
+    except NotOnePayload:  # A rule leaves this branch out.
+        return
     except ContractError as error:
         if not f"{contract.stash}.".startswith(f"{error.path}."):  # Else it has no room for one.
             yield f"with its stash, {shown(data)} is rejected with {error!r}"

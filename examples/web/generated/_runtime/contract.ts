@@ -4,6 +4,7 @@
 import {
   InvalidJson,
   MissingParameter,
+  NotOnePayload,
   Unrepresentable,
   UnsupportedVersion,
   tooLarge,
@@ -140,6 +141,10 @@ export class Contract {
     return this.adaptInput(inputOf(payload), options);
   }
 
+  adaptAll(payload: unknown, options: AdaptOptions): Value[] {
+    return allOf(() => this.adapt(payload, options));
+  }
+
   adaptInput(input: Input, options: AdaptOptions): Value {
     const { to, params } = options;
     for (const name in params) {
@@ -149,15 +154,11 @@ export class Contract {
     const version = this.#identify(input.data, options);
     const route = this.routes(version, this.#declared.isApi ? options.type! : "").get(to);
     // A type that the target lacks is told before the payload's faults.
-    let data = route || !this.#declared.isApi ? version.judge(input) : undefined;
+    const data = route || !this.#declared.isApi ? version.judge(input) : undefined;
     if (!route) {
       throw new UnsupportedVersion(`no declared mappings lead from ${version.title} to ${to}`);
     }
-    for (const step of route) {
-      const values = step.params?.map((name) => argument(params, name, step.source, step.target));
-      data = values ? step.convert!(data, ...values) : step.convert!(data);
-    }
-    return data;
+    return follow(route, data, params);
   }
 
   /** The shortest route to each version that can be reached, without the steps that do nothing. */
@@ -179,6 +180,33 @@ export class Contract {
       }
     }
     return routes;
+  }
+}
+
+function follow(route: Route, data: Value, params: Fields | undefined): Value {
+  for (const step of route) {
+    const values = step.params?.map((name) => argument(params, name, step.source, step.target));
+    try {
+      data = values ? step.convert!(data, ...values) : step.convert!(data);
+    } catch (error) {
+      if (!(error instanceof NotOnePayload)) throw error;
+      // Each part goes on alone, and a later mapping may omit all but one.
+      const rest = route.slice(route.indexOf(step) + 1);
+      const results = error.payloads.flatMap((part) => allOf(() => follow(rest, part, params)));
+      if (results.length !== 1) throw new NotOnePayload(results);
+      return results[0];
+    }
+  }
+  return data;
+}
+
+/** Each payload that a conversion gives. */
+function allOf(convert: () => Value): Value[] {
+  try {
+    return [convert()];
+  } catch (error) {
+    if (error instanceof NotOnePayload) return error.payloads;
+    throw error;
   }
 }
 

@@ -56,6 +56,21 @@ export class Unrepresentable extends ContractError {
 /** The route for this payload needs a parameter that the call did not give. */
 export class MissingParameter extends Unrepresentable {}
 
+/** The payload becomes several, or none. `adaptAll` catches this, and returns them. */
+export class NotOnePayload extends Unrepresentable {
+  readonly #payloads: unknown[]; // Private, so that a logged error shows no payload.
+
+  constructor(payloads: unknown[]) {
+    const detail = `this becomes ${payloads.length} payloads, and only adaptAll gives other than one`;
+    super(detail, "", { final: true });
+    this.#payloads = payloads;
+  }
+
+  get payloads(): unknown[] {
+    return this.#payloads;
+  }
+}
+
 /** Two fields that must agree differ. */
 export class ConflictingFields extends ContractError {
   override readonly code = "conflicting_fields";

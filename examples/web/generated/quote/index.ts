@@ -82,3 +82,11 @@ export function adapt<To extends string>(
 ): In<Checked, To> {
   return CONTRACT.adapt(payload, options);
 }
+
+/** As `adapt`, for a payload that may become several, or none. */
+export function adaptAll<To extends string>(
+  payload: unknown,
+  options: { to: To; source?: string; params?: { [name: string]: unknown } },
+): In<Checked, To>[] {
+  return CONTRACT.adaptAll(payload, options);
+}

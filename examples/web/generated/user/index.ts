@@ -98,6 +98,14 @@ export function adapt<To extends string>(
   return CONTRACT.adapt(payload, options);
 }
 
+/** As `adapt`, for a payload that may become several, or none. */
+export function adaptAll<To extends string>(
+  payload: unknown,
+  options: { to: To; source?: string; params?: { [name: string]: unknown } },
+): In<Checked, To>[] {
+  return CONTRACT.adaptAll(payload, options);
+}
+
 /** Reads the envelopes of one producer, and notices if their version changes. */
 export class Reader extends EnvelopeReader<Parsed[keyof Parsed]> {
   constructor(options?: ReaderOptions) {

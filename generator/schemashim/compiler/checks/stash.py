@@ -23,6 +23,9 @@ def check_stash(contract: Contract, findings: Findings) -> None:
         if mapping.direction != "both":
             message = "a stash needs the way back, and this mapping has one direction"
             findings.add(mapping.position, "invalid_spec", message, "Remove `direction`.")
+        for split in (one for one in mapping.branch_rules if one.splits):
+            message = "a stash belongs to one payload, and this rule makes several"
+            findings.add(split.position, "invalid_spec", message, "Remove `stash`, or the rule.")
         for rule in mapping.rules:
             paths = (one.steps for one in rule.old + rule.new if one.steps and not one.definition)
             is_changing = rule.old != rule.new or rule.converter

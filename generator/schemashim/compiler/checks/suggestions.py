@@ -206,6 +206,8 @@ class _UnmappedFields:
 
     def _takes_extra_keys(self, side: str) -> bool:
         """An API's old version serves only its own fields, and some consumers read no others."""
+        if "kubernetes" in self._contract.integrations:  # It prunes undeclared keys.
+            return False
         names = self._contract.version_names
         border = names.index(self._mapping.old.name) + 1
         reached = names[border:] if side == "old" else names[:border]
