@@ -5,7 +5,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ._runtime.errors import (
-    Any as Any,
     ConflictingFields as ConflictingFields,
     ContractError as ContractError,
     ContractMismatch as ContractMismatch,

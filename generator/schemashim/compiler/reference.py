@@ -196,10 +196,10 @@ class Reference:
         for path in inner.unassured:
             rule = inner.rules.get(path)
             is_missing = isinstance(_at(rest, path[:-1]), dict) and _at(rest, path) is ABSENT
-            is_decided = rule and (
+            rejects = rule and (
                 rule.reject_missing or (rule.unfit and rule.unfit.action == "reject")
             )
-            if is_missing and is_decided and not inner.has_rivals:
+            if is_missing and rejects and not inner.has_rivals:
                 raise Rejected(is_final=True)
         return rest
 

@@ -78,7 +78,7 @@ def each(
         raise
 
 
-def place_in(values: Sequence[Any], element: Any, *, at: str = "") -> str:
+def place_in(values: Any, element: Any, *, at: str = "") -> str:
     """The path of an element, for an error. To count in the loop would slow every request."""
     index = next(index for index, one in enumerate(values) if one is element)
     return f"{at}.{index}" if at else str(index)

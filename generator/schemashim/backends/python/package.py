@@ -1,12 +1,16 @@
 """The files that all contracts of a package share."""
 
+from inspect import getmembers, isclass
+
 from schemashim.backends.python.formatting import formatted
 from schemashim.backends.python.vendoring import library_files
 from schemashim.backends.templates import fill
 from schemashim.runtime import errors
 from schemashim.runtime.requirements import OLDEST
 
-_ERRORS = [name for name, one in vars(errors).items() if isinstance(one, type)]
+_ERRORS = [
+    name for name, one in getmembers(errors, isclass) if issubclass(one, errors.ContractError)
+]
 _OPTIONAL = {
     "http/api/multipart.py": "python-multipart>=0.0.18",
     "integrations/click.py": "click",
