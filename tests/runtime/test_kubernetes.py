@@ -175,3 +175,32 @@ def test_recipe_on_a_real_api_server(backups):
                 [{"timeout": "1.5s"}, {"timeout": "5m"}],
                 [{}, {"timeoutSeconds": 300, "encrypt": True}],
             ]
+
+
+PRESERVING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+MAP = {"type": "object", "additionalProperties": {"type": "string"}}
+FIXED, CLOSED = obj(zone="string"), obj(closed=True, zone="string")
+
+
+@pytest.mark.parametrize(
+    ("free", "rules", "mended"),
+    [
+        (MAP, "[{new: tags.zone}]", (FIXED, "[{old: tags}, {new: tags}]")),
+        (PRESERVING, "[{new: tags.zone}]", (CLOSED, "[{new: tags.zone}]")),
+        (FIXED | PRESERVING, "[]", (CLOSED, "[]")),
+    ],
+)
+def test_keys_that_would_be_pruned_are_refused_until_they_are_stashed(project, free, rules, mended):
+    def versions(fixed, rules):
+        old, new = (obj(note="string", tags=tags) for tags in (free, fixed))
+        top = "stash: note\nintegrations: [kubernetes]"
+        return project.pair(old, new, rules, "unfit: omit\n    unknown_keys: drop", top=top)
+
+    messages = [one["message"] for one in versions(FIXED, rules).refusals()]
+    assert any("stores any key in tags" in one for one in messages)
+
+    sample = versions(*mended).sample()
+    stored = {"tags": {"zone": "a", "rack": "7"}}
+    there = sample.adapt(stored, "2", "1")
+    assert "rack" not in there.get("tags", {})
+    assert sample.adapt(there, "1", "2") == stored

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from schemashim.compiler.checks.cases import check_cases
 from schemashim.compiler.checks.lifecycle import check_lifecycle
+from schemashim.compiler.checks.pruning import check_pruning
 from schemashim.compiler.checks.routes import check_routes
 from schemashim.compiler.checks.serving import check_serving
 from schemashim.compiler.checks.stash import check_stash
@@ -53,6 +54,7 @@ def compile_contract(contract: Contract, findings: Findings) -> Compiled:
     check_lifecycle(contract, findings)
     check_serving(contract, findings)
     check_stash(contract, findings)
+    check_pruning(contract, plans, findings)
     return Compiled(contract, plans, adapters if contract.api else with_chains(adapters), outlines)
 
 

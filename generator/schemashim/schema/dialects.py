@@ -66,9 +66,10 @@ SCHEMA_MAPS = {"properties", "patternProperties", "dependentSchemas"}
 SAME_VALUE = {"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
 """Keywords whose subschemas apply to the value itself, and not to its members."""
 
+PRESERVES = "x-kubernetes-preserve-unknown-fields"
 ANNOTATIONS = {
     "title", "description", "default", "examples", "deprecated", "readOnly", "writeOnly",
-    "x-stability",
+    "x-stability", PRESERVES,
 }  # fmt: skip
 _IN_EVERY_DRAFT = ANNOTATIONS | {
     "type", "enum", "format", "multipleOf", "minimum", "maximum", "exclusiveMinimum",
