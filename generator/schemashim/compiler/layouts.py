@@ -147,7 +147,6 @@ class _Layout:
         node = {
             "fields": dict.fromkeys(sorted(declared))
             | {k: v for k, v in names.items() if k is not EACH},
-            "each": names.get(EACH),
             "hidden": is_told and sorted(hidden),
             "hidden_at_times": self._derives and sorted(dropped.keys() - hidden),
             "moved": sorted(moved),
@@ -158,7 +157,8 @@ class _Layout:
             "ordered": "map_to_entries" in kinds,
         }
         flat = {"flat": kinds["flatten"]} if "flatten" in kinds else {}
-        return {key: value for key, value in node.items() if value} | flat
+        each = {"each": names.get(EACH)}  # The root's name is empty, and its elements may be roots.
+        return {key: value for key, value in node.items() if value} | flat | each
 
     def _may_declare(self, visit: _Visit, key: str) -> bool:
         return visit.kind == "plain" or bool(visit.path) or key in self._object(visit).keys
