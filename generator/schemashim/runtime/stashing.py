@@ -37,10 +37,8 @@ class StashingContract(Contract):
         self._keys = tuple(map(str, split(stash)))
 
     def adapt(self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]) -> Any:
-        target = self.target(to, params)
-        version, data = self.read_exact(payload, source)
         # Decoded anew, so that the result shares nothing, and a float stands wherever one can.
-        return decode_exact(encode(self._stashing(data, version.name, target, {**params})))
+        return decode_exact(self.adapt_json(payload, to, source, params))
 
     def adapt_json(
         self, payload: Any, to: str, source: str | None, params: Mapping[str, Any]
@@ -103,19 +101,19 @@ class StashingContract(Contract):
 
     def _arrival(self, hop: Adapter, data: Any, kept: Kept | None, params: Object) -> Any:
         if kept and (original := self._rebuilt(hop, data, kept, params)) is not ABSENT:
-            if same(self.convert_exact(original, hop.target, hop.source, params), data):
+            view = self.convert_exact(original, hop.target, hop.source, params)
+            if same(view, data):
                 return original
             try:
-                return self._edited(hop, original, data, params)
+                return self._edited(hop, original, view, data, params)
             except Unrepresentable as error:
                 # The edit may be stored already, so it wins over the kept values in its way.
                 rest = [one for one in kept if not _overlap(one[0], split(error.path))]
                 return self._arrival(hop, data, rest if rest != kept else None, params)
         return self.convert_exact(data, hop.source, hop.target, params)
 
-    def _edited(self, hop: Adapter, original: Any, data: Any, params: Object) -> Any:
-        """The original, with the edits that `data` has had since."""
-        view = self.convert_exact(original, hop.target, hop.source, params)
+    def _edited(self, hop: Adapter, original: Any, view: Any, data: Any, params: Object) -> Any:
+        """The original, with the edits that turned its `view` into `data`."""
         edit = self._as_the_target_sees_it(hop, data, params)
         # What only the trip there and back has changed is nobody's edit.
         for keys, value in [*_differences(data, edit, ())]:
