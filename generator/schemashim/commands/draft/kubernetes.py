@@ -11,13 +11,7 @@ MAPPING_OPTIONS = ("unfit: omit", "unknown_keys: drop")
 
 
 def for_webhook(question: Suggestion) -> Suggestion:
-    """The question with answers that drop a value, where they would carry it or reject it."""
-    # The API server prunes an undeclared key, so a field that is carried as one would be lost.
-    if question.code == "unmapped_field" and (dropping := question.last_resort):
-        is_move = question.otherwise is not None
-        if is_move:
-            return replace(question, otherwise=dropping)
-        return replace(question, rule=dropping)
+    """The question with answers that leave a value out, where they would reject it."""
     return replace(
         question,
         rule=_omitting(question.rule),
