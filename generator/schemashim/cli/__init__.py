@@ -26,8 +26,8 @@ def main() -> None:
     for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(ending) is not signal.SIG_IGN:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    # Collect garbage less often: most objects are modules and syntax trees that live to the end.
-    gc.set_threshold(20_000)
+    # Most objects are schemas and syntax trees that live to the end, so few collections pay.
+    gc.set_threshold(20_000, 1_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

@@ -122,16 +122,20 @@ class NoteReader:
 
     def _read_schema_keywords(self) -> None:
         """Make notes from the schema's own `deprecated` and `x-stability` keywords."""
-        if not any(
-            node.get("deprecated") or STABILITY in node for node in nodes(self._schema.document)
-        ):
+        schema = self._schema
+        if not any(map(_is_noted, nodes(schema.document))):
             return
-        for steps, shape in (own_fields if self._schema.is_api else every_field)(self._schema.root):
+        fields = own_fields(schema.root, _is_noted) if schema.is_api else every_field(schema.root)
+        for steps, shape in fields:
             path, stability = FieldPath(steps), _stability(shape)
             deprecated = Deprecation() if shape.annotation("deprecated") else None
             if path not in self.notes and (deprecated or stability != "stable"):
                 position = position_of(shape, self._place.position)
                 self.notes[path] = Note(path, position, stability=stability, deprecated=deprecated)
+
+
+def _is_noted(node: Object) -> bool:
+    return bool(node.get("deprecated")) or STABILITY in node
 
 
 def _stability(shape: Shape) -> Stability:

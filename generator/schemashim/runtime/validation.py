@@ -22,6 +22,7 @@ _ONE_SCHEMA = {
 }  # fmt: skip
 _SCHEMA_LISTS = {"allOf", "anyOf", "oneOf", "prefixItems"}
 _SCHEMA_MAPS = {"properties", "patternProperties", "dependentSchemas", "$defs"}
+_HOLDERS = _ONE_SCHEMA | _SCHEMA_LISTS | _SCHEMA_MAPS
 _UNIQUE = "x-unique-items"
 
 
@@ -111,7 +112,8 @@ def nodes(node: Any) -> Iterator[Object]:
     while waiting:
         if isinstance(node := waiting.pop(), dict):
             yield node
-            waiting.extend(child for _, child in subschemas(node))
+            if not _HOLDERS.isdisjoint(node):
+                waiting += [child for _, child in subschemas(node)]
 
 
 def subschemas(node: Any) -> Iterator[tuple[str, Any]]:

@@ -1,6 +1,7 @@
 """The kinds of JSON value. A `number` is an `integer` or a `fraction`."""
 
-from collections.abc import Container
+from collections.abc import Iterable
+from functools import cache
 from typing import Any, TypeAlias
 
 from schemashim.runtime.values import Object
@@ -11,6 +12,7 @@ Kinds: TypeAlias = frozenset[str]
 _IN_ORDER = ("string", "integer", "fraction", "boolean", "object", "array", "null")
 ALL_KINDS = frozenset(_IN_ORDER)
 NUMBERS = frozenset({"integer", "fraction"})
+_BY_CLASS = {str: "string", int: "integer", bool: "boolean", dict: "object", list: "array"}
 
 FACT, MEANS, DIGITS, STABILITY = "x-fact", "x-means", "x-digits", "x-stability"
 KEY = "x-key"
@@ -19,27 +21,35 @@ REMARKS = ANNOTATIONS | {FACT, MEANS, DIGITS, KEY, UNREAD}
 """Keywords that describe a value without constraining it."""
 
 
-def says_something(node: Object, apart_from: Container[str] = ()) -> bool:
-    return any(keyword not in REMARKS and keyword not in apart_from for keyword in node)
+def says_something(node: Object, apart_from: Iterable[str] = ()) -> bool:
+    return bool((node.keys() - REMARKS).difference(apart_from))
 
 
 def kind_of(value: Any) -> str:
     if isinstance(value, float):
         return "integer" if value.is_integer() else "fraction"
-    names = {str: "string", int: "integer", bool: "boolean", dict: "object", list: "array"}
-    return names.get(type(value), "null")
+    return _BY_CLASS.get(type(value), "null")
 
 
-def kinds_allowed(node: Object) -> Kinds:
+def kinds_allowed(*nodes: Object) -> Kinds:
+    """The kinds that all of the subschemas allow by their own keywords."""
     kinds = ALL_KINDS
-    if "type" in node:
-        names = {node["type"]} if isinstance(node["type"], str) else set(node["type"])
-        kinds &= names | NUMBERS if "number" in names else names
-    if "enum" in node:
-        kinds &= set(map(kind_of, node["enum"]))
-    if "const" in node:
-        kinds &= {kind_of(node["const"])}
-    return frozenset() if node.get("not") in ({}, True) else kinds
+    for node in nodes:
+        if "type" in node:
+            names = node["type"]
+            kinds = _narrowed(kinds, *([names] if isinstance(names, str) else names))
+        if "enum" in node:
+            kinds = _narrowed(kinds, *set(map(kind_of, node["enum"])))
+        if "const" in node:
+            kinds = _narrowed(kinds, kind_of(node["const"]))
+        if "not" in node and node["not"] in ({}, True):
+            return frozenset()
+    return kinds
+
+
+@cache  # So that the many fields of one type share one set.
+def _narrowed(kinds: Kinds, *names: str) -> Kinds:
+    return kinds & ({*names, *NUMBERS} if "number" in names else {*names})
 
 
 def type_names(kinds: Kinds) -> list[str]:

@@ -1,12 +1,14 @@
 """From a contract's paths to shapes, and from shapes back to paths."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 from urllib.parse import unquote
 
 from schemashim.runtime.paths import Steps
+from schemashim.runtime.validation import nodes
+from schemashim.runtime.values import Object
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.resources import Location
 from schemashim.schema.shape import Schema, Shape, Variant
@@ -94,15 +96,24 @@ def every_field(root: Shape) -> Iterator[tuple[Steps, Shape]]:
                 waiting.append(((*steps, step), child, (*above, child.variants)))
 
 
-def own_fields(root: Shape) -> Iterator[tuple[Steps, Shape]]:
-    """The fields of each type of an API, without those of the types that it refers to."""
+def own_fields(root: Shape, wanted: Callable[[Object], bool]) -> Iterator[tuple[Steps, Shape]]:
+    """The fields of each type of an API, without those of the types that it refers to.
+
+    Objects that do not lead to a `wanted` subschema are not opened.
+    """
+    schema = root.schema
+    holders = (name for name, body in schema.definitions.items() if any(map(wanted, nodes(body))))
+    mask = sum(schema.bits[name] for name in holders)
     waiting: list[tuple[Steps, Shape]] = [
         ((name,), shape) for name, shape in root.children().items()
     ]
     for steps, parent in waiting:  # The list grows.
+        if not (parent.reached & mask or parent.has_subschema(wanted)):
+            continue
         for step, child in parent.children().items():
             yield (*steps, step), child
-            if not any(variant.definitions for variant in child.variants):
+            is_container = not child.kinds.isdisjoint(("object", "array")) or child.content
+            if is_container and not any(variant.definitions for variant in child.variants):
                 waiting.append(((*steps, step), child))
 
 

@@ -6,13 +6,12 @@ Shapes steer rules and name types. They never judge a payload: only the schema d
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
 from schemashim.runtime.paths import EACH, Step, Steps
-from schemashim.runtime.validation import compile_schema
+from schemashim.runtime.validation import compile_schema, nodes
 from schemashim.runtime.values import Object
 from schemashim.schema.flat_schema import FlatSchema
 from schemashim.schema.kinds import ALL_KINDS, DIGITS, Kinds
@@ -32,7 +31,7 @@ class Schema(FlatSchema):
         self, document: Object, origins: dict[str | None, Location], *, is_api: bool = False
     ) -> None:
         super().__init__(document, origins, is_api=is_api)
-        self.branches = Branches(self)
+        self.branches = Branches(self, Variant)
         self._shapes: dict[tuple[tuple[str, ...], ...], Shape] = {}
 
     def shape(self, *options: tuple[str, ...]) -> Shape:
@@ -53,23 +52,19 @@ class Schema(FlatSchema):
         return self.shape(("",))
 
 
-@dataclass(frozen=True, eq=False)
 class Shape:
-    schema: Schema
-    options: tuple[tuple[str, ...], ...]
-    _children: dict[Step, Shape | None] = field(default_factory=dict, repr=False)
+    def __init__(self, schema: Schema, options: tuple[tuple[str, ...], ...]) -> None:
+        self.schema = schema
+        self.options = options
 
     @cached_property
     def variants(self) -> tuple[Variant, ...]:
         found = (one for option in self.options for one in self.schema.branches.expand(option))
-        return tuple(
-            Variant(self.schema, one.applied, one.maybe_applied, one.visited, one.maybe_visited)
-            for one in dict.fromkeys(found)
-        )
+        return tuple(dict.fromkeys(found))
 
     @cached_property
     def kinds(self) -> Kinds:
-        return frozenset().union(*(variant.kinds for variant in self.variants))
+        return reduce(or_, [variant.kinds for variant in self.variants] or [frozenset()])
 
     @property
     def not_null(self) -> list[Variant]:
@@ -85,8 +80,11 @@ class Shape:
 
     def annotation(self, keyword: str) -> Any:
         """The outermost value of a keyword, or None."""
-        visited = (self.schema.node(at) for variant in self.variants for at in variant.visited)
-        return next((node[keyword] for node in visited if keyword in node), None)
+        for variant in self.variants:
+            for node in map(self.schema.node, variant.visited):
+                if keyword in node:
+                    return node[keyword]
+        return None
 
     @cached_property
     def digits(self) -> Object | None:
@@ -104,6 +102,10 @@ class Shape:
     def content(self) -> Shape | None:
         """What the JSON in a string can hold."""
         return union(variant.content for variant in self.variants if variant.content)
+
+    @cached_property
+    def _children(self) -> dict[Step, Shape | None]:
+        return {}
 
     def child(self, step: Step) -> Shape | None:
         if step not in self._children:
@@ -154,6 +156,10 @@ class Shape:
     @cached_property
     def _nodes(self) -> list[Object]:
         return [self.schema.node(pointer) for option in self.options for pointer in option]
+
+    def has_subschema(self, test: Callable[[Object], bool]) -> bool:
+        """Whether any subschema in it passes the test, without following references."""
+        return any(any(map(test, nodes(node))) for node in self._nodes)
 
     @cached_property
     def reached(self) -> int:

@@ -3,54 +3,72 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, Generic, Self, TypeVar
 
 from schemashim.runtime.validation import compile_schema
 from schemashim.runtime.values import Object, same
 from schemashim.schema.flat_schema import FlatSchema
-from schemashim.schema.kinds import ALL_KINDS, Kinds, kinds_allowed, says_something
+from schemashim.schema.kinds import kinds_allowed, says_something
 from schemashim.schema.walk import pointer_to
 from schemashim.source.limits import MAX_UNION_VARIANTS
 
 _COMPOSING = {"$ref", "allOf", "anyOf", "oneOf"}
+_COMBINING = _COMPOSING | {"if", "dependentSchemas"}
 _DESCRIBING = {"type", "enum", "const", "items", "prefixItems", "additionalProperties"}
 
+Pointers = tuple[str, ...]
 
-@dataclass(frozen=True)
+
 class Subschemas:
-    schema: FlatSchema
-    applied: tuple[str, ...] = ()
-    """The pointers of the subschemas that always apply."""
-    maybe_applied: tuple[str, ...] = ()
-    """Subschemas that may apply, such as `then`. Their properties count as optional fields."""
-    visited: tuple[str, ...] = field(default=(), compare=False)
-    """Every subschema on the way here, including references and wrappers."""
-    maybe_visited: tuple[str, ...] = field(default=(), compare=False)
+    """Subschemas that apply to one value together. Those that apply alike are equal."""
 
-    def joined(self, other: Subschemas) -> Subschemas:
-        pairs = [
-            (self.applied, other.applied),
-            (self.maybe_applied, other.maybe_applied),
-            (self.visited, other.visited),
-        ]
-        pairs.append((self.maybe_visited, other.maybe_visited))
-        return Subschemas(self.schema, *(tuple(dict.fromkeys(own + more)) for own, more in pairs))
+    def __init__(
+        self,
+        schema: FlatSchema,
+        applied: Pointers = (),
+        maybe_applied: Pointers = (),
+        visited: Pointers = (),
+        maybe_visited: Pointers = (),
+    ) -> None:
+        self.schema = schema
+        self.applied = applied
+        """The pointers of the subschemas that always apply."""
+        self.maybe_applied = maybe_applied
+        """Subschemas that may apply, such as `then`. Their properties count as optional fields."""
+        self.visited = visited
+        """Every subschema on the way here, including references and wrappers."""
+        self.maybe_visited = maybe_visited
+        self.nodes = tuple(map(schema.node, applied))
+        self.kinds = kinds_allowed(*self.nodes)
 
-    @cached_property
-    def nodes(self) -> list[Object]:
-        return [self.schema.node(pointer) for pointer in self.applied]
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Subschemas)
+            and self.schema is other.schema
+            and self.applied == other.applied
+            and self.maybe_applied == other.maybe_applied
+        )
 
-    @cached_property
+    def __hash__(self) -> int:
+        return hash((self.applied, self.maybe_applied))
+
+    def joined(self, other: Self) -> Self:
+        if not (self.applied or self.maybe_applied or self.visited or self.maybe_visited):
+            return other
+        return type(self)(
+            self.schema,
+            _both(self.applied, other.applied),
+            _both(self.maybe_applied, other.maybe_applied),
+            _both(self.visited, other.visited),
+            _both(self.maybe_visited, other.maybe_visited),
+        )
+
+    @property
     def definitions(self) -> list[str]:
         """The pointers in `visited` that are whole definitions, outermost first."""
-        return [at for at in self.visited if at.startswith("/$defs/") and at.count("/") == 2]
-
-    @cached_property
-    def kinds(self) -> Kinds:
-        return ALL_KINDS.intersection(*map(kinds_allowed, self.nodes))
+        return [at for at in self.visited if at.count("/") == 2 and at.startswith("/$defs/")]
 
     @cached_property
     def constants(self) -> list[Any] | None:
@@ -127,20 +145,25 @@ class Subschemas:
         return any(keyword in node for node in self.nodes)
 
 
-class Branches:
+Branch = TypeVar("Branch", bound=Subschemas)
+
+
+class Branches(Generic[Branch]):
     """Expands the subschemas of one document, and remembers the result for each."""
 
-    def __init__(self, schema: FlatSchema) -> None:
+    def __init__(self, schema: FlatSchema, make: type[Branch]) -> None:
         self._schema = schema
-        self._found: dict[str, list[Subschemas]] = {}
+        self._make = make
+        self._anything = make(schema)
+        self._found: dict[str, list[Branch]] = {}
 
-    def expand(self, pointers: Iterable[str]) -> list[Subschemas]:
-        variants = [Subschemas(self._schema)]
+    def expand(self, pointers: Iterable[str]) -> list[Branch]:
+        variants = [self._anything]
         for pointer in pointers:
             variants = _product(variants, self._branches(pointer))
         return [self._with_evaluating_conditions(variant) for variant in variants]
 
-    def _with_evaluating_conditions(self, branch: Subschemas) -> Subschemas:
+    def _with_evaluating_conditions(self, branch: Branch) -> Branch:
         """Under `unevaluatedProperties`, the keys that an `if` names are admitted too."""
         if not any("unevaluatedProperties" in node for node in branch.nodes):
             return branch
@@ -152,19 +175,18 @@ class Branches:
         found = [variant for at in conditions for variant in self._branches(at)]
         return branch.joined(_as_optional(found)) if found else branch
 
-    def _branches(self, pointer: str) -> list[Subschemas]:
+    def _branches(self, pointer: str) -> list[Branch]:
         if pointer not in self._found:
             self._found[pointer] = self._expanded(pointer)
         return self._found[pointer]
 
-    def _expanded(self, pointer: str) -> list[Subschemas]:
-        node = self._schema.node(pointer)
-        own = Subschemas(self._schema, (pointer,), (), (pointer,))
-        variants = [
-            own
-            if says_something(node, apart_from=_COMPOSING)
-            else Subschemas(self._schema, visited=(pointer,))
-        ]
+    def _expanded(self, pointer: str) -> list[Branch]:
+        node, here = self._schema.node(pointer), (pointer,)
+        own = self._make(self._schema, here, visited=here)
+        is_wrapper = not says_something(node, apart_from=_COMPOSING)
+        variants = [self._make(self._schema, visited=here) if is_wrapper else own]
+        if _COMBINING.isdisjoint(node):
+            return variants if own.kinds else []
         if "$ref" in node:
             variants = _product(variants, self._branches(node["$ref"][1:]))
         for index in range(len(node.get("allOf", ()))):
@@ -190,7 +212,11 @@ class Branches:
         return [variant for variant in variants if variant.kinds]
 
 
-def _product(left: list[Subschemas], right: list[Subschemas]) -> list[Subschemas]:
+def _both(own: Pointers, more: Pointers) -> Pointers:
+    return tuple(dict.fromkeys(own + more)) if own or more else ()
+
+
+def _product(left: list[Branch], right: list[Branch]) -> list[Branch]:
     pairs = (both for one in left for other in right if (both := one.joined(other)).kinds)
     if len(left) == len(right) == 1:  # There is no union to narrow.
         return list(pairs)
@@ -212,15 +238,15 @@ def _unconditional(schema: FlatSchema, pointers: Iterable[str]) -> Iterator[str]
         found.extend(at for at in inner if at not in found)
 
 
-def _as_optional(variants: list[Subschemas]) -> Subschemas:
+def _as_optional(variants: list[Branch]) -> Branch:
     pointers = (at for variant in variants for at in variant.applied + variant.maybe_applied)
     visited = tuple(at for variant in variants for at in variant.visited + variant.maybe_visited)
-    return Subschemas(
+    return type(variants[0])(
         variants[0].schema, maybe_applied=tuple(dict.fromkeys(pointers)), maybe_visited=visited
     )
 
 
-def _are_alternatives(branches: list[Subschemas], *, exclusive: bool) -> bool:
+def _are_alternatives(branches: list[Branch], *, exclusive: bool) -> bool:
     """Whether a union's branches are different kinds of value, and not just conditions on one."""
     keywords = {keyword for branch in branches for node in branch.nodes for keyword in node}
     if keywords.isdisjoint(_DESCRIBING | {"properties"}):
@@ -232,11 +258,11 @@ def _are_alternatives(branches: list[Subschemas], *, exclusive: bool) -> bool:
     )
 
 
-def _all_closed(objects: list[Subschemas]) -> bool:
+def _all_closed(objects: list[Branch]) -> bool:
     return all(any(n.get("additionalProperties") is False for n in v.nodes) for v in objects)
 
 
-def _may_be_tagged(objects: list[Subschemas]) -> bool:
+def _may_be_tagged(objects: list[Branch]) -> bool:
     def tags(variant: Subschemas) -> set[str]:
         return {
             key

@@ -7,7 +7,7 @@ from schemashim.runtime.validation import nodes
 from schemashim.runtime.values import Object
 from schemashim.schema.dialects import ONE_SCHEMA, SCHEMA_LISTS, SCHEMA_MAPS
 
-_MAPS = SCHEMA_MAPS | {"$defs"}
+_HOLDERS = ONE_SCHEMA | SCHEMA_LISTS | SCHEMA_MAPS | {"$defs"}
 
 
 def rewritten(node: Any, edit: Callable[[Object], Object], spare: Iterable[str] = ()) -> Any:
@@ -15,13 +15,14 @@ def rewritten(node: Any, edit: Callable[[Object], Object], spare: Iterable[str] 
     if not isinstance(node, dict):
         return node
     copy = dict(node)
-    for keyword in [keyword for keyword in copy if keyword not in spare]:
-        value = copy[keyword]
+    for keyword, value in node.items():
+        if keyword not in _HOLDERS or keyword in spare:
+            continue
         if keyword in ONE_SCHEMA:
             copy[keyword] = rewritten(value, edit, spare)
         elif keyword in SCHEMA_LISTS:
             copy[keyword] = [rewritten(member, edit, spare) for member in value]
-        elif keyword in _MAPS:
+        else:
             copy[keyword] = {name: rewritten(member, edit, spare) for name, member in value.items()}
     return edit(copy)
 
@@ -52,4 +53,6 @@ def body_of(document: Object) -> Object:
 
 
 def pointer_to(parent: str, *tokens: str | int) -> str:
-    return "/".join([parent, *(str(t).replace("~", "~0").replace("/", "~1") for t in tokens)])
+    for token in tokens:
+        parent = f"{parent}/{str(token).replace('~', '~0').replace('/', '~1')}"
+    return parent

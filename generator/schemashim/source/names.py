@@ -4,6 +4,7 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import chain, count
 
 RESERVED_TYPE_NAMES = frozenset({
@@ -23,6 +24,7 @@ def version_identifier(name: str) -> str:
     return f"v{_word_characters(re.sub('^v(?=[0-9])', '', name))}"
 
 
+@lru_cache(maxsize=4096)  # Many objects have the same keys.
 def identifier(text: str, prefix: str = "field") -> str:
     """The text itself where it is a usable public name, and else a name close to it."""
     name = _word_characters(text)
@@ -59,6 +61,8 @@ def counted(count: int, noun: str) -> str:
 
 def printable(text: str) -> str:
     """One line that can stand in a comment or on a terminal."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 

@@ -1,20 +1,13 @@
-"""A version's pydantic models. datamodel-code-generator writes those of the types that are new."""
+"""The pydantic classes of a version's new types."""
 
-import ast
-import warnings
-from collections import defaultdict
-from typing import Any
-
-from datamodel_code_generator import InputFileType, LiteralType, PythonVersion, generate
+from collections.abc import Iterator
+from functools import lru_cache
 
 from schemashim.backends.python.annotations import annotation
 from schemashim.backends.python.attributes import attribute_names
+from schemashim.backends.python.hints import DIGITS_HINT, type_hints
 from schemashim.backends.python.syntax import docstring
-from schemashim.ir.types import Type, referred
-from schemashim.runtime.values import Object
-from schemashim.source.settings import templates_folder
-
-_DIGITS = "Digits"
+from schemashim.ir.types import Field, Type
 
 
 def model_classes(
@@ -24,72 +17,40 @@ def model_classes(
 
     For each type with a base, `inherited` has the base's keys and `parents` its name in the module.
     """
-    objects = {one.name: one for one in types if not one.is_value}
-    attributes = {
-        name: attribute_names([*inherited.get(name, ()), *(field.key for field in one.fields)])
-        for name, one in objects.items()
-    }
-    # Types from elsewhere are only named, and what is written for them is left out.
-    used = {
-        name for one in objects.values() for field in one.fields for name in referred(field.outline)
-    }
-    definitions: Object = {
-        name: {"type": "object", "properties": {"x": {}}} for name in sorted(used | {_DIGITS})
-    }
-    definitions |= {name: _schema(one, attributes[name]) for name, one in objects.items()}
-    extras = {
-        name: {
-            "parent": parents.get(name, "Model"),
-            "summary": _described(one.description),
-            "remarks": {attributes[name][f.key]: _described(f.description) for f in one.fields},
-            "aliases": {own: repr(key) for key, own in attributes[name].items() if own != key},
-        }
-        for name, one in objects.items()
-    }
-    classes = _generated(definitions, extras) if objects else {}
-    values = {
-        one.name: annotation(one.fields[0].outline, str, digits=_DIGITS)
-        for one in types
-        if one.is_value
-    }
-    return {name: classes[name] for name in objects} | {
-        name: f"class {name}(ValueModel[{hint}]):\n    pass" for name, hint in values.items()
-    }
+    outlines = [field.outline for one in types if not one.is_value for field in one.fields]
+    hints = iter(type_hints(outlines))
+    classes = {}
+    for one in types:
+        if one.is_value:
+            hint = annotation(one.fields[0].outline, str, digits=DIGITS_HINT)
+            parent, body = f"ValueModel[{hint}]", []
+        else:
+            parent = parents.get(one.name, "Model")
+            body = [*_body(one, inherited.get(one.name, []), hints)]
+        classes[one.name] = "\n    ".join([f"class {one.name}({parent}):", *(body or ["pass"])])
+    return classes
 
 
-def _schema(one: Type, attributes: dict[str, str]) -> Object:
-    properties = {attributes[field.key]: _resolved(field.outline) for field in one.fields}
-    required = [attributes[field.key] for field in one.fields if field.required]
-    return {"type": "object", "properties": properties, "required": required}
+def _body(one: Type, inherited: list[str], hints: Iterator[str]) -> Iterator[str]:
+    attributes = attribute_names([*inherited, *(field.key for field in one.fields)])
+    yield from _described(one.description)
+    for field in one.fields:
+        yield _declaration(field, attributes[field.key], next(hints))
+        yield from _described(field.description)
 
 
-def _described(description: str | None) -> str | None:
-    return docstring(description, width=None) if description and description.strip() else None
+def _declaration(field: Field, attribute: str, hint: str) -> str:
+    alias = f"alias={field.key!r}" if attribute != field.key else None
+    if field.required:
+        return f"{attribute}: {hint} = Field({alias})" if alias else f"{attribute}: {hint}"
+    if hint == "None" or hint.endswith(" | None"):
+        hint = f"{hint.removesuffix('None')}ABSENT | None"
+    else:
+        hint = f"{hint} | ABSENT"
+    default = f"Field(default=ABSENT, {alias})" if alias else "ABSENT"
+    return f"{attribute}: {hint} = {default}"
 
 
-def _resolved(outline: Any) -> Any:
-    if not isinstance(outline, dict) or "enum" in outline:
-        return [*map(_resolved, outline)] if isinstance(outline, list) else outline
-    if "$ref" in outline or "x-digits" in outline:
-        return {"$ref": f"#/$defs/{outline.get('$ref', _DIGITS)}"}
-    return {key: _resolved(value) for key, value in outline.items()}
-
-
-def _generated(definitions: Object, extras: dict[str, Object]) -> dict[str, str]:
-    warnings.filterwarnings("ignore", "Jinja2 will become optional")  # We depend on it ourselves.
-    source = generate(
-        {"$defs": definitions},
-        input_file_type=InputFileType.JsonSchema,
-        target_python_version=PythonVersion.PY_311,
-        enum_field_as_literal=LiteralType.All,
-        custom_class_name_generator=str,
-        custom_template_dir=templates_folder() / "models",
-        extra_template_data=defaultdict(dict, extras),
-        use_missing_sentinel=True,
-        skip_root_model=True,
-        allow_remote_refs=False,
-        formatters=[],
-    )
-    lines = str(source).split("\n")
-    classes = (node for node in ast.parse(str(source)).body if isinstance(node, ast.ClassDef))
-    return {node.name: "\n".join(lines[node.lineno - 1 : node.end_lineno]) for node in classes}
+@lru_cache(maxsize=4096)  # A large API repeats most of its descriptions.
+def _described(description: str | None) -> tuple[str, ...]:
+    return (docstring(description, width=None),) if description and description.strip() else ()

@@ -11,20 +11,8 @@ from schemashim.schema.shape import Shape, Variant
 
 def branches_of(shape: Shape, kind: str) -> list[Variant]:
     """As `Shape.variants`, but two that differ only in the unions on their way stay apart."""
-    expansions = (
-        expansion for option in shape.options for expansion in shape.schema.branches.expand(option)
-    )
-    return [
-        Variant(
-            shape.schema,
-            expansion.applied,
-            expansion.maybe_applied,
-            expansion.visited,
-            expansion.maybe_visited,
-        )
-        for expansion in expansions
-        if kind in expansion.kinds
-    ]
+    expand = shape.schema.branches.expand
+    return [one for option in shape.options for one in expand(option) if kind in one.kinds]
 
 
 def name_of(branch: Variant) -> str | None:

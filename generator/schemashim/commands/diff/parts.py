@@ -123,6 +123,9 @@ class Likeness:
         return changed
 
     def _is_same_text(self, one: Any, other: Any) -> bool:
+        # Most parts are untouched, and `repr` tells that quickly. `==` would take 1 for true.
+        if repr(one) == repr(other):
+            return True
         return essence(one, self._remarks) == essence(other, self._remarks)
 
 
