@@ -12,6 +12,7 @@ from schemashim.contract.model import Rule, Version
 from schemashim.ir.program import Example
 from schemashim.runtime.message_names import is_message
 from schemashim.runtime.paths import EACH, Steps, find
+from schemashim.runtime.validation import all_of
 from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.shape import Shape
 from schemashim.testing.expectations import has_unknown
@@ -47,9 +48,13 @@ def examples_of(plan: Plan, param_schemas: Object, hooks: str) -> Iterator[Examp
     params = {name: plain_sampler(one, name).sample(0) for name, one in param_schemas.items()}
     if ABSENT in params.values():
         return
-    sampler = plain_sampler(plan.source.schema.document, "")
+    places, schema = [*_places(plan)], plan.source.schema.document
+    if plan.source.api:  # A validator of all its types would take long to compile.
+        names = dict.fromkeys(place.root.source for place in places)
+        schema = all_of(schema, [schema["properties"][name] for name in names])
+    sampler = plain_sampler(schema, "")
     shown = Counter[Rule]()
-    for place in _places(plan):
+    for place in places:
         if shown[place.rule] < _PLACES_PER_RULE:
             shown[place.rule] += 1
             draws = _DRAWS if shown[place.rule] == 1 else _PLAIN_DRAWS

@@ -10,7 +10,7 @@ from schemashim.ir.types import Field, Type
 from schemashim.runtime.message_names import is_message
 from schemashim.runtime.validation import nodes
 from schemashim.runtime.values import Object
-from schemashim.schema.kinds import ALL_KINDS, DIGITS, kind_of, type_names
+from schemashim.schema.kinds import ALL_KINDS, DIGITS, Kinds, kind_of, type_names
 from schemashim.schema.shape import Schema, Shape, Variant, union
 from schemashim.source.limits import MAX_ANNOTATION_DEPTH, MAX_FORKS
 from schemashim.source.names import RESERVED_TYPE_NAMES, Namespace, pascal_case, singular
@@ -129,6 +129,8 @@ class Outline:
         is_too_long = len(passed) > MAX_ANNOTATION_DEPTH or forks > MAX_FORKS
         if shape is None or not shape.variants or shape.variants in passed or is_too_long:
             return {}
+        if shape.kinds.isdisjoint(("object", "array")):
+            return _either(_scalars(shape))
         if any(v.kinds == ALL_KINDS and not v.properties for v in shape.variants):
             return {}
         passed = (*passed, shape.variants)
@@ -218,7 +220,10 @@ def _scalars(shape: Shape) -> list[Object]:
     if listed and {type(value) for value in listed} in ({str}, {int}, {str, int}):
         choices.append({"enum": list(dict.fromkeys(listed))})
         kinds &= {"null"}
+    return [*choices, *_of_kinds(kinds)]
+
+
+@cache
+def _of_kinds(kinds: Kinds) -> list[Object]:
     names = type_names(kinds)
-    if "number" in names:
-        names = ["integer", *names]
-    return choices + [{"type": name} for name in names]
+    return [{"type": name} for name in (["integer", *names] if "number" in names else names)]

@@ -85,3 +85,13 @@ class FlatSchema:
         """Return a key that is equal for subschemas with the same values and the same meaning."""
         texts = (essence(part, _MEANING) for part in parts)
         return digest(*texts, *(self._digests[name] for part in parts for name in references(part)))
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        labels = {name: name + repr(body) for name, body in self.definitions.items()}
+        return digests(self._references, labels)
+
+    def spelling(self, parts: list[Object]) -> str:
+        """Return a key that is equal for subschemas that are written alike, remarks included."""
+        used = (name for part in parts for name in references(part))
+        return digest(repr(parts), *(self._spellings[name] for name in used))

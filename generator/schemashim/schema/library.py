@@ -144,5 +144,5 @@ def _metaschema(uri: str) -> Resource | None:
     except (ValueError, jsonschema_rs.ReferencingError):
         return None
     return SchemaFile(
-        SourceDocument(Path(known), "", data), data, known, draft, stated=True
+        SourceDocument(Path(known), b"", data), data, known, draft, stated=True
     ).resources[()]

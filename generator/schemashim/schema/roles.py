@@ -108,19 +108,22 @@ class Roles:
 
     def _marked(self, node: Any, role: Role) -> Keys:
         """Return the keys that are optional in a role, looking through `$ref` and `allOf`."""
-        if not isinstance(node, dict):
+        if not isinstance(node, dict) or node.keys().isdisjoint(("properties", "$ref", "allOf")):
             return frozenset()
-        own = frozenset(
-            key
-            for key, member in node.get("properties", {}).items()
-            if any(inner.get(_EXEMPTING[role]) for inner in self._parts(member))
-        )
+        members = node.get("properties", {}).items()
+        own = frozenset(key for key, member in members if self._has(member, _EXEMPTING[role]))
         if "$ref" in node:
             name = definition_name(node)
             if (name, role) not in self._marks:
                 self._marks[name, role] = self._marked(self._source.definitions[name], role)
             own |= self._marks[name, role]
         return own.union(*(self._marked(part, role) for part in node.get("allOf", ())))
+
+    def _has(self, node: Any, keyword: str) -> bool:
+        is_plain = isinstance(node, dict) and "$ref" not in node and "allOf" not in node
+        return bool(
+            node.get(keyword) if is_plain else any(part.get(keyword) for part in self._parts(node))
+        )
 
     def _parts(self, node: Any, keywords: set[str] | None = None) -> Iterator[Object]:
         """A subschema and all that it includes through `$ref` and `allOf`, or other keywords."""

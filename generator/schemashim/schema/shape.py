@@ -73,7 +73,7 @@ class Shape:
     def of_kind(self, kind: str) -> list[Variant]:
         return [variant for variant in self.variants if kind in variant.kinds]
 
-    @cached_property
+    @property
     def constants(self) -> list[Any] | None:
         lists = [variant.constants for variant in self.variants]
         return None if None in lists else [value for values in lists for value in values or ()]
@@ -86,9 +86,11 @@ class Shape:
                     return node[keyword]
         return None
 
-    @cached_property
+    @property
     def digits(self) -> Object | None:
         """The `digits` policy, if every string here has the same."""
+        if self.annotation(DIGITS) is None:
+            return None
         policies = [
             next(
                 (node[DIGITS] for node in map(self.schema.node, one.visited) if DIGITS in node),
@@ -183,6 +185,11 @@ class Shape:
     def essence(self) -> str:
         """A key that is equal for shapes with the same values and the same meaning."""
         return f"{[*map(len, self.options)]}{self.schema.fingerprint(self._nodes)}"
+
+    @cached_property
+    def spelling(self) -> str:
+        """A key that is equal for shapes that are written alike, remarks included."""
+        return f"{[*map(len, self.options)]}{self.schema.spelling(self._nodes)}"
 
     @cached_property
     def accepts(self) -> Callable[[Any], bool]:

@@ -18,26 +18,28 @@ from schemashim.source.limits import MAX_DEPTH, MAX_JSON_BYTES, MAX_YAML_BYTES
 from schemashim.source.yaml_values import Typed, YamlReader, entries
 
 Pointer = tuple[str | int, ...]
+_CONTAINERS = (dict, list)
 
 
 @dataclass(eq=False)
 class SourceDocument:
     path: Path
-    text: str
+    json_text: bytes
+    """Empty unless it is a JSON file."""
     data: Any
     composed: Node | None = None
     _entries: dict[int, dict[str, tuple[Node, Node]]] = field(default_factory=dict, repr=False)
 
     @cached_property
     def _offsets(self) -> JsonOffsets:
-        return JsonOffsets(self.text)
+        return JsonOffsets(self.json_text)
 
     def position(self, pointer: Sequence[str | int] = (), *, of_key: bool = False) -> Position:
         """Where the value at the pointer starts, or else the nearest of its parents."""
         file = self.path.as_posix()
         if self.composed is None:
-            is_json = self.text and not _is_yaml(self.path)
-            return Position(file, *self._offsets.find(pointer, of_key=of_key) if is_json else ())
+            place = self._offsets.find(pointer, of_key=of_key) if self.json_text else ()
+            return Position(file, *place)
         key = node = self.composed
         for token in pointer:
             if isinstance(node, MappingNode) and str(token) in (members := self._members(node)):
@@ -91,17 +93,18 @@ def read_document(files: Files, path: Path, code: Code, named_at: Position) -> S
     if _is_yaml(path):
         reader = YamlReader(path.as_posix(), code)
         root = libyaml.compose(text) or reader.compose(text)
-        return SourceDocument(path, text, reader.construct(root), root)
-    return SourceDocument(path, text, _parse_json(text, path, code))
+        return SourceDocument(path, b"", reader.construct(root), root)
+    utf8 = text.encode()
+    return SourceDocument(path, utf8, _parse_json(utf8, path, code))
 
 
 def _is_yaml(path: Path) -> bool:
     return path.suffix.lower() in (".yaml", ".yml")
 
 
-def _parse_json(text: str, path: Path, code: Code) -> Any:
+def _parse_json(utf8: bytes, path: Path, code: Code) -> Any:
     try:
-        data = jiter.from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
+        data = jiter.from_json(utf8, allow_inf_nan=False, catch_duplicate_keys=True)
         jiter.to_json(data, allow_inf_nan=False)
     except ValueError as error:
         place = re.search(r" at line (\d+) column (\d+)$", str(error))
@@ -115,7 +118,7 @@ def _parse_json(text: str, path: Path, code: Code) -> Any:
         level = [
             child
             for node in level
-            if isinstance(node, dict | list)
+            if isinstance(node, _CONTAINERS)
             for child in (node.values() if isinstance(node, dict) else node)
         ]
     if level:

@@ -2,8 +2,10 @@
 
 import json
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 
 _BETWEEN = re.compile(r"[\s,:]*")
 # Numbers stay text: only their length matters here.
@@ -13,9 +15,11 @@ _decode = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 class JsonOffsets:
     """Finds positions lazily: it scans only the objects and lists on the way to a value."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._lines = [0, *(match.end() for match in re.finditer("\n", text))]
+    def __init__(self, utf8: bytes) -> None:
+        # Offsets count bytes. As a `str`, one emoji would make the whole text four times as large.
+        self._text = utf8.decode("latin-1")
+        lengths = (len(line) + 1 for line in utf8.split(b"\n"))
+        self._lines = array("Q", accumulate(lengths, initial=0))
         self._members: dict[int, dict[str, tuple[int, int]]] = {}
 
     def find(self, pointer: Iterable[str | int], *, of_key: bool) -> tuple[int, int]:
@@ -29,7 +33,10 @@ class JsonOffsets:
             key, value = self._members[value][token]
         offset = key if of_key else value
         line = bisect_right(self._lines, offset)
-        return line, offset - self._lines[line - 1] + 1
+        return line, len(self._decoded(self._lines[line - 1], offset)) + 1
+
+    def _decoded(self, start: int, end: int) -> str:
+        return self._text[start:end].encode("latin-1").decode()
 
     def _scan(self, start: int) -> dict[str, tuple[int, int]]:
         """The offsets of each member's key and value."""
@@ -38,8 +45,8 @@ class JsonOffsets:
         while opening in "{[" and self._text[at] not in "}]":
             name, value = str(len(members)), at
             if opening == "{":
-                name, end = _decode(self._text, at)
-                value = self._skip(end)
+                _, end = _decode(self._text, at)
+                name, value = _decode(self._decoded(at, end))[0], self._skip(end)
             members[name] = at, value
             at = self._skip(_decode(self._text, value)[1])
         return members

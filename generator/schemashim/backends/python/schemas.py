@@ -23,6 +23,8 @@ def stored_documents(documents: dict[str, tuple[str | None, Object]]) -> str:
 
 def _edits(old: Any, new: Any, path: list[str | int]) -> Iterator[Edit]:
     """The edits that turn `old` into `new`, in the form that `runtime.documents` applies."""
+    if old == new and repr(old) == repr(new):  # To `==`, true is 1.
+        return
     if isinstance(old, dict) and isinstance(new, dict):
         yield from (([*path, key],) for key in old if key not in new)
         for index, (key, member) in enumerate(new.items()):

@@ -1,14 +1,14 @@
-"""Data as Python source with one entry on a line, so that a diff shows the entry that changed."""
+"""JSON data as Python source with one entry on a line, so that a diff shows the entry that changed."""
 
 from typing import Any
-
-from schemashim.backends.python.syntax import literal
 
 _WIDTH = 160
 _RECORD_WIDTH = 100
 _MIN_ROOM = 40
 """The characters that a piece of text gets, however deeply it is nested."""
 _INDENT = "    "
+_CONTAINERS = (dict, list, tuple)
+_DIVISIBLE = (*_CONTAINERS, str)
 
 
 class Rows(dict[str, Any]):
@@ -25,18 +25,27 @@ def table(value: dict[str, Any] | list[Any]) -> str:
 
 
 def _entry(label: str, value: Any, margin: str) -> list[str]:
-    line = f"{margin}{label}{literal(value)},"
-    is_divisible = isinstance(value, dict | list | tuple | str) and bool(value)
-    if (len(line) <= _WIDTH and not _has_rows(value)) or not is_divisible:
-        return [line]
-    *lines, last = _split(label, value, margin)
-    return [*lines, f"{last},"]
+    is_divisible = isinstance(value, _DIVISIBLE) and bool(value)
+    if not is_divisible or _may_fit_a_line(value):
+        line = f"{margin}{label}{value!r},"
+        if not is_divisible or len(line) <= _WIDTH:
+            return [line]
+    lines = _split(label, value, margin)
+    lines[-1] += ","
+    return lines
 
 
-def _has_rows(value: Any) -> bool:
-    if not isinstance(value, dict):
-        return False
-    return isinstance(value, Rows) or any(map(_has_rows, value.values()))
+def _may_fit_a_line(value: Any) -> bool:
+    """It stops early, so that a large value is not spelt out at each level of its nesting."""
+    parts = [value]
+    for part in parts:  # The list grows.
+        if isinstance(part, Rows) and part:
+            return False
+        if isinstance(part, _CONTAINERS):
+            if len(parts) + len(part) > _WIDTH // 2:
+                return False
+            parts += part.values() if isinstance(part, dict) else part
+    return True
 
 
 def _split(label: str, value: Any, margin: str) -> list[str]:

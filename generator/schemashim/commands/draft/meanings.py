@@ -62,7 +62,7 @@ def _linked(plan: Plan) -> Iterator[tuple[FieldShape, FieldShape, Rule | None]]:
     # The plan does not look inside values that differ only in their descriptions.
     seen: set[tuple[Shape, Shape]] = set()
     for source, target in waiting:  # The list grows.
-        if (source.shape, target.shape) in seen:
+        if (source.shape, target.shape) in seen or source.shape.spelling == target.shape.spelling:
             continue
         seen.add((source.shape, target.shape))
         starts = [_shared_start(one.shape) for one in (source, target)]

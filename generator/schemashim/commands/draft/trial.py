@@ -53,7 +53,7 @@ class Trial:
         spec = MappingSpec(old=old.name, new=new.name, direction=mapping.direction)
         header = self.contract.api.header if self.contract.api else ""
         reader = RuleReader(spec, old.schema, new.schema, self._hooks, header)
-        reader.read(Cursor(_Rules(Path(_NO_FILE), "", rules), findings), rules)
+        reader.read(Cursor(_Rules(Path(_NO_FILE), b"", rules), findings), rules)
         mapping = replace(
             mapping,
             old=_with_digits(old, reader.rules, "old"),
