@@ -5,7 +5,8 @@ import random
 
 import pytest
 
-from schemashim.compiler.outline import Outline
+from schemashim.compiler.outline import outlined
+from schemashim.source.memo import Memo
 from tests.schema.reading import read_schema
 
 
@@ -24,7 +25,7 @@ def tags_of(schema):
 def test_union_declared_twice_has_one_type_for_each_tag(tmp_path):
     geometry = {"properties": {"geometry": one_of(["Point", "LineString"])}}
     schema = read_schema(tmp_path, {"type": "object", "allOf": [geometry, geometry]})
-    names = [found.name for found in Outline(schema, "1", "ItemV1").types]
+    names = [found.name for found in outlined(schema, "1", "ItemV1", Memo()).types]
     assert names == ["ItemV1", "PointGeometry", "LineStringGeometry"]
 
 

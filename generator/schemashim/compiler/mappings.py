@@ -12,22 +12,24 @@ from schemashim.compiler.checks.unions import check_branches_show
 from schemashim.compiler.linking.model import Plan
 from schemashim.compiler.linking.planner import Planner
 from schemashim.compiler.lowering.adapters import lower
-from schemashim.compiler.outline import Outline
+from schemashim.compiler.outline import Outline, outlined
 from schemashim.contract.model import Contract, Mapping, directions
 from schemashim.ir.adapters import Adapter
 from schemashim.source.findings import Findings
+from schemashim.source.memo import Memo
 from schemashim.source.names import snake_case
 
 
 class Outlines(dict[str, Outline]):
     """By version, each made when it is first needed."""
 
-    def __init__(self, contract: Contract) -> None:
+    def __init__(self, contract: Contract, memo: Memo) -> None:
         self._contract = contract
+        self._memo = memo
 
     def __missing__(self, name: str) -> Outline:
         version = self._contract.versions[name]
-        self[name] = Outline(version.schema, name, self._contract.model_name(version))
+        self[name] = outlined(version.schema, name, self._contract.model_name(version), self._memo)
         return self[name]
 
 
@@ -40,7 +42,7 @@ class CompiledMapping:
 
 
 def compile_mapping(
-    contract: Contract, mapping: Mapping, outlines: Outlines, findings: Findings
+    contract: Contract, mapping: Mapping, outlines: dict[str, Outline], findings: Findings
 ) -> CompiledMapping:
     own = Findings()
     planners = [

@@ -21,6 +21,7 @@ from schemashim.ir.adapters import Adapter
 from schemashim.source.files import Files, WorkingTree
 from schemashim.source.findings import Findings, Position
 from schemashim.source.layout import CONTRACT_FILE, contract_folders, named_folder
+from schemashim.source.memo import Memo
 
 
 @dataclass(frozen=True)
@@ -33,15 +34,17 @@ class Compiled:
     outlines: Outlines
 
 
-def compile_folder(files: Files, folder: Path, findings: Findings) -> Compiled | None:
+def compile_folder(
+    files: Files, folder: Path, findings: Findings, memo: Memo | None = None
+) -> Compiled | None:
     with deep_schemas_refused(folder, findings):
         contract = load_contract(files, folder, findings)
-        return compile_contract(contract, findings) if contract else None
+        return compile_contract(contract, findings, memo) if contract else None
     return None
 
 
-def compile_contract(contract: Contract, findings: Findings) -> Compiled:
-    outlines = Outlines(contract)
+def compile_contract(contract: Contract, findings: Findings, memo: Memo | None = None) -> Compiled:
+    outlines = Outlines(contract, memo or Memo())
     plans, adapters = [], []
     for mapping in contract.mappings:
         compiled = compile_mapping(contract, mapping, outlines, findings)

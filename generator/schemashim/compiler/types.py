@@ -1,6 +1,5 @@
 """Merges the outlines of the versions into one table, in which each type stands once."""
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -22,48 +21,33 @@ class TypeTable:
         self._outlines = outlines
         self._newest = versions[-1].name
         self._types: dict[str, Type] = {}
-        self._fields: dict[str, dict[str, str]] = {}
-        """For each type, what each of its fields is, in terms that hold across versions."""
+        self._digests: dict[str, dict[str, str]] = {}
+        """For each version, the key in `_types` of each of its types."""
         for version in versions:
             self._add(version, outlines[version.name])
         self.types = tuple(self._with_bases())
 
     def _add(self, version: Version, outline: Outline) -> None:
-        schema = version.schema
-
         def unversioned(name: str) -> str:
             return name.replace(outline.root_name, "")
 
         def label(one: Type) -> str:
             fields = [_described(field, unversioned) for field in one.fields]
-            judged = schema.fingerprint([schema.node(at) for at in one.pointers])
             # The payload's own model also answers for its version's copies and retirement.
             whole = [version.scoped_copies, version.retired] if one.pointers == ("",) else None
-            return json.dumps([unversioned(one.name), fields, judged, whole])
+            return repr([unversioned(one.name), fields, outline.fingerprints[one.name], whole])
 
         edges = {
             one.name: [name for field in one.fields for name in referred(field.outline)]
             for one in outline.types
         }
         found = digests(edges, {one.name: label(one) for one in outline.types})
+        self._digests[version.name] = found
         self.names[version.name] = {}
         for one in outline.types:
-            first = self._types.setdefault(found[one.name], one)
-            fields = (
-                replace(old, description=new.description)
-                for old, new in zip(first.fields, one.fields, strict=True)
-            )
-            # The newest wording stands for all.
-            self._types[found[one.name]] = replace(
-                first,
-                fields=tuple(fields),
-                description=one.description,
-                is_parsed=first.is_parsed or one.is_parsed,
-            )
-            self._fields[found[one.name]] = {
-                f.key: _described(f, found.__getitem__) for f in one.fields
-            }
-            self.names[version.name][one.name] = Reference(first.version, first.name)
+            first = self._types.get(found[one.name])
+            self._types[found[one.name]] = own = _reworded(first, one) if first else one
+            self.names[version.name][one.name] = Reference(own.version, own.name)
 
     def _with_bases(self) -> Iterator[Type]:
         """Types of one name in neighbouring versions get a base with the fields that they share."""
@@ -72,7 +56,7 @@ class TypeTable:
             name = one.name.replace(self._outlines[one.version].root_name, "")
             families.setdefault((name, one.is_value, one.is_parsed), []).append(key)
         bases: dict[str, Type] = {}
-        for family in families.values():
+        for family in (one for one in families.values() if len(one) > 1):
             # The newest version is the one that people edit. It may use a base but never shapes
             # one, so that an edit leaves the modules of the older versions alone.
             older = [key for key in family if self._types[key].version != self._newest]
@@ -103,7 +87,7 @@ class TypeTable:
         for key in family:
             own = self._shareable(key)
             common = shared & own
-            sizes = (len(self._fields[member]) for member in [*run, key])
+            sizes = (len(self._types[member].fields) for member in [*run, key])
             if len(common) >= _MIN_SHARED and max(sizes) - len(common) <= _MAX_OWN:
                 run, shared = [*run, key], common
                 continue
@@ -115,7 +99,9 @@ class TypeTable:
 
     def _shareable(self, key: str) -> set[tuple[str, str]]:
         """A type's fields, less those whose attribute names depend on the rest of the class."""
-        fields = self._fields[key]
+        one = self._types[key]
+        # In terms that hold across versions.
+        fields = {f.key: _described(f, self._digests[one.version].__getitem__) for f in one.fields}
         return {
             (name, field)
             for name, field in fields.items()
@@ -123,10 +109,28 @@ class TypeTable:
         }
 
 
-def _described(field: Field, rename: Callable[[str], str]) -> str:
-    def renamed(part: Any) -> Any:
-        if isinstance(part, dict):
-            return {k: rename(v) if k == "$ref" else renamed(v) for k, v in part.items()}
-        return [renamed(member) for member in part] if isinstance(part, list) else part
+def _reworded(first: Type, later: Type) -> Type:
+    """The newest wording stands for all versions of a type."""
+    fields = (
+        old if old.description == new.description else replace(old, description=new.description)
+        for old, new in zip(first.fields, later.fields, strict=True)
+    )
+    return replace(
+        first,
+        fields=tuple(fields),
+        description=later.description,
+        is_parsed=first.is_parsed or later.is_parsed,
+    )
 
-    return json.dumps([field.key, field.required, renamed(field.outline)])
+
+def _described(field: Field, rename: Callable[[str], str]) -> str:
+    text = repr((field.key, field.required, field.outline))
+    if "$ref" not in text:
+        return text
+    return repr((field.key, field.required, _renamed(field.outline, rename)))
+
+
+def _renamed(part: Any, rename: Callable[[str], str]) -> Any:
+    if isinstance(part, dict):
+        return {k: rename(v) if k == "$ref" else _renamed(v, rename) for k, v in part.items()}
+    return [_renamed(member, rename) for member in part] if isinstance(part, list) else part

@@ -48,9 +48,8 @@ def referred(outline: Object) -> Iterator[str]:
     """The names of the types in an outline."""
     if "$ref" in outline:
         yield outline["$ref"]
-    for inner in (
-        outline.get("items"),
-        outline.get("additionalProperties"),
-        *outline.get("anyOf", ()),
-    ):
-        yield from referred(inner) if isinstance(inner, dict) else ()
+    for keyword in ("items", "additionalProperties"):
+        if isinstance(outline.get(keyword), dict):
+            yield from referred(outline[keyword])
+    for choice in outline.get("anyOf", ()):
+        yield from referred(choice)

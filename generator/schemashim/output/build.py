@@ -7,9 +7,10 @@ from schemashim.backends.python.contract import contract_files
 from schemashim.compiler.program import program_of
 from schemashim.compiler.project import compile_folder, deep_schemas_refused
 from schemashim.compiler.unused_types import without_unused_types
-from schemashim.output.cache import Build, fingerprint
+from schemashim.output.cache import Build, fingerprint, read_steps
 from schemashim.source.files import WorkingTree
 from schemashim.source.findings import Findings
+from schemashim.source.memo import Memo
 
 
 class _Watched(WorkingTree):
@@ -31,16 +32,19 @@ class _Watched(WorkingTree):
         return super().under(folder)
 
 
-def build_contract(folder: Path, folder_from_module: str, with_typescript: bool) -> Build:
+def build_contract(
+    folder: Path, folder_from_module: str, with_typescript: bool, steps_file: Path
+) -> Build:
     files, findings = _Watched(), Findings()
-    compiled = compile_folder(files, folder, findings)
+    memo = Memo(read_steps(steps_file))
+    compiled = compile_folder(files, folder, findings, memo)
     if compiled and not findings.refuses:
         with deep_schemas_refused(folder, findings):
             program = without_unused_types(program_of(compiled))
-            python, typescript = contract_files(program, folder_from_module), dict[str, str]()
+            python, typescript = contract_files(program, folder_from_module, memo), dict[str, str]()
             if with_typescript:
                 from schemashim.output.typescript import both_languages
 
                 python, typescript = both_languages(program, python, files, folder, findings)
-            return Build(files.inputs, list(findings), python, typescript)
+            return Build(files.inputs, list(findings), python, typescript, memo.results)
     return Build(files.inputs, list(findings), {})

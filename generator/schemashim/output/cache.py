@@ -1,4 +1,8 @@
-"""Earlier builds, by what they read. The cache holds digests; the text is the output's."""
+"""Earlier builds, by what they read.
+
+Of a whole build the cache holds only digests, since the text is the output's. Beside them it keeps
+the results of the build's slow steps, for when only some of its inputs change.
+"""
 
 import hashlib
 import json
@@ -26,6 +30,8 @@ class Build:
     files: dict[str, str]
     typescript: dict[str, str] = field(default_factory=dict)
     """By path in the TypeScript package."""
+    steps: dict[str, bytes] = field(default_factory=dict)
+    """The results in its `Memo`."""
 
 
 def digest(content: bytes) -> str:
@@ -60,6 +66,25 @@ def _digests(files: dict[str, str]) -> dict[str, str]:
     return {name: digest(text.encode()) for name, text in files.items()}
 
 
+def read_steps(path: Path) -> dict[str, bytes]:
+    """Empty if the file is missing, damaged or of another release of the toolkit."""
+    with suppress(OSError, ValueError):
+        seal, *lines = path.read_bytes().splitlines(keepends=True)
+        if seal == _seal(lines):
+            return {line[:64].decode(): line[65:-1] for line in lines}
+    return {}
+
+
+def _write_steps(path: Path, steps: dict[str, bytes]) -> None:
+    lines = [b"%s %s\n" % (key.encode(), result) for key, result in steps.items()]
+    with path.open("wb") as file:
+        file.writelines([_seal(lines), *lines])
+
+
+def _seal(lines: list[bytes]) -> bytes:
+    return f"{digest(ascii([_toolkit(), *map(digest, lines)]).encode())}\n".encode()
+
+
 class Cache:
     def __init__(self, settings: Settings) -> None:
         self._places = ascii((settings.specs, settings.out, settings.typescript))
@@ -67,6 +92,9 @@ class Cache:
 
     def _entry(self, module: Path) -> Path:
         return FOLDER / f"{digest((self._places + ascii(module.name)).encode())[:32]}.json"
+
+    def steps_file(self, module: Path) -> Path:
+        return self._entry(module).with_suffix(".steps")
 
     def load(self, module: Path) -> Build | None:
         """The build of the package at `module`, if its inputs and its files are as they were."""
@@ -88,9 +116,15 @@ class Cache:
         return None
 
     def store(self, module: Path, build: Build) -> None:
-        digests = {"files": _digests(build.files), "typescript": _digests(build.typescript)}
-        entry = asdict(build) | digests | {"toolkit": _toolkit()}
+        entry = {
+            "toolkit": _toolkit(),
+            "inputs": build.inputs,
+            "findings": [*map(asdict, build.findings)],
+            "files": _digests(build.files),
+            "typescript": _digests(build.typescript),
+        }
         with suppress(OSError):  # Without a cache the next run is only slower.
             FOLDER.mkdir(exist_ok=True)
             (FOLDER / ".gitignore").write_text("*\n", encoding="utf-8")
             self._entry(module).write_text(json.dumps(entry), encoding="utf-8")
+            _write_steps(self.steps_file(module), build.steps)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, KeysView
 from dataclasses import dataclass
-from itertools import permutations, repeat
+from itertools import permutations
 from pathlib import Path
 
 from schemashim.backends.python.package import package_files
@@ -33,11 +33,11 @@ def render_package(settings: Settings, folders: list[Path] | None = None) -> Pac
     }
     known = {folder: build for folder, module in modules.items() if (build := cache.load(module))}
     jobs = {
-        folder: _relative(folder, module)
+        folder: (_relative(folder, module), bool(settings.typescript), cache.steps_file(module))
         for folder, module in modules.items()
         if folder not in known
     }
-    fresh = dict(zip(jobs, _build_all(jobs, bool(settings.typescript)), strict=True))
+    fresh = dict(zip(jobs, _build_all(jobs), strict=True))
     builds = {modules[folder].name: build for folder, build in (known | fresh).items()}
     findings = Findings(finding for build in builds.values() for finding in build.findings)
     findings.raise_if_refusing()
@@ -104,12 +104,12 @@ def _relative(folder: Path, module: Path) -> str:
     return Path(os.path.relpath(folder.resolve(), module.resolve())).as_posix()
 
 
-def _build_all(jobs: dict[Path, str], with_typescript: bool) -> list[Build]:
+def _build_all(jobs: dict[Path, tuple[str, bool, Path]]) -> list[Build]:
     if not jobs:
         return []
     from schemashim.output.build import build_contract  # Slow to import, and often not needed.
 
     if len(jobs) < 3 or cores() == 1:
-        return [build_contract(*job, with_typescript) for job in jobs.items()]
+        return [build_contract(folder, *options) for folder, options in jobs.items()]
     with process_pool() as pool:
-        return list(pool.map(build_contract, jobs, jobs.values(), repeat(with_typescript)))
+        return list(pool.map(build_contract, jobs, *zip(*jobs.values(), strict=True)))

@@ -44,6 +44,12 @@ class Schema(FlatSchema):
             self._shapes[key] = Shape(self, key)
         return self._shapes[key]
 
+    def forget_shapes(self) -> None:
+        """Free them at once. Each refers to the schema, so only a full collection would."""
+        self._shapes.clear()
+        self._nodes = {"": self._nodes[""]}
+        self.branches = Branches(self, Variant)
+
     def either(self, shapes: Iterable[Shape]) -> Shape:
         return self.shape(*(option for shape in shapes for option in shape.options))
 

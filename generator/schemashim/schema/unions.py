@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, Generic, Self, TypeVar
 
 from schemashim.runtime.validation import compile_schema
-from schemashim.runtime.values import Object, same
+from schemashim.runtime.values import same
 from schemashim.schema.flat_schema import FlatSchema
 from schemashim.schema.kinds import kinds_allowed, says_something
 from schemashim.schema.walk import pointer_to

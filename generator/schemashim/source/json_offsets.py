@@ -3,11 +3,13 @@
 import json
 import re
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import accumulate
 
 _BETWEEN = re.compile(r"[\s,:]*")
+_CONTINUATION = re.compile(rb"[\x80-\xbf]")
+"""A byte of a character after its first, which takes no column."""
 # Numbers stay text: only their length matters here.
 _decode = json.JSONDecoder(parse_int=str, parse_float=str).raw_decode
 
@@ -20,6 +22,7 @@ class JsonOffsets:
         self._text = utf8.decode("latin-1")
         lengths = (len(line) + 1 for line in utf8.split(b"\n"))
         self._lines = array("Q", accumulate(lengths, initial=0))
+        self._continuations = array("Q", (one.start() for one in _CONTINUATION.finditer(utf8)))
         self._members: dict[int, dict[str, tuple[int, int]]] = {}
 
     def find(self, pointer: Iterable[str | int], *, of_key: bool) -> tuple[int, int]:
@@ -33,10 +36,9 @@ class JsonOffsets:
             key, value = self._members[value][token]
         offset = key if of_key else value
         line = bisect_right(self._lines, offset)
-        return line, len(self._decoded(self._lines[line - 1], offset)) + 1
-
-    def _decoded(self, start: int, end: int) -> str:
-        return self._text[start:end].encode("latin-1").decode()
+        start = self._lines[line - 1]
+        within = bisect_left(self._continuations, offset) - bisect_left(self._continuations, start)
+        return line, offset - start - within + 1
 
     def _scan(self, start: int) -> dict[str, tuple[int, int]]:
         """The offsets of each member's key and value."""
@@ -46,7 +48,7 @@ class JsonOffsets:
             name, value = str(len(members)), at
             if opening == "{":
                 _, end = _decode(self._text, at)
-                name, value = _decode(self._decoded(at, end))[0], self._skip(end)
+                name, value = json.loads(self._text[at:end].encode("latin-1")), self._skip(end)
             members[name] = at, value
             at = self._skip(_decode(self._text, value)[1])
         return members

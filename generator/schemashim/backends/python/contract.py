@@ -17,9 +17,10 @@ from schemashim.backends.python.type_modules import TypeModules
 from schemashim.backends.templates import fill
 from schemashim.ir.program import Program
 from schemashim.runtime.values import Object
+from schemashim.source.memo import Memo
 
 
-def contract_files(program: Program, specs_folder: str) -> dict[str, str]:
+def contract_files(program: Program, specs_folder: str, memo: Memo) -> dict[str, str]:
     """The text of each file by its path. `specs_folder` leads from the package to the specs."""
     stubs = stubs_of(program)
     modules = {adapter.name: AdapterModule(program, adapter) for adapter in program.adapters}
@@ -31,12 +32,12 @@ def contract_files(program: Program, specs_folder: str) -> dict[str, str]:
     for traffic in program.api.traffic if program.api else ():
         files["traffic/__init__.py"] = frame(program, "empty.py")
         files[f"traffic/{traffic.adapter.name}.py"] = traffic_module(program, traffic)
-    types = TypeModules(program)
+    types = TypeModules(program, memo)
     for earlier, version in pairwise([None, *program.versions.values()]):
         assert version
         own = {"__init__.py": frame(program, "empty.py")} | types.files(version, earlier)
         files |= {f"{version.identifier}/{name}": text for name, text in own.items()}
-    files = formatted(files) | _data_files(program) | {"README.md": migration_notes(program)}
+    files = formatted(files) | _data_files(program, memo) | {"README.md": migration_notes(program)}
     if program.hooks is not None:
         from schemashim.backends.python.hooks import hooks_module  # libcst is slow to import.
 
@@ -75,7 +76,7 @@ def _interface_files(
     return files | {f"{name}.py": frame(program, f"{name}.py") for name in names if program.serves}
 
 
-def _data_files(program: Program) -> dict[str, str]:
+def _data_files(program: Program, memo: Memo) -> dict[str, str]:
     """The modules that hold only data. `table` lays them out, so ruff does not."""
     schemas: dict[str, tuple[str | None, Object]] = {}
     documents: dict[str, tuple[str | None, Object]] = {}
@@ -93,7 +94,7 @@ def _data_files(program: Program) -> dict[str, str]:
             tables[key] = base, declarations.table_data(program.api.tables[version.name])
     stored = {"schemas.py": schemas, "documents.py": documents, "operations.py": tables}
     files = {
-        name: frame(program, "documents.py", documents=stored_documents(one))
+        name: frame(program, "documents.py", documents=stored_documents(one, memo))
         for name, one in stored.items()
         if one
     }

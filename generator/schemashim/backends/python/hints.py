@@ -10,9 +10,8 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from datamodel_code_generator import InputFileType, LiteralType, PythonVersion, generate
-
 from schemashim.runtime.values import Object
+from schemashim.source.memo import Memo
 from schemashim.source.settings import templates_folder
 
 DIGITS_HINT = "Digits"
@@ -20,13 +19,13 @@ _PLACEHOLDER = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\bType(\d+)\b"
 """It matches whole string literals too, so that an enum's value is never taken for a name."""
 
 
-def type_hints(outlines: Sequence[Object]) -> list[str]:
+def type_hints(outlines: Sequence[Object], memo: Memo) -> list[str]:
     if not outlines:
         return []
     names: list[dict[str, int]] = [{} for _ in outlines]
     forms = [json.dumps(_form(*pair)) for pair in zip(outlines, names, strict=True)]
     distinct = [*dict.fromkeys(forms)]
-    hints = dict(zip(distinct, _generated(distinct, max(map(len, names))), strict=True))
+    hints = dict(zip(distinct, memo.call(_generated, distinct, max(map(len, names))), strict=True))
     return [_with_names(hints[form], [*own]) for form, own in zip(forms, names, strict=True)]
 
 
@@ -49,6 +48,9 @@ def _with_names(hint: str, names: list[str]) -> str:
 
 
 def _generated(forms: list[str], placeholders: int) -> list[str]:
+    # It is slow to import, and often not needed.
+    from datamodel_code_generator import InputFileType, LiteralType, PythonVersion, generate
+
     fields = {f"hint{index}": json.loads(form) for index, form in enumerate(forms)}
     definitions: Object = {
         f"Type{number}": {"type": "object", "properties": {"x": {}}}

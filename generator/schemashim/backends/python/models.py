@@ -8,17 +8,18 @@ from schemashim.backends.python.attributes import attribute_names
 from schemashim.backends.python.hints import DIGITS_HINT, type_hints
 from schemashim.backends.python.syntax import docstring
 from schemashim.ir.types import Field, Type
+from schemashim.source.memo import Memo
 
 
 def model_classes(
-    types: list[Type], inherited: dict[str, list[str]], parents: dict[str, str]
+    types: list[Type], inherited: dict[str, list[str]], parents: dict[str, str], memo: Memo
 ) -> dict[str, str]:
     """The source of each class by its name.
 
     For each type with a base, `inherited` has the base's keys and `parents` its name in the module.
     """
     outlines = [field.outline for one in types if not one.is_value for field in one.fields]
-    hints = iter(type_hints(outlines))
+    hints = iter(type_hints(outlines, memo))
     classes = {}
     for one in types:
         if one.is_value:

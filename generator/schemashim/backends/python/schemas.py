@@ -3,22 +3,27 @@
 from collections.abc import Iterator
 from typing import Any
 
-from schemashim.backends.python.tables import table
+from schemashim.backends.python.tables import table_entry
 from schemashim.runtime.values import Object
+from schemashim.source.memo import Memo
 
 Edit = tuple[Any, ...]
 
 
-def stored_documents(documents: dict[str, tuple[str | None, Object]]) -> str:
-    """The source of `DOCUMENTS`. Each document comes with the key of its base, if it has one."""
-    stored: Object = {}
-    for key, (base, document) in documents.items():
-        stored[key] = document
-        if base is not None:
-            edits = list(_edits(documents[base][1], document, []))
-            if len(repr(edits)) <= len(repr(document)):
-                stored[key] = (base, *edits)
-    return table(stored)
+def stored_documents(documents: dict[str, tuple[str | None, Object]], memo: Memo) -> list[str]:
+    """The entries of `DOCUMENTS`. Each document comes with the key of its base, if it has one."""
+    return [
+        memo.call(_stored, key, document, base, documents[base][1] if base else None)
+        for key, (base, document) in documents.items()
+    ]
+
+
+def _stored(key: str, document: Object, base: str | None, earlier: Object | None) -> str:
+    if base is not None:
+        edits = list(_edits(earlier, document, []))
+        if len(repr(edits)) <= len(repr(document)):
+            return table_entry(key, (base, *edits))
+    return table_entry(key, document)
 
 
 def _edits(old: Any, new: Any, path: list[str | int]) -> Iterator[Edit]:

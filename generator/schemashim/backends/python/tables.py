@@ -1,4 +1,4 @@
-"""JSON data as Python source with one entry on a line, so that a diff shows the entry that changed."""
+"""JSON as Python source with one entry on a line, so that a diff shows the entry that changed."""
 
 from typing import Any
 
@@ -22,6 +22,11 @@ class Record(dict[str, Any]):
 def table(value: dict[str, Any] | list[Any]) -> str:
     """The source of a dict or list. An entry that is too long for its line is split in turn."""
     return "\n".join(_split("", value, ""))
+
+
+def table_entry(key: str, value: Any) -> str:
+    """The lines of one entry of a dict, as `table` would write them."""
+    return "\n".join(_entry(f"{key!r}: ", value, _INDENT))
 
 
 def _entry(label: str, value: Any, margin: str) -> list[str]:

@@ -10,6 +10,7 @@ from schemashim.backends.python.syntax import Code, block
 from schemashim.backends.templates import fill
 from schemashim.ir.program import Program, Version
 from schemashim.ir.types import Reference, Type, referred
+from schemashim.source.memo import Memo
 
 _USED_IN_ANNOTATIONS = {
     "bool",
@@ -40,7 +41,8 @@ class TypeModules:
     So a changed type changes only its own lines, and git can merge changes to its neighbours.
     """
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, memo: Memo) -> None:
+        self._memo = memo
         self._program = program
         self._types = {Reference(one.version, one.name): one for one in program.types}
         self._new: dict[str, list[Type]] = {}
@@ -61,6 +63,7 @@ class TypeModules:
             new,
             inherited={name: [field.key for field in base.fields] for name, base in bases.items()},
             parents={name: self._spelt(base, version) for name, base in bases.items()},
+            memo=self._memo,
         )
         roots = {component: Code(name) for component, name in version.roots.items()}
         is_the_same = earlier and (earlier.roots, earlier.types) == (version.roots, version.types)

@@ -15,7 +15,6 @@ from schemashim.commands.draft.staging import Staged
 from schemashim.commands.draft.trial import Trial
 from schemashim.commands.draft.wording import Additions, Writer, without_questions
 from schemashim.compiler.checks.guesses import scalar
-from schemashim.compiler.mappings import Outlines
 from schemashim.compiler.project import compile_contract, deep_schemas_refused
 from schemashim.contract.loading import load_contract
 from schemashim.contract.model import Contract
@@ -159,11 +158,10 @@ class _Drafter:
         """Whether they change a schema, so that every mapping needs another look."""
         contract = self._load()
         written = [one.get("rules") or [] for one in self._data().get("mappings") or ()]
-        outlines = Outlines(contract)
         skipped: dict[str, str] = {}
         while True:
             found = [
-                answer(Trial(contract, mapping, outlines), rules, is_undecided=self._is_undecided)
+                answer(Trial(contract, mapping), rules, is_undecided=self._is_undecided)
                 for mapping, rules in zip(contract.mappings, written, strict=True)
             ]
             more = {name: why for one in found for name, why in one.skipped.items()}

@@ -1,11 +1,13 @@
 """Compiles one mapping in memory, with rules that are not in its file."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from schemashim.compiler.mappings import CompiledMapping, Outlines, compile_mapping
+from schemashim.compiler.mappings import CompiledMapping, compile_mapping
+from schemashim.compiler.outline import Outline
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.model import Contract, Mapping, Rule, Version
 from schemashim.contract.rules import RuleReader
@@ -37,10 +39,9 @@ class Outcome:
 
 
 class Trial:
-    def __init__(self, contract: Contract, mapping: Mapping, outlines: Outlines) -> None:
+    def __init__(self, contract: Contract, mapping: Mapping) -> None:
         self.contract = contract
         self.mapping = mapping
-        self._outlines = outlines
         self._hooks = None
         if contract.hooks is not None:
             from schemashim.contract.hooks import signatures  # libcst is slow to import.
@@ -65,10 +66,8 @@ class Trial:
         )
         versions = self.contract.versions | {old.name: mapping.old, new.name: mapping.new}
         contract = replace(self.contract, versions=versions)
-        outlines = (
-            self._outlines if (mapping.old, mapping.new) == (old, new) else Outlines(contract)
-        )
-        compiled = compile_mapping(contract, mapping, outlines, findings)
+        # No code is printed, so the types need no names.
+        compiled = compile_mapping(contract, mapping, defaultdict(Outline), findings)
         return Outcome(mapping, compiled, [one for one in findings if one.code != "warning"])
 
 
