@@ -27,7 +27,7 @@ def main() -> None:
         if signal.getsignal(ending) is not signal.SIG_IGN:
             signal.signal(ending, lambda number, _: sys.exit(128 + number))
     # Most objects are schemas and syntax trees that live to the end, so few collections pay.
-    gc.set_threshold(20_000, 1_000)
+    gc.set_threshold(20_000, 250)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]

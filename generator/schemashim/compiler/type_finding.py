@@ -11,7 +11,9 @@ from schemashim.compiler.linking.branches import discriminator
 from schemashim.runtime.message_names import is_message
 from schemashim.runtime.validation import nodes
 from schemashim.runtime.values import Object
+from schemashim.schema.kinds import kinds_allowed
 from schemashim.schema.shape import Schema, Shape, Variant
+from schemashim.schema.unions import Pointers
 from schemashim.source.names import RESERVED_TYPE_NAMES, Namespace, pascal_case
 
 
@@ -29,10 +31,30 @@ class FoundTypes(TypedDict):
 
 def find_types(document: Object, is_api: bool, root_name: str) -> FoundTypes:
     # Later stages open few of the shapes, so the many that are made here are not kept.
-    schema = Schema(document, {}, is_api=is_api)
+    schema = _SchemaOfTypes(document, is_api=is_api)
     found = _Finder(schema, root_name).result()
     schema.forget_shapes()
     return found
+
+
+class _SchemaOfTypes(Schema):
+    """Scalars that are written alike share one shape, since only objects are named by place."""
+
+    def __init__(self, document: Object, *, is_api: bool) -> None:
+        super().__init__(document, {}, is_api=is_api)
+        self._scalars: dict[str, Shape] = {}
+
+    def shape(self, *options: Pointers) -> Shape:
+        match options:
+            case [[pointer]] if _is_scalar(node := self.node(pointer)):
+                if (text := repr(node)) not in self._scalars:
+                    self._scalars[text] = super().shape(*options)
+                return self._scalars[text]
+        return super().shape(*options)
+
+
+def _is_scalar(node: Object) -> bool:
+    return kinds_allowed(node).isdisjoint(("object", "array"))
 
 
 def _is_one_object(shape: Shape) -> bool:
@@ -127,12 +149,12 @@ class _Finder:
         return {"fields": [("root", outline, True)], "is_value": True}
 
     def _object(self, name: str, variant: Variant) -> Object:
-        namer = partial(self._named, name)
+        namer, required = partial(self._named, name), set(variant.required)
         fields = [
             (
                 key,
                 {} if key in variant.conditional else outline_of(shape, namer, key),
-                key in variant.required,
+                key in required,
                 shape.annotation("description"),
             )
             for key, shape in variant.properties.items()

@@ -7,6 +7,7 @@ from schemashim.backends.python.contract import contract_files
 from schemashim.compiler.program import program_of
 from schemashim.compiler.project import compile_folder, deep_schemas_refused
 from schemashim.compiler.unused_types import without_unused_types
+from schemashim.ir.program import Program
 from schemashim.output.cache import Build, fingerprint, read_steps
 from schemashim.source.files import WorkingTree
 from schemashim.source.findings import Findings
@@ -32,15 +33,20 @@ class _Watched(WorkingTree):
         return super().under(folder)
 
 
+def _program(files: _Watched, folder: Path, findings: Findings, memo: Memo) -> Program | None:
+    compiled = compile_folder(files, folder, findings, memo)
+    if compiled is None or findings.refuses:
+        return None
+    return without_unused_types(program_of(compiled))
+
+
 def build_contract(
     folder: Path, folder_from_module: str, with_typescript: bool, steps_file: Path
 ) -> Build:
     files, findings = _Watched(), Findings()
     memo = Memo(read_steps(steps_file))
-    compiled = compile_folder(files, folder, findings, memo)
-    if compiled and not findings.refuses:
-        with deep_schemas_refused(folder, findings):
-            program = without_unused_types(program_of(compiled))
+    with deep_schemas_refused(folder, findings):
+        if program := _program(files, folder, findings, memo):
             python, typescript = contract_files(program, folder_from_module, memo), dict[str, str]()
             if with_typescript:
                 from schemashim.output.typescript import both_languages

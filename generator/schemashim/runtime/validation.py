@@ -78,7 +78,10 @@ def rewritten(node: Any, edit: Callable[[Object, Object], Object]) -> Any:
 
 
 def pointer_keys(pointer: str) -> list[str]:
-    return [token.replace("~1", "/").replace("~0", "~") for token in pointer.split("/")[1:]]
+    tokens = pointer.split("/")[1:]
+    if "~" not in pointer:
+        return tokens
+    return [token.replace("~1", "/").replace("~0", "~") for token in tokens]
 
 
 def resolve(schema: Object, pointer: str) -> Any:

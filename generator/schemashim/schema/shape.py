@@ -39,7 +39,7 @@ class Schema(FlatSchema):
 
         Shapes are cached, so equal shapes are the same object.
         """
-        key = tuple(dict.fromkeys(options))
+        key = options if len(options) == 1 else tuple(dict.fromkeys(options))
         if key not in self._shapes:
             self._shapes[key] = Shape(self, key)
         return self._shapes[key]
@@ -65,8 +65,8 @@ class Shape:
 
     @cached_property
     def variants(self) -> tuple[Variant, ...]:
-        found = (one for option in self.options for one in self.schema.branches.expand(option))
-        return tuple(dict.fromkeys(found))
+        found = [one for option in self.options for one in self.schema.branches.expand(option)]
+        return tuple(dict.fromkeys(found) if len(found) > 1 else found)
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -117,7 +117,8 @@ class Shape:
 
     def child(self, step: Step) -> Shape | None:
         if step not in self._children:
-            self._children[step] = union(filter(None, (one.child(step) for one in self.variants)))
+            found = [child for one in self.variants if (child := one.child(step))]
+            self._children[step] = found[0] if len(found) == 1 else union(found)
         return self._children[step]
 
     def at(self, steps: Steps) -> Shape | None:
@@ -240,15 +241,15 @@ class Variant(Subschemas):
         return shape if is_allowed and (shape := self._property(key)).variants else None
 
     def _property(self, key: str) -> Shape:
-        applied = tuple(found for at in self.applied for found in self._governing(at, key))
+        applied = tuple([found for at in self.applied for found in self._governing(at, key)])
+        if key not in self.conditional:
+            return self.schema.shape(applied)
         optional = [
             (*applied, pointer_to(at, "properties", key))
             for at in self.maybe_applied
             if key in self.schema.node(at).get("properties", ())
         ]
-        return (
-            self.schema.shape(*optional) if key in self.conditional else self.schema.shape(applied)
-        )
+        return self.schema.shape(*optional)
 
     @cached_property
     def values(self) -> Shape:
