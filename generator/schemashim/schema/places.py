@@ -16,6 +16,9 @@ from schemashim.schema.walk import pointer_to
 from schemashim.source.findings import Position
 from schemashim.source.limits import MAX_NOTED_PLACES
 
+_INDIRECT = frozenset({"if", "dependentSchemas", "contentSchema"})
+"""Through these, an object can have the fields of a type that it is not of."""
+
 
 def definition_pointers(schema: Schema, definition: str) -> list[str]:
     """Where `#/$defs/Leaf`, `common.json#/$defs/Leaf` or an API's `Order` lies in the document."""
@@ -99,22 +102,33 @@ def every_field(root: Shape) -> Iterator[tuple[Steps, Shape]]:
 def own_fields(root: Shape, wanted: Callable[[Object], bool]) -> Iterator[tuple[Steps, Shape]]:
     """The fields of each type of an API, without those of the types that it refers to.
 
-    Objects that do not lead to a `wanted` subschema are not opened.
+    An object is opened only if a `wanted` subschema may apply to a field in it.
     """
     schema = root.schema
-    holders = (name for name, body in schema.definitions.items() if any(map(wanted, nodes(body))))
-    mask = sum(schema.bits[name] for name in holders)
+
+    def may_apply(node: Object) -> bool:
+        if wanted(node) or not _INDIRECT.isdisjoint(node):
+            return True
+        return "$ref" in node and is_wanted_type(node["$ref"][1:])
+
+    @cache
+    def is_wanted_type(pointer: str) -> bool:
+        visited = (at for variant in schema.shape((pointer,)).variants for at in variant.visited)
+        return any(wanted(schema.node(at)) for at in visited)
+
+    @cache
+    def holds_any(pointer: str) -> bool:
+        return any(map(may_apply, nodes(schema.node(pointer))))
+
     waiting: list[tuple[Steps, Shape]] = [
         ((name,), shape) for name, shape in root.children().items()
     ]
     for steps, parent in waiting:  # The list grows.
-        if not (parent.reached & mask or parent.has_subschema(wanted)):
-            continue
-        for step, child in parent.children().items():
-            yield (*steps, step), child
-            is_container = not child.kinds.isdisjoint(("object", "array")) or child.content
-            if is_container and not any(variant.definitions for variant in child.variants):
-                waiting.append(((*steps, step), child))
+        if any(holds_any(at) for one in parent.variants for at in one.applied + one.maybe_applied):
+            for step, child in parent.children().items():
+                yield (*steps, step), child
+                if not any(variant.definitions for variant in child.variants):
+                    waiting.append(((*steps, step), child))
 
 
 def occurrences(schema: Schema, path: FieldPath) -> list[FieldPath]:

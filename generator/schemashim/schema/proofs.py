@@ -11,15 +11,22 @@ from schemashim.runtime.values import Object
 from schemashim.schema.kinds import REMARKS
 from schemashim.schema.walk import rewritten
 
+_in_order = json.JSONEncoder(sort_keys=True, check_circular=False).encode
+
 
 def essence(schema: Object, keep: frozenset[str] = frozenset()) -> str:
     """Return a key that is equal for schemas that differ only in remarks and keyword order."""
 
-    def bare(node: Object) -> Object:
-        kept = {key: value for key, value in node.items() if key not in REMARKS or key in keep}
-        return kept | {"required": sorted(kept["required"])} if "required" in kept else kept
+    dropped = REMARKS - keep
 
-    return json.dumps(rewritten(schema, bare), sort_keys=True)
+    def bare(copy: Object) -> Object:
+        for keyword in dropped.intersection(copy):
+            del copy[keyword]
+        if "required" in copy:
+            copy["required"] = sorted(copy["required"])
+        return copy
+
+    return _in_order(rewritten(schema, bare))
 
 
 def covers(wide: Object, narrow: Object) -> bool:

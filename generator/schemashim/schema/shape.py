@@ -11,7 +11,7 @@ from operator import or_
 from typing import Any
 
 from schemashim.runtime.paths import EACH, Step, Steps
-from schemashim.runtime.validation import compile_schema, nodes
+from schemashim.runtime.validation import compile_schema
 from schemashim.runtime.values import Object
 from schemashim.schema.flat_schema import FlatSchema
 from schemashim.schema.kinds import ALL_KINDS, DIGITS, Kinds
@@ -165,10 +165,6 @@ class Shape:
     @cached_property
     def _nodes(self) -> list[Object]:
         return [self.schema.node(pointer) for option in self.options for pointer in option]
-
-    def has_subschema(self, test: Callable[[Object], bool]) -> bool:
-        """Whether any subschema in it passes the test, without following references."""
-        return any(any(map(test, nodes(node))) for node in self._nodes)
 
     @cached_property
     def reached(self) -> int:

@@ -1,4 +1,7 @@
-"""JSON as Python source with one entry on a line, so that a diff shows the entry that changed."""
+"""JSON as Python source with one entry on a line, so that a diff shows the entry that changed.
+
+It is ASCII, since in memory one emoji would make a whole module four times as large.
+"""
 
 from typing import Any
 
@@ -26,13 +29,13 @@ def table(value: dict[str, Any] | list[Any]) -> str:
 
 def table_entry(key: str, value: Any) -> str:
     """The lines of one entry of a dict, as `table` would write them."""
-    return "\n".join(_entry(f"{key!r}: ", value, _INDENT))
+    return "\n".join(_entry(f"{key!a}: ", value, _INDENT))
 
 
 def _entry(label: str, value: Any, margin: str) -> list[str]:
     is_divisible = isinstance(value, _DIVISIBLE) and bool(value)
     if not is_divisible or _may_fit_a_line(value):
-        line = f"{margin}{label}{value!r},"
+        line = f"{margin}{label}{value!a},"
         if not is_divisible or len(line) <= _WIDTH:
             return [line]
     lines = _split(label, value, margin)
@@ -59,10 +62,10 @@ def _split(label: str, value: Any, margin: str) -> list[str]:
     inner = margin + _INDENT
     if isinstance(value, str):
         brackets = "()"
-        lines = [inner + repr(piece) for piece in _pieces(value, _WIDTH - len(inner))]
+        lines = [inner + ascii(piece) for piece in _pieces(value, _WIDTH - len(inner))]
     elif isinstance(value, dict):
         brackets = "{}"
-        lines = [line for key in value for line in _entry(f"{key!r}: ", value[key], inner)]
+        lines = [line for key in value for line in _entry(f"{key!a}: ", value[key], inner)]
     else:
         brackets = "[]" if isinstance(value, list) else "()"
         lines = [line for member in value for line in _entry("", member, inner)]
@@ -73,7 +76,7 @@ def _filled(record: Record, margin: str) -> list[str]:
     lines: list[str] = []
     has_room = False
     for key, value in record.items():
-        entry = _entry(f"{key!r}: ", value, f"{margin} ")
+        entry = _entry(f"{key!a}: ", value, f"{margin} ")
         joined = f"{lines[-1]} {entry[0].lstrip()}" if has_room and len(entry) == 1 else ""
         if joined and len(joined) <= _RECORD_WIDTH:
             lines[-1] = joined
@@ -92,7 +95,7 @@ def _pieces(text: str, room: int) -> list[str]:
     start = 0
     while start < len(text):
         piece = text[start : start + room]
-        while len(repr(piece)) > room:  # Quotes and escapes take room too.
+        while len(ascii(piece)) > room:  # Quotes and escapes take room too.
             piece = piece[:-1]
         if start + len(piece) < len(text) and " " in piece:
             piece = piece[: piece.rindex(" ") + 1]

@@ -19,7 +19,8 @@ _IMPORT = re.compile(r"(?m)^ *from \.+_(?:runtime|testing)\b[\w.]* import (?:\([
 
 def library_files(sources: Iterable[str]) -> dict[str, str]:
     """By path within the package, given the package's own code."""
-    statements = {line.strip() for text in sources for line in _IMPORT.findall(text)}
+    importing = (text for text in sources if "from ." in text)  # The largest files hold only data.
+    statements = {line.strip() for text in importing for line in _IMPORT.findall(text)}
     waiting = [*_imported(re.sub(r"from \.+_", "from ", "\n".join(statements)), "")]
     files: dict[str, str] = {}
     while waiting:
