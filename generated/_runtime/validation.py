@@ -23,6 +23,7 @@ _ONE_SCHEMA = {
 }  # fmt: skip
 _SCHEMA_LISTS = {"allOf", "anyOf", "oneOf", "prefixItems"}
 _SCHEMA_MAPS = {"properties", "patternProperties", "dependentSchemas", "$defs"}
+_HOLDERS = _ONE_SCHEMA | _SCHEMA_LISTS | _SCHEMA_MAPS
 _UNIQUE = "x-unique-items"
 
 
@@ -78,7 +79,10 @@ def rewritten(node: Any, edit: Callable[[Object, Object], Object]) -> Any:
 
 
 def pointer_keys(pointer: str) -> list[str]:
-    return [token.replace("~1", "/").replace("~0", "~") for token in pointer.split("/")[1:]]
+    tokens = pointer.split("/")[1:]
+    if "~" not in pointer:
+        return tokens
+    return [token.replace("~1", "/").replace("~0", "~") for token in tokens]
 
 
 def resolve(schema: Object, pointer: str) -> Any:
@@ -112,7 +116,8 @@ def nodes(node: Any) -> Iterator[Object]:
     while waiting:
         if isinstance(node := waiting.pop(), dict):
             yield node
-            waiting.extend(child for _, child in subschemas(node))
+            if not _HOLDERS.isdisjoint(node):
+                waiting += [child for _, child in subschemas(node)]
 
 
 def subschemas(node: Any) -> Iterator[tuple[str, Any]]:

@@ -45,3 +45,11 @@ def test_positions(tmp_path, name, pointer, of_key, place):
 )
 def test_yaml_is_version_1_2(tmp_path, text, data):
     assert plain(read(tmp_path / "a.yaml", text).data) == data
+
+
+def test_columns_count_characters_and_not_bytes(tmp_path):
+    path = tmp_path / "a.json"
+    path.write_text('{"é": "😀",\n "größe": ["€", {"\\u00fc": 1}]}', encoding="utf-8")
+    position = read_document(WorkingTree(), path, "invalid_schema", Position("")).position
+    places = [position(["é"]), position(["größe", 1]), position(["größe", 1, "ü"])]
+    assert [(one.line, one.column) for one in places] == [(1, 7), (2, 17), (2, 28)]

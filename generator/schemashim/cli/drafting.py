@@ -16,6 +16,7 @@ from schemashim.cli.common import (
     say,
     show,
 )
+from schemashim.cli.progress import progress_shown
 from schemashim.schema.dialects import DialectName
 from schemashim.source.findings import WrongCall
 from schemashim.source.names import printable
@@ -49,7 +50,7 @@ def draft(
     folder = read_settings(specs, out).specs
     if name is None and dialect:
         raise WrongCall("--dialect is for the files of one contract. Name it and them.")
-    with refusals_as(output):
+    with refusals_as(output), progress_shown():
         if name is None:
             drafts = drafting.draft_all(folder, accept=accept)
         else:

@@ -19,6 +19,7 @@ from schemashim.cli.common import (
     say,
     show,
 )
+from schemashim.cli.progress import progress_shown
 from schemashim.source.names import counted
 from schemashim.source.settings import read_settings
 
@@ -37,7 +38,7 @@ def generate(
     from schemashim.output import pipeline
 
     settings = read_settings(specs, out, typescript)
-    with refusals_as(output):
+    with refusals_as(output), progress_shown():
         changes, warnings = pipeline.generate(settings, check=check)
     paths = [(folder / name).as_posix() for folder, own in changes.items() for name in own.names]
     if output == "json":
@@ -82,7 +83,7 @@ def changelog(
     from schemashim.compiler.project import compiled_contracts
     from schemashim.runtime.serving.changes import changelog_text
 
-    with refusals_as(output):
+    with refusals_as(output), progress_shown():
         planned = compiled_contracts(read_settings(specs, out).specs, name)
     logs = {one.contract.name: changelog_of(one.contract, one.plans) for one in planned}
     if output == "json":

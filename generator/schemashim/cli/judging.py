@@ -24,6 +24,7 @@ from schemashim.cli.common import (
     say,
     show,
 )
+from schemashim.cli.progress import progress_shown
 from schemashim.source.findings import WrongCall
 from schemashim.source.layout import contract_folders, named_folder
 from schemashim.source.settings import read_settings
@@ -37,7 +38,7 @@ def matrix(specs: Specs = None, out: Out = None, output: ReportOutput = ReportFo
     from schemashim.output.importing import current_package
 
     settings = read_settings(specs, out)
-    with refusals_as(output), current_package(settings) as package:
+    with refusals_as(output), progress_shown(), current_package(settings) as package:
         cells, unproved = [], []
         for folder in contract_folders(settings.specs):
             own = package.matrix(folder.name)
@@ -83,7 +84,7 @@ def diff(
         verdicts_markdown,
     )
 
-    with refusals_as(output), TemporaryDirectory() as scratch:
+    with refusals_as(output), progress_shown(), TemporaryDirectory() as scratch:
         # hypothesis, which the search may call on, would leave a folder in the user's repository.
         os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
         if old and new and base is None:
@@ -124,7 +125,7 @@ def retire(
 
     settings = read_settings(specs, out)
     folder = named_folder(settings.specs, name)
-    with refusals_as(output), current_package(settings, folder) as package:
+    with refusals_as(output), progress_shown(), current_package(settings, folder) as package:
         standings = retirement(package, folder, version, usage or [], since and since.date())
     is_blocked = any(standing.blocks for standing in standings)
     if output == "json":
@@ -152,7 +153,7 @@ def report(
     if file.suffix not in (".html", ".htm"):
         raise WrongCall(f"{file} is the page to write, so its name must end in .html.")
     settings = read_settings(specs, out)
-    with current_package(settings) as package:
+    with progress_shown(), current_package(settings) as package:
         contracts = [
             (one, package.matrix(one.contract.name)) for one in compiled_contracts(settings.specs)
         ]
@@ -169,7 +170,8 @@ def audit(
     """Score, from 0 to 3, how well a JSON tool versions its output."""
     from schemashim.commands.audit import scoring
 
-    result = scoring.audit(command, timeout)
+    with progress_shown():
+        result = scoring.audit(command, timeout)
     if output == "json":
         print_json(asdict(result))
     else:

@@ -21,6 +21,7 @@ from schemashim.cli.common import (
     say,
     show,
 )
+from schemashim.cli.progress import progress_shown
 from schemashim.source.findings import SchemashimError, WrongCall
 from schemashim.source.names import counted
 from schemashim.source.settings import read_settings
@@ -44,13 +45,14 @@ def scan(
     from schemashim.compiler.project import compiled_contracts
 
     settings = read_settings(specs, out)
-    with refusals_as(output):
+    with refusals_as(output), progress_shown():
         planned = compiled_contracts(settings.specs)
     for one in (one for one in planned if one.contract.api):
         say(f"{one.contract.name} is an API, whose types `scan` does not follow.")
     if all(one.contract.api for one in planned):
         raise WrongCall("There is no payload contract to look for.")
-    flow = analyse(paths, settings.out, planned)
+    with progress_shown():
+        flow = analyse(paths, settings.out, planned)
     found, unreadable = reads(flow), [*map(str, flow.sources.unreadable)]
     differing = [line for one in planned for line in differences(one.contract, found)]
     if output == "json":
@@ -91,7 +93,7 @@ def migrate(
     from schemashim.output.safe_files import finish, write_together
 
     settings = read_settings(specs, out)
-    with refusals_as(output):
+    with refusals_as(output), progress_shown():
         planned = compiled_contracts(settings.specs, name)
     route = Route(planned[0], source, to)
     journal = settings.specs.absolute().parent / ".schemashim-migration"
@@ -99,7 +101,8 @@ def migrate(
         raise SchemashimError("A migration was interrupted. Run it with --write to finish it.")
     if finished := finish(journal):
         say(f"Finished an interrupted migration: rewrote {counted(len(finished), 'file')}.")
-    result = migration.migrate(analyse(paths, settings.out, planned, route.words), route)
+    with progress_shown():
+        result = migration.migrate(analyse(paths, settings.out, planned, route.words), route)
     if write and result.rewritten:
         write_together({path: after for path, (_, after) in result.rewritten.items()}, journal)
     diffs = {path.as_posix(): _diff(path, *contents) for path, contents in result.rewritten.items()}

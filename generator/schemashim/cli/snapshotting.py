@@ -6,6 +6,7 @@ import typer
 
 from schemashim.cli.common import Out, Specs, app, show
 from schemashim.cli.drafting import show_draft
+from schemashim.cli.progress import progress_shown
 from schemashim.source.findings import WrongCall
 from schemashim.source.settings import read_settings
 
@@ -37,12 +38,14 @@ def snapshot(
     if new is not None:
         from schemashim.commands.snapshot.next_version import start_version
 
-        target, first, drafted = start_version(settings, targets, new)
+        with progress_shown():
+            target, first, drafted = start_version(settings, targets, new)
         _show_unversioned(target.snapshot.code, first.unversioned)
         show(f"Wrote {target.path}.")
         show_draft(drafted)
         return
-    taken = {target: target.take(settings.out) for target in targets}
+    with progress_shown():
+        taken = {target: target.take(settings.out) for target in targets}
     for target, (_, unversioned) in taken.items():
         _show_unversioned(target.snapshot.code, unversioned)
     stale = writing.stale_documents(taken)
@@ -54,7 +57,8 @@ def snapshot(
         print("Run `schemashim snapshot`.")
         raise typer.Exit(1)
     else:
-        writing.write_documents(stale, amend=amend)
+        with progress_shown():
+            writing.write_documents(stale, amend=amend)
         show("\n".join(f"Wrote {one.target.path}." for one in stale))
 
 

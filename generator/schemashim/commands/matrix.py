@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from schemashim.output.workers import cores
+from schemashim.source.progress import announce
 from schemashim.testing.matrix import Cell, Matrix
 
 Result = TypeVar("Result")
@@ -13,6 +14,7 @@ _WORKERS = min(16, 2 * cores())
 
 
 def cells_of(matrix: Matrix) -> list[Cell]:
+    announce("Running the consumers")
     live = [(c.name, o.name) for c in matrix.cases.values() for o in c.outputs if o.command]
     _in_parallel(matrix, matrix.payload, live)
     names = matrix.cell_names()

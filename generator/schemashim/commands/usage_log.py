@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from schemashim.commands.archive.reading import opened
 from schemashim.source.findings import SchemashimError
+from schemashim.source.progress import announce
 
 
 class Record(BaseModel):
@@ -25,6 +26,8 @@ def records(path: Path, since: date | None) -> Iterator[Record]:
     """Read a log. A bad line is an error, since skipping it could hide a use of the version."""
     with opened(path) as source:
         for number, line in enumerate(source.stream, 1):
+            if number % 100_000 == 1:
+                announce(f"Reading {path}, line {number:,}")
             if not line.strip():
                 continue
             try:

@@ -18,6 +18,7 @@ from schemashim.ir.adapters import Adapter
 from schemashim.source.findings import Findings
 from schemashim.source.memo import Memo
 from schemashim.source.names import snake_case
+from schemashim.source.progress import announce
 
 
 class Outlines(dict[str, Outline]):
@@ -28,6 +29,7 @@ class Outlines(dict[str, Outline]):
         self._memo = memo
 
     def __missing__(self, name: str) -> Outline:
+        announce(f"{self._contract.name}: naming the types of version {name}")
         version = self._contract.versions[name]
         self[name] = outlined(version.schema, name, self._contract.model_name(version), self._memo)
         return self[name]
@@ -44,6 +46,7 @@ class CompiledMapping:
 def compile_mapping(
     contract: Contract, mapping: Mapping, outlines: dict[str, Outline], findings: Findings
 ) -> CompiledMapping:
+    announce(f"{contract.name}: linking version {mapping.old.name} to {mapping.new.name}")
     own = Findings()
     planners = [
         Planner(contract, mapping, way == "up", own) for way in directions(mapping.direction)

@@ -52,4 +52,5 @@ def outlined(schema: Schema, version: str, root_name: str, memo: Memo) -> Outlin
 
 def _type(version: str, found: Object) -> Type:
     fields = tuple(Field(*one) for one in found["fields"])
-    return Type(**found | {"fields": fields, "pointers": tuple(found["pointers"])}, version=version)
+    arguments: Object = found | {"fields": fields, "pointers": tuple(found["pointers"])}
+    return Type(version=version, **arguments)

@@ -12,11 +12,13 @@ from schemashim.compiler.tables import tables_of
 from schemashim.compiler.types import TypeTable
 from schemashim.compiler.versions import lower_version
 from schemashim.ir.program import Api, Program
+from schemashim.source.progress import announce
 
 
 def program_of(compiled: Compiled) -> Program:
     """The contract must have no refusal."""
     contract, outlines, adapters = compiled.contract, compiled.outlines, compiled.adapters
+    announce(f"{contract.name}: working out the tests")
     table = TypeTable(list(contract.versions.values()), outlines)
     versions = {
         name: lower_version(contract, version, outlines[name], table.names[name])

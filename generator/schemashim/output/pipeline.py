@@ -12,6 +12,7 @@ from schemashim.output.workers import cores, process_pool
 from schemashim.output.write import Changes, changes_for, write_changes
 from schemashim.source.findings import Finding, Findings, SchemashimError, WrongCall
 from schemashim.source.layout import contract_folders, module_name
+from schemashim.source.progress import announce
 from schemashim.source.settings import Settings
 
 
@@ -112,4 +113,8 @@ def _build_all(jobs: dict[Path, tuple[str, bool, Path]]) -> list[Build]:
     if len(jobs) < 3 or cores() == 1:
         return [build_contract(folder, *options) for folder, options in jobs.items()]
     with process_pool() as pool:
-        return list(pool.map(build_contract, jobs, *zip(*jobs.values(), strict=True)))
+        builds = []
+        for build in pool.map(build_contract, jobs, *zip(*jobs.values(), strict=True)):
+            builds.append(build)
+            announce(f"Built {len(builds)} of {len(jobs)} contracts")
+        return builds

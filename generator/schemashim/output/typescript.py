@@ -10,6 +10,7 @@ from schemashim.ir.program import Program
 from schemashim.source.documents import read_text
 from schemashim.source.files import Files
 from schemashim.source.findings import Findings, Position, Refused
+from schemashim.source.progress import announce
 
 
 def both_languages(
@@ -26,6 +27,7 @@ def both_languages(
     names = hook_names(program, hooks, folder, findings)
     if findings.refuses:
         return {}, {}
+    announce(f"{program.name}: writing TypeScript")
     typescript = contract_files(program, hooks, names) | {"vectors.json": vectors_text(program)}
     own = folder_name(folder.name)
     return python, {f"{own}/{name}": text for name, text in typescript.items()}

@@ -10,6 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 
 from schemashim.source.findings import SchemashimError
+from schemashim.source.progress import LISTENER
 
 
 def cores() -> int:
@@ -28,6 +29,7 @@ def process_pool(workers: int | None = None) -> Iterator[ProcessPoolExecutor]:
 
 
 def _follow_parent() -> None:
+    LISTENER.set(None)  # The terminal is the parent's.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 

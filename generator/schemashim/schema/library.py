@@ -15,6 +15,7 @@ from schemashim.schema.resources import Location, Resource, SchemaFile, absolute
 from schemashim.source.documents import SourceDocument, read_document
 from schemashim.source.files import Files, normalized
 from schemashim.source.findings import Position, Refused, refusal
+from schemashim.source.progress import announce
 from schemashim.source.yaml_values import plain_schemas
 
 _SUFFIXES = (".json", ".yaml", ".yml")
@@ -112,6 +113,7 @@ class Library:
     def _source(self, path: Path, inherited: Dialect, named_at: Position) -> SchemaFile:
         dialect = self._dialect or inherited
         if (path, dialect) not in self._sources:
+            announce(f"Reading {path}")
             document = read_document(self._files, path, "invalid_schema", named_at)
             data = plain_schemas(document.data) if document.composed else document.data
             uri = f"file:///{quote(path.absolute().as_posix().lstrip('/'))}"

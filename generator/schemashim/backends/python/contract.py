@@ -18,10 +18,12 @@ from schemashim.backends.templates import fill
 from schemashim.ir.program import Program
 from schemashim.runtime.values import Object
 from schemashim.source.memo import Memo
+from schemashim.source.progress import announce
 
 
 def contract_files(program: Program, specs_folder: str, memo: Memo) -> dict[str, str]:
     """The text of each file by its path. `specs_folder` leads from the package to the specs."""
+    announce(f"{program.name}: writing Python")
     stubs = stubs_of(program)
     modules = {adapter.name: AdapterModule(program, adapter) for adapter in program.adapters}
     files = _interface_files(program, modules, stubs) | suite_files(program, stubs, specs_folder)

@@ -1,6 +1,7 @@
 """Calls to the tool that is audited."""
 
 import re
+import shlex
 from itertools import takewhile
 from pathlib import Path
 from threading import Event
@@ -9,6 +10,7 @@ from typing import Any
 from schemashim.runtime.decoding import decode
 from schemashim.runtime.errors import InvalidJson
 from schemashim.runtime.paths import lookup
+from schemashim.source.progress import announce
 from schemashim.testing.cases import Command
 from schemashim.testing.evaluator import Failed
 from schemashim.testing.programs import run
@@ -27,6 +29,7 @@ class Tool:
 
     def answer(self, argv: list[str]) -> Any:
         """The JSON that a successful run prints, or `Failed`."""
+        announce(f"Running {shlex.join(argv)}")
         done = run(Command(tuple(argv), self._timeout), b"", Path(), Event())
         if isinstance(done, Failed) or done.status:
             return Failed(done.reason)

@@ -13,6 +13,7 @@ import libcst as cst
 from libcst import metadata
 
 from schemashim.source.findings import Position
+from schemashim.source.progress import announce
 
 Edit = Callable[[Any], cst.CSTNode]
 
@@ -61,6 +62,7 @@ class Sources:
             and package.search(b" ".join(_IMPORT.findall(content)))
         ]
         for path in sorted(reachable(users, self.neighbours)):
+            announce(f"Reading {path}")
             self._parse(path, contents[path])
 
     def _link(self, contents: dict[Path, bytes]) -> None:

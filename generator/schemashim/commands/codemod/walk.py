@@ -16,6 +16,7 @@ from schemashim.commands.codemod.sources import Sources
 from schemashim.commands.codemod.symbols import Symbols
 from schemashim.commands.codemod.values import LITERAL, FlowCell, Unknown, Value, is_string
 from schemashim.compiler.project import Compiled
+from schemashim.source.progress import announce
 
 
 def analyse(
@@ -30,6 +31,7 @@ def analyse(
             walk.statement(file.module)
         except RecursionError:
             flow.sources.set_aside(file.path, "this file is nested too deeply to follow")
+    announce("Following the payloads through the code")
     flow.solve(walk.definitions.made)
     return flow
 

@@ -24,6 +24,8 @@ from schemashim.commands.diff.verdicts import Subject, Verdict
 from schemashim.schema.openapi import Api, Operation, load_outgoing
 from schemashim.schema.reading import references
 from schemashim.source.findings import Refused
+from schemashim.source.names import counted
+from schemashim.source.progress import announce
 
 
 def api_verdicts(subject: Subject, old: Api, new: Api) -> list[Verdict]:
@@ -36,7 +38,9 @@ def api_verdicts(subject: Subject, old: Api, new: Api) -> list[Verdict]:
         fine = "The document has no operations, and its components are as they were."
         return [*judge.found.values()] or [subject.safe(fine)]
     matched = counterparts(old, new)
+    announce(f"Comparing {counted(len(old.operations), 'operation')}")
     judge.operations(old, new, matched)
+    announce("Comparing callbacks and webhooks")
     judge.outgoing(old, new, matched)
     found, count = [*judge.found.values()], len(old.operations)
     retired = old.operations.keys() - matched.keys() - judge.touched

@@ -12,6 +12,7 @@ from schemashim.source.documents import read_document
 from schemashim.source.files import WorkingTree, normalized
 from schemashim.source.findings import Findings, Position, SchemashimError
 from schemashim.source.layout import CONTRACT_FILE, contract_folders, module_name, named_folder
+from schemashim.source.progress import announce
 from schemashim.source.settings import Settings
 from schemashim.testing.snapshots import Snapshot, SnapshotError, Taken
 
@@ -30,6 +31,7 @@ class Target:
         return normalized(self.folder / self.file)
 
     def take(self, out: Path) -> Taken:
+        announce(f"Importing {self.snapshot.code}")
         package = out.resolve() / module_name(self.folder.name)
         try:
             return stand_in.take(self.snapshot, package)
