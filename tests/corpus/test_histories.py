@@ -22,7 +22,7 @@ def test_every_schema_gets_a_parser_and_the_sample_events_parse(project):
         )
     print(f"{len(events)} events parse")
     assert events
-    passes(project, ["pytest", "-q", "-n2"], ["ruff", "check"], ["mypy", "--strict"])
+    passes(project, ["pytest", "-q", "-pxdist", "-n2"], ["ruff", "check"], ["mypy", "--strict"])
 
 
 def passes(project, *tools):
@@ -40,7 +40,12 @@ def test_most_adjacent_pairs_need_no_decision_and_all_generate_with_accept(proje
         assert done.status == 0, done.said
         certain += not done.json["guessed"]
 
-    passes(project.generate(), ["pytest", "-q", "-n2"], ["ruff", "check"], ["mypy", "--strict"])
+    passes(
+        project.generate(),
+        ["pytest", "-q", "-pxdist", "-n2"],
+        ["ruff", "check"],
+        ["mypy", "--strict"],
+    )
     print(f"{certain} of {len(pairs)} pairs generate with no edit")
     assert len(pairs) == 180
     assert certain >= 0.7 * len(pairs)

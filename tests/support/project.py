@@ -15,11 +15,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
 from unittest import mock
+from xml.etree import ElementTree
 
 from schemashim.cli import main
 
 REPOSITORY = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "schemashim"]
+_AMBIENT = {
+    "CI", "BUILD_NUMBER", "GITHUB_ACTIONS", "COLUMNS", "FORCE_COLOR", "PY_COLORS", "PYTEST_ADDOPTS",
+}  # fmt: skip
+"""Variables that change what a tool prints. A test that wants one passes it in `env`."""
+
+
+def _environment():
+    kept = {name: value for name, value in os.environ.items() if name not in _AMBIENT}
+    # The plugins that our test libraries bring would add seconds to each start of pytest.
+    return kept | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
 
 
 @dataclass
@@ -108,7 +119,7 @@ class Project:
             input=stdin,
             capture_output=True,
             encoding="utf-8",
-            env=os.environ | (env or {}),
+            env=_environment() | (env or {}),
             timeout=900,
             check=False,
             **options,
@@ -117,6 +128,16 @@ class Project:
 
     def python(self, *arguments, **options):
         return self.spawn(sys.executable, *arguments, **options)
+
+    def failed_tests(self):
+        """Runs the generated tests. Gives the contract and the function of each that fails."""
+        done = self.python("-m", "pytest", "-q", "--tb=no", "--junitxml=tests.xml", "generated")
+        cases = ElementTree.parse(self.root / "tests.xml").iterfind(".//testcase[failure]")
+        failed = {
+            (one.get("classname").split(".")[1], one.get("name").partition("[")[0]) for one in cases
+        }
+        assert done.status == (1 if failed else 0), done.said
+        return failed
 
     def generate(self):
         done = self.run("generate")

@@ -29,13 +29,7 @@ QUOTE_DAMAGE = [
 
 
 def failures(project):
-    done = project.python("-m", "pytest", "-q", "--tb=no", "generated")
-    assert done.status == 1, done.said
-    return {
-        line.split("::")[1].partition("[")[0]
-        for line in done.stdout.splitlines()
-        if line.startswith("FAILED")
-    }
+    return {test for _, test in project.failed_tests()}
 
 
 @pytest.mark.parametrize(("file", "old", "new"), QUOTE_DAMAGE)
@@ -180,9 +174,7 @@ mappings: [{old: "1", new: "2"}]
 
 
 def failing_contracts(project):
-    done = project.python("-m", "pytest", "-q", "--tb=no", "generated")
-    assert done.status in (0, 1), done.said
-    return {line.split("/")[1] for line in done.stdout.splitlines() if line.startswith("FAILED")}
+    return {contract for contract, _ in project.failed_tests()}
 
 
 @pytest.mark.parametrize("is_lossy", [False, True], ids=["alone", "beside a loss"])
