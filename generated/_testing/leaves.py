@@ -34,6 +34,7 @@ _FORMATS = {
 )
 _FOR_STRINGS = ("format", "maxLength", "minLength", "pattern")
 _LONGEST = 100_000
+_POOL_SIZE, _SEARCH_ATTEMPTS, _SEARCH_BYTES = 20, 200, 8192
 _ODD_TEXT, _NEGATIVE, _BOUND = 0.25, 0.4, 0.2
 """The chances of empty or non-ASCII text, of a negative number, and of zero or a bound."""
 
@@ -87,30 +88,42 @@ def searched(schema: Object, random: Random) -> list[Any]:
 
 @cache
 def _pool(schema_text: str) -> list[Any]:
-    from hypothesis import HealthCheck, Phase, given, settings, strategies
+    from hypothesis import strategies
     from hypothesis_jsonschema import from_schema
 
     # Python's patterns lack the Unicode classes that may stand beside `\w` and `\d`.
     schema = json.loads(re.sub(r"(?<=\\[wd])(\\\\p\{\w+\})+", "", schema_text))
+    # Python cannot read every pattern, and hypothesis cannot satisfy every schema.
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        if "pattern" in schema:
+            least, most = schema.get("minLength", 0), schema.get("maxLength", math.inf)
+            printable = strategies.characters(min_codepoint=32, max_codepoint=126)
+            matching = strategies.from_regex(schema["pattern"], alphabet=printable)
+            if found := _drawn(matching.filter(lambda text: least <= len(text) <= most)):
+                return found
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        return _drawn(from_schema(schema))
+    return []
+
+
+def _drawn(strategy: Any) -> list[Any]:
+    """The simplest value, and others that depend only on seeded bytes.
+
+    An ordinary run of hypothesis, even a derandomized one, mixes in constants from the modules
+    that happen to be imported. A test would then get other values alone than in its suite.
+    """
+    from hypothesis import given, settings
+
     found: list[Any] = []
-    options = settings(
-        max_examples=20,
-        derandomize=True,
-        database=None,
-        deadline=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
 
     def collect(value: Any) -> None:
         found.append(value)
 
-    # Python cannot read every pattern, and hypothesis cannot satisfy every schema.
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        if "pattern" in schema and not {"minLength", "maxLength"} & schema.keys():
-            printable = strategies.characters(min_codepoint=32, max_codepoint=126)
-            options(given(strategies.from_regex(schema["pattern"], alphabet=printable))(collect))()
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        if not found:
-            options(given(from_schema(schema))(collect))()
+    test: Any = settings(database=None, deadline=None)(given(strategy)(collect))
+    random = Random(0)
+    for attempt in range(_SEARCH_ATTEMPTS):
+        source = random.randbytes(_SEARCH_BYTES) if attempt else bytes(_SEARCH_BYTES)
+        test.hypothesis.fuzz_one_input(source)
+        if len(found) == _POOL_SIZE:
+            break
     return found
