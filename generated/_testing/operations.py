@@ -5,24 +5,23 @@ The middleware has adapters of its own, so the strict ones say what must arrive.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import islice
+from functools import cache, partial
+from itertools import chain, islice
 from typing import Any
 from unittest import SkipTest
 
 from .._runtime.api import Api
 from .._runtime.decoding import decode
 from .._runtime.errors import ContractError, UnsupportedVersion
-from .._runtime.http.api.routing import Router
-from .._runtime.http.api.table import Operation, Table
+from .._runtime.http.api.table import Operation
 from .._runtime.values import ABSENT, Object, same
 
 from .mending import MendingHop
+from .messages import Messages
 from .sampler import Sampler
 from .wire import MessageType, Wire, exchange
 
 _SAMPLES = 4
-_ATTEMPTS = 16
 _REJECTIONS = ("unrepresentable", "conflicting_fields")
 _STATUSES = (*range(500, 505), *range(417, 399, -1), 301, *range(203, 199, -1))
 
@@ -33,10 +32,7 @@ class Operations:
         self._api = api
         self._source = api.supported[-1]
         self._middleware = middleware
-        self._operations = cache(lambda version: Table.read(api.table(version)).operations)
-        self._router = cache(lambda version: Router(self._operations(version).values(), ()))
-        self._type = cache(self._new_type)
-        self._drawn = cache(_Drawn)
+        self._messages = cache(partial(Messages, api))
         self._params = cache(lambda: {k: Sampler(one).sample(1) for k, one in params.items()})
         self._application: Any = None
         self._served: Any = None
@@ -45,7 +41,7 @@ class Operations:
         return [
             (version, name)
             for version in filter(self._is_served, self._api.supported)
-            for name, operation in self._operations(version).items()
+            for name, operation in self._messages(version).operations.items()
             if not (self._api.is_skipped(name) or operation.is_kept)
         ]
 
@@ -56,9 +52,11 @@ class Operations:
             return False
         return True
 
-    def _new_type(self, version: str, operation: str, status: str = "") -> MessageType:
-        operations = self._operations(version)
-        return MessageType(self._api.versions[version], operations[operation], status)
+    def _type(self, version: str, operation: str, status: str = "") -> MessageType:
+        return self._messages(version).type(operation, status)
+
+    def _wires(self, kind: MessageType) -> Iterator[Wire]:
+        return self._messages(kind.version.name).wires(kind)
 
     def faults(self, version: str, operation: str) -> list[str]:
         """What arrives must be valid and be what the adapters give, or else be openly rejected."""
@@ -69,7 +67,7 @@ class Operations:
             seen, got = self._exchange(request, Wire({}, status=204))
             if got.status == 410:
                 return [f"{operation} was answered 410"] if expected else []
-            match = seen and self._router(self._source).find(seen.method, seen.path)
+            match = seen and self._messages(self._source).router.find(seen.method, seen.path)
             if seen and not (match and expected in (None, match.operation.name)):
                 return [f"{operation} reached the application as {seen.method} {seen.path}"]
             if match:
@@ -102,7 +100,7 @@ class Operations:
             if status in (None, 304) or own.method == "HEAD" or not source.is_json:
                 continue
             has_arrived = False
-            for response in islice(self._drawn(source), _SAMPLES):
+            for response in islice(self._wires(source), _SAMPLES):
                 got = self._exchange(request, response._replace(status=status or 0))[1]
                 arrived = None if _code(got) else got
                 has_arrived = has_arrived or arrived is not None
@@ -120,21 +118,34 @@ class Operations:
         """Some response must get through. Else the version's clients only ever see errors."""
         if self._arrival(source, version) is None:
             return
-        contract = self._api.of_type(source.title, self._source)
-        messages = [source.read(wire) for wire in self._drawn(source)]
-        for hop in self._api.hops(self._source, version) if messages else ():
-            theirs = Sampler(contract.versions[hop.target].schema).samples(_ATTEMPTS)
-            samples = [*theirs, *messages]
-            mending = MendingHop(contract, hop.source, hop.target, self._params(), samples)
-            results, rejection = [], None
-            for message in messages:
+        # A small message has the least to reject, and is the quickest to mend.
+        wires = sorted(self._wires(source), key=lambda wire: len(wire.body))
+        messages = [*map(source.read, wires)]
+        hops = [*self._mending_hops(source, version, messages)] if messages else []
+        rejections: dict[int, str] = {}
+        for message in messages:
+            for index, hop in enumerate(hops):
                 try:
-                    results.append(mending.converted(message))
+                    message = hop.converted(message)
                 except ContractError as error:
-                    rejection = error
-            if not (messages := results):
-                yield f"every {source.title} is rejected for version {hop.target}: {rejection}"
+                    rejections[index] = f"for version {hop.target}: {error}"
+                    break
+            else:
                 return
+        if rejections:
+            yield f"every {source.title} is rejected {rejections[max(rejections)]}"
+
+    def _mending_hops(
+        self, source: MessageType, version: str, messages: list[Any]
+    ) -> Iterator[MendingHop]:
+        contract = self._api.of_type(source.title, self._source)
+        for hop in self._api.hops(self._source, version):
+            before, after = self._messages(hop.source), self._messages(hop.target)
+            given = before.schema_of(contract.versions[hop.source].type)
+            wanted = after.schema_of(contract.versions[hop.target].type)
+            samples = chain(after.drawn(wanted), messages, before.drawn(given))
+            is_valid = partial(before.accepts, given)
+            yield MendingHop(contract, hop, self._params(), is_valid, samples)
 
     def _message_faults(
         self,
@@ -162,9 +173,12 @@ class Operations:
                 yield f"{place} arrived although the adapters reject it"
             return
         try:
-            message = target.judge.require_decoded(target.read(arrived))
+            message = target.read(arrived)
         except ContractError as error:
             yield f"{place} arrived invalid: {error}"
+            return
+        if not self._messages(target.version.name).accepts(target.schema, message):
+            yield f"{place} arrived invalid: {target.fault(message)}"
             return
         key = target.body_key
         if key == "request" and "PATCH" in (sent.method, arrived.method):
@@ -189,38 +203,10 @@ class Operations:
 
     def _requests(self, source: MessageType) -> Iterator[Wire]:
         header = {self._api.header.lower(): source.version.name}
-        for wire in self._drawn(source):
-            match = self._router(source.version.name).find(wire.method, wire.path)
+        for wire in self._wires(source):
+            match = self._messages(source.version.name).router.find(wire.method, wire.path)
             if match and match.operation is source.operation:
                 yield wire._replace(headers=wire.headers | header)
-
-
-class _Drawn:
-    """Messages that are still valid once they are written, drawn as far as they are needed."""
-
-    def __init__(self, kind: MessageType) -> None:
-        self._kind = kind
-        schema = kind.judge.schema
-        if "path" in kind.message.parameters:
-            schema = schema | {"required": ["path"]}
-        self._samples = Sampler(schema).samples(_ATTEMPTS)
-        self._wires: list[Wire] = []
-
-    def __iter__(self) -> Iterator[Wire]:
-        yield from self._wires
-        kind = self._kind
-        for message in self._samples:
-            try:
-                wire = kind.written(message)
-                kind.judge.require_decoded(kind.read(wire))
-            except ContractError:
-                continue
-            if not kind.is_json:  # Then only its way and its responses are tested.
-                headers = {k: v for k, v in wire.headers.items() if k != "content-type"}
-                wire = wire._replace(headers=headers, body=b"")
-            if wire not in self._wires:
-                self._wires.append(wire)
-                yield wire
 
 
 def _status_key(operation: Operation, status: int) -> str | None:

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from .._runtime.decoding import decode_exact, encode
-from .._runtime.errors import Unrepresentable
+from .._runtime.errors import ContractMismatch, Unrepresentable
+from .._runtime.faults import fault_finder
 from .._runtime.http.api import parameters, parts
 from .._runtime.http.api.parameters import Pair
 from .._runtime.http.api.routing import Router, filled, parameter_names
 from .._runtime.http.api.table import Message, Operation
 from .._runtime.http.wsgi import WsgiRequest, variable
-from .._runtime.judge import Judge
 from .._runtime.validation import all_of
 from .._runtime.values import Object, mapped
 from .._runtime.version import Version
@@ -38,10 +38,9 @@ class MessageType:
         self.title = f"{operation.name} {status}".strip()
         self.body_key = "body" if status else "request"
         self.message: Message = operation.responses[status] if status else operation.request
-        reference = {"$ref": f"#/$defs/{self.message.definition}"}
-        self.judge: Judge[Any] = Judge(self.title, lambda: all_of(version.schema, [reference]))
-        types = version.schema["properties"]
-        self.is_listed = types.get(self.title, {}).get("$ref") == reference["$ref"]
+        self.schema: Object = version.schema["$defs"][self.message.definition]
+        listed = version.schema["properties"].get(self.title, {})
+        self.is_listed = listed.get("$ref") == f"#/$defs/{self.message.definition}"
         """Whether the strict adapters have it as a type."""
 
     @cached_property
@@ -49,6 +48,11 @@ class MessageType:
         """Or without a body."""
         bodies = self.message.bodies
         return bodies[self.message.first_type].codec.is_json if bodies else True
+
+    def fault(self, message: Object) -> str:
+        """Why an invalid message is so. This is slow, since it compiles the schema."""
+        fault = fault_finder(all_of(self.version.schema, [self.schema]))(message)
+        return str(ContractMismatch(f"{fault.expected} (in {self.title})", fault.path))
 
     def written(self, message: Object) -> Wire:
         """Raises `ContractError` for a value that its style cannot spell."""

@@ -9,7 +9,7 @@ import tempfile
 from schemashim.output.workers import cores
 from tests.support.project import Project
 
-PARTS = ("adapters", "text", "chains", "alone", "api", "commands", "scale", "checkout")
+PARTS = ("adapters", "text", "chains", "alone", "api", "commands", "scale", "stripe", "checkout")
 
 parser = argparse.ArgumentParser(prog="python -m tests.bench")
 parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")

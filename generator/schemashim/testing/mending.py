@@ -1,10 +1,10 @@
 """Edits a drawn message until an adapter takes it, to tell bad luck from an outage."""
 
-from collections.abc import Iterator
-from copy import deepcopy
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
-from schemashim.runtime.contract import Contract
+from schemashim.runtime.contract import Adapter, Contract
 from schemashim.runtime.errors import ContractError
 from schemashim.runtime.paths import members, split
 from schemashim.runtime.values import ABSENT, Object
@@ -17,14 +17,27 @@ class MendingHop:
     """One hop for one message. A drawn value that is rejected says little, so others are tried."""
 
     def __init__(
-        self, contract: Contract, source: str, target: str, params: Object, samples: list[Any]
+        self,
+        contract: Contract,
+        hop: Adapter,
+        params: Object,
+        is_valid: Callable[[Any], bool],
+        samples: Iterable[Any],
     ) -> None:
         """`samples` are messages of any version, whose values may stand in for a rejected one."""
-        self._contract = contract
-        self._source, self._target, self._params = source, target, params
-        scalars = {repr(one): one for sample in samples for one in _scalars(sample)}
-        plain: list[Any] = [ABSENT, None, [], 0, 1]
-        self._stand_ins = [*plain, *scalars.values()][:_MAX_CANDIDATES]
+        self._contract, self._params = contract, params
+        self.source, self.target = hop.source, hop.target
+        self._is_valid = is_valid
+        self._samples = samples
+
+    @cached_property
+    def _stand_ins(self) -> list[Any]:
+        found: Object = {repr(one): one for one in (ABSENT, None, list[Any](), 0, 1)}
+        for scalar in (one for sample in self._samples for one in _scalars(sample)):
+            found[repr(scalar)] = scalar
+            if len(found) == _MAX_CANDIDATES:
+                break
+        return [*found.values()]
 
     def converted(self, message: Any) -> Any:
         """Convert the message, or a valid one like it. Raises the last rejection."""
@@ -42,11 +55,11 @@ class MendingHop:
         return self._convert(message)
 
     def _convert(self, message: Any) -> Any:
-        return self._contract.convert_exact(message, self._source, self._target, self._params)
+        return self._contract.convert_exact(message, self.source, self.target, self._params)
 
     def _rejection(self, message: Any) -> ContractError | None:
         try:
-            self._convert(deepcopy(message))
+            self._convert(message)
         except ContractError as error:
             return error
         return None
@@ -54,10 +67,9 @@ class MendingHop:
     def _mended(self, message: Any, path: str) -> Iterator[Any]:
         """The valid messages that have another value at the path, or at one of its parents."""
         keys = [str(step) for step in split(path)]
-        is_valid = self._contract.versions[self._source].part("").is_valid
         for length in range(len(keys), 0, -1):
             for value in self._stand_ins:
-                if is_valid(mended := _with(message, keys[:length], value)):
+                if self._is_valid(mended := _with(message, keys[:length], value)):
                     yield mended
 
 

@@ -4,16 +4,16 @@ hypothesis-jsonschema cannot follow recursion and is slow on large schemas, so o
 are built here and it is asked only for hard leaves. The schema judges every value.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple
 
 from schemashim.runtime.paths import EACH, Step, Steps
-from schemashim.runtime.validation import all_of, compile_schema, resolve, subschemas
+from schemashim.runtime.validation import compile_schema, resolve
 from schemashim.runtime.values import ABSENT, Object
 
 from .leaves import numbers, searched, strings
+from .validators import Validators
 
 _ATTEMPTS = 6
 _FULLNESS = (0, 1, 0.5, 0.9)
@@ -56,15 +56,16 @@ class Sampler:
         *,
         use_examples: bool = False,
         search: bool = True,
+        validators: Validators | None = None,
     ) -> None:
         """With `use_examples` values are ordinary ones, and else signs and edges are drawn too.
 
         Without `search` it never asks Hypothesis, whose draws change between its releases.
+        Samplers of one schema can share their `validators`.
         """
         self._schema, self._random = schema, Random(seed)
         self._use_examples, self._search = use_examples, search
-        # By the identity of the node, which is kept alive beside its validator.
-        self._tests: dict[int, tuple[Callable[[Any], bool], Any]] = {}
+        self.accepts = (validators or Validators(schema)).accepts
         self._steps = 0
         self._undrawn: dict[tuple[int, ...], list[Any]] = {}
 
@@ -74,20 +75,11 @@ class Sampler:
         self._use_examples = use_examples
         self._undrawn.clear()
 
-    @cached_property
-    def _referring(self) -> Object:
-        return {str(id(node)): node for node in _inner(self._schema) if "$ref" in repr(node)}
-
-    @cached_property
-    def _are_valid(self) -> Callable[[Any], bool]:
-        """One validator for all that refer to definitions, so that each of those compiles once."""
-        return compile_schema(all_of(self._schema, [{"properties": self._referring}])).is_valid
-
-    def samples(self, count: int) -> Iterator[Any]:
+    def samples(self, count: int, nodes: list[Any] | None = None) -> Iterator[Any]:
         """Up to `count` payloads, from the barest to the fullest in turn."""
         failures = 0
         for index in range(count):
-            if (found := self.sample(_FULLNESS[index % len(_FULLNESS)])) is not ABSENT:
+            if (found := self.sample(_FULLNESS[index % len(_FULLNESS)], nodes)) is not ABSENT:
                 yield found
             elif (failures := failures + 1) == index + 1 == 2 * len(_FULLNESS):
                 return  # Each failure is slow, and so many in a row mean that none is to be had.
@@ -104,13 +96,6 @@ class Sampler:
         return self._value(
             [self._schema] if nodes is None else nodes, _Spot(key, fullness, wanted=wanted)
         )
-
-    def accepts(self, node: Any, value: Any) -> bool:
-        if (name := str(id(node))) in self._referring:
-            return self._are_valid({name: value})
-        if id(node) not in self._tests:
-            self._tests[id(node)] = compile_schema(all_of(self._schema, [node])).is_valid, node
-        return self._tests[id(node)][0](value)
 
     def _value(self, nodes: list[Any], spot: _Spot) -> Any:
         if spot.depth > _MAX_DEPTH or any(node is False for node in nodes):
@@ -253,11 +238,6 @@ class Sampler:
             if not (merged.get("uniqueItems") and value in result):
                 result.append(value)
         return result
-
-
-def _inner(node: Any) -> Iterator[Any]:
-    for _, child in subschemas(node):
-        yield from (child, *_inner(child))
 
 
 def _merged(flat: list[Object]) -> Object:

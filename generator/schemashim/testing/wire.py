@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from schemashim.runtime.decoding import decode_exact, encode
-from schemashim.runtime.errors import Unrepresentable
+from schemashim.runtime.errors import ContractMismatch, Unrepresentable
+from schemashim.runtime.faults import fault_finder
 from schemashim.runtime.http.api import parameters, parts
 from schemashim.runtime.http.api.parameters import Pair
 from schemashim.runtime.http.api.routing import Router, filled, parameter_names
 from schemashim.runtime.http.api.table import Message, Operation
 from schemashim.runtime.http.wsgi import WsgiRequest, variable
-from schemashim.runtime.judge import Judge
 from schemashim.runtime.validation import all_of
 from schemashim.runtime.values import Object, mapped
 from schemashim.runtime.version import Version
@@ -37,10 +37,9 @@ class MessageType:
         self.title = f"{operation.name} {status}".strip()
         self.body_key = "body" if status else "request"
         self.message: Message = operation.responses[status] if status else operation.request
-        reference = {"$ref": f"#/$defs/{self.message.definition}"}
-        self.judge: Judge[Any] = Judge(self.title, lambda: all_of(version.schema, [reference]))
-        types = version.schema["properties"]
-        self.is_listed = types.get(self.title, {}).get("$ref") == reference["$ref"]
+        self.schema: Object = version.schema["$defs"][self.message.definition]
+        listed = version.schema["properties"].get(self.title, {})
+        self.is_listed = listed.get("$ref") == f"#/$defs/{self.message.definition}"
         """Whether the strict adapters have it as a type."""
 
     @cached_property
@@ -48,6 +47,11 @@ class MessageType:
         """Or without a body."""
         bodies = self.message.bodies
         return bodies[self.message.first_type].codec.is_json if bodies else True
+
+    def fault(self, message: Object) -> str:
+        """Why an invalid message is so. This is slow, since it compiles the schema."""
+        fault = fault_finder(all_of(self.version.schema, [self.schema]))(message)
+        return str(ContractMismatch(f"{fault.expected} (in {self.title})", fault.path))
 
     def written(self, message: Object) -> Wire:
         """Raises `ContractError` for a value that its style cannot spell."""

@@ -1,0 +1,32 @@
+"""The generated operation tests of an API whose components refer to each other in circles."""
+
+import sys
+from xml.etree import ElementTree
+
+from tests.bench.inputs import public_data
+from tests.bench.timing import header, row, shown
+
+MEASURED = """
+import json, resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(json.dumps([usage.ru_utime + usage.ru_stime, usage.ru_maxrss]))
+"""
+
+
+def run(project):
+    documents = (public_data() / f"stripe/{release}.json" for release in ("2020-09", "2021-06"))
+    done = project.run("draft", "sample", *documents, "--accept")
+    assert done.status == 0, done.said
+    # The draft rejects a product without a type. The later version has none, so three tests fail.
+    guess = "{field: product.type, missing: reject,"
+    project.edit("specs/sample/contract.yaml", guess, "{field: product.type, default: service,")
+    project.generate()
+
+    pytest = [sys.executable, "-m", "pytest", "--junitxml=tests.xml"]
+    measured = project.python("-c", MEASURED, *pytest, "generated/sample/test_operations.py")
+    seconds, kilobytes = measured.json
+    counts = ElementTree.parse(project.root / "tests.xml").find("testsuite").attrib
+    assert counts["failures"] == counts["errors"] == "0", counts
+    header("Generated operation tests", "API", "tests", "skipped", "time", "peak memory")
+    row("Stripe", counts["tests"], counts["skipped"], shown(seconds), f"{kilobytes / 1024:.0f} MB")

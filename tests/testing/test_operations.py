@@ -1,0 +1,48 @@
+"""What the generated operation tests share, so that they scale to an API of many operations."""
+
+from collections import Counter
+from importlib import import_module
+from unittest import mock
+
+from tests.support.api import body, openapi, ref, two_versions
+from tests.support.project import obj
+
+
+def work_of_the_tests(folder, operations):
+    """The validators compiled and the messages drawn for operations on types in a circle."""
+
+    def document(pick):
+        schemas = {
+            "Owner": obj(**{pick("name", "title"): "string"}, pet=ref("Pet")),
+            "Pet": obj(age="integer", owner=ref("Owner")),
+        }
+        read = {"get": {"responses": {"200": body(ref("Pet"))}}}
+        return openapi({f"/pets{number}": read for number in range(operations)}, schemas)
+
+    sample = two_versions(folder, document, "\n  rules: [{old: Owner.name, new: Owner.title}]")
+    tests = import_module(f"{sample.__name__}.test_operations").OPERATIONS
+    testing = f"{sample.__package__.partition('.')[0]}._testing"
+    validators, sampler = (import_module(f"{testing}.{name}") for name in ("validators", "sampler"))
+    work, compile_schema, draw = Counter(), validators.compile_schema, sampler.Sampler.sample
+
+    def counted_compile(schema):
+        work["validators"] += bool(schema["$defs"])
+        return compile_schema(schema)
+
+    def counted_draw(*arguments):
+        work["draws"] += 1
+        return draw(*arguments)
+
+    with (
+        mock.patch.object(validators, "compile_schema", counted_compile),
+        mock.patch.object(sampler.Sampler, "sample", counted_draw),
+    ):
+        assert [tests.faults(*name) for name in tests.names()] == [[]] * 2 * operations
+    return work
+
+
+def test_operations_with_the_same_messages_share_their_validators_and_draws(tmp_path):
+    few, many = (work_of_the_tests(tmp_path / str(count), count) for count in (2, 8))
+    assert few["validators"] == 2  # One for each version.
+    assert few["draws"] > 0
+    assert many == few
