@@ -136,9 +136,7 @@ def test_mypy_catches_a_field_of_another_version(project):
         quote.adapt("", to="2")["price_minor"]
         """,
     )
-    done = repository.python(
-        "-m", "mypy", "--strict", f"--cache-dir={project.root}/cache", consumer
-    )
+    done = repository.python("-m", "mypy", "--strict", consumer)
     assert [line.split(":")[1] for line in done.stdout.splitlines() if ": error:" in line] == [
         "4",
         "5",
