@@ -16,8 +16,8 @@ _STRUCTURE = REMARKS | {"type", "properties", "required", "additionalProperties"
 """The keywords that a container meets if each of its members fits."""
 
 
-def reached(plan: Plan, root: int) -> list[Node]:
-    found, waiting = {root}, [root]
+def reached(plan: Plan, *roots: int) -> list[Node]:
+    found, waiting = {*roots}, [*roots]
     while waiting:
         children = set(plan.nodes[waiting.pop()].children) - found
         found |= children

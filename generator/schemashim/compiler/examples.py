@@ -12,11 +12,11 @@ from schemashim.contract.model import Rule, Version
 from schemashim.ir.program import Example
 from schemashim.runtime.message_names import is_message
 from schemashim.runtime.paths import EACH, Steps, find
-from schemashim.runtime.validation import all_of
 from schemashim.runtime.values import ABSENT, Object
 from schemashim.schema.shape import Shape
 from schemashim.testing.expectations import has_unknown
 from schemashim.testing.sampler import Sampler
+from schemashim.testing.validators import Validators
 
 _DRAWS = 24
 _PLAIN_DRAWS = 8
@@ -48,22 +48,19 @@ def examples_of(plan: Plan, param_schemas: Object, hooks: str) -> Iterator[Examp
     params = {name: plain_sampler(one, name).sample(0) for name, one in param_schemas.items()}
     if ABSENT in params.values():
         return
-    places, schema = [*_places(plan)], plan.source.schema.document
-    if plan.source.api:  # A validator of all its types would take long to compile.
-        names = dict.fromkeys(place.root.source for place in places)
-        schema = all_of(schema, [schema["properties"][name] for name in names])
-    sampler = plain_sampler(schema, "")
+    schema = plan.source.schema
+    sampler = plain_sampler(schema.document, "", schema.validators)
     shown = Counter[Rule]()
-    for place in places:
+    for place in _places(plan):
         if shown[place.rule] < _PLACES_PER_RULE:
             shown[place.rule] += 1
             draws = _DRAWS if shown[place.rule] == 1 else _PLAIN_DRAWS
             yield from _examples_at(plan, place, sampler, params, hooks, draws)
 
 
-def plain_sampler(schema: Object, seed: str) -> Sampler:
+def plain_sampler(schema: Object, seed: str, validators: Validators | None = None) -> Sampler:
     """Its draws depend on nothing but the seed and the schema's required parts."""
-    sampler = Sampler(schema, seed, use_examples=True, search=False)
+    sampler = Sampler(schema, seed, use_examples=True, search=False, validators=validators)
     sampler.max_steps = _MAX_STEPS
     return sampler
 

@@ -78,7 +78,7 @@ def _invalid_payloads(
 def _changed_types(plan: Plan) -> list[str]:
     """An API's types that have rules of their own. The tests of its operations cover the rest."""
     needed = (root.node for root in plan.roots if root.is_needed)
-    used = {node for index in needed for node in reached(plan, index)}
+    used = set(reached(plan, *needed))
     named = {root.node for root in plan.roots}
 
     def has_rules(index: int) -> bool:

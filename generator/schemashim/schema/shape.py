@@ -5,13 +5,12 @@ Shapes steer rules and name types. They never judge a payload: only the schema d
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
 from schemashim.runtime.paths import EACH, Step, Steps
-from schemashim.runtime.validation import compile_schema
 from schemashim.runtime.values import Object
 from schemashim.schema.flat_schema import FlatSchema
 from schemashim.schema.kinds import ALL_KINDS, DIGITS, Kinds
@@ -22,6 +21,7 @@ from schemashim.schema.walk import (
     pointer_to,
     references,
 )
+from schemashim.testing.validators import Validators
 
 
 class Schema(FlatSchema):
@@ -32,6 +32,7 @@ class Schema(FlatSchema):
     ) -> None:
         super().__init__(document, origins, is_api=is_api)
         self.branches = Branches(self, Variant)
+        self.validators = Validators(document)
         self._shapes: dict[tuple[tuple[str, ...], ...], Shape] = {}
 
     def shape(self, *options: tuple[str, ...]) -> Shape:
@@ -79,7 +80,7 @@ class Shape:
     def of_kind(self, kind: str) -> list[Variant]:
         return [variant for variant in self.variants if kind in variant.kinds]
 
-    @property
+    @cached_property
     def constants(self) -> list[Any] | None:
         lists = [variant.constants for variant in self.variants]
         return None if None in lists else [value for values in lists for value in values or ()]
@@ -172,18 +173,6 @@ class Shape:
         names = (name for node in self._nodes for name in references(node))
         return reduce(or_, (self.schema.reached[name] for name in names), 0)
 
-    def reaches(self, pointer: str) -> bool:
-        """Whether the subschema lies in the shape, or in a definition that it leads to."""
-        if not pointer.startswith("/$defs/"):
-            return f"{pointer}/".startswith(self._prefixes)
-        return bool(self.reached & self.schema.bits.get(pointer.split("/")[2], 0)) or (
-            self._prefixes != ("/",) and f"{pointer}/".startswith(self._prefixes)
-        )
-
-    @cached_property
-    def _prefixes(self) -> tuple[str, ...]:
-        return tuple(f"{at}/" for option in self.options for at in option)
-
     @cached_property
     def essence(self) -> str:
         """A key that is equal for shapes with the same values and the same meaning."""
@@ -194,9 +183,9 @@ class Shape:
         """A key that is equal for shapes that are written alike, remarks included."""
         return f"{[*map(len, self.options)]}{self.schema.spelling(self._nodes)}"
 
-    @cached_property
-    def accepts(self) -> Callable[[Any], bool]:
-        return compile_schema(self.as_schema).is_valid
+    def accepts(self, value: Any) -> bool:
+        accepts, node = self.schema.validators.accepts, self.schema.node
+        return any(all(accepts(node(at), value) for at in option) for option in self.options)
 
     @cached_property
     def is_anything(self) -> bool:

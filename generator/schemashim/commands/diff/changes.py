@@ -155,7 +155,7 @@ class _Settler:
         return Break(change, difference, tuple(descents), path.steps, payload)
 
     def _is_rejected(self, root: Pair, payload: Any) -> bool:
-        if not self._reader.accepts(root.read, payload):
+        if not root.read.accepts(payload):
             return True
         return self._sides.is_exact and not self._exactly_accepts(payload)
 

@@ -38,12 +38,8 @@ class Builder:
 
     @cached_property
     def _sampler(self) -> _Sampler:
-        return _Sampler(self._schema.document, use_examples=True)
-
-    def accepts(self, shape: Shape, value: Any) -> bool:
-        return any(
-            all(self._sampler.accepts(self._schema.node(at), value) for at in option)
-            for option in shape.options
+        return _Sampler(
+            self._schema.document, use_examples=True, validators=self._schema.validators
         )
 
     def payloads(
@@ -77,7 +73,7 @@ class Builder:
         assert condition is not None
 
         def breaks(value: Any) -> bool:
-            is_sent = self.accepts(pair.sent, value)
+            is_sent = pair.sent.accepts(value)
             return is_sent and not reader._sampler.accepts(condition, value)
 
         # With the keys that another branch requires, a value may fit two of a `oneOf`.
@@ -95,13 +91,13 @@ class Builder:
             is_closed = reader._is_exact and difference.kind == "branch" and not pair.is_partial
             accepted = declared_only(read) if is_closed else read.document
             found = counterexamples(declared_only(sent, or_demanded=True), accepted)
-            yield from (one for one in islice(found, 10 * _TRIES) if self.accepts(pair.sent, one))
+            yield from (one for one in islice(found, 10 * _TRIES) if pair.sent.accepts(one))
 
     def around(self, value: Any, descent: Descent) -> Any:
         """The payload that has the value at the end of the descent, or `ABSENT`."""
         for depth, (pair, edge) in reversed([*enumerate(descent)]):
             if edge is None:
-                value = value if self.accepts(self._shape(pair), value) else ABSENT
+                value = value if self._shape(pair).accepts(value) else ABSENT
             else:
                 wishes = self._wishes(pair, edge, value)
                 found = (one for w in wishes for one in self._containers(pair, descent[:depth], w))
@@ -137,7 +133,7 @@ class Builder:
 
         def fits(value: Any) -> bool:
             return self._sampler.accepts(wish, value) and all(
-                self.accepts(shape, value) for shape in (self._shape(pair), *unions)
+                shape.accepts(value) for shape in (self._shape(pair), *unions)
             )
 
         for fullness in _FULLNESS:

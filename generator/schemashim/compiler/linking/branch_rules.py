@@ -12,6 +12,7 @@ from schemashim.contract.model import BranchRule, Mapping, Rule
 from schemashim.runtime.values import same
 from schemashim.schema.places import shape_at
 from schemashim.schema.shape import Shape, Variant
+from schemashim.schema.targets import Targets
 
 
 @dataclass
@@ -38,13 +39,13 @@ class BranchRules:
             self._unions[rule] = set(shape.of_kind("object") if shape else ())
             for variant in self._unions[rule]:
                 self._by_variant.setdefault(variant, []).append(rule)
-        self._pointers = {at for variant in self._by_variant for at in variant.applied[-1:]}
+        self._targets = Targets(at for variant in self._by_variant for at in variant.applied[-1:])
         self.used: set[BranchRule] = set()
         self.misses: dict[BranchRule, tuple[str, list[str]]] = {}
         """A rule's name that a union does not have, with the names that it has."""
 
     def are_within(self, source: Shape, target: Shape) -> bool:
-        return any(map((source if self._up else target).reaches, self._pointers))
+        return self._targets.are_in(source if self._up else target)
 
     def applied(self, ours: Branches, theirs: Branches, faults: Faults) -> Ruled:
         old, new = (ours, theirs) if self._up else (theirs, ours)

@@ -9,6 +9,7 @@ from schemashim.contract.model import Rule
 from schemashim.runtime.paths import EACH, Steps
 from schemashim.schema.paths import are_nested
 from schemashim.schema.shape import Shape, Variant
+from schemashim.schema.targets import Targets
 from schemashim.schema.walk import pointer_to
 
 
@@ -27,17 +28,20 @@ class Definitions:
             for table, pointers in zip(self._by_pointer, sides, strict=True):
                 for pointer in pointers:
                     table.setdefault(pointer, []).append(index)
+        self._in_source, self._in_target = map(Targets, self._by_pointer)
 
     def at(self, sources: Iterable[Variant], targets: Iterable[Variant]) -> list[DefinitionTask]:
         """The tasks of the definitions that any of these variants is of."""
-        sides = zip(self._by_pointer, (sources, targets), strict=True)
-        found = {i for table, side in sides for at in _visited(side) for i in table.get(at, ())}
+        found: set[int] = set()
+        for table, side in zip(self._by_pointer, (sources, targets), strict=True):
+            for variant in side:
+                for at in table.keys() & variant.visited:
+                    found.update(table[at])
         return [self.tasks[index] for index in sorted(found)]
 
     def are_within(self, source: Shape, target: Shape) -> bool:
         """Whether any task applies somewhere in either shape."""
-        sides = zip((source, target), self._by_pointer, strict=True)
-        return any(shape.reaches(pointer) for shape, table in sides for pointer in table)
+        return self._in_source.are_in(source) or self._in_target.are_in(target)
 
     def signature(self, shape: Shape) -> object:
         """Equal for shapes that plan alike, such as two references to one definition."""
@@ -165,4 +169,4 @@ def _unfollowed(variant: Variant) -> Iterator[tuple[Shape, Shape | None]]:
 
 
 def _reaches(shape: Shape, pointers: frozenset[str]) -> bool:
-    return any(map(shape.reaches, pointers))
+    return Targets(pointers).are_in(shape)

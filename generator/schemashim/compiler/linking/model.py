@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from schemashim.compiler.linking.branches import text_discriminator
 from schemashim.compiler.linking.members import Members
 from schemashim.contract.converters.base import Conversion
 from schemashim.contract.model import BranchRule, Mapping, Rule, Unfit, Version
@@ -216,7 +217,12 @@ class Node:
     def has_rivals(self) -> bool:
         return any(plan.target and (plan.has_rivals or plan.borrowed) for plan in self.objects)
 
-    @property
+    @cached_property
+    def tag(self) -> str | None:
+        """The key whose text tells the source's branches apart."""
+        return text_discriminator([*dict.fromkeys(one.source.variants[0] for one in self.objects)])
+
+    @cached_property
     def children(self) -> list[int]:
         inner = [child for plan in self.objects for child in plan.children]
         members = (index for index in (self.items, self.content) if index is not None)

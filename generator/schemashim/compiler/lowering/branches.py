@@ -3,7 +3,6 @@
 from dataclasses import replace
 from itertools import groupby, islice, takewhile
 
-from schemashim.compiler.linking.branches import text_discriminator
 from schemashim.compiler.linking.model import Node, ObjectPlan
 from schemashim.compiler.lowering import proofs
 from schemashim.compiler.lowering.context import Context, Unit
@@ -11,15 +10,11 @@ from schemashim.compiler.lowering.values import as_call, check, needs_whole_chec
 from schemashim.ir import operations as ir
 
 
-def tag_of(node: Node) -> str | None:
-    return text_discriminator(list(dict.fromkeys(plan.source.variants[0] for plan in node.objects)))
-
-
 def is_judged_whole(context: Context, index: int) -> bool:
     """Whether no rule touches the value, and only a check of all of it tells whether it fits."""
     node = context.plan.nodes[index]
     is_untouched = index not in context.plan.changing and not (node.entered or node.leaving)
-    is_blurred = node.has_rivals or (len(node.objects) > 1 and not tag_of(node))
+    is_blurred = node.has_rivals or (len(node.objects) > 1 and not node.tag)
     return is_untouched and (is_blurred or needs_whole_check(node))
 
 
@@ -103,7 +98,7 @@ def lacking_branch(context: Context, node: Node, plan: ObjectPlan) -> ir.Operati
 def branch_test(node: Node, plan: ObjectPlan) -> ir.Condition:
     """Whether an object is of the plan's branch."""
     variant = plan.source.variants[0]
-    if tag := tag_of(node):
+    if tag := node.tag:
         return ir.HasTag(tag, tuple(variant.properties[tag].constants or ()))
     return ir.Fits(proofs.branch_schema(variant))
 

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from operator import or_
 from typing import Any, Literal, NamedTuple
 
 from schemashim.compiler.linking.model import ObjectPlan, Plan, Slot
@@ -52,8 +52,7 @@ class Unit(NamedTuple):
         return f"{self.kind}-{self.node}-{self.branch}-{tuple(self.mode)}"
 
 
-@dataclass(frozen=True)
-class Traits:
+class Traits(NamedTuple):
     """What callers must know of some operations. They only ever grow, so recursion settles."""
 
     acts: bool = False
@@ -65,9 +64,7 @@ class Traits:
     """It rejects what the target's schema does not allow, and no rule says so."""
 
     def __or__(self, other: "Traits") -> "Traits":
-        return Traits(
-            *(a or b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
-        )
+        return Traits._make(map(or_, self, other))
 
 
 class Context:
@@ -102,12 +99,12 @@ class Context:
     def need(self, unit: Unit) -> str | None:
         """The label of the unit in the present mode, unless it does nothing as far as is known."""
         unit = unit._replace(mode=self.mode)
-        if unit.label not in self.units:
-            self.units[unit.label], self.traits[unit.label] = unit, Traits()
+        if (label := unit.label) not in self.units:
+            self.units[label], self.traits[label] = unit, Traits()
             self.waiting[unit] = None
         if self.current:
-            self.callers.setdefault(unit.label, {})[self.current] = None
-        return unit.label if self.traits[unit.label].acts else None
+            self.callers.setdefault(label, {})[self.current] = None
+        return label if self.traits[label].acts else None
 
     def traits_of(self, operations: ir.Operations) -> Traits:
         total = Traits()
@@ -129,7 +126,7 @@ class Context:
                 isinstance(one, ir.Check | ir.Require) and bool(one.new_place) and not one.final,
             )
             if recovers:
-                inner = replace(inner, may_not_fit=False, is_undecided=False)
+                inner = inner._replace(may_not_fit=False, is_undecided=False)
             total = total | own | inner
         return total
 

@@ -13,7 +13,6 @@ from schemashim.compiler.lowering.branches import (
     for_branch,
     is_judged_whole,
     may_fit_elsewhere,
-    tag_of,
 )
 from schemashim.compiler.lowering.context import Context, Unit
 from schemashim.compiler.lowering.members import for_elements, for_member
@@ -204,7 +203,7 @@ def _object(context: Context, index: int, node: Node) -> list[ir.Operation]:
         return []
     unclear = "a value whose branch of the union cannot be told"
     closest = ir.Agree(tuple(cases), place=str(node.where.source), rejects=unclear)
-    if (tag := tag_of(node)) is None:
+    if (tag := node.tag) is None:
         return [closest]
     tags = (plan.source.properties[tag].constants or () for _, plan in branches)
     tagged = [

@@ -11,7 +11,6 @@ from schemashim.compiler.lowering.branches import (
     for_branch,
     is_judged_whole,
     may_fit_elsewhere,
-    tag_of,
 )
 from schemashim.compiler.lowering.context import Context, Unit
 from schemashim.compiler.lowering.members import for_elements, for_member
@@ -120,7 +119,7 @@ def _object(context: Context, index: int) -> list[ir.Operation]:
     branches = branches_of(node)
     if len(branches) < 2:
         return [*for_branch(context, index, 0)] if branches else []
-    tag, cases = tag_of(node), []
+    tag, cases = node.tag, []
     for first, plan in branches:
         condition = branch_test(node, plan)
         inner = (for_branch if tag else as_branch_call)(context, index, first)
