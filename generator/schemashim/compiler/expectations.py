@@ -69,7 +69,8 @@ def _invalid_payloads(
 ) -> Iterator[tuple[str, str, Any]]:
     for control in controls:
         name = f"control {control.version} {control.damage} {control.path}"
-        sampler = plain_sampler(contract.versions[control.version].schema.document, name)
+        schema = contract.versions[control.version].schema
+        sampler = plain_sampler(schema.document, name, schema.validators)
         valid = sampler.sample(0, wanted=(split(control.path),))
         if (payload := damaged([valid], control.damage, control.path)) is not ABSENT:
             yield name, control.version, payload

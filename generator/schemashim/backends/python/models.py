@@ -1,43 +1,35 @@
-"""The pydantic classes of a version's new types."""
+"""The pydantic class of a type."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 
 from schemashim.backends.python.annotations import annotation
 from schemashim.backends.python.attributes import attribute_names
 from schemashim.backends.python.hints import DIGITS_HINT, type_hints
 from schemashim.backends.python.syntax import docstring
-from schemashim.ir.types import Field, Type
+from schemashim.ir.types import Field, Reference, Type
 from schemashim.source.memo import Memo
 
 
-def model_classes(
-    types: list[Type], inherited: dict[str, list[str]], parents: dict[str, str], memo: Memo
-) -> dict[str, str]:
-    """The source of each class by its name.
-
-    For each type with a base, `inherited` has the base's keys and `parents` its name in the module.
-    """
-    outlines = [field.outline for one in types if not one.is_value for field in one.fields]
-    hints = iter(type_hints(outlines, memo))
-    classes = {}
-    for one in types:
-        if one.is_value:
-            hint = annotation(one.fields[0].outline, str, digits=DIGITS_HINT)
-            parent, body = f"ValueModel[{hint}]", []
-        else:
-            parent = parents.get(one.name, "Model")
-            body = [*_body(one, inherited.get(one.name, []), hints)]
-        classes[one.name] = "\n    ".join([f"class {one.name}({parent}):", *(body or ["pass"])])
-    return classes
+def field_hints(types: Iterable[Type], memo: Memo) -> dict[Reference, list[str]]:
+    """The hint of each field of each object, for all versions at once."""
+    objects = [one for one in types if not one.is_value]
+    hints = iter(type_hints([field.outline for one in objects for field in one.fields], memo))
+    return {Reference(one.version, one.name): [*islice(hints, len(one.fields))] for one in objects}
 
 
-def _body(one: Type, inherited: list[str], hints: Iterator[str]) -> Iterator[str]:
-    attributes = attribute_names([*inherited, *(field.key for field in one.fields)])
-    yield from _described(one.description)
-    for field in one.fields:
-        yield _declaration(field, attributes[field.key], next(hints))
-        yield from _described(field.description)
+def value_class(one: Type) -> str:
+    hint = annotation(one.fields[0].outline, str, digits=DIGITS_HINT)
+    return f"class {one.name}(ValueModel[{hint}]):\n    pass"
+
+
+def model_class(one: Type, hints: list[str], parent: str, inherited: Iterable[Field]) -> str:
+    attributes = attribute_names(field.key for field in (*inherited, *one.fields))
+    body = [*_described(one.description)]
+    for field, hint in zip(one.fields, hints, strict=True):
+        body += [_declaration(field, attributes[field.key], hint), *_described(field.description)]
+    return "\n    ".join([f"class {one.name}({parent}):", *(body or ["pass"])])
 
 
 def _declaration(field: Field, attribute: str, hint: str) -> str:

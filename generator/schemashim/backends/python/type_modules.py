@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from schemashim.backends.python.annotations import annotation
-from schemashim.backends.python.models import model_classes
+from schemashim.backends.python.models import field_hints, model_class, value_class
 from schemashim.backends.python.syntax import Code, block
 from schemashim.backends.templates import fill
 from schemashim.ir.program import Program, Version
@@ -42,7 +42,7 @@ class TypeModules:
     """
 
     def __init__(self, program: Program, memo: Memo) -> None:
-        self._memo = memo
+        self._hints = field_hints((one for one in program.types if one.is_parsed), memo)
         self._program = program
         self._types = {Reference(one.version, one.name): one for one in program.types}
         self._new: dict[str, list[Type]] = {}
@@ -58,13 +58,7 @@ class TypeModules:
     def _models(self, version: Version, earlier: Version | None) -> str:
         members = self._members(version, earlier, models=True)
         new = [one for one in members.types.values() if one.version == version.name]
-        bases = {one.name: self._types[one.base] for one in new if one.base}
-        classes = model_classes(
-            new,
-            inherited={name: [field.key for field in base.fields] for name, base in bases.items()},
-            parents={name: self._spelt(base, version) for name, base in bases.items()},
-            memo=self._memo,
-        )
+        classes = {one.name: self._class(one, version) for one in new}
         roots = {component: Code(name) for component, name in version.roots.items()}
         is_the_same = earlier and (earlier.roots, earlier.types) == (version.roots, version.types)
         return fill(
@@ -81,6 +75,15 @@ class TypeModules:
             pointers={Code(one.name): list(one.pointers) for one in new if one.pointers},
             roots=None if is_the_same else roots,
         )
+
+    def _class(self, one: Type, version: Version) -> str:
+        if one.is_value:
+            return value_class(one)
+        hints = self._hints[Reference(one.version, one.name)]
+        if one.base is None:
+            return model_class(one, hints, "Model", ())
+        base = self._types[one.base]
+        return model_class(one, hints, self._spelt(base, version), base.fields)
 
     def _dicts(self, version: Version, earlier: Version | None) -> str:
         members = self._members(version, earlier, models=False)
