@@ -27,6 +27,8 @@ _ALL_PARTS = ("request", "body", *PARAMETER_PARTS)
 def lower_traffic(plan: Plan, outlines: dict[str, Outline], skip: list[str]) -> TrafficAdapter:
     # Webhooks do not pass through the middleware.
     messages = [one for one in plan.traffic if not _name(one.source).is_webhook]
+    # A link's node has the types of the whole request, so it would be checked for its body's sake.
+    messages = [one for one in messages if one.source.status != URL or _changes_url(plan, one)]
     context = Context(plan, lenient.operations)
     entries = [Unit(one.node, "root", mode=_mode(plan, one)) for one in messages]
     finisher = Finisher(context, lowered_bodies(context, entries), outlines, "message")
@@ -45,6 +47,12 @@ def _name(key: MessageKey) -> MessageName:
     name = MessageName.parse(key.operation)
     assert name
     return name
+
+
+def _changes_url(plan: Plan, link: Traffic) -> bool:
+    [parts] = plan.nodes[link.node].objects
+    is_same = all(plan.nodes[child].identical for child in parts.children)
+    return link.source != link.target or parts.edits_keys or not is_same
 
 
 def _mode(plan: Plan, message: Traffic) -> Mode:
