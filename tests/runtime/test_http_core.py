@@ -17,13 +17,15 @@ from generated.user.wsgi import VersionMiddleware
 from schemashim.runtime.http import bodies
 from schemashim.runtime.http.asgi import AsgiDriver
 from schemashim.runtime.http.exchange import Exchange, Forward, Head, Pass, Response
+from schemashim.runtime.http.headers import HeaderEdit, encoded
 from schemashim.runtime.http.readers import BodyReader
 from schemashim.runtime.http.templates import path_pattern
 from schemashim.runtime.http.wsgi import WsgiDriver
 from tests.support.project import obj
 
 TEXT = [("content-type", "text/plain")]
-HEAD = Head(200, TEXT)
+HEAD = Head(200, encoded(TEXT))
+VARYING = Pass(HeaderEdit(rewrites={"vary": lambda own: f"{own}, Version".lstrip(", ")}))
 
 
 def always(decision):
@@ -35,13 +37,14 @@ class Rewriting(Exchange):
         self.reader = BodyReader(10)
 
     def refuse(self, error):
-        return Response(Head(413, TEXT), b"")
+        return Response(413, HEAD.headers, b"")
 
     def forward(self):
-        return Forward("PUT", "/é", "b=2", {"x-old": None, "x-new": "1"}, self.reader.body * 2)
+        headers = HeaderEdit({"x-old": None, "x-new": "1"})
+        return Forward("PUT", "/é", "b=2", headers, self.reader.body * 2)
 
     def relay(self, head):
-        return bodies.Whole(lambda body: Response(head, body.upper()))
+        return bodies.Whole(lambda body: Response(head.status, head.headers, body.upper()))
 
 
 def through_asgi(core, messages, received=({"type": "http.request", "body": b"ab"},)):
@@ -98,8 +101,22 @@ def test_asgi_application_never_sees_half_a_body():
     ],
 )
 def test_asgi_passes_with_headers_added(own, headers):
-    seen, sent = through_asgi(always(Pass([("vary", "Version")])), [start(own)])
+    seen, sent = through_asgi(always(VARYING), [start(own)])
     assert (seen["body"], sent[0]["headers"]) == (b"ab", headers)
+
+
+def test_an_edit_joins_the_lines_that_it_rewrites_and_keeps_the_others_as_they_came():
+    edit = HeaderEdit({"gone": None, "two": ["1", "2"]}, {"etag": str.upper, "vary": str.upper})
+    lines = [(b"Vary", b"a"), (b"X-Own", b"\xff"), (b"GONE", b"1"), (b"vary", b"b")]
+    assert edit.applied(lines, 0) == [
+        (b"X-Own", b"\xff"),
+        (b"two", b"1"),
+        (b"two", b"2"),
+        (b"vary", b"A, B"),
+        (b"content-length", b"0"),
+    ]
+    assert edit.applied([]) == [(b"two", b"1"), (b"two", b"2")]
+    assert (edit | {"vary": None, "two": None}).applied(lines) == [(b"X-Own", b"\xff")]
 
 
 def through_wsgi(core, app):
@@ -145,7 +162,7 @@ def test_wsgi_passes_with_headers_added():
         start_response("200 OK", [*TEXT, ("Vary", "Origin")])
         return [environ["wsgi.input"].read(2)]
 
-    response = through_wsgi(always(Pass([("vary", "Version")])), app)
+    response = through_wsgi(always(VARYING), app)
     assert (response.headers["vary"], response.text) == ("Origin, Version", "ab")
 
 

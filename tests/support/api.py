@@ -91,7 +91,7 @@ def through_asgi(package, options, method, url, headers, content, root, answer):
     scope |= {"root_path": root, "query_string": query.encode(), "headers": pairs}
     middleware = import_module(f"{package}.http").VersionMiddleware(application, **options)
     asyncio.run(middleware(scope, receive, send))
-    own = [(k.decode(), v.decode()) for k, v in sent[0]["headers"]]
+    own = [(k.decode().lower(), v.decode()) for k, v in sent[0]["headers"]]
     return sent[0]["status"], own, b"".join(one["body"] for one in sent[1:])
 
 

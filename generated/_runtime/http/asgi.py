@@ -22,7 +22,7 @@ from .exchange import (
     as_file,
     quoted_path,
 )
-from .headers import DIGESTS, decoded, encoded, without
+from .headers import DIGESTS, OF_THE_BYTES, HeaderEdit, lines_of
 from .readers import BodyReader
 
 Scope: TypeAlias = Any
@@ -34,6 +34,8 @@ App: TypeAlias = Callable[[Scope, Receive, Send], Awaitable[None]]
 _START, _BODY, _TRAILERS = "http.response.start", "http.response.body", "http.response.trailers"
 _CONDITIONS = frozenset(name.encode() for name in CONDITIONS)
 _CHUNK = 64 * 1024
+_FOR_A_NEW_BODY = HeaderEdit(OF_THE_BYTES)
+_WITHOUT_DIGESTS = HeaderEdit(DIGESTS)
 _SENDING_FILES = ("http.response.pathsend", "http.response.zerocopysend")
 
 
@@ -70,8 +72,7 @@ class AsgiRequest:
         return self._headers.get(name.lower().encode(), b"").decode("latin-1")
 
     def lines(self, name: str) -> list[str]:
-        key = name.lower().encode()
-        return [line.decode("latin-1") for own, line in self.state["headers"] if own.lower() == key]
+        return lines_of(self.state["headers"], name.lower().encode())
 
 
 def _joined(lines: list[tuple[bytes, bytes]]) -> dict[bytes, bytes]:
@@ -91,18 +92,18 @@ class AsgiDriver:
             return await self._app(scope, receive, send)
         request = AsgiRequest(scope)
         decision = self._core.decide(request)
-        while type(decision) is Deferred:
+        while isinstance(decision, Deferred):
             decision = decision.resume(await decision.value)
         if isinstance(decision, Pass):
-            await self._app(scope, receive, _adding(decision, request, send))
-        elif isinstance(decision, Rerouted):
-            scope = _at(request, decision.path)
-            await self._app(scope, receive, _adding(decision.added, request, send))
+            await self._app(scope, receive, _stamping(decision, request, send))
         elif decision is None:
             await self._app(scope, receive, send)
+        elif isinstance(decision, Rerouted):
+            scope = {**scope, **_moved(request, decision.path)}
+            await self._app(scope, receive, _stamping(decision.passing, request, send))
         elif isinstance(decision, Response):
             await _respond(decision, send)
-        elif isinstance(decision, Exchange):
+        else:
             await self._run(decision, request, receive, send)
 
     async def _run(
@@ -116,68 +117,57 @@ class AsgiDriver:
                 forward = exchange.forward()
             except ContractError as error:
                 return await _respond(exchange.refuse(error), send)
+            scope = _rewritten(request, forward)
             if forward.body is not None:
                 file, length = as_file(forward.body)
-                stated = {"content-length": str(length), "transfer-encoding": None}
-                forward = forward._replace(headers={**forward.headers, **stated})
+                scope["headers"] = _FOR_A_NEW_BODY.applied(scope["headers"], length)
                 receive = _replaying(file, length, receive)
             elif reader:
                 receive = _replaying(*as_file(reader.body), receive)
-            await self._app(_rewritten(request, forward), receive, _RelayingSend(exchange, send))
+            await self._app(scope, receive, _relaying(exchange, send))
         finally:
             if reader:
                 reader.close()
 
 
-class _RelayingSend:
-    """The `send` that the application gets."""
+def _relaying(exchange: Exchange, send: Send) -> Send:
+    relay: Relay | None = None
+    start: Message | None = None  # It is held until the relay has a head to send.
 
-    def __init__(self, exchange: Exchange, send: Send) -> None:
-        self._exchange = exchange
-        self._send = send
-        self._relay: Relay | None = None
-        self._held: Message | None = None
-
-    async def __call__(self, message: Message) -> None:
+    async def send_relayed(message: Message) -> None:
+        nonlocal relay, start
         kind = message["type"]
         if kind == _START:
-            head = Head(message["status"], decoded(message.get("headers", ())))
-            self._relay, self._held = self._exchange.relay(head), message
-        elif kind == _BODY and self._relay:
+            relay = exchange.relay(Head(message["status"], [*message.get("headers", ())]))
+            start, message = message, None
+        elif kind == _BODY and relay:
             last = not message.get("more_body")
-            body = self._relay.feed(bytes(message.get("body", b"")), last=last)
-            message = {**message, "body": body}
-        elif kind == _TRAILERS and type(self._relay) is not Relay:
-            trailers = without(decoded(message.get("headers", ())), DIGESTS)
-            message = {**message, "headers": encoded(trailers)}
-        if self._held and self._relay and (ready := self._relay.head):
-            start, self._held = self._held, None
-            await self._send({**start, "status": ready.status, "headers": encoded(ready.headers)})
-        is_nothing_yet = kind == _BODY and not message.get("body") and message.get("more_body")
-        if kind != _START and not is_nothing_yet:
-            await self._send(message)
+            body = relay.feed(bytes(message.get("body", b"")), last=last)
+            message = {**message, "body": body} if body or last else None
+        elif kind == _TRAILERS and type(relay) is not Relay:
+            trailers = _WITHOUT_DIGESTS.applied([*message.get("headers", ())])
+            message = {**message, "headers": trailers}
+        if start and relay and (head := relay.head):
+            ready, start = {**start, "status": head.status, "headers": head.headers}, None
+            await send(ready)
+        if message:
+            await send(message)
+
+    return send_relayed
 
 
-def _adding(added: Pass, request: AsgiRequest, send: Send) -> Send:
-    def send_with_headers(message: Message) -> Awaitable[None]:
-        if message["type"] != _START:
-            return send(message)
-        start, own = message.copy(), [*message.get("headers", ())]
-        start["headers"] = own + added.encoded
-        for name, _ in own:
-            if name.lower() in added.names:
-                start["headers"] = encoded(
-                    added.finish(request, Head(start["status"], decoded(own)))
-                )
-                break
-        return send(start)
+def _stamping(passing: Pass, request: AsgiRequest, send: Send) -> Send:
+    def send_stamped(message: Message) -> Awaitable[None]:
+        if message["type"] == _START:
+            headers = passing.finish(request, message["status"], [*message.get("headers", ())])
+            message = {**message, "headers": headers}
+        return send(message)
 
-    return send_with_headers
+    return send_stamped
 
 
 async def _respond(response: Response, send: Send) -> None:
-    status, headers = response.head
-    await send({"type": _START, "status": status, "headers": encoded(headers)})
+    await send({"type": _START, "status": response.status, "headers": response.headers})
     await send({"type": _BODY, "body": response.body})
 
 
@@ -205,27 +195,21 @@ def _replaying(file: IO[bytes], length: int, receive: Receive) -> Receive:
     return replay
 
 
-def _at(request: AsgiRequest, path: str | None) -> Scope:
-    """A copy of the scope, at this path if there is one."""
-    scope = dict(request.state)
-    if path is not None:
-        path = scope["path"].removesuffix(request.path) + path
-        scope["path"] = path.replace(ENCODED_SLASH, "/")
-        scope["raw_path"] = quoted_path(path).encode()
-    return scope
+def _moved(request: AsgiRequest, path: str) -> dict[str, Any]:
+    """The scope's entries for another path."""
+    path = request.state["path"].removesuffix(request.path) + path
+    return {"path": path.replace(ENCODED_SLASH, "/"), "raw_path": quoted_path(path).encode()}
 
 
 def _rewritten(request: AsgiRequest, forward: Forward) -> Scope:
-    scope, changes = _at(request, forward.path), forward.headers
+    scope = dict(request.state)
+    if forward.path is not None and forward.path != request.path:
+        scope |= _moved(request, forward.path)
     if forward.method is not None:
         scope["method"] = forward.method
     if forward.query is not None:
         scope["query_string"] = forward.query.encode("latin-1")
-    lines = [line for line in scope["headers"] if line[0].lower().decode("latin-1") not in changes]
-    for name, value in changes.items():
-        for line in [value] if isinstance(value, str) else value or ():
-            lines.append((name.encode("latin-1"), line.encode("latin-1")))
-    scope["headers"] = lines
+    scope["headers"] = forward.headers.applied(scope["headers"])
     # Hide the extensions that send a file by name, since that body would bypass the relay.
     if extensions := scope.get("extensions"):
         scope["extensions"] = {k: v for k, v in extensions.items() if k not in _SENDING_FILES}

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from ..decoding import MAX_PAYLOAD_BYTES
 from ..errors import InvalidJson
-from ..media_types import charset, essence
+from ..media_types import essence
 from .exchange import Head, Relay, Response
 
 RECORD_SEPARATOR = b"\x1e"
@@ -25,12 +25,11 @@ def looks_like_json(body: bytes) -> bool:
     return _JSON_START.match(body) is not None
 
 
-def as_utf_8(body: bytes, content_type: str) -> bytes:
-    name = charset(content_type)
+def as_utf_8(body: bytes, charset: str) -> bytes:
     try:
-        return body if name == "utf-8" else body.decode(name).encode()
+        return body if charset == "utf-8" else body.decode(charset).encode()
     except (LookupError, ValueError):
-        raise InvalidJson(f"expected text in the stated charset, {name!r:.40}") from None
+        raise InvalidJson(f"expected text in the stated charset, {charset!r:.40}") from None
 
 
 def split_records(body: bytes) -> list[bytes]:
@@ -50,17 +49,19 @@ class Whole(Relay):
     """Holds the response back until its body is complete."""
 
     def __init__(self, adapt: Callable[[bytes], Response]) -> None:
-        super().__init__(None)
+        self.head = None
         self._adapt = adapt
-        self._body = bytearray()
+        self._chunks: list[bytes] = []
+        self._size = 0
 
     def feed(self, chunk: bytes, *, last: bool) -> bytes:
-        if len(self._body) <= MAX_PAYLOAD_BYTES:  # A larger body is rejected anyway.
-            self._body += chunk
+        if chunk and self._size <= MAX_PAYLOAD_BYTES:  # A larger body is rejected anyway.
+            self._chunks.append(chunk)
+            self._size += len(chunk)
         if not last:
             return b""
-        self.head, body = self._adapt(bytes(self._body))
-        return body
+        self.head = response = self._adapt(b"".join(self._chunks))
+        return response.body
 
 
 class Replaced(Relay):
@@ -73,8 +74,8 @@ class Replaced(Relay):
     def feed(self, chunk: bytes, *, last: bool) -> bytes:
         if self.head:
             return b""
-        self.head, body = self._respond()
-        return body
+        self.head = response = self._respond()
+        return response.body
 
 
 class Sniffed(Relay):

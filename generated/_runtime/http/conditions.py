@@ -6,10 +6,11 @@ version, so that no cache takes one version's body for another's.
 """
 
 import re
+from functools import partial
 from urllib.parse import quote
 
 from .exchange import Request
-from .headers import Headers
+from .headers import HeaderEdit
 
 READS = ("GET", "HEAD")
 
@@ -21,8 +22,10 @@ def suffix_for(variant: str) -> str:
     return f";schema={quote(variant, safe='+')}"
 
 
-def with_tag_suffix(headers: Headers, suffix: str) -> Headers:
-    return [(name, _tagged(value, suffix) if name == "etag" else value) for name, value in headers]
+def with_tag_suffix(stamp: HeaderEdit, suffix: str) -> HeaderEdit:
+    if not suffix:
+        return stamp
+    return HeaderEdit(stamp.changes, {**stamp.rewrites, "etag": partial(_tagged, suffix)})
 
 
 def conditions(request: Request, suffix: str, *, names_version: bool) -> dict[str, str | None]:
@@ -43,5 +46,7 @@ def conditions(request: Request, suffix: str, *, names_version: bool) -> dict[st
     return seen
 
 
-def _tagged(tag: str, suffix: str) -> str:
-    return f'{tag[:-1]}{suffix}"' if tag.endswith('"') else tag + suffix
+def _tagged(suffix: str, tag: str) -> str:
+    if tag.endswith('"'):
+        return f'{tag[:-1]}{suffix}"'
+    return tag and tag + suffix

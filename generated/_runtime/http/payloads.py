@@ -4,6 +4,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache, lru_cache
 from typing import Any, Literal, TypeAlias, get_args
 from urllib.parse import parse_qsl
 
@@ -12,11 +13,19 @@ from ..errors import ContractError, InvalidJson, Unrepresentable, UnsupportedVer
 from ..media_types import Codec, codec_of, essence
 from ..serving.producer import Producer
 from ..version import Version
-from .adapting import Adapting, Reply
-from .bodies import Event, joined_records, split_records
+from .adapting import Adapting, Reply, ReplyPlan, reading_of
+from .bodies import Event, as_utf_8, joined_records, split_records
 from .conditions import READS, conditions, suffix_for, with_tag_suffix
 from .exchange import Exchange, Forward, Head, Relay, Request, Response, consumer_of, error_response
-from .headers import OF_THE_BYTES, WHOLE_AND_PLAIN, Headers, listed, merged, version_headers
+from .headers import (
+    WHOLE_AND_PLAIN,
+    HeaderEdit,
+    Headers,
+    body_format,
+    encoded,
+    listed,
+    version_stamp,
+)
 from .patches import patched_parts
 from .readers import MAX_REQUEST_BYTES, BodyReader, require_plain_utf_8
 from .request_bodies import changed_field, count_scalars
@@ -25,7 +34,8 @@ from .versions import version_key
 
 RequestBodies: TypeAlias = Literal["reject", "adapt", "pass"]
 
-_VARY = [("vary", "Schema-Version, Schema-Consumer")]
+_VARY = "Schema-Version, Schema-Consumer"
+_ASKS_FOR = HeaderEdit(WHOLE_AND_PLAIN)
 # What curl and fetch send by default, and many applications read as JSON all the same.
 _MAY_BE_JSON = ("", "text/plain", "application/x-www-form-urlencoded")
 
@@ -64,6 +74,14 @@ class PayloadCore:
         self.max_request_bytes = max_request_bytes
         self.tool_version = tool_version
         self.params = params
+        self.marks = cache(self._marks)
+
+    def _marks(self, version: Version[Any]) -> tuple[HeaderEdit, str]:
+        """The stamp of a version's responses, and the suffix that it gives their entity tags."""
+        suffix = "" if version.name == self.source else suffix_for(version.name)
+        if self.producer.envelope:  # An envelope shows the tool's version too.
+            suffix = suffix_for("+".join(filter(None, [version.name, self.tool_version])))
+        return with_tag_suffix(version_stamp(version, "Schema-Version", [_VARY]), suffix), suffix
 
     def decide(self, request: Request) -> Response | Exchange | None:
         fits = self._paths.fullmatch
@@ -76,7 +94,7 @@ class PayloadCore:
             version = self.producer.negotiate(requested, consumer, self.source)
         except ContractError as error:
             status = 400 if isinstance(error, UnsupportedVersion) else 500
-            return error_response(status, self.producer.failure(error), _VARY)
+            return error_response(status, self.producer.failure(error), encoded([("vary", _VARY)]))
         request.state[version_key(self.producer.contract.name)] = version.name
         return _PayloadExchange(self, request, version, consumer, requested == version.name)
 
@@ -103,10 +121,7 @@ class _PayloadExchange(Adapting):
         self._version = version
         self._consumer = consumer
         self._names_version = names_version
-        self._headers = [*version_headers(version, "Schema-Version"), *_VARY]
-        self._suffix = "" if version.name == core.source else suffix_for(version.name)
-        if core.producer.envelope:  # An envelope shows the tool's version too.
-            self._suffix = suffix_for("+".join(filter(None, [version.name, core.tool_version])))
+        self._stamp, self._suffix = core.marks(version)
         self._media_type = essence(request.header("content-type"))
         self._codec = codec_of(self._media_type)
         if version.name != core.source and core.request_bodies != "pass" and self._may_have_json():
@@ -119,11 +134,10 @@ class _PayloadExchange(Adapting):
         return self._media_type in _MAY_BE_JSON or self._codec not in unread
 
     def forward(self) -> Forward:
-        headers = conditions(self.request, self._suffix, names_version=self._names_version)
-        headers |= WHOLE_AND_PLAIN
+        request, headers = self.request, _ASKS_FOR
+        if request.is_conditional:
+            headers |= conditions(request, self._suffix, names_version=self._names_version)
         adapted = self._for_application(self.reader.body) if self.reader else None
-        if adapted is not None:
-            headers |= dict.fromkeys(OF_THE_BYTES)
         return Forward(headers=headers, body=adapted)
 
     def _for_application(self, body: bytes) -> bytes | None:
@@ -173,13 +187,16 @@ class _PayloadExchange(Adapting):
     def refusal(self, status: int, error: ContractError, headers: Headers, **more: Any) -> Response:
         failure = self._core.producer.failure(error)
         failure["error"] |= more
-        return error_response(status, failure, headers or self._headers)
+        return error_response(status, failure, headers or self._stamp.applied([]))
 
     def versioned(self, head: Head) -> Head:
-        return Head(head.status, merged(with_tag_suffix(head.headers, self._suffix), self._headers))
+        return Head(head.status, self._stamp.applied(head.headers))
 
     def relay(self, head: Head) -> Relay:
-        return _PayloadReply(self, head).relay()
+        plan = _reply_plan(self._stamp, head.status, body_format(head.headers)[0])
+        if head.status in (204, 205, 304):
+            return Relay(Head(head.status, plan.for_new_body.applied(head.headers)))
+        return _PayloadReply(self, head, plan).relay()
 
     def served(self, text: bytes) -> bytes:
         core = self._core
@@ -197,22 +214,28 @@ class _PayloadExchange(Adapting):
         return changed is not None
 
 
+@lru_cache(256)
+def _reply_plan(stamp: HeaderEdit, status: int, content_type: str) -> ReplyPlan:
+    codec = codec_of(content_type)
+    has_json = not codec.is_form if codec else not content_type
+    is_payload = has_json and 200 <= status < 300
+    return ReplyPlan(status, reading_of(codec) if is_payload else "unread", content_type, stamp)
+
+
 class _PayloadReply(Reply):
     _exchange: _PayloadExchange
 
-    def relay(self) -> Relay:
-        head, codec = self._head, codec_of(self._content_type)
-        if head.status in (204, 205, 304):
-            return Relay(self.head_for(head, None))
-        has_json = not codec.is_form if codec else not self._content_type
-        return self.relay_as(codec) if has_json and 200 <= head.status < 300 else Relay(head)
+    def unread_headers(self) -> Headers:
+        return self._head.headers
+
+    def stream_headers(self) -> Headers:
+        return self._plan.for_new_body.applied(self._head.headers)
 
     def adapt_whole(self, body: bytes) -> Response:
-        if not body.strip():
-            length = None if self._exchange.request.method == "HEAD" else 0
-            return Response(self.head_for(self._head, length), b"")
-        served = self._exchange.served(self.text(body))
-        return Response(self.head_for(self._head, len(served)), served)
+        plan = self._plan
+        served = self._exchange.served(as_utf_8(body, plan.charset)) if body.strip() else b""
+        length = len(served) if served or self._exchange.request.method != "HEAD" else None
+        return Response(plan.status, plan.for_new_body.applied(self._head.headers, length), served)
 
     def adapt_record(self, text: bytes) -> bytes:
         return self._exchange.served(text)

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
 from functools import lru_cache
 from http.client import responses
 from io import BytesIO
@@ -27,8 +26,10 @@ from .exchange import (
     Response,
     as_file,
 )
-from .headers import Headers
+from .headers import OF_THE_BYTES, decoded, encoded, listed
 from .readers import BodyReader
+
+_Headers = list[tuple[str, str]]
 
 _CONDITIONS = [f"HTTP_{name.upper().replace('-', '_')}" for name in CONDITIONS]
 
@@ -72,38 +73,40 @@ class WsgiDriver:
         if decision is None:
             return self._app(environ, start_response)
         if isinstance(decision, Pass):
-            return self._app(environ, _adding(decision, request, start_response))
+            return self._app(environ, _stamping(decision, request, start_response))
         if isinstance(decision, Rerouted):
             environ = environ | {"PATH_INFO": _native(decision.path)}
-            return self._app(environ, _adding(decision.added, request, start_response))
+            return self._app(environ, _stamping(decision.passing, request, start_response))
         if isinstance(decision, Deferred):
             raise TypeError("under WSGI nothing can be awaited, so give a plain function")
         outcome = (
-            self._run(decision, request, start_response)
-            if isinstance(decision, Exchange)
-            else decision
+            decision
+            if isinstance(decision, Response)
+            else self._run(decision, request, start_response)
         )
         if not isinstance(outcome, Response):
             return outcome
-        start_response(_status_line(outcome.head.status), [*outcome.head.headers])
+        start_response(_status_line(outcome.status), decoded(outcome.headers))
         return [] if request.method == "HEAD" else [outcome.body]
 
     def _run(
         self, exchange: Exchange, request: WsgiRequest, start_response: StartResponse
     ) -> Response | _RelayingIterable:
         reader = exchange.reader
-        with ExitStack() as unless_relayed:
+        relaying = None
+        try:
             try:
                 if reader:
-                    unless_relayed.callback(reader.close)
                     _read(request, reader)
                 forward = exchange.forward()
             except ContractError as error:
                 return exchange.refuse(error)
-            environ = _rewritten(request.state, forward, reader)
+            environ = _rewritten(request, forward, reader)
             relaying = _RelayingIterable(exchange, start_response, self._app, environ)
-            unless_relayed.pop_all()
-        return relaying
+            return relaying
+        finally:
+            if reader and not relaying:  # Otherwise the server closes it, through the iterable.
+                reader.close()
 
 
 class _RelayingIterable:
@@ -137,12 +140,12 @@ class _RelayingIterable:
             self._chunks.close()
 
     def _begin(
-        self, status: str, headers: Headers, exc_info: Any = None
+        self, status: str, headers: _Headers, exc_info: Any = None
     ) -> Callable[[bytes], object]:
         if self._write:  # The head is already sent, so the server will raise.
             return self._start_response(status, headers, exc_info)
         self._status = status
-        self._relay = self._exchange.relay(Head(int(status[:3]), _lowered(headers)))
+        self._relay = self._exchange.relay(Head(int(status[:3]), encoded(headers)))
         return self._push
 
     def _push(self, chunk: bytes) -> None:
@@ -155,17 +158,14 @@ class _RelayingIterable:
         if not self._write and (head := self._relay.head):
             is_same = self._status.startswith(str(head.status))
             status = self._status if is_same else _status_line(head.status)
-            self._write = self._start_response(status, head.headers)
+            self._write = self._start_response(status, decoded(head.headers))
         return body
 
 
-def _adding(added: Pass, request: WsgiRequest, start_response: StartResponse) -> StartResponse:
-    def start(status: str, headers: Headers, exc_info: Any = None) -> Callable[[bytes], object]:
-        for name, _ in headers:
-            if name.lower().encode() in added.names:
-                headers = added.finish(request, Head(int(status[:3]), _lowered(headers)))
-                return start_response(status, headers, exc_info)
-        return start_response(status, headers + added.headers, exc_info)
+def _stamping(passing: Pass, request: WsgiRequest, start_response: StartResponse) -> StartResponse:
+    def start(status: str, headers: _Headers, exc_info: Any = None) -> Callable[[bytes], object]:
+        stamped = passing.finish(request, int(status[:3]), encoded(headers))
+        return start_response(status, decoded(stamped), exc_info)
 
     return start
 
@@ -183,26 +183,27 @@ def _read(request: WsgiRequest, reader: BodyReader) -> None:
 
 
 def _rewritten(
-    original: WSGIEnvironment, forward: Forward, reader: BodyReader | None
+    request: WsgiRequest, forward: Forward, reader: BodyReader | None
 ) -> WSGIEnvironment:
-    changes: dict[str, Any] = {
-        variable(name): ",".join(value) or None if isinstance(value, list) else value
-        for name, value in forward.headers.items()
-    }
+    environ, changes = dict(request.state), forward.headers.changes
     if forward.method is not None:
-        changes["REQUEST_METHOD"] = forward.method
-    if forward.path is not None:
-        changes["PATH_INFO"] = _native(forward.path)
+        environ["REQUEST_METHOD"] = forward.method
+    if forward.path is not None and forward.path != request.path:
+        environ["PATH_INFO"] = _native(forward.path)
     if forward.query is not None:
-        changes["QUERY_STRING"] = forward.query
+        environ["QUERY_STRING"] = forward.query
     if forward.body is not None:
-        changes["wsgi.input"], length = as_file(forward.body)
-        changes |= {"CONTENT_LENGTH": str(length), "HTTP_TRANSFER_ENCODING": None}
+        environ["wsgi.input"], length = as_file(forward.body)
+        changes = {**changes, **OF_THE_BYTES, "content-length": str(length)}
     elif reader and not reader.is_empty:
         # Keep the stated length, so that the application can still detect a truncated body.
-        changes["wsgi.input"] = BytesIO(reader.body)
-    kept = {key: value for key, value in original.items() if key not in changes}
-    return kept | {key: value for key, value in changes.items() if value is not None}
+        environ["wsgi.input"] = BytesIO(reader.body)
+    for name, lines in changes.items():
+        if lines is None or lines == []:
+            environ.pop(variable(name), None)
+        else:
+            environ[variable(name)] = ",".join(listed(lines))
+    return environ
 
 
 @lru_cache(1024)
@@ -218,10 +219,6 @@ def _text(native: str) -> str:
 
 def _native(path: str) -> str:
     return path.replace(ENCODED_SLASH, "/").encode().decode("latin-1")
-
-
-def _lowered(headers: Headers) -> Headers:
-    return [(name.lower(), value) for name, value in headers]
 
 
 def _status_line(status: int) -> str:

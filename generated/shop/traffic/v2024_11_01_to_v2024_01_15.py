@@ -19,10 +19,6 @@ from ..versions import V2024_01_15, V2024_11_01
 
 _IS_GET_ORDERS = Constraint(V2024_11_01, {"$ref": "#/$defs/GET_orders"})
 _GET_ORDERS_PAYLOAD = Constraint(V2024_01_15, {"$ref": "#/$defs/GET_orders"})
-_IS_POST_ORDERS = Constraint(V2024_11_01, {"$ref": "#/$defs/POST_orders"})
-_POST_ORDERS_PAYLOAD = Constraint(V2024_01_15, {"$ref": "#/$defs/POST_orders"})
-_IS_PATCH_ORDERS_BY_ID = Constraint(V2024_11_01, {"$ref": "#/$defs/PATCH_orders_by_id"})
-_PATCH_ORDERS_ID_PAYLOAD = Constraint(V2024_01_15, {"$ref": "#/$defs/PATCH_orders_by_id"})
 _IS_PUT_CUSTOMERS_BY_ID = Constraint(V2024_11_01, {"$ref": "#/$defs/PUT_customers_by_id"})
 _PUT_CUSTOMERS_ID_PAYLOAD = Constraint(V2024_01_15, {"$ref": "#/$defs/PUT_clients_by_id"})
 
@@ -143,13 +139,6 @@ def _get_products4xx_payload(old: Any, in_place: bool) -> Any:
     return new
 
 
-def _patch_orders_id_payload(old: Any, in_place: bool) -> Any:
-    new: Any = old if in_place else copied(old)
-    if _IS_PATCH_ORDERS_BY_ID.fits(new):
-        _PATCH_ORDERS_ID_PAYLOAD.require(new)
-    return new
-
-
 def _post_orders201_payload(old: Any, in_place: bool) -> Any:
     new: Any = old if in_place else copied(old)
     body = new.get("body")
@@ -161,13 +150,6 @@ def _post_orders201_payload(old: Any, in_place: bool) -> Any:
             raise
     elif body is not None:
         expect(body, ("object",), at="body")
-    return new
-
-
-def _post_orders_payload(old: Any, in_place: bool) -> Any:
-    new: Any = old if in_place else copied(old)
-    if _IS_POST_ORDERS.fits(new):
-        _POST_ORDERS_PAYLOAD.require(new)
     return new
 
 
@@ -280,16 +262,6 @@ STEPS: dict[MessageKey, Step] = {
         function=_get_orders_payload,
         parts=("body", "cookie", "header", "path", "query", "request"),
         fields="GET /orders",
-    ),
-    MessageKey("POST /orders", "url", ""): Step(
-        MessageKey("POST /orders", "url", ""),
-        function=_post_orders_payload,
-        parts=("body", "cookie", "header", "path", "query", "request"),
-    ),
-    MessageKey("PATCH /orders/{id}", "url", ""): Step(
-        MessageKey("PATCH /orders/{id}", "url", ""),
-        function=_patch_orders_id_payload,
-        parts=("body", "cookie", "header", "path", "query", "request"),
     ),
     MessageKey("GET /customers/{id}", "url", ""): Step(MessageKey("GET /clients/{id}", "url", "")),
     MessageKey("PUT /customers/{id}", "url", ""): Step(

@@ -16,12 +16,8 @@ from ..._runtime.http.api.table import MessageKey, Step
 from ..._runtime.object_lists import objects_in
 from ..._runtime.renamings import Renaming, TypeRenamings
 from ..._runtime.values import copied
-from ..versions import V2024_11_01, V2025_09_01
+from ..versions import V2024_11_01
 
-_IS_POST_ORDERS = Constraint(V2025_09_01, {"$ref": "#/$defs/POST_orders"})
-_POST_ORDERS_PAYLOAD = Constraint(V2024_11_01, {"$ref": "#/$defs/POST_orders"})
-_IS_PATCH_ORDERS_BY_ID = Constraint(V2025_09_01, {"$ref": "#/$defs/PATCH_orders_by_id"})
-_PATCH_ORDERS_ID_PAYLOAD = Constraint(V2024_11_01, {"$ref": "#/$defs/PATCH_orders_by_id"})
 _STATUS = Constraint(
     V2024_11_01, {"anyOf": [{"type": "string", "enum": ["open", "paid"]}, {"type": "null"}]}
 )
@@ -129,13 +125,6 @@ def _get_orders200_payload(old: Any, in_place: bool) -> Any:
     return new
 
 
-def _patch_orders_id_payload(old: Any, in_place: bool) -> Any:
-    new: Any = old if in_place else copied(old)
-    if _IS_PATCH_ORDERS_BY_ID.fits(new):
-        _PATCH_ORDERS_ID_PAYLOAD.require(new)
-    return new
-
-
 def _post_orders201_payload(old: Any, in_place: bool) -> Any:
     new: Any = old if in_place else copied(old)
     body = new.get("body")
@@ -147,13 +136,6 @@ def _post_orders201_payload(old: Any, in_place: bool) -> Any:
             raise
     elif body is not None:
         expect(body, ("object",), at="body")
-    return new
-
-
-def _post_orders_payload(old: Any, in_place: bool) -> Any:
-    new: Any = old if in_place else copied(old)
-    if _IS_POST_ORDERS.fits(new):
-        _POST_ORDERS_PAYLOAD.require(new)
     return new
 
 
@@ -199,16 +181,6 @@ STEPS: dict[MessageKey, Step] = {
         function=_get_customers_id200_payload,
         parts=("body",),
         fields="PUT /customers/{id} 200",
-    ),
-    MessageKey("POST /orders", "url", ""): Step(
-        MessageKey("POST /orders", "url", ""),
-        function=_post_orders_payload,
-        parts=("body", "cookie", "header", "path", "query", "request"),
-    ),
-    MessageKey("PATCH /orders/{id}", "url", ""): Step(
-        MessageKey("PATCH /orders/{id}", "url", ""),
-        function=_patch_orders_id_payload,
-        parts=("body", "cookie", "header", "path", "query", "request"),
     ),
 }
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from ...errors import ContractError
 from ..adapting import Adapting
-from ..conditions import conditions, with_tag_suffix
-from ..exchange import Forward, Head, HeaderChanges, Relay, Request, Response
-from ..headers import Headers, merged
+from ..conditions import conditions
+from ..exchange import Forward, Head, Relay, Request, Response
+from ..headers import HeaderEdit, Headers
 from .callers import Callers
-from .links import Links
+from .links import Links, has_links
 
 
 class PlainCall(Adapting):
@@ -22,7 +22,6 @@ class PlainCall(Adapting):
         self._path = path
         """As the application sees it."""
         self._method = request.method
-        self._tag_suffix = ""
 
     @property
     def links(self) -> Links:
@@ -32,31 +31,25 @@ class PlainCall(Adapting):
     def params(self) -> Mapping[str, Any]:
         return self.callers.service.params_for(self.request)
 
-    @property
-    def _other_path(self) -> str | None:
-        return None if self._path == self.request.path else self._path
-
     def forward(self) -> Forward:
-        return Forward(path=self._other_path, headers=self._conditions())
+        changes = self._conditions("") if self.request.is_conditional else {}
+        return Forward(path=self._path, headers=HeaderEdit(changes))
 
-    def _conditions(self) -> HeaderChanges:
-        if not self.request.is_conditional:
-            return {}
-        return conditions(self.request, self._tag_suffix, names_version=self.callers.names_version)
+    def _conditions(self, tag_suffix: str) -> dict[str, str | None]:
+        return conditions(self.request, tag_suffix, names_version=self.callers.names_version)
 
     def relay(self, head: Head) -> Relay:
         self.callers.record(self.request, "ok", facts_kept=True)
         return Relay(self.versioned(head))
 
+    def with_links(self, status: int, headers: Headers) -> Headers:
+        if self.callers.has_other_urls and has_links(headers):
+            return self.links.in_headers(status, headers, self._method)
+        return headers
+
     def versioned(self, head: Head) -> Head:
-        headers, callers = head.headers, self.callers
-        if callers.rewritten_headers.isdisjoint(dict(headers)):
-            return Head(head.status, headers + callers.headers)
-        if callers.has_other_urls:
-            headers = self.links.in_headers(head, self._method)
-        headers = with_tag_suffix(headers, self._tag_suffix)
-        return Head(head.status, merged(headers, callers.headers))
+        headers = self.with_links(head.status, head.headers)
+        return Head(head.status, self.callers.stamp.applied(headers))
 
     def refusal(self, status: int, error: ContractError, headers: Headers, **more: Any) -> Response:
-        headers = headers or self.callers.headers
         return self.callers.refusal(self.request, status, error, headers, **more)

@@ -12,7 +12,7 @@ from ...api import Api
 from ...errors import ContractError, UnsupportedVersion
 from ...serving.producer import Producer
 from ..exchange import Decision, Deferred, Request, consumer_of
-from ..headers import listed, version_headers
+from ..headers import encoded, listed, version_stamp
 from ..readers import MAX_REQUEST_BYTES
 from ..versions import version_key
 from .callers import NO_PREFIX, Callers
@@ -134,9 +134,9 @@ class ApiCore:
         if not all(hop.is_up for hop in self._api.hops(version, source)):
             raise UnsupportedVersion(f"this service speaks no version after {source}")
         self._api.hops(source, version)  # Responses need a way too.
-        vary = ("vary", ", ".join(self._vary[:1] if is_named else self._vary))
-        headers = [*version_headers(self._api.versions[version], self._api.header), vary]
-        return Callers(self._service, version, headers, prefix, is_named and asked == version)
+        vary = self._vary[:1] if is_named else self._vary
+        stamp = version_stamp(self._api.versions[version], self._api.header, vary)
+        return Callers(self._service, version, stamp, prefix, is_named and asked == version)
 
     def _with_version(
         self, request: Request, path: str, asked: str, is_named: bool, prefix: tuple[str, str]
@@ -159,7 +159,7 @@ class ApiCore:
             return None
         self._producer.record_refusal(self._service.source, asked, consumer_of(request), error)
         status = 400 if isinstance(error, UnsupportedVersion) else 500
-        headers, on_error = [("vary", ", ".join(self._vary))], self._service.on_error
+        headers, on_error = encoded([("vary", ", ".join(self._vary))]), self._service.on_error
         return problem(status, error, headers, on_error, supported=self._api.supported)
 
 

@@ -9,24 +9,24 @@ from ...media_types import essence
 from ...values import Object
 from .. import bodies
 from ..exchange import Forward, Head, Relay, Request, Response
-from ..headers import OF_THE_SUCCESS, WHOLE_AND_PLAIN, merged, value_of, without
+from ..headers import OF_THE_SUCCESS, WHOLE_AND_PLAIN, HeaderEdit, body_format
 from .call import PlainCall
 from .callers import Callers
 
 VERSION_PARAMETER = "schema_version"
 
-_UNCONDITIONAL = dict.fromkeys(["if-none-match", "if-modified-since"]) | WHOLE_AND_PLAIN
+_UNCONDITIONAL = HeaderEdit(WHOLE_AND_PLAIN) | dict.fromkeys(["if-none-match", "if-modified-since"])
 
 
 class _Documentation(PlainCall):
     """The application is asked first, so that whatever guards its documentation still does."""
 
     def forward(self) -> Forward:
-        return Forward(path=self._other_path, headers=_UNCONDITIONAL)
+        return Forward(path=self._path, headers=_UNCONDITIONAL)
 
     def _response(self, head: Head, kind: str, body: bytes) -> Response:
-        own = [("content-type", kind), ("content-length", str(len(body))), *self.callers.headers]
-        return Response(Head(200, merged(without(head.headers, OF_THE_SUCCESS), own)), body)
+        edit = self.callers.stamp | OF_THE_SUCCESS | {"content-type": kind}
+        return Response(200, edit.applied(head.headers, len(body)), body)
 
 
 class Document(_Documentation):
@@ -59,7 +59,7 @@ class Page(_Documentation):
         self._link = re.compile(re.escape(openapi_url.encode()) + rb"(?=['\"])")
 
     def relay(self, head: Head) -> Relay:
-        kind = value_of(head.headers, "content-type")
+        kind, _ = body_format(head.headers)
         if head.status != 200 or essence(kind) != "text/html":
             return Relay(head)
         query = f"?{VERSION_PARAMETER}={quote(self.callers.version, safe='')}".encode()

@@ -9,7 +9,7 @@ from urllib.parse import SplitResult, urljoin, urlsplit
 
 from ...errors import ContractError
 from ...paths import EACH, members, split
-from ..exchange import Head, Request, quoted_path, unquoted_path
+from ..exchange import Request, quoted_path, unquoted_path
 from ..headers import Headers
 from .routes import MessageRoute
 from .routing import PathMatch
@@ -17,8 +17,7 @@ from .service import Service
 from .table import Operation, UrlFields
 from .urls import Url
 
-LINKS = ("location", "content-location", "link")
-
+_LINKS = frozenset([b"location", b"content-location", b"link"])
 _TARGET = re.compile(r'("(?:[^"\\]|\\.)*")|<([^<>]*)>')
 _URL_STARTS = ("http://", "https://", "/", "?")
 
@@ -41,16 +40,20 @@ class Links:
             request.header("x-forwarded-host").lower(),
         )
 
-    def in_headers(self, head: Head, method: str) -> Headers:
-        headers = []
-        for name, value in head.headers:
-            if name == "link":
-                value = _TARGET.sub(lambda at: at[1] or f"<{self.for_caller(at[2])}>", value)
-            elif name in LINKS:
-                is_repeated = name == "location" and head.status in (307, 308)
-                value = self.for_caller(value, method if is_repeated else "GET")
-            headers.append((name, value))
-        return headers
+    def in_headers(self, status: int, headers: Headers, method: str) -> Headers:
+        """`method` is the request's, with which a 307 or a 308 is followed."""
+        rewritten = []
+        for name, value in headers:
+            if (key := name.lower()) in _LINKS:
+                text = value.decode("latin-1")
+                if key == b"link":
+                    text = _TARGET.sub(lambda at: at[1] or f"<{self.for_caller(at[2])}>", text)
+                else:
+                    is_repeated = key == b"location" and status in (307, 308)
+                    text = self.for_caller(text, method if is_repeated else "GET")
+                value = text.encode("latin-1")
+            rewritten.append((name, value))
+        return rewritten
 
     def for_caller(self, url: str, method: str = "GET") -> str:
         service, version = self._service, self._version
@@ -82,7 +85,7 @@ class Links:
         plan = match and service.plan(version, match.operation.name)
         if not (parts and match and plan) or plan.is_gone:
             return url
-        base = service.base(match, version, plan.target, service.source)
+        base = service.own_base(match, version)
         return self._joined(
             url, parts, *self._adapted(plan.request, match, parts, plan.target, base, path)
         )
@@ -121,6 +124,10 @@ class Links:
         if (path, query) == (unquoted_path(parts.path), parts.query):
             return url
         return parts._replace(path=quoted_path(path), query=query).geturl()
+
+
+def has_links(headers: Headers) -> bool:
+    return not _LINKS.isdisjoint([name.lower() for name, _ in headers])
 
 
 def rewrite_urls(owner: Any, kind: str, types: UrlFields, rewrite: Callable[[str], str]) -> bool:

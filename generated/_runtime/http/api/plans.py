@@ -2,18 +2,18 @@
 """What is decided once for one operation of a caller's version."""
 
 from collections.abc import Mapping
-from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ...media_types import Codec, codec_of, essence, normalized, parameters
+from ..conditions import suffix_for
 from ..headers import PLAIN, WHOLE_AND_PLAIN
 from .routes import Hop, MessageRoute
 from .routing import may_overlap
 from .table import Body, Message, MessageKey, Operation, Table
 
 
-class ResponsePlan(NamedTuple):
-    """What becomes of the application's responses of one status and content type."""
+class Answer(NamedTuple):
+    """What the documents say of the application's responses of one status and content type."""
 
     status: int
     """As the caller gets it."""
@@ -27,9 +27,15 @@ class ResponsePlan(NamedTuple):
 
 class OperationPlan:
     def __init__(
-        self, operation: Operation, ours: Table, theirs: Table, up: list[Hop], down: list[Hop]
+        self,
+        version: str,
+        operation: Operation,
+        ours: Table,
+        theirs: Table,
+        up: list[Hop],
+        down: list[Hop],
     ) -> None:
-        """`ours` is the caller's table, and `theirs` the application's."""
+        """`version` and the table `ours` are the caller's, and `theirs` the application's."""
         self.operation = operation
         self.requests = _routes(operation.name, "", operation.request, up)
         """By media type."""
@@ -42,8 +48,6 @@ class OperationPlan:
             status: _routes(self.target.name, status, message, down)
             for status, message in (target.responses if target else {}).items()
         }
-        self.answer = lru_cache(64)(self._answer)
-        self.documented_type = lru_cache(64)(partial(documented_type, operation.request))
         self.is_moved = self.target.name != operation.name
         self.changes_method = self.target.method != operation.method
         rivals = theirs.operations.keys() - {self.target.name}
@@ -51,52 +55,50 @@ class OperationPlan:
             rivals -= ours.operations.keys()
         self.may_be_hidden = any(may_overlap(self.target, theirs.operations[n]) for n in rivals)
         """Under `/orders/{id}`, an old caller could reach a later `/orders/export`."""
+        self.takes_body = bool(operation.request.bodies)
         self.reads_body = any("request" in one.parts for one in self.requests.values())
         self.takes_json_patch = any(
             body.codec is Codec.JSON_PATCH for body in operation.request.bodies.values()
         )
-        self.request_types = {
-            kind: route.key.media_type
-            for kind, route in self.requests.items()
-            if _is_relabelled(kind, route.key.media_type)
-        }
-        """The application's media type, for each of the caller's that it has by another name."""
         self.drops_body = bool(self.request.target.bodies) and not (
             operation.request.bodies or operation.request.opaque
         )
         """The caller's version ignores any body, and the application's would read it."""
         changed = {status for status in self.responses if self._changes(status)}
-        self.changes_successes = self._described(200) in changed or any(
+        changes_successes = self._described(200) in changed or any(
             status.startswith("2") for status in changed
         )
+        self.tag_suffix = suffix_for(version) if changes_successes else ""
         self.changes_parameters = self.is_moved or any(
             route.parts - {"request"} for route in self.requests.values()
         )
-        self.changes_requests = bool(self.drops_body or self.request_types) or any(
-            route.parts for route in self.requests.values()
+        self.changes_requests = self.drops_body or any(
+            route.parts or is_relabelled(kind, route.key.media_type)
+            for kind, route in self.requests.items()
         )
         self.is_changed = self.changes_requests or bool(changed)
         messages = [operation.request, *self.target.responses.values()]
         self.has_urls = any(body.urls for one in messages for body in one.bodies.values())
         lists_range = "range" in operation.request.parameters.get("header", {})
-        is_whole = self.changes_successes and not (lists_range or "206" in self.responses)
+        is_whole = changes_successes and not (lists_range or "206" in self.responses)
         self.asks_for: Mapping[str, str | None] = {}
         """The request's headers without which the answer might be bytes that cannot be adapted."""
         if changed or self.has_urls or self.request.converts:
             self.asks_for = WHOLE_AND_PLAIN if is_whole else PLAIN
-        self.media_types = {
+        by_callers_type = {
             route.key.media_type: kind
             for routes in self.responses.values()
             for kind, route in routes.items()
-            if route.key.media_type not in routes and _is_relabelled(kind, route.key.media_type)
+            if route.key.media_type not in routes and is_relabelled(kind, route.key.media_type)
         }
-        """The application's, for each of the caller's that it does not have."""
+        self.media_types = [*by_callers_type.items()]
+        """Each of the caller's that the application does not have, with the application's."""
 
     def _changes(self, status: str) -> bool:
         return any(
             route.parts
             or _status(route.key, status) != status
-            or _is_relabelled(kind, route.key.media_type)
+            or is_relabelled(kind, route.key.media_type)
             for kind, route in self.responses[status].items()
         )
 
@@ -108,17 +110,17 @@ class OperationPlan:
             keys += [key for key in successes if self.target.responses[key].bodies] + successes
         return next((key for key in [*keys, "default"] if key in self.responses), None)
 
-    def _answer(self, status: int, content_type: str) -> ResponsePlan:
+    def answer(self, status: int, content_type: str) -> Answer:
         if (key := self._described(status)) is None:
-            return ResponsePlan(status)
+            return Answer(status)
         message, routes = self.target.responses[key], self.responses[key]
         kind = documented_type(message, content_type)
         if kind is None and not is_opaque(message, content_type):
             kind = message.first_type  # Whatever its label says, it may be that.
         route = routes.get(kind or "") or next(iter(routes.values()))
         own = int(_status(route.key, key)) if key == str(status) else status
-        is_retyped = _is_relabelled(kind or "", route.key.media_type)
-        return ResponsePlan(
+        is_retyped = is_relabelled(kind or "", route.key.media_type)
+        return Answer(
             own, route, message.bodies.get(kind or ""), route.key.media_type if is_retyped else None
         )
 
@@ -152,7 +154,7 @@ def is_opaque(message: Message, content_type: str) -> bool:
     return any(essence(kind) in (name, *ranges) for kind in message.opaque)
 
 
-def _is_relabelled(before: str, after: str) -> bool:
+def is_relabelled(before: str, after: str) -> bool:
     """Whether a body keeps its way of being written, and gets another media type."""
     one, other = codec_of(before), codec_of(after)
     is_alike = (

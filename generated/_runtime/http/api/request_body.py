@@ -13,6 +13,7 @@ from ..readers import BodyReader, UnsupportedMediaType, require_plain_utf_8
 from .parameters import Pair
 from .parts import Declared, Part, urlencoded_pairs, urlencoded_text
 from .routes import MessageRoute
+from .table import Body
 
 _URLENCODED = "application/x-www-form-urlencoded"
 
@@ -44,16 +45,15 @@ class RequestBody(ABC):
 
 
 def read_body(
-    route: MessageRoute, kind: str, request: Request, reader: BodyReader | None
+    route: MessageRoute, documented: Body | None, request: Request, reader: BodyReader | None
 ) -> RequestBody:
-    """`kind` is the media type under which the document describes it."""
-    if reader is None or reader.is_empty:
+    if documented is None or reader is None or reader.is_empty:
         return _empty(route)
     content_type = request.header("content-type")
     require_plain_utf_8(content_type, request.header("content-encoding"))
     codec = codec_of(content_type) or Codec.JSON
     if codec.is_form:
-        return _Form(reader, route.source.bodies[kind].fields, _target_fields(route))
+        return _Form(reader, documented.fields, _target_fields(route))
     if codec is Codec.LINES:
         return _Lines(reader.body, content_type)
     if codec.is_stream:

@@ -43,6 +43,7 @@ class MessageRoute:
         self.key = key
         self.target = self._messages[-1]
         self.converts = any(step.function for step, _ in self._steps)
+        self.takes_params = any(step.params for step, _ in self._steps)
         self.parts = {part for step, _ in self._steps for part in step.parts} | self._restyled()
         """The parts of the message that must be read."""
         self.declared: dict[str, Declared] = {part: self._declared(part) for part in self.parts}

@@ -3,9 +3,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 
 from .table import Operation
 
@@ -17,7 +17,8 @@ _SLASHES = re.compile("//+")
 _JSON_SUFFIX = re.compile(r"\.json/?\Z")
 
 
-class PathMatch(NamedTuple):
+@dataclass(slots=True)
+class PathMatch:
     operation: Operation
     base: str
     """What stands before the operation's own path."""
@@ -50,7 +51,7 @@ class PathMatch(NamedTuple):
 
 
 class Router:
-    def __init__(self, operations: Iterable[Operation], base_paths: Sequence[str]) -> None:
+    def __init__(self, operations: Iterable[Operation], base_paths: tuple[str, ...]) -> None:
         """`base_paths` are those of the operations that have none of their own."""
         self._operations = [*operations]
         self._base_paths = base_paths
@@ -65,7 +66,7 @@ class Router:
         self._unmounted = _Templates(self._operations)
         self._methods = sorted({one.method for one in self._operations}, key="GET".__ne__)
 
-    def base_paths(self, operation: Operation) -> Sequence[str]:
+    def base_paths(self, operation: Operation) -> tuple[str, ...]:
         return operation.base_paths or self._base_paths
 
     def find(self, method: str, path: str) -> PathMatch | None:
@@ -150,7 +151,8 @@ class _Templates:
         return self._patterns[key]
 
 
-def counterpart_base(base: str, ours: Sequence[str], theirs: Sequence[str]) -> str:
+@lru_cache(256)
+def counterpart_base(base: str, ours: tuple[str, ...], theirs: tuple[str, ...]) -> str:
     """The base path in another version, given the templates of both."""
     if not base or any(_capturing(one).fullmatch(base) for one in theirs):
         return base

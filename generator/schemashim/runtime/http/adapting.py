@@ -1,15 +1,18 @@
 """What the payload and API middlewares share: error statuses, and relaying a response body."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
-from ..errors import ContractError, InvalidJson, MissingParameter, Unrepresentable
+from ..errors import ContractError, ContractMismatch, InvalidJson, MissingParameter, Unrepresentable
 from ..media_types import Codec, charset
 from . import bodies
 from .conditions import READS
 from .exchange import Exchange, Head, Relay, Request, Response
-from .headers import OF_THE_BYTES, OF_THE_SUCCESS, Headers, in_utf_8, without
+from .headers import OF_THE_BYTES, OF_THE_SUCCESS, HeaderEdit, Headers, in_utf_8
 from .readers import MalformedBody, RequestTooLarge, UnsupportedMediaType
+
+Reading: TypeAlias = Literal["whole", "lines", "events", "sniffed", "unread", "refused"]
+"""How a response's body is read. A sniffed one is read whole if it starts as JSON does."""
 
 _STATUSES: dict[type[ContractError], int] = {
     InvalidJson: 400,
@@ -18,6 +21,7 @@ _STATUSES: dict[type[ContractError], int] = {
     UnsupportedMediaType: 415,
     MissingParameter: 500,
 }
+_FOR_AN_ERROR = HeaderEdit(OF_THE_SUCCESS)
 
 
 class Adapting(Exchange):
@@ -36,7 +40,7 @@ class Adapting(Exchange):
 
     def failure(self, head: Head, error: ContractError) -> Response:
         """The answer in place of a response that cannot be adapted."""
-        headers = without(self.versioned(head).headers, OF_THE_SUCCESS)
+        headers = _FOR_AN_ERROR.applied(self.versioned(head).headers)
         if head.status >= 400:  # Keep the application's error status.
             return self.refusal(head.status, error, headers)
         if self.request.method not in READS:  # A 4xx would imply that the write did not happen.
@@ -46,14 +50,44 @@ class Adapting(Exchange):
         return self.refusal(406 if is_unfit else 500, error, headers)
 
 
-class Reply(ABC):
-    """One response of the application, whose body is adapted whole or record by record."""
+class ReplyPlan:
+    """What is decided once for all the responses of one kind."""
 
-    def __init__(self, exchange: Adapting, head: Head) -> None:
+    def __init__(
+        self,
+        status: int,
+        reading: Reading,
+        content_type: str,
+        stamp: HeaderEdit,
+        relabel: str | None = None,
+    ) -> None:
+        """`status` is the caller's, as is `relabel`, which replaces the content type."""
+        self.status = status
+        self.reading = reading
+        self.content_type = content_type
+        self.charset = charset(content_type)
+        self.is_labelled = bool(content_type or relabel)
+        self.for_same_body = stamp | {"content-type": relabel} if relabel else stamp
+        self.for_new_body = self.for_same_body | OF_THE_BYTES
+        if self.charset != "utf-8":  # A new body is always UTF-8.
+            self.for_new_body |= {"content-type": in_utf_8(relabel or content_type)}
+
+
+def reading_of(codec: Codec | None) -> Reading:
+    if codec is None:
+        return "sniffed"
+    if codec is Codec.LINES:
+        return "lines"
+    return "events" if codec.is_stream else "whole"
+
+
+class Reply(ABC):
+    """One response of the application, whose body is read as its plan says."""
+
+    def __init__(self, exchange: Adapting, head: Head, plan: ReplyPlan) -> None:
         self._exchange = exchange
         self._head = head
-        self._by_name = dict(head.headers)
-        self._content_type = self._by_name.get("content-type", "")
+        self._plan = plan
 
     @abstractmethod
     def adapt_whole(self, body: bytes) -> Response: ...
@@ -64,33 +98,44 @@ class Reply(ABC):
     @abstractmethod
     def adapt_event(self, event: bodies.Event) -> bodies.Event: ...
 
-    def unread(self) -> Relay:
-        """Return the relay for a body that turns out not to be JSON."""
-        return Relay(self._head)
+    @abstractmethod
+    def unread_headers(self) -> Headers:
+        """Return the headers for a body that passes as it is."""
 
-    def stream_head(self) -> Head:
-        return self.head_for(self._head, None)
+    @abstractmethod
+    def stream_headers(self) -> Headers:
+        """Return the headers for a body that is adapted record by record."""
 
-    def relay_as(self, codec: Codec | None) -> Relay:
-        if codec is None:
-            return bodies.Sniffed(bodies.Whole(self._whole), self.unread)
-        if codec is Codec.LINES:
-            return bodies.Records(self.stream_head(), self._record, b"\n")
-        if codec.is_stream:
-            return bodies.Events(self.stream_head(), self._event)
-        return bodies.Whole(self._whole)
+    def relay(self) -> Relay:
+        try:
+            match self._plan.reading:
+                case "whole":
+                    return bodies.Whole(self._whole)
+                case "lines":
+                    return bodies.Records(self._stream_head(), self._record, b"\n")
+                case "events":
+                    return bodies.Events(self._stream_head(), self._event)
+                case "sniffed":
+                    return bodies.Sniffed(bodies.Whole(self._whole), self._unread)
+                case "unread":
+                    return self._unread()
+                case "refused":
+                    kind = self._plan.content_type
+                    raise ContractMismatch(f"a response of the type {kind:.80} is not adapted")
+        except ContractError as error:
+            return self._failed(error)
 
-    def head_for(self, head: Head, length: int | None) -> Head:
-        """Return the head for a rewritten body, which is always UTF-8."""
-        headers = without(head.headers, OF_THE_BYTES)
-        if charset(self._content_type) != "utf-8":
-            headers = [(k, in_utf_8(v) if k == "content-type" else v) for k, v in headers]
-        if length is not None:
-            headers.append(("content-length", str(length)))
-        return self._exchange.versioned(Head(head.status, headers))
+    def _stream_head(self) -> Head:
+        return Head(self._plan.status, self.stream_headers())
 
-    def text(self, body: bytes) -> bytes:
-        return bodies.as_utf_8(body, self._content_type)
+    def _unread(self) -> Relay:
+        try:
+            return Relay(Head(self._plan.status, self.unread_headers()))
+        except ContractError as error:
+            return self._failed(error)
+
+    def _failed(self, error: ContractError) -> Relay:
+        return bodies.Replaced(lambda: self._exchange.failure(self._head, error))
 
     def _whole(self, body: bytes) -> Response:
         try:
@@ -103,7 +148,7 @@ class Reply(ABC):
         text = line.lstrip(bodies.RECORD_SEPARATOR)
         start = line[: len(line) - len(text)]
         try:
-            return start + self.adapt_record(self.text(text))
+            return start + self.adapt_record(bodies.as_utf_8(text, self._plan.charset))
         except ContractError as error:
             return start + self._exchange.refusal(500, error, []).body
 

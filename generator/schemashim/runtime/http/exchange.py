@@ -2,26 +2,23 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable, Mapping, MutableMapping
+from collections.abc import Awaitable, Callable, MutableMapping
+from dataclasses import dataclass
 from io import SEEK_END, BytesIO
 from itertools import takewhile
-from types import MappingProxyType
 from typing import IO, Any, NamedTuple, Protocol, TypeAlias
 from urllib.parse import quote, unquote
 
 from ..decoding import encode
 from ..errors import ContractError
-from .headers import Headers, merged
+from .headers import HeaderEdit, Headers
 from .readers import BodyReader
 
 CONDITIONS = ("if-match", "if-none-match", "if-modified-since")
 ENCODED_SLASH = "\udc2f"
 """Stands for `%2F` in a decoded path. It is a lone surrogate, which no decoding gives."""
+_NO_EDIT = HeaderEdit()
 _NEEDS_NO_QUOTES = re.compile(r"[\w/.-]*", re.ASCII)
-
-
-HeaderChanges: TypeAlias = Mapping[str, str | list[str] | None]
-"""Header changes by lower-case name: the new line or lines, or None to remove the header."""
 
 
 class Request(Protocol):
@@ -83,13 +80,14 @@ def with_encoded_slashes(request: Request, path: str) -> str:
     return path[: len(path) - shared] + sent[len(sent) - shared :]
 
 
-class Head(NamedTuple):
+@dataclass(slots=True)
+class Head:
     status: int
     headers: Headers
 
 
-class Response(NamedTuple):
-    head: Head
+@dataclass(slots=True)
+class Response(Head):
     body: bytes
 
 
@@ -97,43 +95,37 @@ def error_response(
     status: int, error: Any, headers: Headers, content_type: str = "application/json"
 ) -> Response:
     body = encode(error)
-    own = [
-        ("content-type", content_type),
-        ("content-length", str(len(body))),
-        ("cache-control", "no-store"),
-    ]
-    return Response(Head(status, merged(headers, own)), body)
+    own = {"content-type": content_type, "cache-control": "no-store", "content-length": None}
+    return Response(status, HeaderEdit(own).applied(headers, len(body)), body)
 
 
 class Pass:
-    """Pass the request on unchanged, and add headers to the response. Instances are reusable."""
+    """Pass the request on unchanged, and edit the response's headers. Instances are reusable."""
 
-    def __init__(self, headers: Headers, watched: Iterable[str] = ()) -> None:
-        self.headers = headers
-        self.encoded = [(name.encode(), value.encode("latin-1")) for name, value in headers]
-        self.names = {name for name, _ in self.encoded} | {name.encode() for name in watched}
-        """If a response has none of these headers, the driver only has to append `encoded`."""
+    def __init__(self, stamp: HeaderEdit) -> None:
+        self.stamp = stamp
 
-    def finish(self, request: Request, head: Head) -> Headers:
-        return merged(head.headers, self.headers)
+    def finish(self, request: Request, status: int, headers: Headers) -> Headers:
+        return self.stamp.applied(headers)
 
 
 class Rerouted(NamedTuple):
     """As `Pass`, but at another path."""
 
-    added: Pass
+    passing: Pass
     path: str
 
 
-class Forward(NamedTuple):
+@dataclass(slots=True)
+class Forward:
     """Run the application on the request with these parts replaced."""
 
     method: str | None = None
     path: str | None = None
     query: str | None = None
-    headers: HeaderChanges = MappingProxyType({})
+    headers: HeaderEdit = _NO_EDIT
     body: bytes | IO[bytes] | None = None
-    """The new body. A file is read from its start."""
+    """The new body, for which the driver corrects the headers. A file is read from its start."""
 
 
 def as_file(body: bytes | IO[bytes]) -> tuple[IO[bytes], int]:

@@ -1,13 +1,13 @@
 """The callers who ask for one version in one way, and what becomes of their requests."""
 
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from typing import Any
 
 from ...errors import ContractError
-from ..conditions import suffix_for
-from ..exchange import Head, Pass, Request, Response, consumer_of
-from ..headers import Headers
-from .links import LINKS, Links
+from ..exchange import Pass, Request, Response, consumer_of
+from ..headers import HeaderEdit, Headers
+from .links import Links, has_links
+from .plans import OperationPlan
 from .problems import problem
 from .service import Service
 
@@ -21,10 +21,11 @@ class Callers(Pass):
         self,
         service: Service,
         version: str,
-        headers: Headers,
+        stamp: HeaderEdit,
         prefix: tuple[str, str],
         is_named: bool,
     ) -> None:
+        super().__init__(stamp)
         self.service = service
         self.version = version
         self.prefix = prefix
@@ -33,39 +34,32 @@ class Callers(Pass):
         """Their requests give the version's exact name, which no pin or default can change."""
         self.is_current = version == service.source
         self.has_other_urls = bool(prefix[1]) or service.has_other_urls(version)
-        self.tag_suffix = suffix_for(version)
-        self.rewritten_headers = {*LINKS, "etag", *dict(headers)}
-        """A response that has none of these only needs ours appended."""
         self.router = service.router(version)
-        self.plan = cache(partial(service.plan, version))
-        self.is_untouched = cache(self._is_untouched)
-        super().__init__(headers, watched=LINKS if self.has_other_urls else ())
+        self.plan = cache(self._plan)
 
     @cached_property
     def needs_routing(self) -> bool:
         operations = self.service.table(self.version).operations.values()
         return not self.is_current or self.has_other_urls or any(one.is_kept for one in operations)
 
-    def _is_untouched(self, operation: str) -> bool:
-        """Whether the application serves the operation as it is, but for its base path."""
-        plan = self.plan(operation)
-        if plan is None:
-            return True
-        if plan.is_changed or plan.is_moved or plan.is_gone or plan.may_be_hidden:
-            return False
+    def _plan(self, operation: str) -> OperationPlan | None:
+        """None if the application serves the operation as it is, but for its base path."""
+        plan = self.service.plan(self.version, operation)
+        if plan is None or plan.is_changed or plan.is_moved or plan.is_gone or plan.may_be_hidden:
+            return plan
         if plan.takes_json_patch and self.service.resources(self.version, operation):
-            return False
-        return not (plan.has_urls and self.has_other_urls)
+            return plan
+        return plan if plan.has_urls and self.has_other_urls else None
 
     def links(self, request: Request, path: str) -> Links:
         return Links(self.service, self.version, self.prefix, request, path)
 
-    def finish(self, request: Request, head: Head) -> Headers:
-        if self.has_other_urls:
+    def finish(self, request: Request, status: int, headers: Headers) -> Headers:
+        if self.has_other_urls and has_links(headers):
             base, prefix = self.prefix
             links = self.links(request, base + request.path.removeprefix(base + prefix))
-            head = Head(head.status, links.in_headers(head, request.method))
-        return super().finish(request, head)
+            headers = links.in_headers(status, headers, request.method)
+        return self.stamp.applied(headers)
 
     def record(self, request: Request, outcome: str, *, facts_kept: bool | None) -> None:
         service = self.service
@@ -79,4 +73,5 @@ class Callers(Pass):
         self, request: Request, status: int, error: ContractError, headers: Headers, **more: Any
     ) -> Response:
         self.record(request, error.code, facts_kept=False)
+        headers = headers or self.stamp.applied([])
         return problem(status, error, headers, self.service.on_error, version=self.version, **more)

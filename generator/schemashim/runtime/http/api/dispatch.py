@@ -1,5 +1,7 @@
 """What becomes of a request, once its version is known."""
 
+from dataclasses import replace
+
 from ..exchange import Decision, Request, Rerouted, with_encoded_slashes
 from .adapted_call import AdaptedCall
 from .call import PlainCall
@@ -18,13 +20,10 @@ def dispatch(callers: Callers, request: Request, path: str) -> Decision:
     match = callers.router.find(request.method, path) or _find(callers.router, request, path)
     if match is None:
         return _unrouted(callers, request, path)
-    name, service = match.operation.name, callers.service
-    plan = callers.plan(name)
-    target = plan.target if plan else match.operation
-    base = match.base and service.base(match, callers.version, target, service.source)
+    base = match.base and callers.service.own_base(match, callers.version)
     if callers.prefix[1] or base != match.base:
         path = with_encoded_slashes(request, path)
-    if plan is None or callers.is_untouched(name):
+    if (plan := callers.plan(match.operation.name)) is None:
         if base != match.base:
             path = match.moved(path, base, None)
         if not is_plain:
@@ -35,7 +34,7 @@ def dispatch(callers: Callers, request: Request, path: str) -> Decision:
         error = RemovedOperation(
             f"this was removed after version {last}" if last else "this was removed"
         )
-        return callers.refusal(request, 410, error, callers.headers)
+        return callers.refusal(request, 410, error, [])
     return AdaptedCall(callers, request, path, plan, match, base)
 
 
@@ -48,7 +47,7 @@ def _find(router: Router, request: Request, path: str) -> PathMatch | None:
     if whole != path and (match := router.find(method, whole)):
         return match
     match = router.find(method, request.root + path) if request.root else None
-    return match and match._replace(root=request.root)
+    return match and replace(match, root=request.root)
 
 
 def is_documented(service: Service, request: Request, path: str) -> bool:
@@ -63,7 +62,7 @@ def _unrouted(callers: Callers, request: Request, path: str) -> Decision:
         match = _find(service.any_version, request, path)
         if match and not service.api.is_skipped(match.operation.name):
             error = UnknownOperation(f"version {callers.version} has no such operation")
-            return callers.refusal(request, 404, error, callers.headers)
+            return callers.refusal(request, 404, error, [])
         if not match and (exchange := near_miss(callers, request, path)):
             return exchange
     if callers.prefix[1]:

@@ -7,7 +7,7 @@ from ...errors import ContractError
 from ...media_types import codec_of
 from .. import bodies
 from ..exchange import Forward, Head, Relay, Request, Response
-from ..headers import PLAIN, value_of
+from ..headers import PLAIN, HeaderEdit, body_format
 from ..readers import NoBody
 from .call import PlainCall
 from .callers import Callers
@@ -48,10 +48,10 @@ class NearMiss(PlainCall):
         query = {"query": Part("query", {}, urlencoded_pairs(self.request.query)).values}
         if any(any(plan.request.changed(query)) for plan in self._plans):
             raise self._error()
-        return Forward(path=self._other_path, headers=PLAIN)
+        return Forward(path=self._path, headers=HeaderEdit(PLAIN))
 
     def relay(self, head: Head) -> Relay:
-        content_type = value_of(head.headers, "content-type")
+        content_type, _ = body_format(head.headers)
         if head.status >= 300 or head.status == 204 or self.request.method == "HEAD":
             return super().relay(head)
         refused = bodies.Replaced(lambda: self.failure(head, self._error()))

@@ -79,7 +79,7 @@ class Service:
             return None
         ours, theirs = self.table(version), self.table(self.source)
         up, down = self.hops(version, self.source), self.hops(self.source, version)
-        return OperationPlan(ours.operations[name], ours, theirs, up, down)
+        return OperationPlan(version, ours.operations[name], ours, theirs, up, down)
 
     def _link_route(self, version: str, name: str) -> MessageRoute:
         """For the path and query of an operation of the application, down to a caller's version."""
@@ -102,6 +102,11 @@ class Service:
         ours = self.router(version).base_paths(match.operation)
         theirs = self.router(target_version).base_paths(target)
         return match.base if ours == theirs else counterpart_base(match.base, ours, theirs)
+
+    def own_base(self, match: PathMatch, version: str) -> str:
+        """The application's base path, for a match in a caller's version."""
+        plan = self.plan(version, match.operation.name)
+        return self.base(match, version, plan.target if plan else match.operation, self.source)
 
     def has_other_urls(self, version: str) -> bool:
         """Whether any operation has another URL in this version than in the application's."""
