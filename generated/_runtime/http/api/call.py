@@ -32,8 +32,9 @@ class PlainCall(Adapting):
         return self.callers.service.params_for(self.request)
 
     def forward(self) -> Forward:
-        changes = self._conditions("") if self.request.is_conditional else {}
-        return Forward(path=self._path, headers=HeaderEdit(changes))
+        if not self.request.is_conditional:
+            return Forward(path=self._path)
+        return Forward(path=self._path, headers=HeaderEdit(self._conditions("")))
 
     def _conditions(self, tag_suffix: str) -> dict[str, str | None]:
         return conditions(self.request, tag_suffix, names_version=self.callers.names_version)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import takewhile
 
 from .table import Operation
 
@@ -83,6 +84,11 @@ class Router:
     def find_any(self, path: str) -> PathMatch | None:
         """For any method, GET first."""
         return next(filter(None, (self.find(method, path) for method in self._methods)), None)
+
+    def may_serve_under(self, base: str) -> bool:
+        """Whether any path that starts with these whole segments might be found."""
+        paths = (own + one.path for one in self._operations for own in ("", *self.base_paths(one)))
+        return any(_may_start_with(path, base) for path in paths)
 
     def near(self, path: str) -> Iterator[Operation]:
         """The operations that the path fits with any suffix, if their parameters hold slashes."""
@@ -182,6 +188,12 @@ def may_overlap(one: Operation, other: Operation) -> bool:
         and (is_any_length or len(ours) == len(theirs))
         and all(a == b or "{" in a + b for a, b in zip(ours, theirs, strict=False))
     )
+
+
+def _may_start_with(template: str, base: str) -> bool:
+    """A parameter may hold slashes, so only the segments before the first one can tell."""
+    fixed = takewhile(lambda segment: "{" not in segment, template.split("/"))
+    return all(ours == theirs for ours, theirs in zip(fixed, base.split("/"), strict=False))
 
 
 def _with_doubled_slash(path: str, sent: str) -> str:

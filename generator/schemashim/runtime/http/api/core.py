@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from inspect import isawaitable
 from typing import Unpack
 from urllib.parse import parse_qs
@@ -20,6 +20,7 @@ from .docs import VERSION_PARAMETER, Document, Page
 from .options import Options
 from .problems import problem
 from .request_body import NewFormReader
+from .routing import Router
 from .service import Service
 
 
@@ -57,6 +58,7 @@ class ApiCore:
         pages = listed(options.get("docs_urls", ("/docs", "/redoc")))
         self._documentation = {self._openapi_url, *pages} if self._openapi_url else set()
         self._callers = lru_cache(1024)(self._choose)
+        self._rivals = cache(self._find_rivals)
 
     @cached_property
     def _bases(self) -> list[tuple[str, str]]:
@@ -91,7 +93,7 @@ class ApiCore:
         if asked:
             return self._with_version(request, path, asked, True, prefix)
         for base, version in self._by_base.items():
-            if path.startswith(base) and not self._is_shared(path, version):
+            if path.startswith(base) and not any(one.find_any(path) for one in self._rivals(base)):
                 return self._with_version(request, path, version, True, prefix)
         chosen = self._version_for(request) if self._version_for else None
         if chosen is not None and isawaitable(chosen):
@@ -113,10 +115,11 @@ class ApiCore:
             return rest, (base, prefix), version
         return request.path, NO_PREFIX, version if is_known else ""
 
-    def _is_shared(self, path: str, version: str) -> bool:
-        """Whether other versions have the path too, with that base as a part of their own."""
-        others = (name for name in self._api.supported if name != version)
-        return any(self._service.router(name).find_any(path) for name in others)
+    def _find_rivals(self, base: str) -> list[Router]:
+        """The routers of the other versions that may have that base as a part of their paths."""
+        others = (name for name in self._api.supported if name != self._by_base[base])
+        routers = map(self._service.router, others)
+        return [one for one in routers if one.may_serve_under(base.removesuffix("/"))]
 
     def _by_default(self, request: Request, chosen: object) -> Decision:
         try:

@@ -17,7 +17,7 @@ def dispatch(callers: Callers, request: Request, path: str) -> Decision:
     is_plain = not (request.is_conditional or callers.service.producer.is_recording)
     if is_plain and not callers.needs_routing:
         return callers
-    match = callers.router.find(request.method, path) or _find(callers.router, request, path)
+    match = _find(callers.router, request, path)
     if match is None:
         return _unrouted(callers, request, path)
     base = match.base and callers.service.own_base(match, callers.version)
