@@ -1,7 +1,6 @@
 """The floor: middleware written for the shop's oldest version alone, which checks nothing."""
 
-from jiter import from_json
-from pydantic_core import to_json
+from jiter import from_json, to_json
 
 from tests.bench.shop import VERSIONS
 
