@@ -12,8 +12,8 @@ from .exchange import Exchange, Head, Relay, Request, Response
 from .headers import OF_THE_BYTES, OF_THE_SUCCESS, HeaderEdit, Headers, in_utf_8
 from .readers import MalformedBody, RequestTooLarge, UnsupportedMediaType
 
-Reading: TypeAlias = Literal["whole", "lines", "events", "sniffed", "unread", "refused"]
-"""How a response's body is read. A sniffed one is read whole if it starts as JSON does."""
+Handling: TypeAlias = Literal["whole", "lines", "events", "sniffed", "unread", "refused"]
+"""What is done with a response's body. A sniffed one is read whole if it starts as JSON does."""
 
 _STATUSES: dict[type[ContractError], int] = {
     InvalidJson: 400,
@@ -57,14 +57,14 @@ class ReplyPlan:
     def __init__(
         self,
         status: int,
-        reading: Reading,
+        handling: Handling,
         content_type: str,
         stamp: HeaderEdit,
         relabel: str | None = None,
     ) -> None:
         """`status` is the caller's, as is `relabel`, which replaces the content type."""
         self.status = status
-        self.reading = reading
+        self.handling = handling
         self.content_type = content_type
         self.charset = charset(content_type)
         self.is_labelled = bool(content_type or relabel)
@@ -74,7 +74,7 @@ class ReplyPlan:
             self.for_new_body |= {"content-type": in_utf_8(relabel or content_type)}
 
 
-def reading_of(codec: Codec | None) -> Reading:
+def handling_of(codec: Codec | None) -> Handling:
     if codec is None:
         return "sniffed"
     if codec is Codec.LINES:
@@ -109,7 +109,7 @@ class Reply(ABC):
 
     def relay(self) -> Relay:
         try:
-            match self._plan.reading:
+            match self._plan.handling:
                 case "whole":
                     return bodies.Whole(self._whole)
                 case "lines":

@@ -13,7 +13,7 @@ from ..errors import ContractError, InvalidJson, Unrepresentable, UnsupportedVer
 from ..media_types import Codec, codec_of, essence
 from ..serving.producer import Producer
 from ..version import Version
-from .adapting import Adapting, Reply, ReplyPlan, reading_of
+from .adapting import Adapting, Reply, ReplyPlan, handling_of
 from .bodies import Event, as_utf_8, joined_records, split_records
 from .conditions import READS, conditions, suffix_for, with_tag_suffix
 from .exchange import Exchange, Forward, Head, Relay, Request, Response, consumer_of, error_response
@@ -219,7 +219,7 @@ def _reply_plan(stamp: HeaderEdit, status: int, content_type: str) -> ReplyPlan:
     codec = codec_of(content_type)
     has_json = not codec.is_form if codec else not content_type
     is_payload = has_json and 200 <= status < 300
-    return ReplyPlan(status, reading_of(codec) if is_payload else "unread", content_type, stamp)
+    return ReplyPlan(status, handling_of(codec) if is_payload else "unread", content_type, stamp)
 
 
 class _PayloadReply(Reply):

@@ -90,7 +90,7 @@ class AdaptedCall(PlainCall):
             messages = [copied(parameters) | {"request": value} for value in values]
         else:
             messages = [parameters | {"request": values[0]} if values else parameters]
-        params = self.params if route.takes_params else {}
+        params = self.callers.service.params_for(route, self.request)
         before = HAS_JSON.set(bool(body and values and body.is_json))
         try:
             adapted = [route.convert(message, params) for message in messages]

@@ -4,7 +4,7 @@
 from functools import lru_cache
 
 from ...media_types import Codec, codec_of
-from ..adapting import Reading, ReplyPlan, reading_of
+from ..adapting import Handling, ReplyPlan, handling_of
 from ..conditions import with_tag_suffix
 from .callers import Callers
 from .plans import OperationPlan
@@ -24,7 +24,7 @@ class ApiReplyPlan(ReplyPlan):
         content_type: str,
         is_compressed: bool,
     ) -> None:
-        own_status, self.route, self.body, relabel = operation.answer(status, content_type)
+        own_status, self.route, self.body, relabel = operation.response(status, content_type)
         self.states_length = own_status not in _WITHOUT_LENGTH
         self.is_compressed = is_compressed
         self.changes_body = self.route is not None and "body" in self.route.parts
@@ -35,11 +35,11 @@ class ApiReplyPlan(ReplyPlan):
         self.request = request if may_name_fields else None
         """The request's route, if the response may name its fields."""
         self.keeps_facts = None if self.route and self.route.converts else True
-        reading = "unread" if status == 304 else self._reading(codec_of(content_type))
+        handling = "unread" if status == 304 else self._handling(codec_of(content_type))
         stamp = with_tag_suffix(callers.stamp, operation.tag_suffix)
-        super().__init__(own_status, reading, content_type, stamp, relabel)
+        super().__init__(own_status, handling, content_type, stamp, relabel)
 
-    def _reading(self, codec: Codec | None) -> Reading:
+    def _handling(self, codec: Codec | None) -> Handling:
         route, body = self.route, self.body
         if body is None or not (self.changes_body or self.urls):
             gets_body = (
@@ -48,11 +48,12 @@ class ApiReplyPlan(ReplyPlan):
             is_error_list = self.request and codec and codec.is_json
             return "whole" if gets_body or is_error_list else "unread"
         if body.codec.is_stream and not (codec and codec.is_stream):
-            return "whole" if codec and codec.is_json else reading_of(body.codec)
+            return "whole" if codec and codec.is_json else handling_of(body.codec)
         if codec and (codec.is_form or codec.is_stream != body.codec.is_stream):
             return "refused" if self.changes_body else "unread"
         # A compressed body will not be decoded, and must not pass for some other text.
-        return "whole" if self.is_compressed else reading_of(codec)
+        return "whole" if self.is_compressed else handling_of(codec)
 
 
 reply_plan = lru_cache(4096)(ApiReplyPlan)
+"""Bounded, since an application may echo a content type that its caller chose."""

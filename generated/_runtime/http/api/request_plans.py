@@ -51,3 +51,4 @@ def _refusing(expected: str) -> BodyReader:
 
 
 request_plan = lru_cache(1024)(RequestPlan)
+"""Bounded, since callers choose the content type."""

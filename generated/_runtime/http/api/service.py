@@ -40,7 +40,9 @@ class Service:
         self.link_route = cache(self._link_route)
         self.resources = cache(self._resources)
 
-    def params_for(self, request: Request) -> Mapping[str, Any]:
+    def params_for(self, route: MessageRoute, request: Request) -> Mapping[str, Any]:
+        if not route.takes_params:
+            return {}
         return self.params(request) if callable(self.params) else self.params
 
     def _table(self, version: str) -> Table:

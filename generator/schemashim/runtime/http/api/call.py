@@ -1,6 +1,5 @@
 """One call of an operation whose messages no rule touches."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from ...errors import ContractError
@@ -25,10 +24,6 @@ class PlainCall(Adapting):
     @property
     def links(self) -> Links:
         return self.callers.links(self.request, self._path)
-
-    @property
-    def params(self) -> Mapping[str, Any]:
-        return self.callers.service.params_for(self.request)
 
     def forward(self) -> Forward:
         if not self.request.is_conditional:

@@ -113,7 +113,7 @@ class Links:
     ) -> tuple[str, str]:
         with suppress(ContractError):
             url = Url(route, match, parts.query.encode().decode("latin-1"))
-            adapted = route.convert(url.message, self._service.params_for(self._request))
+            adapted = route.convert(url.message, self._service.params_for(route, self._request))
             own = url.path(adapted, target) or path.removeprefix(match.base)
             return base + own, url.query(adapted).encode("latin-1").decode()
         return path, parts.query

@@ -11,7 +11,7 @@ from .routing import may_overlap
 from .table import Body, Message, MessageKey, Operation, Table
 
 
-class Answer(NamedTuple):
+class ResponseMatch(NamedTuple):
     """What the documents say of the application's responses of one status and content type."""
 
     status: int
@@ -109,9 +109,9 @@ class OperationPlan:
             keys += [key for key in successes if self.target.responses[key].bodies] + successes
         return next((key for key in [*keys, "default"] if key in self.responses), None)
 
-    def answer(self, status: int, content_type: str) -> Answer:
+    def response(self, status: int, content_type: str) -> ResponseMatch:
         if (key := self._described(status)) is None:
-            return Answer(status)
+            return ResponseMatch(status)
         message, routes = self.target.responses[key], self.responses[key]
         kind = documented_type(message, content_type)
         if kind is None and not is_opaque(message, content_type):
@@ -119,7 +119,7 @@ class OperationPlan:
         route = routes.get(kind or "") or next(iter(routes.values()))
         own = int(_status(route.key, key)) if key == str(status) else status
         is_retyped = is_relabelled(kind or "", route.key.media_type)
-        return Answer(
+        return ResponseMatch(
             own, route, message.bodies.get(kind or ""), route.key.media_type if is_retyped else None
         )
 

@@ -69,12 +69,9 @@ class ApiReply(Reply):
 
     def _for_caller(self, headers: Headers, edit: HeaderEdit, length: int | None = None) -> Headers:
         """Every response that reaches the caller gets its headers here, and so is recorded once."""
-        call, plan, callers = self._exchange, self._plan, self._exchange.callers
-        if callers.has_other_urls:
-            headers = call.with_links(plan.status, headers)
-        if callers.service.producer.is_recording:
-            callers.record(call.request, "ok", facts_kept=plan.keeps_facts)
-        return edit.applied(headers, length)
+        call, plan = self._exchange, self._plan
+        call.callers.record(call.request, "ok", facts_kept=plan.keeps_facts)
+        return edit.applied(call.with_links(plan.status, headers), length)
 
     def _headers_alone(self) -> Headers:
         """Where a rule needs a body that is not there, the headers that it touches are left out."""
@@ -92,7 +89,7 @@ class ApiReply(Reply):
         call, route, headers = self._exchange, self._plan.route, self._head.headers
         assert route
         message: Object = {} if data is ABSENT else {"body": data}
-        params = call.params if route.takes_params else {}
+        params = call.callers.service.params_for(route, call.request)
         if not self._plan.changes_headers:
             return headers, route.convert(message, params).get("body", ABSENT)
         parts = HeaderParts(route, lambda name: lines_of(headers, name.encode()))

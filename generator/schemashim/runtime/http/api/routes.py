@@ -41,7 +41,12 @@ class MessageRoute:
             self._messages.append(_described(hop.target, key) or self._messages[-1])
         self.key = key
         self.target = self._messages[-1]
-        self.converts = any(step.function for step, _ in self._steps)
+        self._functions = [
+            (index, step.function, step.params)
+            for index, (step, _) in enumerate(self._steps)
+            if step.function
+        ]
+        self.converts = bool(self._functions)
         self.takes_params = any(step.params for step, _ in self._steps)
         self.parts = {part for step, _ in self._steps for part in step.parts} | self._restyled()
         """The parts of the message that must be read."""
@@ -64,15 +69,14 @@ class MessageRoute:
         """In place. An error's path is in the caller's names."""
         before = EXACT_RESULTS.set(True)
         try:
-            for index, (step, _) in enumerate(self._steps):
+            for done, function, names in self._functions:
                 try:
-                    if step.params:
-                        assert step.function
-                        message = step.function(message, True, **_arguments(step, params))
-                    elif step.function:
-                        message = step.function(message, True)
+                    if names:
+                        message = function(message, True, **_arguments(names, params))
+                    else:
+                        message = function(message, True)
                 except ContractError as error:
-                    self.tell_caller(error, index)
+                    self.tell_caller(error, done)
                     raise
         finally:
             EXACT_RESULTS.reset(before)
@@ -107,7 +111,7 @@ def _described(table: Table, key: MessageKey) -> Message | None:
     return operation.request if key.status in ("", URL) else operation.responses.get(key.status)
 
 
-def _arguments(step: Step, params: Mapping[str, Any]) -> Object:
-    if missing := [name for name in step.params if name not in params]:
+def _arguments(names: tuple[str, ...], params: Mapping[str, Any]) -> Object:
+    if missing := [name for name in names if name not in params]:
         raise MissingParameter(f"the middleware's `params` lack {missing[0]}")
-    return {name: argument(params[name]) for name in step.params}
+    return {name: argument(params[name]) for name in names}
