@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from .table import Operation
 
@@ -17,8 +17,7 @@ _SLASHES = re.compile("//+")
 _JSON_SUFFIX = re.compile(r"\.json/?\Z")
 
 
-@dataclass(slots=True)
-class PathMatch:
+class PathMatch(NamedTuple):
     operation: Operation
     base: str
     """What stands before the operation's own path."""
