@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from inspect import isawaitable
 from typing import Unpack
 from urllib.parse import parse_qs
@@ -11,7 +11,7 @@ from ...api import Api
 from ...errors import ContractError, UnsupportedVersion
 from ...serving.producer import Producer
 from ..exchange import Decision, Deferred, Request, consumer_of
-from ..headers import listed, version_headers
+from ..headers import encoded, listed, version_stamp
 from ..readers import MAX_REQUEST_BYTES
 from ..versions import version_key
 from .callers import NO_PREFIX, Callers
@@ -20,6 +20,7 @@ from .docs import VERSION_PARAMETER, Document, Page
 from .options import Options
 from .problems import problem
 from .request_body import NewFormReader
+from .routing import Router
 from .service import Service
 
 
@@ -57,6 +58,7 @@ class ApiCore:
         pages = listed(options.get("docs_urls", ("/docs", "/redoc")))
         self._documentation = {self._openapi_url, *pages} if self._openapi_url else set()
         self._callers = lru_cache(1024)(self._choose)
+        self._rivals = cache(self._find_rivals)
 
     @cached_property
     def _bases(self) -> list[tuple[str, str]]:
@@ -91,7 +93,7 @@ class ApiCore:
         if asked:
             return self._with_version(request, path, asked, True, prefix)
         for base, version in self._by_base.items():
-            if path.startswith(base) and not self._is_shared(path, version):
+            if path.startswith(base) and not any(one.find_any(path) for one in self._rivals(base)):
                 return self._with_version(request, path, version, True, prefix)
         chosen = self._version_for(request) if self._version_for else None
         if chosen is not None and isawaitable(chosen):
@@ -113,10 +115,11 @@ class ApiCore:
             return rest, (base, prefix), version
         return request.path, NO_PREFIX, version if is_known else ""
 
-    def _is_shared(self, path: str, version: str) -> bool:
-        """Whether other versions have the path too, with that base as a part of their own."""
-        others = (name for name in self._api.supported if name != version)
-        return any(self._service.router(name).find_any(path) for name in others)
+    def _find_rivals(self, base: str) -> list[Router]:
+        """The routers of the other versions that may have that base as a part of their paths."""
+        others = (name for name in self._api.supported if name != self._by_base[base])
+        routers = map(self._service.router, others)
+        return [one for one in routers if one.may_serve_under(base.removesuffix("/"))]
 
     def _by_default(self, request: Request, chosen: object) -> Decision:
         try:
@@ -133,9 +136,9 @@ class ApiCore:
         if not all(hop.is_up for hop in self._api.hops(version, source)):
             raise UnsupportedVersion(f"this service speaks no version after {source}")
         self._api.hops(source, version)  # Responses need a way too.
-        vary = ("vary", ", ".join(self._vary[:1] if is_named else self._vary))
-        headers = [*version_headers(self._api.versions[version], self._api.header), vary]
-        return Callers(self._service, version, headers, prefix, is_named and asked == version)
+        vary = self._vary[:1] if is_named else self._vary
+        stamp = version_stamp(self._api.versions[version], self._api.header, vary)
+        return Callers(self._service, version, stamp, prefix, is_named and asked == version)
 
     def _with_version(
         self, request: Request, path: str, asked: str, is_named: bool, prefix: tuple[str, str]
@@ -158,7 +161,7 @@ class ApiCore:
             return None
         self._producer.record_refusal(self._service.source, asked, consumer_of(request), error)
         status = 400 if isinstance(error, UnsupportedVersion) else 500
-        headers, on_error = [("vary", ", ".join(self._vary))], self._service.on_error
+        headers, on_error = encoded([("vary", ", ".join(self._vary))]), self._service.on_error
         return problem(status, error, headers, on_error, supported=self._api.supported)
 
 

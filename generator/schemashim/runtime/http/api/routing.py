@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from .table import Operation
@@ -49,7 +50,7 @@ class PathMatch(NamedTuple):
 
 
 class Router:
-    def __init__(self, operations: Iterable[Operation], base_paths: Sequence[str]) -> None:
+    def __init__(self, operations: Iterable[Operation], base_paths: tuple[str, ...]) -> None:
         """`base_paths` are those of the operations that have none of their own."""
         self._operations = [*operations]
         self._base_paths = base_paths
@@ -64,7 +65,7 @@ class Router:
         self._unmounted = _Templates(self._operations)
         self._methods = sorted({one.method for one in self._operations}, key="GET".__ne__)
 
-    def base_paths(self, operation: Operation) -> Sequence[str]:
+    def base_paths(self, operation: Operation) -> tuple[str, ...]:
         return operation.base_paths or self._base_paths
 
     def find(self, method: str, path: str) -> PathMatch | None:
@@ -81,6 +82,11 @@ class Router:
     def find_any(self, path: str) -> PathMatch | None:
         """For any method, GET first."""
         return next(filter(None, (self.find(method, path) for method in self._methods)), None)
+
+    def may_serve_under(self, base: str) -> bool:
+        """Whether any path that starts with these whole segments might be found."""
+        paths = (own + one.path for one in self._operations for own in ("", *self.base_paths(one)))
+        return any(_may_start_with(path, base) for path in paths)
 
     def near(self, path: str) -> Iterator[Operation]:
         """The operations that the path fits with any suffix, if their parameters hold slashes."""
@@ -149,7 +155,8 @@ class _Templates:
         return self._patterns[key]
 
 
-def counterpart_base(base: str, ours: Sequence[str], theirs: Sequence[str]) -> str:
+@lru_cache(256)
+def counterpart_base(base: str, ours: tuple[str, ...], theirs: tuple[str, ...]) -> str:
     """The base path in another version, given the templates of both."""
     if not base or any(_capturing(one).fullmatch(base) for one in theirs):
         return base
@@ -179,6 +186,12 @@ def may_overlap(one: Operation, other: Operation) -> bool:
         and (is_any_length or len(ours) == len(theirs))
         and all(a == b or "{" in a + b for a, b in zip(ours, theirs, strict=False))
     )
+
+
+def _may_start_with(template: str, base: str) -> bool:
+    """A parameter may hold slashes, so only the segments before the first one can tell."""
+    fixed = takewhile(lambda segment: "{" not in segment, template.split("/"))
+    return all(ours == theirs for ours, theirs in zip(fixed, base.split("/"), strict=False))
 
 
 def _with_doubled_slash(path: str, sent: str) -> str:
