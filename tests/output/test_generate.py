@@ -176,6 +176,11 @@ def test_version(project):
     assert project.run("--version").stdout == "schemashim 0.2.0\n"
 
 
+def test_help_cuts_no_summary_short(project):
+    commands = project.spawn(*COMMAND, "--help", env={"COLUMNS": "80"}).stdout.split("Commands:")[1]
+    assert "..." not in commands
+
+
 def test_help_imports_no_heavy_library(project):
     done = project.python("-X", "importtime", "-m", "schemashim", "--help")
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}

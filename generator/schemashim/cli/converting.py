@@ -34,7 +34,7 @@ def adapt(
     specs: Specs = None,
     out: Out = None,
 ) -> None:
-    """Convert JSON or JSON Lines, gzipped or not, to JSON Lines of one version."""
+    """Convert payloads to one version. Reads JSON or JSON Lines, and writes JSON Lines."""
     from schemashim.commands.archive.job import prepare_job
     from schemashim.commands.archive.reading import STDIN
     from schemashim.commands.archive.streaming import adapt_files

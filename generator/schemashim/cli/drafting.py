@@ -43,7 +43,7 @@ def draft(
     out: Out = None,
     output: Output = Format.TEXT,
 ) -> None:
-    """Start a contract from schema files, or add the rules that one lacks."""
+    """Start a contract from schemas, or add the rules it lacks."""
     from schemashim.commands.draft import drafting
 
     folder = read_settings(specs, out).specs

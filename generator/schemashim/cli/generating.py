@@ -58,7 +58,7 @@ def generate(
 
 @app.command()
 def init(specs: Specs = None, out: Out = None) -> None:
-    """Start a project: a small working contract, and the nox sessions."""
+    """Start a project with a small contract and nox sessions."""
     from schemashim.commands import init as starting
 
     written, kept = starting.init(read_settings(specs, out))

@@ -73,7 +73,7 @@ def diff(
     out: Out = None,
     output: Annotated[DiffFormat, typer.Option(help="How to report.")] = DiffFormat.TEXT,
 ) -> None:
-    """Judge the change from OLD to NEW, or the edits to the contracts since a commit."""
+    """Tell what a change breaks. Compares OLD with NEW, or the contracts with a commit."""
     from schemashim.commands.diff.compare import verdicts_since
     from schemashim.commands.diff.files import verdicts_between
     from schemashim.commands.views.verdicts import (
@@ -143,7 +143,7 @@ def report(
     specs: Specs = None,
     out: Out = None,
 ) -> None:
-    """Write one self-contained HTML page: matrix, routes, fields and consumers."""
+    """Write one HTML page of all contracts. It has the matrix, routes, fields and consumers."""
     from schemashim.commands.views.report import report_page
     from schemashim.compiler.project import compiled_contracts
     from schemashim.output.importing import current_package

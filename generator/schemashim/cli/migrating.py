@@ -38,7 +38,7 @@ def scan(
     out: Out = None,
     output: Output = Format.TEXT,
 ) -> None:
-    """List the versions and fields that code reads, and where that differs from `consumers`."""
+    """List the versions and fields that code reads. Also compares them with `consumers`."""
     from schemashim.commands.codemod.scanning import differences, reads
     from schemashim.commands.codemod.walk import analyse
     from schemashim.compiler.project import compiled_contracts

@@ -24,7 +24,7 @@ def snapshot(
     specs: Specs = None,
     out: Out = None,
 ) -> None:
-    """Import each version's `code`, and write its OpenAPI document or schema."""
+    """Write each version's schema or document from its `code`. This imports the code."""
     from schemashim.commands.snapshot import writing
     from schemashim.commands.snapshot.targets import targets_of
 
