@@ -49,6 +49,8 @@ class Snapshot:
         environment = os.environ | {
             "PYTHONPATH": os.pathsep.join([os.getcwd(), *sys.path]),
             "PYTHONHASHSEED": "0",  # FastAPI lists a route's methods in the order of a set.
+            # Bytecode would hide an edit of the same size that is made within the same second.
+            "PYTHONDONTWRITEBYTECODE": "1",
         }
         with TemporaryDirectory() as folder:
             answer = Path(folder, "answer.json")

@@ -442,3 +442,10 @@ def test_endless_chain_of_references_is_refused(project):
     chain = {f"d{n}": {"allOf": [{"$ref": f"#/$defs/d{n + 1}"}]} for n in range(2000)}
     project.write("a.json", {"$ref": "#/$defs/d0", "$defs": chain | {"d2000": obj()}})
     assert "chain too deep" in project.run("draft", "sample", "a.json").stderr
+
+
+def test_a_stated_meaning_outranks_the_unit_in_a_name(project):
+    assert project.run("init").status == 0
+    rule = "{old: total, new: total_minor}"
+    project.edit("specs/order/contract.yaml", f"- {rule}", "")
+    assert all(rule in found["mend"] for found in project.refusals())

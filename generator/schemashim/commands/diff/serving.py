@@ -106,7 +106,7 @@ class Routes:
         known = before.rejections(component, of_undeclared=of_undeclared) if before else {}
         rejections = now.rejections(component, of_undeclared=of_undeclared)
         for rejection in sorted(rejections.keys() - known.keys()):
-            reason = f"{_adapter(hop)} has a new way to reject: {rejection}."
+            reason = f"{_adapter(hop)} has a new way to reject. {rejection}."
             position = _position(self.now, hop, rejections[rejection].rule)
             yield subject.unsafe(
                 "unknown", "rejection", reason, [hop, rejection], mend=_KEEP, position=position
@@ -170,8 +170,9 @@ class Routes:
         added = [
             one for one in added if not (one in for_new_fields and isinstance(now.edits[one], Drop))
         ]
-        was, is_now = ("; ".join(part) or "nothing" for part in (gone, added))
-        reason = f"{_adapter(hop)} has changed. Before: {was}. Now: {is_now}."
+        reason = f"{_adapter(hop)} has changed."
+        for label, steps in (("Steps removed", gone), ("Steps added", added)):
+            reason += f" {label}: {'; '.join(steps)}." if steps else ""
         lines = (now.edits[one].rule for one in added if one not in for_new_fields)
         position = _position(self.now, hop, next(filter(None, lines), None))
         yield subject.unsafe(

@@ -15,7 +15,7 @@ from schemashim.compiler.checks.units import (
 from schemashim.compiler.checks.words import description, key_of
 from schemashim.compiler.linking.faults import FieldShape
 from schemashim.runtime.paths import EACH
-from schemashim.schema.kinds import NUMBERS, Kinds, overlap
+from schemashim.schema.kinds import MEANS, NUMBERS, Kinds, overlap
 from schemashim.schema.shape import Shape
 from schemashim.source.names import snake_case
 
@@ -48,6 +48,8 @@ def likely_converter(old: FieldShape, new: FieldShape) -> str | None:
 
 def changes_value(old: FieldShape, new: FieldShape) -> bool:
     """Whether the same value would, or might, mean something else in the other field."""
+    if (meaning := old.shape.annotation(MEANS)) and meaning == new.shape.annotation(MEANS):
+        return False  # What the contract states outranks what a name suggests.
     if is_flag(old) and is_flag(new):
         return are_opposite(old, new)
     if all(_holds_numbers(one.shape) for one in (old, new)):
