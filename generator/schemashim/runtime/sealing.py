@@ -14,6 +14,8 @@ _SCALARS = ["string", "number", "boolean", "null"]
 # These keywords cannot be sealed: they read below the depth limit, or see the added keywords.
 _UNSEALABLE = {"uniqueItems", "unevaluatedProperties", "unevaluatedItems"}
 _ANNOTATIONS = {"title", "description", "default", "examples", "deprecated", "$schema", "$defs"}
+_UNLIKELY_TEXT = {"const": "\0"}
+"""The validator notices a lone surrogate only if it reads the text, as it does to compare it."""
 
 
 def sealed_schemas(schema: Object) -> Iterator[Object]:
@@ -34,10 +36,10 @@ def sealed_schemas(schema: Object) -> Iterator[Object]:
 
 def _free_value(depth: int) -> Object:
     if depth == 0:
-        return {"type": _SCALARS, "pattern": "^"}
+        return {"type": _SCALARS, "not": _UNLIKELY_TEXT}
     inner = {"$ref": f"#/$defs/free-{depth - 1}"}
     types = [*_SCALARS, "array", "object"]
-    return {"type": types, "pattern": "^", "items": inner, "additionalProperties": inner}
+    return {"type": types, "not": _UNLIKELY_TEXT, "items": inner, "additionalProperties": inner}
 
 
 def _sealed(schema: Any, closed: bool) -> Any:
@@ -51,8 +53,8 @@ def _sealed(schema: Any, closed: bool) -> Any:
 
     types = node.setdefault("type", [*_SCALARS, "array", "object"])
     free = {"$ref": f"#/$defs/free-{_FREE_DEPTH}"}
-    if "string" in types and node.keys().isdisjoint({"const", "enum"}):
-        node.setdefault("pattern", "^")  # A pattern makes the validator notice a lone surrogate.
+    if "string" in types and node.keys().isdisjoint({"const", "enum", "pattern"}):
+        node["not"] = {"anyOf": [node["not"], _UNLIKELY_TEXT]} if "not" in node else _UNLIKELY_TEXT
     if "array" in types:
         node["items"] = _sealed(node["items"], closed) if "items" in node else free
         if "prefixItems" in node:
