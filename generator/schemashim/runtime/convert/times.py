@@ -13,18 +13,19 @@ _EPOCH_DAY = date(1970, 1, 1).toordinal()
 _FIRST_SECOND, _LAST_SECOND = -62_135_596_800, 253_402_300_799  # The years 1 to 9999.
 _PAIRS = [f"{number:02}" for number in range(60)]
 _WITHIN_HOUR = [f"{minute}:{second}Z" for minute in _PAIRS for second in _PAIRS]
-_SECONDS_INTO_HOUR = {text: seconds for seconds, text in enumerate(_WITHIN_HOUR)}
+_SECONDS_INTO_HOUR = {text[:-1]: seconds for seconds, text in enumerate(_WITHIN_HOUR)}
 _CACHED_HOURS = 1 << 15
 _TIMESTAMP = re.compile(
-    r"\d{4}-\d\d-\d\d[Tt](?:[01]\d|2[0-3]):([0-5]\d):([0-5]\d|60)(?:\.(\d{1,1000}))?"
-    r"(?:[Zz]|([+-])([01]\d|2[0-3]):([0-5]\d))",
+    r"\d{4}-\d\d-\d\d[Tt](?:[01]\d|2[0-3]):([0-5]\d:(?:[0-5]\d|60))(?:\.(\d{1,1000}))?"
+    r"([Zz]|[+-](?:[01]\d|2[0-3]):[0-5]\d)",
     re.ASCII,
 )
 
 
-# Caches by hour. A time then takes two lookups: `2023-11-14T22:` and `13:20Z`.
+# Caches. A time then takes a lookup for each of its parts: `2023-11-14T22:`, `13:20` and `+02:00`.
 _hour_texts: dict[int, str] = {}
 _hour_starts: dict[str, int] = {}
+_offsets = {"Z": 0, "z": 0}
 
 
 def epoch_to_text(time: Number, per_second: int = 1, at: str = "") -> str:
@@ -69,11 +70,12 @@ def text_to_epoch(
     minimum: float | None = None,
     at: str = "",
 ) -> Any:
-    try:
-        time: Any = (_hour_starts[text[:14]] + _SECONDS_INTO_HOUR[text[14:]]) * per_second
-    except KeyError:
-        time = None
-    if time is None:
+    time: Any
+    offset, start = _offsets.get(text[19:]), _hour_starts.get(text[:14])
+    within = _SECONDS_INTO_HOUR.get(text[14:19])
+    if offset is not None and start is not None and within is not None:
+        time = (start + within - offset) * per_second
+    else:
         units, rest = _parsed(text, per_second, lossy, at)
         time = (as_number if fractions else as_whole)(units + rest, lossy, at) if rest else units
     if minimum is not None and time < minimum:
@@ -89,14 +91,16 @@ def _parsed(text: str, per_second: int, lossy: bool, at: str) -> tuple[int, Frac
         raise Unrepresentable(
             "expected an RFC 3339 time with an offset, in the years 1 to 9999", at
         )
-    minute, second, fraction, sign, offset_hours, offset_minutes = match.groups("0")
-    if second == "60":
+    clock, fraction, zone = match.groups("0")
+    if clock not in _SECONDS_INTO_HOUR:
         if not lossy:
             raise Unrepresentable("Unix time has no leap seconds", at)
-        second, fraction = "59", "999"
-    offset = (int(offset_hours) * 3600 + int(offset_minutes) * 60) * (-1 if sign == "-" else 1)
+        clock, fraction = f"{clock[:3]}59", "999"
+    if zone not in _offsets:
+        seconds = int(zone[1:3]) * 3600 + int(zone[4:]) * 60
+        _offsets[zone] = -seconds if zone[0] == "-" else seconds
     units, rest = divmod(int(fraction) * per_second, 10 ** len(fraction))
-    units += (start + int(minute) * 60 + int(second) - offset) * per_second
+    units += (start + _SECONDS_INTO_HOUR[clock] - _offsets[zone]) * per_second
     return units, Fraction(rest, 10 ** len(fraction)) if rest else None
 
 
