@@ -28,6 +28,7 @@ _LONG = b"0" * 17  # A float holds any 15 digits.
 _LONG_NUMBER = re.compile(_LONG + rb"0*+(,?)")
 _EXPONENT = re.compile(rb"0e00*+(?![_e])")
 _PLUS = jiter.to_json(1e100)[2:-3]  # The sign of a positive exponent, if the writer gives one.
+_WHITE_SPACE = b" \t\r\n"
 _ESCAPED_COLON = re.compile(rb"\\u003[aA]")
 
 
@@ -56,7 +57,7 @@ def decode_noting_decimals(text: Text, unique_keys: bool = True) -> tuple[Any, b
         written = _written(data, allow_inf_nan=True)
         # If the text is unchanged, no key was repeated and no float was rounded. A large float such
         # as 1e+23 is the exception: its value differs from its spelling.
-        if written == raw.rstrip() and not (_PLUS in raw and b"e" + _PLUS in raw):
+        if _is_unchanged(raw, written) and not (_PLUS in raw and b"e" + _PLUS in raw):
             return data, False
         # A dropped key means one colon fewer, unless an escaped colon hides the difference.
         if written.count(b":") != raw.count(b":") or (b"\\" in raw and _ESCAPED_COLON.search(raw)):
@@ -64,6 +65,15 @@ def decode_noting_decimals(text: Text, unique_keys: bool = True) -> tuple[Any, b
     if _floats_suffice(raw):
         return data, False
     return _with_decimals(raw), True
+
+
+def _is_unchanged(raw: bytes, written: bytes) -> bool:
+    """Whether the texts differ in white space at most. A false "no" only costs time."""
+    if written == raw.rstrip():
+        return True
+    if b"\\" in raw:  # The writer spells most escapes in another way.
+        return False
+    return written.translate(None, _WHITE_SPACE) == raw.translate(None, _WHITE_SPACE)
 
 
 def _with_decimals(raw: bytes) -> Any:
