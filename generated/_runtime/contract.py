@@ -173,6 +173,11 @@ class Contract:
         version = self.identify(data)
         return version, version.check_data(data)
 
+    def parse(self, payload: Any, source: str | None) -> Any:
+        """As `read`, but return the version's model."""
+        version, data = self.read(payload, source)
+        return version.build(data, isinstance(payload, TEXT))
+
     def read_exact(self, payload: Any, source: str | None) -> tuple[Version[Any], Any]:
         """As `read`, with a `Decimal` for each number of a text that a float would change."""
         if not isinstance(payload, TEXT):

@@ -16,11 +16,10 @@ import jsonschema_rs
 
 from .errors import InvalidJson
 from .paths import Place, join
-from .values import ARRAY
+from .values import ARRAY, SCALARS
 
 _MAX_DEPTH = 200
 _TOO_LONG = 10**4300
-_SCALARS = {str, int, float, Decimal, bool, type(None)}
 # `bool` has no subclasses, so loaders have their own. ruamel's is an `int`, and must not become 1.
 _BOOLEANS = [("ruamel.yaml.scalarbool", "ScalarBoolean"), ("tomlkit.items", "Bool")]
 _JSON_TYPES = ["object", "array", "string", "number", "boolean", "null"]
@@ -53,7 +52,7 @@ def as_json(data: Any) -> Any:
 
 
 def _read(value: Any, place: Place) -> Any:
-    if type(value) in _SCALARS:
+    if type(value) in SCALARS:
         if expected := _scalar_fault(value):
             raise InvalidJson(f"expected {expected}", join(place))
         return value
@@ -61,7 +60,7 @@ def _read(value: Any, place: Place) -> Any:
         return _read(value.value, place)
     if hasattr(type(value), "__pydantic_serializer__"):
         dumped = _dumped(value, place)
-        return dumped if is_json(dumped) else _read(dumped, place)
+        return dumped if is_json(dumped) and has_plain_types(dumped) else _read(dumped, place)
     members = _members(value, place)
     if members is None and not isinstance(value, ARRAY):
         return _read(_plain_scalar(value, place), place)

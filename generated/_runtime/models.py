@@ -3,7 +3,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial, partialmethod
+from functools import partial, wraps
 from inspect import get_annotations
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeAlias, TypeVar
 
@@ -20,10 +20,13 @@ from pydantic import (
 )
 from pydantic_core import PydanticCustomError, SchemaValidator, core_schema
 
-from .builder import Blueprint, ParsedDigits, is_absent
+from .blueprints import Blueprint
 from .decoding import decode_noting_decimals, with_floats
 from .errors import ContractError
+from .hints import ParsedDigits
 from .judge import Judge
+from .serializers import is_absent, serializer_of
+from .slots import FIELDS_SET, PRIVATE, may_have_unset_values
 from .values import ABSENT
 
 Root = TypeVar("Root")
@@ -64,14 +67,22 @@ class _Judged(BaseModel):
         return _judged(cls, value)
 
     if not TYPE_CHECKING:
+        __pydantic_fields_set__ = FIELDS_SET
 
         def __init__(self, /, **fields):
             built = self.model_validate(fields["root"] if self.__pydantic_root_model__ else fields)
             self.__setstate__(built.__getstate__())
 
         # Leave out an original that was filled in from its copy, since the payload lacks it.
-        model_dump = partialmethod(BaseModel.model_dump, exclude_unset=True)
-        model_dump_json = partialmethod(BaseModel.model_dump_json, exclude_unset=True)
+        @wraps(BaseModel.model_dump)
+        def model_dump(self, **options):
+            options.setdefault("exclude_unset", may_have_unset_values(self))
+            return super().model_dump(**options)
+
+        @wraps(BaseModel.model_dump_json)
+        def model_dump_json(self, **options):
+            options.setdefault("exclude_unset", may_have_unset_values(self))
+            return super().model_dump_json(**options)
 
         @classmethod
         def model_rebuild(cls, *, force=False, raise_errors=True, **_):
@@ -96,6 +107,9 @@ class Model(_Judged):
     """An object. Undeclared keys are kept, and an absent field is `ABSENT`, which is not None."""
 
     model_config = ConfigDict(extra="allow")
+
+    if not TYPE_CHECKING:
+        __pydantic_private__ = PRIVATE
 
 
 class ValueModel(_Judged, RootModel[Root], Generic[Root]):
@@ -127,7 +141,7 @@ def bind(judge: Judge[Any], pointers: dict[type[_Judged], list[str]]) -> None:
         model.__blueprint__ = Blueprint(model, judge, tuple(subschemas))
         makers: dict[str, Callable[[], Any]] = {
             "__pydantic_validator__": partial(_validator, model),
-            "__pydantic_serializer__": model.__blueprint__.serializer,
+            "__pydantic_serializer__": partial(serializer_of, model),
         }
         for name, make in makers.items():
             setattr(model, name, _OnFirstUse(name, make))

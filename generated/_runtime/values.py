@@ -48,6 +48,7 @@ Number: TypeAlias = int | float | Decimal
 Payload: TypeAlias = bytes | Mapping[str, object] | Sequence[object] | float | None
 """JSON text (`str` or `bytes`) or decoded data."""
 
+SCALARS = frozenset({str, int, float, Decimal, bool, type(None)})
 ARRAY = (list, tuple)
 OBJECT: Any = dict
 """`dict` for `isinstance`, typed so that a TypedDict is not narrowed to a plain dict."""
@@ -81,7 +82,11 @@ def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
 def copied(value: Any) -> Any:
     """A copy that shares no object or array with the value."""
     if isinstance(value, dict):
-        return {key: copied(member) for key, member in value.items()}
+        copy = dict(value)
+        for key, member in value.items():
+            if type(member) not in SCALARS:  # A call for each would take most of the time.
+                copy[key] = copied(member)
+        return copy
     return [copied(member) for member in value] if isinstance(value, ARRAY) else value
 
 

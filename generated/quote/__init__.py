@@ -36,7 +36,7 @@ def check_v1(payload: Payload) -> QuoteV1Dict:
 
 
 def parse_v1(payload: Payload) -> QuoteV1:
-    return versions.V1.build(versions.V1.check(payload))
+    return versions.V1.parse(payload)
 
 
 def check_v2(payload: Payload) -> QuoteV2Dict:
@@ -44,7 +44,7 @@ def check_v2(payload: Payload) -> QuoteV2Dict:
 
 
 def parse_v2(payload: Payload) -> QuoteV2:
-    return versions.V2.build(versions.V2.check(payload))
+    return versions.V2.parse(payload)
 
 
 def check_v3(payload: Payload) -> QuoteV3Dict:
@@ -52,7 +52,7 @@ def check_v3(payload: Payload) -> QuoteV3Dict:
 
 
 def parse_v3(payload: Payload) -> QuoteV3:
-    return versions.V3.build(versions.V3.check(payload))
+    return versions.V3.parse(payload)
 
 
 def check(payload: Payload, source: str | None = None) -> QuoteV1Dict | QuoteV2Dict | QuoteV3Dict:
@@ -62,8 +62,7 @@ def check(payload: Payload, source: str | None = None) -> QuoteV1Dict | QuoteV2D
 
 def parse(payload: Payload, source: str | None = None) -> QuoteV1 | QuoteV2 | QuoteV3:
     """As `check`, but as the version's model."""
-    version, data = CONTRACT.read(payload, source)
-    return version.build(data)
+    return CONTRACT.parse(payload, source)
 
 
 @overload

@@ -31,8 +31,7 @@ def parse(payload: Payload, source: str, *, type: type[_Model]) -> _Model: ...
 def parse(payload: Payload, source: str, *, type: str) -> Any: ...
 def parse(payload: Payload, source: str, *, type: type | str) -> Any:
     """As `check`, but as the type's model. Give the model itself, and a type checker knows it."""
-    version, data = CONTRACT.of_type(type, source).read(payload, source)
-    return version.build(data)
+    return CONTRACT.of_type(type, source).parse(payload, source)
 
 
 def adapt(payload: Payload, to: str, source: str, *, type: str, **params: Any) -> Any:

@@ -54,7 +54,7 @@ def check_v1_0_0(payload: Payload) -> UserV1_0_0Dict:
 
 
 def parse_v1_0_0(payload: Payload) -> UserV1_0_0:
-    return versions.V1_0_0.build(versions.V1_0_0.check(payload))
+    return versions.V1_0_0.parse(payload)
 
 
 def check_v1_1_0(payload: Payload) -> UserV1_1_0Dict:
@@ -62,7 +62,7 @@ def check_v1_1_0(payload: Payload) -> UserV1_1_0Dict:
 
 
 def parse_v1_1_0(payload: Payload) -> UserV1_1_0:
-    return versions.V1_1_0.build(versions.V1_1_0.check(payload))
+    return versions.V1_1_0.parse(payload)
 
 
 def check_v2_0_0(payload: Payload) -> UserV2_0_0Dict:
@@ -70,7 +70,7 @@ def check_v2_0_0(payload: Payload) -> UserV2_0_0Dict:
 
 
 def parse_v2_0_0(payload: Payload) -> UserV2_0_0:
-    return versions.V2_0_0.build(versions.V2_0_0.check(payload))
+    return versions.V2_0_0.parse(payload)
 
 
 def check_v3_0_0(payload: Payload) -> UserV3_0_0Dict:
@@ -78,7 +78,7 @@ def check_v3_0_0(payload: Payload) -> UserV3_0_0Dict:
 
 
 def parse_v3_0_0(payload: Payload) -> UserV3_0_0:
-    return versions.V3_0_0.build(versions.V3_0_0.check(payload))
+    return versions.V3_0_0.parse(payload)
 
 
 def check(
@@ -92,8 +92,7 @@ def parse(
     payload: Payload, source: str | None = None
 ) -> UserV1_0_0 | UserV1_1_0 | UserV2_0_0 | UserV3_0_0:
     """As `check`, but as the version's model."""
-    version, data = CONTRACT.read(payload, source)
-    return version.build(data)
+    return CONTRACT.parse(payload, source)
 
 
 @overload

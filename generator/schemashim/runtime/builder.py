@@ -1,221 +1,166 @@
-"""Builds models from valid data without validating it again, and serializes them.
+"""Builds models from valid data, without validating it again.
 
-pydantic's own validators and serializers are made by recursion through the annotations, which
-fails where some hundred types refer to each other.
+pydantic's own validators would take longer over it than the decoding and the schema do together.
 """
 
-import sys
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable
 from decimal import Decimal
-from functools import cached_property, partial
-from inspect import get_annotations
-from operator import is_
-from types import NoneType, SimpleNamespace, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+from typing import Any, TypeAlias, get_args, get_origin
 
-from pydantic import BaseModel, RootModel
-from pydantic_core import CoreSchema, SchemaSerializer, SchemaValidator
-from pydantic_core import core_schema as core
+from pydantic import BaseModel
 
-from .errors import ContractMismatch, Unrepresentable
-from .inputs import as_json
-from .judge import Judge
-from .values import ABSENT, ARRAY, exact
+from .hints import ParsedDigits, choices_of, hints_of
+from .slots import set_extra, set_values
+from .values import ABSENT, ARRAY, Object, exact
 
-is_absent = partial(is_, ABSENT)
-_KINDS: dict[Any, tuple[type, ...]] = {list: ARRAY, int: (float, Decimal), Annotated: (str,)}
-"""The Python types of data that each member of a union takes. A model or a map takes a `dict`."""
+Build: TypeAlias = Callable[[Any, bool], Any]
+"""It takes valid data, and whether it may edit that data in place.
 
+To replace each element of a list frees its dict early, which spares the garbage collector.
+"""
+Builds: TypeAlias = dict[type, Build]
+"""What to do with a value of each Python type. A value of any other type stays as it is."""
 
-class ParsedDigits:
-    """Marks an `int` that is a string on the wire."""
+_new = object.__new__
 
 
-@dataclass(eq=False)
-class Blueprint:
-    """Validates, builds and serializes one model class."""
-
-    model: type[BaseModel]
-    judge: Judge[Any]
-    pointers: tuple[str, ...]
-
-    @cached_property
-    def build(self) -> Any:
-        """The function from valid data to the model."""
-        if self.judge.copies and self.pointers == ("",):
-            return self._build_with_originals
-        return self._build_as_given
-
-    def _build_with_originals(self, data: Any) -> Any:
-        restored = data
-        with suppress(Unrepresentable):  # The original's parent is not an object.
-            restored = self.judge.with_originals(data)
-        if restored is data or not self.judge.part("").is_valid(restored):
-            return self._build_as_given(data)
-        model = self._build_as_given(restored)
-        _unset_restored(model, data)
-        return model
-
-    @cached_property
-    def _build_as_given(self) -> Any:
-        reached, definitions, waiting = {self.model}, [], [self]
-        while waiting:
-            definition, used = waiting.pop()._definition
-            definitions.append(definition)
-            waiting += [model.__blueprint__ for model in used - reached]
-            reached |= used
-        root = core.definition_reference_schema(str(id(self.model)))
-        return SchemaValidator(core.definitions_schema(root, definitions)).validate_python
-
-    @cached_property
-    def _hints(self) -> dict[str, Any]:
-        if self.model.__pydantic_root_model__:
-            return {"root": self.model.model_fields["root"].rebuild_annotation()}
-        # Evaluate the hints of the class and its direct base only. pydantic's own bases are slow.
-        hints: dict[str, Any] = {}
-        for owner in (self.model.__mro__[1], self.model):
-            own = SimpleNamespace(__annotations__=get_annotations(owner))
-            hints |= get_type_hints(own, vars(sys.modules[owner.__module__]), include_extras=True)
-        return hints
-
-    @cached_property
-    def _definition(self) -> tuple[CoreSchema, set[Any]]:
-        """The model's core schema, and the models that it refers to."""
-        used: set[Any] = set()
-        schemas = {name: _schema_of(hint, used) for name, hint in self._hints.items()}
-        return self._model_schema(schemas), used
-
-    def serializer(self) -> SchemaSerializer:
-        """Build the model's serializer. Each nested model uses its own."""
-        schemas = {name: _writer_of(hint) for name, hint in self._hints.items()}
-        return SchemaSerializer(self._model_schema(schemas))
-
-    def _model_schema(self, schemas: dict[str, CoreSchema]) -> CoreSchema:
-        model, ref = self.model, str(id(self.model))
-        if model.__pydantic_root_model__:
-            return core.model_schema(model, schemas["root"], root_model=True, ref=ref)
-        fields = {}
-        for name, field in model.model_fields.items():
-            aliases: Any = {"validation_alias": field.alias, "serialization_alias": field.alias}
-            fields[name] = core.model_field(schemas[name], **aliases)
-            if ABSENT in get_args(self._hints[name]):
-                fields[name]["schema"] = core.with_default_schema(schemas[name], default=ABSENT)
-                fields[name]["serialization_exclude_if"] = is_absent
-        body = core.model_fields_schema(fields, extra_behavior="allow")
-        config = core.CoreConfig(serialize_by_alias=True, extra_fields_behavior="allow")
-        return core.model_schema(model, body, ref=ref, config=config)
-
-    def judge_and_build(self, value: Any) -> Any:
-        if self.pointers == ("",):
-            return self.build(self.judge.check_data(value))
-        if not self.judge.part(*self.pointers).is_valid(data := as_json(value)):
-            raise ContractMismatch(*self.judge.find_fault(*self.pointers)(data))
-        return self.build(data)
+def model_builder(model: type[BaseModel]) -> Build:
+    return _root_builder(model) if model.__pydantic_root_model__ else _ObjectBuilder(model).build
 
 
-def _unset_restored(built: Any, data: Any) -> None:
-    """Mark the fields that the payload lacks as unset, so that a dump gives the payload back."""
-    if isinstance(built, RootModel):
-        _unset_restored(built.root, data)
-    elif isinstance(built, BaseModel):
-        for name, field in type(built).model_fields.items():
-            if (key := field.alias or name) in data:
-                _unset_restored(getattr(built, name), data[key])
+class _ObjectBuilder:
+    def __init__(self, model: type[BaseModel]) -> None:
+        self._model = model
+        self._names = {field.alias or name: name for name, field in model.model_fields.items()}
+        self._has_aliases = any(key != name for key, name in self._names.items())
+        self._all_absent: Object = dict.fromkeys(model.model_fields, ABSENT)
+        self._order, self._count = list(self._all_absent), len(self._all_absent)
+        self._fields: list[tuple[str, Builds]] | None = None
+
+    def _read_hints(self) -> list[tuple[str, Builds]]:
+        """The fields whose values may need building."""
+        fields = ((name, _builds_of(hint)) for name, hint in hints_of(self._model).items())
+        return [(name, builds) for name, builds in fields if builds]
+
+    def _by_name(self, data: Object) -> tuple[Object, Object]:
+        """The value of each field by its attribute's name, and the undeclared keys."""
+        values, extra = self._all_absent.copy(), {}
+        for key, value in data.items():
+            if key in self._names:
+                values[self._names[key]] = value
             else:
-                built.model_fields_set.discard(name)
-    elif isinstance(data, (dict, *ARRAY)):
-        for place in data if isinstance(data, dict) else range(len(data)):
-            _unset_restored(built[place], data[place])
+                extra[key] = value
+        return values, extra
+
+    def build(self, data: Object, in_place: bool) -> Any:
+        if self._fields is None:  # Not before the first object, as types may refer to each other.
+            self._fields = self._read_hints()
+        if self._has_aliases:
+            values, extra = self._by_name(data)
+        elif in_place and len(data) == self._count and list(data) == self._order:
+            values, extra = data, {}
+        else:
+            values, extra = self._all_absent | data, {}
+            if len(values) > self._count:  # Undeclared keys come after the fields.
+                for key in list(values)[self._count :]:
+                    extra[key] = values.pop(key)
+        for name, builds in self._fields:
+            value = values[name]
+            if value is not ABSENT and type(value) in builds:
+                values[name] = builds[type(value)](value, in_place)
+        built = _new(self._model)
+        set_values(built, values)
+        set_extra(built, extra)
+        return built
 
 
-def _choices(hint: Any) -> list[Any]:
-    members = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
-    return [member for member in members if member is not ABSENT]
+def _root_builder(model: type[BaseModel]) -> Build:
+    builds = _builds_of(hints_of(model)["root"])
+
+    def build(data: Any, in_place: bool) -> Any:
+        built = _new(model)
+        set_values(built, {"root": builds.get(type(data), _unchanged)(data, in_place)})
+        return built
+
+    return build
 
 
-def _schema_of(hint: Any, used: set[Any]) -> CoreSchema:
-    choices = _choices(hint)
-    if len(choices) > 1:
-        return _union(choices, used)
-    hint = choices[0]
-    origin, arguments = get_origin(hint), get_args(hint)
-    if ParsedDigits in arguments:
-        return core.no_info_plain_validator_function(int)
-    if origin is list:
-        return core.list_schema(_schema_of(arguments[0], used))
-    if origin is dict:
-        return core.dict_schema(values_schema=_schema_of(arguments[1], used))
-    if hint is int:
-        whole = core.no_info_plain_validator_function(_whole)  # For 1e30, which pydantic refuses.
-        return core.union_schema([core.int_schema(strict=True), whole], mode="left_to_right")
-    if _is_model(hint):
-        used.add(hint)
-        return core.definition_reference_schema(str(id(hint)))
-    return core.any_schema()
+def _builds_of(hint: Any) -> Builds:
+    choices = choices_of(hint)
+    builds: Builds = {}
+    if int in choices and float in choices:
+        builds[Decimal] = _float
+    elif int in choices:
+        builds[float] = builds[Decimal] = _whole
+    models, other_objects = [], None
+    for choice in choices:
+        origin, arguments = get_origin(choice), get_args(choice)
+        if ParsedDigits in arguments:
+            builds[str] = _digits
+        elif origin is list:
+            builds |= dict.fromkeys(ARRAY, _list_builder(_builds_of(arguments[0])))
+        elif origin is dict:
+            other_objects = _map_builder(_builds_of(arguments[1]))
+        elif isinstance(choice, type) and issubclass(choice, BaseModel):
+            models.append(choice)
+    if build := _union_builder(models, other_objects):
+        builds[dict] = build
+    return builds
 
 
-def _whole(number: float | Decimal) -> int:
+def _union_builder(models: list[Any], other_objects: Build | None) -> Build | None:
+    """An object becomes the first model whose schema holds it."""
+    blueprints = [model.__blueprint__ for model in models]
+    if not blueprints:
+        return other_objects
+    if len(blueprints) == 1 and not other_objects:
+        only: Build = blueprints[0].build_as_given
+        return only
+
+    def build(data: Object, in_place: bool) -> Any:
+        for blueprint in blueprints:
+            if blueprint.holds(data):
+                return blueprint.build_as_given(data, in_place)
+        return other_objects(data, in_place) if other_objects else data
+
+    return build
+
+
+def _list_builder(builds: Builds) -> Build:
+    def build(data: list[Any], in_place: bool) -> list[Any]:
+        elements = data if in_place else list(data)
+        if builds:
+            for index, element in enumerate(elements):
+                if type(element) in builds:
+                    elements[index] = builds[type(element)](element, in_place)
+        return elements
+
+    return build
+
+
+def _map_builder(builds: Builds) -> Build:
+    def build(data: Object, in_place: bool) -> Object:
+        entries = data if in_place else data.copy()
+        if builds:
+            for key, value in entries.items():
+                if type(value) in builds:
+                    entries[key] = builds[type(value)](value, in_place)
+        return entries
+
+    return build
+
+
+def _unchanged(value: Any, in_place: bool) -> Any:
+    return value
+
+
+def _whole(number: float | Decimal, in_place: bool) -> int:
     return int(exact(number))
 
 
-def _union(choices: list[Any], used: set[Any]) -> CoreSchema:
-    if NoneType in choices:
-        choices = [choice for choice in choices if choice is not NoneType]
-        inner = _union(choices, used) if len(choices) > 1 else _schema_of(choices[0], used)
-        return inner if inner["type"] == "any" else core.nullable_schema(inner)
-    if set(choices) == {int, float}:  # A `Decimal` becomes a float.
-        return core.union_schema(
-            [core.int_schema(strict=True), core.float_schema()], mode="left_to_right"
-        )
-    schemas = {index: _schema_of(choice, used) for index, choice in enumerate(choices)}
-    candidates: dict[type, list[int]] = {}
-    for index, choice in enumerate(choices):
-        if schemas[index]["type"] != "any" and not (choice is int and float in choices):
-            for kind in _KINDS.get(get_origin(choice) or choice, (dict,)):
-                candidates.setdefault(kind, []).append(index)
-    if not candidates:
-        return core.any_schema()
-    is_closed = Any not in choices and dict[str, Any] not in choices
-
-    def choose(value: Any) -> int:
-        indices = candidates.get(type(value), ())
-        if is_closed and len(indices) == 1:
-            return indices[0]
-        return next((index for index in indices if _holds(choices[index], value)), -1)
-
-    return core.tagged_union_schema({**schemas, -1: core.any_schema()}, choose)
+def _float(number: Decimal, in_place: bool) -> float:
+    return float(number)
 
 
-def _holds(choice: Any, value: Any) -> bool:
-    if not _is_model(choice):
-        return True
-    blueprint: Blueprint = choice.__blueprint__
-    return blueprint.judge.part(*blueprint.pointers).is_valid(value)
-
-
-def _is_model(hint: Any) -> bool:
-    return isinstance(hint, type) and issubclass(hint, BaseModel)
-
-
-def _writer_of(hint: Any) -> CoreSchema:
-    if _has_digits(hint):
-        respelt = core.plain_serializer_function_ser_schema(partial(_with_digits, hint))
-        return core.any_schema(serialization=respelt)
-    return core.any_schema()
-
-
-def _has_digits(hint: Any) -> bool:
-    return hint is ParsedDigits or any(map(_has_digits, get_args(hint)))
-
-
-def _with_digits(hint: Any, value: Any) -> Any:
-    for choice in _choices(hint):
-        origin, arguments = get_origin(choice), get_args(choice)
-        if ParsedDigits in arguments and type(value) is int:
-            return str(value)
-        if origin is list and isinstance(value, list):
-            return [_with_digits(arguments[0], member) for member in value]
-        if origin is dict and isinstance(value, dict):
-            return {key: _with_digits(arguments[1], member) for key, member in value.items()}
-    return value
+def _digits(text: str, in_place: bool) -> int:
+    return int(text)

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any, Literal
 
 from .copies import Copy
+from .decoding import TEXT
 from .descriptions import DeprecatedField
 from .documents import document
 from .errors import Unrepresentable, UnsupportedVersion
@@ -65,13 +66,16 @@ class Version(Judge[Data]):
         return judge
 
     @cached_property
-    def build(self) -> Callable[[Any], Any]:
-        """The function from valid data to the version's model."""
+    def build(self) -> Callable[[Any, bool], Any]:
+        """Makes the version's model of valid data, given whether it may edit that data."""
         models = import_module(f"{self.package}.{self.identifier}.models").MODELS
         if self.type not in models:
             raise UnsupportedVersion(f"{self.type} is a message, and only components have models")
-        build: Callable[[Any], Any] = models[self.type].__blueprint__.build
+        build: Callable[[Any, bool], Any] = models[self.type].__blueprint__.build
         return build
+
+    def parse(self, payload: Any) -> Any:
+        return self.build(self.check(payload), isinstance(payload, TEXT))
 
     def _explained(self, data: Any) -> Fault:
         """Explain a fault. A wrong marker comes first, since it is the cause of the others."""

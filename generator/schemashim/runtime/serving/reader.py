@@ -51,7 +51,7 @@ class Reader(Generic[Parsed]):
         self.version = name
         self._log_once(response.get("warnings"))
         try:
-            parsed: Parsed = version.build(version.check_data(response["data"]))
+            parsed: Parsed = version.build(version.check_data(response["data"]), False)
         except ContractError as error:
             error.nest_under("data")
             raise
