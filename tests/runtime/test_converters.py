@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -80,6 +81,18 @@ def test_epoch_agrees_with_datetime(seconds, offset):
     assert (
         text_to_epoch(moment.astimezone(timezone(timedelta(minutes=offset))).isoformat()) == seconds
     )
+
+
+def test_a_time_is_read_alike_once_its_parts_are_cached():
+    hours = {"2024-02-29T23:": 1709247600, "1970-01-01t00:": 0, "2023-02-29T00:": None}
+    hours |= dict.fromkeys(["2024-02-29 23:", "2024-02-29T24:", "2024-W09-4T23:"])
+    clocks = {"00:00": 0, "59:07": 3547, "60:00": None, "59:60": None, "5:007": None}
+    zones = {"Z": 0, "z": 0, "-00:00": 0, "+05:45": 20700, "-23:59": -86340, ".000Z": 0}
+    zones |= dict.fromkeys(["", "+24:00", "+02:60", "+0200", "+02", "Z\n", ".Z", ".5Z"])
+    for hour, clock, zone in [*product(hours, clocks, zones)] * 2:
+        start, within, offset = parts = hours[hour], clocks[clock], zones[zone]
+        expected = NO if None in parts else start + within - offset
+        assert outcome_of(text_to_epoch, hour + clock + zone) == expected
 
 
 @given(st.integers(-(10**13), 10**14))

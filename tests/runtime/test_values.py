@@ -4,6 +4,7 @@ import copy
 import enum
 import json
 import pickle
+import random
 import sys
 from decimal import Decimal
 
@@ -119,6 +120,21 @@ def test_a_repeated_key_is_found_however_it_is_spelt(members, colon):
     is_unique = len({json.loads(key) for key, _ in members}) == len(members)
     expected = json.loads(text) if is_unique else "invalid_json at the top"
     assert outcome_of(decode_exact, text) == expected
+
+
+def test_white_space_hides_no_repeated_key_and_no_long_number():
+    rng = random.Random(0)
+    keys = ['"a"', '"a "', '" a"', '"a:"', '""', '" "']
+    values = [*keys, "1", "1.0", "1e2", "1e+23", "0.10000000000000001", "[ ]", "-0"]
+    for _ in range(500):
+        members = [(rng.choice(keys), rng.choice(values)) for _ in range(rng.randrange(4))]
+        space = rng.choice(["", " ", "\n\t", "\r\n"])
+        text = f"{{{space}{f',{space}'.join(map(f'{space}:{space}'.join, members))}}}{space}"
+        if len(dict(members)) < len(members):
+            assert outcome_of(decode_exact, text) == "invalid_json at the top"
+        else:
+            written = encode(decode_exact(text))
+            assert json.loads(written, parse_float=Decimal) == json.loads(text, parse_float=Decimal)
 
 
 def test_an_empty_array_counts_as_a_level():
