@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
-from itertools import pairwise, product
+from itertools import pairwise, product, zip_longest
 from types import NoneType
 from typing import Any
 
@@ -38,6 +38,8 @@ class Adapter:
     params: tuple[str, ...] = ()
     in_place_after: tuple[str, ...] = ()
     """The source versions whose adapter has already copied everything that this one edits."""
+    only_marks: tuple[str, ...] = ()
+    """The paths of the marker, if to write it is all that the adapter does."""
     changed: tuple[str, ...] = ()
     """The paths that the adapter moves, drops or converts, or that clash with a new field."""
     layout: dict[str, Any] = field(default_factory=dict)
@@ -61,7 +63,10 @@ def _chained(route: list[Adapter]) -> Callable[[Any, Mapping[str, Any], bool], A
     """Return one function that calls the adapters of a route in turn."""
     steps = []
     previous_source = None
-    for adapter in route:
+    for adapter, following in zip_longest(route, route[1:]):
+        if adapter.only_marks and following and following.only_marks == adapter.only_marks:
+            previous_source = None  # Skip it, since the next adapter overwrites all that it writes.
+            continue
         if adapter.function:
             gets_copy = previous_source in adapter.in_place_after
             steps.append((adapter, adapter.function, gets_copy))
@@ -246,7 +251,9 @@ class Contract:
         else:
             target = self.target(to, params)
             version, data = self.read(payload, source)
-            way = self._ways[version.name][target] = version, self._converter(version.name, target)
+            ways = self._ways[version.name]
+            if not (way := ways.get(target)):
+                way = ways[target] = version, self._converter(version.name, target)
         return way[1](data, params, data is not payload and isinstance(payload, TEXT))
 
     def adapt_json(

@@ -8,6 +8,7 @@ from schemashim.backends.python.stubs import Stub
 from schemashim.backends.python.syntax import Code, call, literal
 from schemashim.backends.python.tables import Rows, table
 from schemashim.ir.adapters import Adapter
+from schemashim.ir.marking import only_marks
 from schemashim.ir.program import Api, Program, Version
 from schemashim.runtime.message_names import is_message
 from schemashim.runtime.values import Object
@@ -56,6 +57,7 @@ def adapter_declaration(adapter: Adapter, entry: str | None) -> Code:
         params=tuple(adapter.params),
         layout=adapter.layout,
         in_place_after=adapter.in_place_after,
+        only_marks=only_marks(adapter),
         changed=adapter.changed,
     )
 
