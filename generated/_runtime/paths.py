@@ -47,6 +47,11 @@ def lookup(data: Any, path: str) -> Any:
     return data
 
 
+def value_at(data: Any, steps: Steps) -> Any:
+    """The first value that is present at the steps, or `ABSENT`."""
+    return next((value for _, value in find(data, steps)), ABSENT)
+
+
 def members(data: Any) -> Iterable[tuple[Any, Any]]:
     """What `*` stands for: the entries of a map or the numbered elements of an array."""
     if isinstance(data, dict):

@@ -14,7 +14,7 @@ from schemashim.contract.converters.base import Conversion
 from schemashim.contract.model import ComputedDefault, Rule, Unfit
 from schemashim.contract.variables import Param, Sibling
 from schemashim.ir.field_map import BOX
-from schemashim.runtime.paths import EACH, Steps, find
+from schemashim.runtime.paths import EACH, Steps, value_at
 from schemashim.runtime.values import ABSENT, Object, mapped, same
 from schemashim.testing.expectations import Unknown, has_unknown
 
@@ -76,7 +76,7 @@ class Reference:
     def _readings(self, node: Node, value: Any) -> Variables:
         found: Variables = {}
         for reading, steps in node.readings:
-            read = _at(value, steps or ())
+            read = value_at(value, steps or ())
             if read is ABSENT:
                 read = self._resolved(reading.otherwise)
             elif reading.conversion:
@@ -195,7 +195,9 @@ class Reference:
             self._fill(inner, fill, rest)
         for path in inner.unassured:
             rule = inner.rules.get(path)
-            is_missing = isinstance(_at(rest, path[:-1]), dict) and _at(rest, path) is ABSENT
+            is_missing = (
+                isinstance(value_at(rest, path[:-1]), dict) and value_at(rest, path) is ABSENT
+            )
             rejects = rule and (
                 rule.reject_missing or (rule.unfit and rule.unfit.action == "reject")
             )
@@ -216,7 +218,7 @@ class Reference:
             return []
         for path in link.sources:
             for length in range(len(path) - 1, max(link.stays, int(inner.where.boxed)), -1):
-                if _at(rest, path[:length]) == {}:
+                if value_at(rest, path[:length]) == {}:
                     _take(rest, path[:length])
         if node.conversion and node.conversion.is_hook:
             self._note(rule, inner, effect)
@@ -237,11 +239,11 @@ class Reference:
         return [(link.targets[0], result)]
 
     def _fill(self, inner: ObjectPlan, fill: Fill, result: Object) -> None:
-        is_there = _at(result, fill.path) is not ABSENT
+        is_there = value_at(result, fill.path) is not ABSENT
         if fill.is_marker:
             if is_there or fill.reason == "marker":
                 _put(result, fill.path, fill.value)
-        elif not is_there and isinstance(_at(result, fill.path[:-1]), dict):
+        elif not is_there and isinstance(value_at(result, fill.path[:-1]), dict):
             _put(result, fill.path, self._resolved(fill.value))
             self._note(fill.rule, inner, Effect.DEFAULT)
 
@@ -258,19 +260,15 @@ def _require_plain(inner: ObjectPlan, value: Object) -> None:
         (has_undeclared and (inner.trims or inner.source.patterns or inner.values is None))
         or value.keys() & inner.reserved
         or value.keys() & moved & inner.source.conditional
-        or any(_at(value, source) is None for source, _ in inner.nulls)
+        or any(value_at(value, source) is None for source, _ in inner.nulls)
     ):
         raise _CannotTell
-
-
-def _at(value: Any, path: Steps) -> Any:
-    return next((found for _, found in find(value, path)), ABSENT)
 
 
 def _take(holder: Object, path: Steps) -> Any:
     if not path:
         raise _CannotTell
-    parent = _at(holder, path[:-1])
+    parent = value_at(holder, path[:-1])
     return parent.pop(path[-1], ABSENT) if isinstance(parent, dict) else ABSENT
 
 

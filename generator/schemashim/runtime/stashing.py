@@ -11,7 +11,7 @@ from typing import Any
 from .contract import Adapter, Contract, all_of
 from .decoding import decode_exact, encode
 from .errors import ContractError, ContractMismatch, MissingParameter, Unrepresentable
-from .paths import lookup, split
+from .paths import lookup, split, value_at
 from .restoring import restore_valid
 from .stash_format import Kept, Stash, read_stash
 from .values import ABSENT, PARTIAL, Object, same
@@ -72,7 +72,7 @@ class StashingContract(Contract):
         stash = read_stash(text, self.stash)
         data = _with(data, self._keys, ABSENT)
         for length in range(len(self._keys) - 1, 0, -1)[: stash.parents]:
-            if _at(data, self._keys[:length]) == {}:
+            if value_at(data, self._keys[:length]) == {}:
                 data = _with(data, self._keys[:length], ABSENT)
         if not self._is_valid(data, version):
             raise Unrepresentable("the payload is not valid without its stash", self.stash)
@@ -80,11 +80,11 @@ class StashingContract(Contract):
 
     def _put_in(self, stash: Stash, data: Any, version: str) -> Any:
         parents = [self._keys[:length] for length in range(len(self._keys))]
-        missing = [keys for keys in parents if _at(data, keys) is ABSENT]
+        missing = [keys for keys in parents if value_at(data, keys) is ABSENT]
         stash.parents = len(missing)
         for keys in missing:
             data = _with(data, keys, {})
-        if not isinstance(_at(data, self._keys[:-1]), dict):
+        if not isinstance(value_at(data, self._keys[:-1]), dict):
             raise Unrepresentable("there is no object here to hold the stash", self.stash)
         data = _with(data, self._keys, stash.text())
         try:
@@ -117,7 +117,7 @@ class StashingContract(Contract):
         edit = self._as_the_target_sees_it(hop, data, params)
         # What only the trip there and back has changed is nobody's edit.
         for keys, value in [*_differences(data, edit, ())]:
-            is_edited = not same(value, _at(view, keys))
+            is_edited = not same(value, value_at(view, keys))
             if not is_edited and self._is_valid(mended := _with(edit, keys, value), hop.source):
                 edit = mended
         result = restore_valid(self, edit, original, hop.source, hop.target, params)
@@ -127,8 +127,8 @@ class StashingContract(Contract):
             for one in (data, edit, view)
         )
         for keys, value in _differences(plain, seen, ()):
-            is_edited = not same(value, _at(unedited, keys))
-            mended = _with(result, keys, value if is_edited else _at(original, keys))
+            is_edited = not same(value, value_at(unedited, keys))
+            mended = _with(result, keys, value if is_edited else value_at(original, keys))
             if self._is_valid(mended, hop.target):
                 result = mended
         return result
@@ -192,12 +192,6 @@ def _differences(original: Any, back: Any, keys: _Keys) -> Iterator[tuple[_Keys,
 def _overlap(keys: _Keys, steps: Iterable[object]) -> bool:
     """Whether one of two places is the other, or inside it."""
     return all(key == step for key, step in zip(keys, steps, strict=False))
-
-
-def _at(data: Any, keys: _Keys) -> Any:
-    for key in keys:
-        data = data.get(key, ABSENT) if isinstance(data, dict) else ABSENT
-    return data
 
 
 def _with(data: Any, keys: _Keys, value: Any) -> Any:
