@@ -60,7 +60,7 @@ class _Judged(BaseModel):
                 field = Field(default_factory=lambda: ABSENT, alias=alias, exclude_if=is_absent)
                 setattr(cls, name, field)
 
-    # In wrap mode, pydantic leaves this validator out of the schema that the blueprint builds.
+    # In wrap mode it takes the place of pydantic's own validation, as in a field of a user's model.
     @model_validator(mode="wrap")
     @classmethod
     def _judge(cls, value: Any, _: ValidatorFunctionWrapHandler) -> Any:

@@ -16,7 +16,7 @@ from .values import ABSENT, ARRAY, Object, exact
 Build: TypeAlias = Callable[[Any, bool], Any]
 """It takes valid data, and whether it may edit that data in place.
 
-To replace each element of a list frees its dict early, which spares the garbage collector.
+In place, each decoded dict is reused or freed at once, which spares the garbage collector.
 """
 Builds: TypeAlias = dict[type, Build]
 """What to do with a value of each Python type. A value of any other type stays as it is."""
@@ -58,7 +58,7 @@ class _ObjectBuilder:
         if self._has_aliases:
             values, extra = self._by_name(data)
         elif in_place and len(data) == self._count and list(data) == self._order:
-            values, extra = data, {}
+            values, extra = data, {}  # It has just the fields, in their order.
         else:
             values, extra = self._all_absent | data, {}
             if len(values) > self._count:  # Undeclared keys come after the fields.

@@ -55,6 +55,7 @@ class Reviewer:
         if current == desired:
             return resource
         target, source = self._version(desired), self._version(current)
+        # By way of text, so that the answer shares nothing, and has a float wherever one is exact.
         converted: Object = decode_exact(self._contract.adapt_json(resource, target, source, {}))
         converted["apiVersion"] = desired
         _check_identity(resource, converted)
