@@ -98,8 +98,7 @@ class _TableBuilder:
     def _message(self, message: Message) -> table.Message:
         parameters = {}
         for part, styles in message.styles.items():
-            fields = _fields(self._shape(message.definition).child(part))
-            if fields:
+            if fields := _fields(self._shape(message.definition).child(part)):
                 parameters[part] = {
                     name: _parameter(shape, styles.get(name)) for name, shape in fields.items()
                 }

@@ -96,10 +96,7 @@ class _Finder:
             types=self._types,
             roots=self._roots,
             objects=[[one.applied, one.maybe_applied, name] for one, name in self._names.items()],
-            fingerprints={
-                one.name: schema.fingerprint([*map(schema.node, one.pointers)])
-                for one in self._found
-            },
+            fingerprints={one.name: schema.fingerprint(one.pointers) for one in self._found},
             reserved=self._reserved,
         )
 

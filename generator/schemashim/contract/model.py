@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -32,7 +33,8 @@ class Note:
     """What the contract, or the schema itself, says about one field."""
 
     path: FieldPath
-    position: Position
+    locate: Callable[[], Position] = field(compare=False)
+    """Called only for a finding, since a position in a large file takes a search."""
     fact: str | None = None
     means: dict[str, Any] = field(default_factory=dict)
     same_as: FieldPath | None = None

@@ -1,5 +1,7 @@
 """Field notes: what they say, and what they add to the schema."""
 
+from functools import partial
+
 from schemashim.contract.api_paths import read_path
 from schemashim.contract.cursor import Cursor
 from schemashim.contract.lookup import require_alike, require_field
@@ -46,7 +48,7 @@ class NoteReader:
             if note.same_as in self.notes and self.notes[note.same_as].same_as:
                 message = f"{note.same_as} is itself a copy"
                 self._place.findings.add(
-                    note.position, "invalid_spec", message, "Name the original."
+                    note.locate(), "invalid_spec", message, "Name the original."
                 )
 
     def _read_note(self, place: Cursor, path: FieldPath, shape: Shape, spec: NoteSpec) -> None:
@@ -78,7 +80,7 @@ class NoteReader:
         for at in places:
             self.notes[at] = Note(
                 at,
-                place.at_key.position,
+                lambda: place.at_key.position,
                 spec.fact,
                 spec.means,
                 original,
@@ -130,8 +132,8 @@ class NoteReader:
             path, stability = FieldPath(steps), _stability(shape)
             deprecated = Deprecation() if shape.annotation("deprecated") else None
             if path not in self.notes and (deprecated or stability != "stable"):
-                position = position_of(shape, self._place.position)
-                self.notes[path] = Note(path, position, stability=stability, deprecated=deprecated)
+                locate = partial(position_of, shape, self._place.position)
+                self.notes[path] = Note(path, locate, stability=stability, deprecated=deprecated)
 
 
 def _is_noted(node: Object) -> bool:

@@ -44,7 +44,7 @@ class VersionReader:
         notes = self.notes.notes
         for path, note in earlier.notes.notes.items():
             is_announced = note.deprecated and note.deprecated.removed_in
-            own = notes.get(path, Note(path, note.position))
+            own = notes.get(path, Note(path, note.locate))
             if is_announced and not own.deprecated and shape_at(self.schema, path):
                 notes[path] = replace(own, deprecated=note.deprecated)
                 self.schema = annotated(self.schema, [(path, {"deprecated": True})])

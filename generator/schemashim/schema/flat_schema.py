@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
 from typing import Any
 
 from schemashim.runtime.validation import nodes, resolve
@@ -31,6 +32,7 @@ class FlatSchema:
         self.pointers: dict[str, list[str]] = {}
         """The cache of `places.definition_pointers`."""
         self._nodes: dict[str, Any] = {"": body_of(document)}
+        self._referred: dict[str, list[str]] = {}
 
     def node(self, pointer: str) -> Object:
         if pointer not in self._nodes:
@@ -67,31 +69,42 @@ class FlatSchema:
         """One bit for each definition. Sets of definitions are bit masks, to save memory."""
         return {name: 1 << index for index, name in enumerate(self.definitions)}
 
+    def references(self, pointer: str) -> list[str]:
+        """The definitions that a subschema refers to directly."""
+        if pointer not in self._referred:
+            self._referred[pointer] = references(self.node(pointer))
+        return self._referred[pointer]
+
     @cached_property
-    def _references(self) -> dict[str, list[str]]:
-        return {name: references(body) for name, body in self.definitions.items()}
+    def graph(self) -> dict[str, list[str]]:
+        """The references of each definition."""
+        return {name: self.references(f"/$defs/{name}") for name in self.definitions}
 
     @cached_property
     def reached(self) -> dict[str, int]:
         """For each definition, the bit mask of the definitions that it refers to, at any depth."""
-        return closures(self._references, self.bits)
+        return closures(self.graph, self.bits)
 
     @cached_property
-    def _digests(self) -> dict[str, str]:
-        labels = {name: name + essence(body, _MEANING) for name, body in self.definitions.items()}
-        return digests(self._references, labels)
-
-    def fingerprint(self, parts: list[Object]) -> str:
-        """Return a key that is equal for subschemas with the same values and the same meaning."""
-        texts = (essence(part, _MEANING) for part in parts)
-        return digest(*texts, *(self._digests[name] for part in parts for name in references(part)))
+    def fingerprint(self) -> _Keys:
+        """Gives a key that is equal for subschemas with the same values and the same meaning."""
+        return _Keys(self, partial(essence, keep=_MEANING))
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
-        labels = {name: name + repr(body) for name, body in self.definitions.items()}
-        return digests(self._references, labels)
+    def spelling(self) -> _Keys:
+        """Gives a key that is equal for subschemas that are written alike, remarks included."""
+        return _Keys(self, repr)
 
-    def spelling(self, parts: list[Object]) -> str:
-        """Return a key that is equal for subschemas that are written alike, remarks included."""
-        used = (name for part in parts for name in references(part))
-        return digest(repr(parts), *(self._spellings[name] for name in used))
+
+class _Keys:
+    """Digests of the text of subschemas, and of that of all the definitions that they lead to."""
+
+    def __init__(self, schema: FlatSchema, text_of: Callable[[Object], str]) -> None:
+        self._schema = schema
+        self._own = cache(lambda pointer: digest(text_of(schema.node(pointer))))
+        labels = {name: name + self._own(f"/$defs/{name}") for name in schema.definitions}
+        self._definitions = digests(schema.graph, labels)
+
+    def __call__(self, pointers: Sequence[str]) -> str:
+        used = (name for pointer in pointers for name in self._schema.references(pointer))
+        return digest(*map(self._own, pointers), *(self._definitions[name] for name in used))

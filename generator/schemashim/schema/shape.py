@@ -19,7 +19,6 @@ from schemashim.schema.unions import Branches, Subschemas
 from schemashim.schema.walk import (
     definitions_used,
     pointer_to,
-    references,
 )
 from schemashim.testing.validators import Validators
 
@@ -33,6 +32,8 @@ class Schema(FlatSchema):
         super().__init__(document, origins, is_api=is_api)
         self.branches = Branches(self, Variant)
         self.validators = Validators(document)
+        self.properties: dict[Variant, dict[str, Shape]] = {}
+        """Each use of a definition has a variant of its own, and equal ones share their fields."""
         self._shapes: dict[tuple[tuple[str, ...], ...], Shape] = {}
 
     def shape(self, *options: tuple[str, ...]) -> Shape:
@@ -48,6 +49,7 @@ class Schema(FlatSchema):
     def forget_shapes(self) -> None:
         """Free them at once. Each refers to the schema, so only a full collection would."""
         self._shapes.clear()
+        self.properties.clear()
         self._nodes = {"": self._nodes[""]}
         self.branches = Branches(self, Variant)
 
@@ -163,25 +165,25 @@ class Shape:
         options = [[self.schema.node(pointer) for pointer in option] for option in self.options]
         return standalone(self.schema, options)
 
-    @cached_property
-    def _nodes(self) -> list[Object]:
-        return [self.schema.node(pointer) for option in self.options for pointer in option]
+    @property
+    def _pointers(self) -> list[str]:
+        return [pointer for option in self.options for pointer in option]
 
     @cached_property
     def reached(self) -> int:
         """The bit mask of the definitions that the shape refers to; see `FlatSchema.bits`."""
-        names = (name for node in self._nodes for name in references(node))
+        names = (name for at in self._pointers for name in self.schema.references(at))
         return reduce(or_, (self.schema.reached[name] for name in names), 0)
 
     @cached_property
     def essence(self) -> str:
         """A key that is equal for shapes with the same values and the same meaning."""
-        return f"{[*map(len, self.options)]}{self.schema.fingerprint(self._nodes)}"
+        return f"{[*map(len, self.options)]}{self.schema.fingerprint(self._pointers)}"
 
     @cached_property
     def spelling(self) -> str:
         """A key that is equal for shapes that are written alike, remarks included."""
-        return f"{[*map(len, self.options)]}{self.schema.spelling(self._nodes)}"
+        return f"{[*map(len, self.options)]}{self.schema.spelling(self._pointers)}"
 
     def accepts(self, value: Any) -> bool:
         accepts, node = self.schema.validators.accepts, self.schema.node
@@ -215,6 +217,12 @@ class Variant(Subschemas):
 
     @cached_property
     def properties(self) -> dict[str, Shape]:
+        known = self.schema.properties
+        if self not in known:
+            known[self] = self._properties()
+        return known[self]
+
+    def _properties(self) -> dict[str, Shape]:
         pointers = self.applied + self.maybe_applied
         names = [key for at in pointers for key in self.schema.node(at).get("properties", ())]
         shapes = {key: self._property(key) for key in dict.fromkeys([*names, *self.required])}

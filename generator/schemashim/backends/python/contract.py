@@ -1,5 +1,6 @@
 """The files of one contract."""
 
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 from schemashim.backends.notes import migration_notes
@@ -39,7 +40,10 @@ def contract_files(program: Program, specs_folder: str, memo: Memo) -> dict[str,
         assert version
         own = {"__init__.py": frame(program, "empty.py")} | types.files(version, earlier)
         files |= {f"{version.identifier}/{name}": text for name, text in own.items()}
-    files = formatted(files) | _data_files(program, memo) | {"README.md": migration_notes(program)}
+    with ThreadPoolExecutor(1) as pool:  # ruff runs on another core meanwhile.
+        formatting = pool.submit(formatted, files)
+        unformatted = _data_files(program, memo) | {"README.md": migration_notes(program)}
+    files = formatting.result() | unformatted
     if program.hooks is not None:
         from schemashim.backends.python.hooks import hooks_module  # libcst is slow to import.
 

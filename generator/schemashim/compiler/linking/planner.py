@@ -114,7 +114,7 @@ class Planner:
         for old, new in pairs.operations:
             source = self._source.shape((f"/$defs/{new.request.definition}",))
             target = self._target.shape((f"/$defs/{old.request.definition}",))
-            if not old.path:
+            if not old.path or (old.name == new.name and self._is_untouched(source, target)):
                 continue
             tasks = self.definitions.for_members([*source.variants], [*target.variants])
             tasks += pairs.path_tasks(old, new)
@@ -265,10 +265,7 @@ class Planner:
                 own, [FieldShape(where.source, source)], [FieldShape(where.target, target)]
             )
         tasks = [task for task in tasks if task.paths != ((), ())]
-        has_rules = any(
-            one.are_within(source, target) for one in (self.definitions, self.branch_rules)
-        )
-        if not (tasks or has_rules or is_hooked) and source.essence == target.essence:
+        if not (tasks or is_hooked) and self._is_untouched(source, target):
             return Node(source, target, where, identical=True)
         parts = list(
             parts_of(source, target, self.definitions.at(source.variants, target.variants))
@@ -303,6 +300,12 @@ class Planner:
             if source.content and target.content
             else None,
         )
+
+    def _is_untouched(self, source: Shape, target: Shape) -> bool:
+        """Whether the two are the same, and no definition's rule or branch rule applies in them."""
+        rules = self.definitions, self.branch_rules
+        has_rules = any(one.are_within(source, target) for one in rules)
+        return not has_rules and source.essence == target.essence
 
     def _outer_elements(self, converter: Flatten, node: Node, tasks: list[Task]) -> int | None:
         """The node for `flatten`'s outer elements, each of which holds a piece of the flat list."""
