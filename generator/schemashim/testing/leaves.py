@@ -9,10 +9,13 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from schemashim.runtime.values import Object, exact
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
 
 _FORMATS = {
     "date-time": "2024-{month:02}-{day:02}T{hour:02}:30:{day:02}Z",
@@ -105,7 +108,7 @@ def _pool(schema_text: str) -> list[Any]:
     return []
 
 
-def _drawn(strategy: Any) -> list[Any]:
+def _drawn(strategy: "SearchStrategy[Any]") -> list[Any]:
     """The simplest value, and others that depend only on seeded bytes.
 
     An ordinary run of hypothesis, even a derandomized one, mixes in constants from the modules
