@@ -46,7 +46,9 @@ def _files() -> dict[str, PurePosixPath]:
 
 def _imported(text: str, package: str) -> Iterator[str]:
     """The dotted name of all that the code imports, modules and their members alike."""
-    for node in ast.walk(ast.parse(text)):
+    # Parsing whole modules would take a tenth of a second in each run.
+    statements = re.findall(r"(?m)^ *(from [\w.]+ import (?:\([^)]*\)|.*))", text)
+    for node in ast.parse("\n".join(statements)).body:
         if isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
             module = module.removeprefix("schemashim.")
