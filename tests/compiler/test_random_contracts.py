@@ -11,8 +11,10 @@ from collections import Counter
 import jsonschema
 import pytest
 
-from schemashim.compiler.project import compiled_contracts
+from schemashim.compiler.project import compile_folder, compiled_contracts
 from schemashim.ir.effects import effects_of
+from schemashim.source.files import WorkingTree
+from schemashim.source.findings import Findings
 from schemashim.testing.sampler import Sampler
 from tests.support.evolving import Evolution
 from tests.support.evolving_further import FurtherEvolution
@@ -45,11 +47,12 @@ def write_contracts(project, rng, count, evolution):
             f" {{old: '2', new: '3', {options} rules: [{back}]}}]"
         )
         project.contract(text, f"c{index}", a=one.old, b=one.new)
-        schemas[f"c{index}"] = {"1": one.old, "2": one.new, "3": one.old}
-    findings = project.run("generate", "--output", "json").json["findings"]
-    for name in {one["file"].split("/")[1] for one in findings if one["code"] != "warning"}:
-        shutil.rmtree(project.root / "specs" / name)
-        del schemas[name]
+        folder, findings = project.root / "specs" / f"c{index}", Findings()
+        compile_folder(WorkingTree(), folder, findings)
+        if findings.refuses:
+            shutil.rmtree(folder)
+        else:
+            schemas[folder.name] = {"1": one.old, "2": one.new, "3": one.old}
     return schemas
 
 
@@ -61,6 +64,7 @@ def assert_chain_equals_its_hops(adapt, data, middle, where):
     assert given == data, where
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("evolution", [Evolution, FurtherEvolution])
 def test_adapters_do_what_their_labels_say(project, evolution):
     rng = random.Random(SEED)

@@ -101,7 +101,7 @@ class Project:
             contextlib.redirect_stdout(stdout),
             contextlib.redirect_stderr(stderr),
             mock.patch.object(sys, "argv", ["schemashim", *map(str, arguments)]),
-            mock.patch.dict(os.environ),
+            mock.patch.dict(os.environ, _environment(), clear=True),
         ):
             try:
                 main()

@@ -136,7 +136,7 @@ class Bilingual:
         contract = self.contract(name)
         for source in contract.VERSIONS:
             schema = contract.CONTRACT.version(source).schema
-            sampler = Sampler(schema, rng.randrange(1000), search=False)
+            sampler = Sampler(schema, rng.randrange(1000))
             for kind, node in [*schema["properties"].items()] * count:
                 valid, options = (
                     sampler.sample(rng.random(), [node]),
