@@ -16,7 +16,6 @@ nox.options.default_venv_backend = "none"
 SHARED = dev.ROOT.parent / "shared"
 PASSING_DUE = ("serving", "linking", "gate", "storing")
 """Files of ../shared/due. Each later moves to ../shared/acceptance, and is found there."""
-IN_PARALLEL = ["-n", "auto", "--dist", "loadgroup"]
 BESIDE_OLDEST = ["schemathesis>=4.32", "fastapi", "httpx", "jsonschema", "python-multipart"]
 """What the tests import. pip must also find room for a current Schemathesis."""
 OLDEST_TESTS = [
@@ -35,6 +34,14 @@ def python(session: nox.Session, *arguments: str | Path) -> None:
     session.run(dev.PROGRAMS / "python", *arguments, env={"PATH": path})
 
 
+def pytest(session: nox.Session, *arguments: str, also_report: str = "") -> None:
+    """On all cores. The summary ends with the failures, so that a cut log still has them."""
+    options = ["-q", f"-r{also_report}sEf", "-n", "auto", "--dist", "loadgroup"]
+    # Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile the toolkit.
+    python(session, "-m", "compileall", "-q", "generator")
+    python(session, "-m", "pytest", *options, *arguments, *session.posargs)
+
+
 @nox.session(default=False)
 def generate(session: nox.Session) -> None:
     """Write generated/ from specs/. With `-- --check`, fail if it is stale."""
@@ -44,8 +51,14 @@ def generate(session: nox.Session) -> None:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """The project's tests, the generated ones, and the examples in the docs."""
-    python(session, "-m", "pytest", "-q", "-rfEs", *IN_PARALLEL, *session.posargs)
+    """The project's tests and the generated ones, without those marked `slow`."""
+    pytest(session, "-m", "not slow")
+
+
+@nox.session(default=False)
+def slow(session: nox.Session) -> None:
+    """The tests that `tests` leaves out."""
+    pytest(session, "-m", "slow")
 
 
 @nox.session
@@ -85,7 +98,7 @@ def corpus(session: nox.Session) -> None:
     """The toolkit on the real schemas in ../shared/data."""
     if not (SHARED / "data").is_dir():
         session.skip("../shared/data is not there")
-    python(session, "-m", "pytest", "-q", "-rfEsP", *IN_PARALLEL, "tests/corpus", *session.posargs)
+    pytest(session, "tests/corpus", also_report="P")
 
 
 @nox.session(default=False)

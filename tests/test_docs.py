@@ -32,6 +32,7 @@ def run_console(project, block):
         assert_in_order(expected, done.said)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))],

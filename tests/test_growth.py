@@ -29,6 +29,7 @@ def calls_of(project, arguments, status, most):
     return count
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("history", growing.FAMILIES.values(), ids=lambda one: one.__name__)
 def test_four_times_the_input_is_under_five_times_the_work(tmp_path, history):
     def life(folder, size):

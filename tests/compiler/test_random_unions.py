@@ -79,6 +79,7 @@ def value(chance, depth=1):
     return own
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("notes", [(None, None), ("note", "memo")], ids=["no rule", "another rule"])
 def test_a_value_that_is_valid_in_both_versions_is_unchanged(project, notes):
     chance = random.Random(f"{SEED} {notes}")

@@ -8,6 +8,7 @@ import pytest
 from tests.support.project import COMMAND, REPOSITORY, Project, obj
 
 
+@pytest.mark.slow
 def test_same_bytes_under_any_hash_seed_folder_and_locale(tmp_path):
     packages = []
     for folder, env in [

@@ -54,6 +54,7 @@ def test_an_old_client_notices_nothing(service, older, newer, habit):
     assert not found, "\n\n".join(found)
 
 
+@pytest.mark.slow
 def test_a_release_does_not_differ_from_itself(service, older):
     requests = [request for habit in HABITS for request in draw(service.OPERATIONS, habit)]
     found = reports(requests, older, Deployment(service, 1))

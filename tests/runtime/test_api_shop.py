@@ -92,6 +92,7 @@ def test_the_docs_of_a_version_load_its_document_and_send_its_name(service):
     assert (parameter["name"], parameter["schema"]["default"]) == ("Shop-Version", "2024-11-01")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", shop.VERSIONS)
 def test_schemathesis_finds_no_response_outside_the_document(service, project, version):
     service.post("/orders", json=OLD_ORDER)

@@ -314,6 +314,7 @@ def without_empty_objects(value):
     return [*map(without_empty_objects, value)] if isinstance(value, list) else value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("evolution", [Evolution, FurtherEvolution])
 def test_laws_hold_on_random_contracts(project, evolution):
     rng, counts = random.Random(SEED), Counter()

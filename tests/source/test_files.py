@@ -135,6 +135,7 @@ def test_shared_definitions_do_not_multiply(project):
     assert done.status == 0, done.said
 
 
+@pytest.mark.slow
 def test_maps_nested_past_an_annotations_limit_are_still_adapted(project):
     def maps(key):
         inner = [{"type": "object", "additionalProperties": ref(n + 1)} for n in range(300)]
@@ -151,6 +152,7 @@ def test_maps_nested_past_an_annotations_limit_are_still_adapted(project):
     assert "more than 32 levels deep are not listed" in project.read("report.html")
 
 
+@pytest.mark.slow
 def test_hundreds_of_definitions_that_refer_to_each_other(project):
     def web(**more):
         types = {f"T{n}": obj(next={"$ref": f"#/$defs/T{(n + 1) % 250}"}) for n in range(250)}

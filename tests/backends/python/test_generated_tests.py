@@ -177,6 +177,7 @@ def failing_contracts(project):
     return {contract for contract, _ in project.failed_tests()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_lossy", [False, True], ids=["alone", "beside a loss"])
 def test_each_kind_of_rule_passes_and_fails_when_damaged(project, is_lossy):
     for name, (old, new, rule, *_) in RULES.items():

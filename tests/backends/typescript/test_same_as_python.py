@@ -48,6 +48,7 @@ def test_golden_package_passes_the_strictest_tsc(golden):
     assert done.status == 0, done.said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("evolution", [Evolution, FurtherEvolution])
 def test_random_contracts(project, evolution):
     rng = random.Random(SEED)
