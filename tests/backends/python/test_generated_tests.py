@@ -32,6 +32,7 @@ def failures(project):
     return {test for _, test in project.failed_tests()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "old", "new"), QUOTE_DAMAGE)
 def test_damaged_quote(quote_project, file, old, new):
     quote_project.generate().edit(f"generated/quote/{file}", old, new)
@@ -206,6 +207,7 @@ def mutants(text):
     return [f"{text[: one.start()]}_ = {text[one.end() :]}" for one in re.finditer(write, text)]
 
 
+@pytest.mark.slow
 def test_random_damage_is_caught(project):
     def person(name, zip_code, age):
         home = obj(**{zip_code: "string"}, city="string")

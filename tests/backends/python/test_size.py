@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from schemashim import runtime
 from tests.support.project import obj
 
@@ -38,6 +40,7 @@ def test_unchanged_version_adds_under_100_lines(project):
     assert 0 < three.count("\n") - two.count("\n") < 100
 
 
+@pytest.mark.slow
 def test_unchanged_version_adds_under_100_lines_of_typescript(project):
     def lines(names):
         generated(project, names, a=shop())
