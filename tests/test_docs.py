@@ -59,6 +59,7 @@ def run_session(project, blocks):
         blocks.clear()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))],

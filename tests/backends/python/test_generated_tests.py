@@ -32,6 +32,7 @@ def failures(project):
     return {test for _, test in project.failed_tests()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "old", "new"), QUOTE_DAMAGE)
 def test_damaged_quote(quote_project, file, old, new):
     quote_project.generate().edit(f"generated/quote/{file}", old, new)
@@ -177,6 +178,7 @@ def failing_contracts(project):
     return {contract for contract, _ in project.failed_tests()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_lossy", [False, True], ids=["alone", "beside a loss"])
 def test_each_kind_of_rule_passes_and_fails_when_damaged(project, is_lossy):
     for name, (old, new, rule, *_) in RULES.items():
@@ -205,6 +207,7 @@ def mutants(text):
     return [f"{text[: one.start()]}_ = {text[one.end() :]}" for one in re.finditer(write, text)]
 
 
+@pytest.mark.slow
 def test_random_damage_is_caught(project):
     def person(name, zip_code, age):
         home = obj(**{zip_code: "string"}, city="string")
