@@ -43,6 +43,10 @@ class Note:
     key: str | None = None
     """The field that identifies an element of this list."""
 
+    @property
+    def position(self) -> Position:
+        return self.locate()
+
 
 @dataclass(frozen=True, eq=False)
 class Version:

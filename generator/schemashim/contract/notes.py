@@ -48,7 +48,7 @@ class NoteReader:
             if note.same_as in self.notes and self.notes[note.same_as].same_as:
                 message = f"{note.same_as} is itself a copy"
                 self._place.findings.add(
-                    note.locate(), "invalid_spec", message, "Name the original."
+                    note.position, "invalid_spec", message, "Name the original."
                 )
 
     def _read_note(self, place: Cursor, path: FieldPath, shape: Shape, spec: NoteSpec) -> None:

@@ -23,7 +23,7 @@ def check_lifecycle(contract: Contract, findings: Findings) -> None:
         for note in version.notes.values():
             if note.deprecated and note.deprecated.use == note.path:
                 message = f"{note.path} is deprecated in favour of itself"
-                findings.add(note.locate(), "invalid_spec", message, "Name its successor in `use`.")
+                findings.add(note.position, "invalid_spec", message, "Name its successor in `use`.")
             if note.deprecated and note.deprecated.removed_in:
                 _check_announcement(contract, version, note, note.deprecated.removed_in, findings)
     if contract.deprecation_window:
@@ -106,7 +106,7 @@ def _check_announcement(
         and not _RELEASE_PREFIX.fullmatch(removed_in)
     ):
         message = f"{note.path} is to be removed in {removed_in}, which is not a version"
-        findings.add(note.locate(), "invalid_spec", message, "Write it as in 3.0.0.")
+        findings.add(note.position, "invalid_spec", message, "Write it as in 3.0.0.")
         return
     is_stable = _is_promised(contract, version, note.path)
     for later in list(contract.versions.values())[list(contract.versions).index(version.name) :]:
@@ -117,12 +117,12 @@ def _check_announcement(
             message = (
                 f"{note.path} was to be removed in {removed_in}, yet version {later.name} has it"
             )
-            findings.add(note.locate(), "invalid_spec", message, "Remove it, or move `removed_in`.")
+            findings.add(note.position, "invalid_spec", message, "Remove it, or move `removed_in`.")
         elif not is_there and is_stable and not _has_come(contract, removed_in, later):
             message = (
                 f"{note.path} was to stay until {removed_in}, yet version {later.name} lacks it"
             )
-            findings.add(note.locate(), "removed_too_soon", message, "Keep it as it was announced.")
+            findings.add(note.position, "removed_too_soon", message, "Keep it as it was announced.")
         elif is_there:
             continue
         return
@@ -131,7 +131,7 @@ def _check_announcement(
     if contract.deprecation_window and is_stable and (major(removed_in) or 0) < earliest:
         message = f"{note.path} is to be removed in {removed_in}, inside the deprecation window"
         findings.add(
-            note.locate(), "removed_too_soon", message, f"Wait for major version {earliest}."
+            note.position, "removed_too_soon", message, f"Wait for major version {earliest}."
         )
 
 
