@@ -7,16 +7,17 @@ from unittest import mock
 from tests.support.api import body, openapi, ref, two_versions
 from tests.support.project import obj
 
+CIRCLE = 80
+
 
 def work_of_the_tests(folder, operations):
-    """The validators compiled and the messages drawn for operations on types in a circle."""
+    """The definitions compiled and the messages drawn for operations on types in a circle."""
 
     def document(pick):
-        schemas = {
-            "Owner": obj(**{pick("name", "title"): "string"}, pet=ref("Pet")),
-            "Pet": obj(age="integer", owner=ref("Owner")),
-        }
-        read = {"get": {"responses": {"200": body(ref("Pet"))}}}
+        schemas = {f"Pet{n}": obj(age="integer", friend=ref(f"Pet{n + 1}")) for n in range(CIRCLE)}
+        schemas[f"Pet{CIRCLE}"] = obj(owner=ref("Owner"))
+        schemas["Owner"] = obj(**{pick("name", "title"): "string"}, pet=ref("Pet0"))
+        read = {"get": {"responses": {"200": body(ref("Owner"))}}}
         return openapi({f"/pets{number}": read for number in range(operations)}, schemas)
 
     sample = two_versions(folder, document, "\n  rules: [{old: Owner.name, new: Owner.title}]")
@@ -26,7 +27,7 @@ def work_of_the_tests(folder, operations):
     work, compile_schema, draw = Counter(), validators.compile_schema, sampler.Sampler.sample
 
     def counted_compile(schema):
-        work["validators"] += bool(schema["$defs"])
+        work["definitions"] += len(schema["$defs"])
         return compile_schema(schema)
 
     def counted_draw(*arguments):
@@ -42,8 +43,7 @@ def work_of_the_tests(folder, operations):
 
 
 def test_operations_with_the_same_messages_share_their_validators_and_draws(tmp_path):
-    few, many = (work_of_the_tests(tmp_path / str(count), count) for count in (2, 8))
-    # Each holds both types. So the third ends a version's allowance, and a fourth serves the rest.
-    assert 0 < few["validators"] <= 2 * 4
-    assert few["draws"] > 0
-    assert many == few
+    few, many = (work_of_the_tests(tmp_path / str(count), count) for count in (2, 12))
+    # A validator for each of the 20 further messages would hold the whole circle again.
+    assert 0 < few["definitions"] <= many["definitions"] < few["definitions"] + 6 * CIRCLE
+    assert many["draws"] == few["draws"] > 0

@@ -17,7 +17,7 @@ QUOTE_DAMAGE = [
     ("adapters/v1_to_v2.py", '"currency": old["currency"],', ""),
     ("adapters/v1_to_v2.py", "V1.check(payload)", "payload"),
     ("__init__.py", "return versions.V2.check(payload)", "return payload"),
-    ("__init__.py", "build(versions.V3.check(payload))", "build(payload)"),
+    ("__init__.py", "versions.V3.parse(payload)", "payload"),
     (
         "__init__.py",
         "(CONTRACT, edited, original, source, to,",
