@@ -80,11 +80,9 @@ def scale(
 
 
 def int_to_decimal(number: Number, *, places: int, lossy: bool = False, at: str = "") -> str:
-    is_short = type(number) is int and abs(number) < _TOO_LARGE
-    text = str(number) if is_short else int_to_digits(number, lossy, at)
-    if len(text) <= places + 1:
-        sign = "-" if text.startswith("-") else ""
-        text = sign + text.removeprefix("-").zfill(places + 1)
+    if type(number) is not int or abs(number) >= _TOO_LARGE:
+        number = as_whole(as_fraction(number, at), lossy, at)
+    text = str(number).zfill(places + 2 if number < 0 else places + 1)  # The sign counts.
     return f"{text[:-places]}.{text[-places:]}" if places else text
 
 
