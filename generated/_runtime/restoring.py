@@ -24,15 +24,24 @@ def restore(
 ) -> Any:
     """Apply a client's edit, made in version `source`, to the original of version `to`."""
     edit, stored = _inputs(contract, edited, original, source, contract.target(to, params))
-    return _exact_copy(restore_valid(contract, edit, stored, source, to, params))
+    route = contract.route(to, source)
+    result = copy_context().run(
+        _restored, contract, route, edit, copied(stored), params, is_final=False
+    )
+    return _exact_copy(result)
 
 
-def restore_valid(
+def restore_final(
     contract: Contract, edit: Any, stored: Any, source: str, to: str, params: Object
 ) -> Any:
-    """As `restore`, for decoded, valid data. The result may share values with the edit."""
+    """As `restore`, for a decoded, valid edit that may be stored already.
+
+    An unclear edit gets its likeliest reading. The result may share values with the edit.
+    """
     route = contract.route(to, source)
-    return copy_context().run(_restored, contract, route, edit, copied(stored), params)
+    return copy_context().run(
+        _restored, contract, route, edit, copied(stored), params, is_final=True
+    )
 
 
 def restore_lossless(
@@ -55,16 +64,16 @@ def _exact_copy(data: Any) -> Any:
 
 
 def _restored(
-    contract: Contract, route: list[Adapter], edit: Any, stored: Any, params: Object
+    contract: Contract, route: list[Adapter], edit: Any, stored: Any, params: Object, is_final: bool
 ) -> Any:
     EXACT_RESULTS.set(True)
     OMITTED.set({})
     views = [stored]
     for hop in route:
         views.append(contract.convert(views[-1], hop.source, hop.target, params))
-    way_back = _WayBack(contract, route, views, params)
+    way_back = _WayBack(contract, route, views, params, is_final)
     result, losses = way_back.apply(edit)
-    if losses and (rest := without_moved(views[-1], edit)) is not views[-1]:
+    if losses and not is_final and (rest := without_moved(views[-1], edit)) is not views[-1]:
         # What the client moved has hidden data if its removal alone loses some.
         with suppress(ContractError):
             losses = way_back.apply(contract.versions[route[-1].target].require_decoded(rest))[1]
@@ -82,6 +91,7 @@ class _WayBack:
     views: list[Any]
     """The stored payload, and what each hop makes of it."""
     params: Object
+    is_final: bool
 
     def apply(self, edit: Any) -> tuple[Any, list[MergePosition]]:
         """Return the stored payload with this edit, and the places where hidden data is gone."""
@@ -93,7 +103,7 @@ class _WayBack:
                 return self.views[0], losses
             padded = merge.padded() if merge else None
             version = self.contract.versions[hop.source]
-            merge = Merge(version, hop.layout, is_ordered)
+            merge = Merge(version, hop.layout, is_ordered, self.is_final)
             try:
                 mine = self._as_stored(hop, edit)
                 fuller = None if padded is None else self._as_stored(hop, padded)

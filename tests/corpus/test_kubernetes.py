@@ -38,7 +38,7 @@ def conversion(cluster, tmp_path_factory):
         yield served
 
 
-@pytest.fixture(params=[OLD, NEW], ids="{} is stored".format)
+@pytest.fixture(scope="module", params=[OLD, NEW], ids="{} is stored".format)
 def url(request, cluster, conversion):
     """Defines the resource, under a plural of its own, and gives its collection in a version."""
     plural = f"checks{request.param}"
@@ -192,3 +192,29 @@ def test_objects_lose_nothing_through_either_version(cluster, url):
         expected[name] = seeded(rng, home) | {"notes": expected[name]["notes"]}
         write(name, home, expected[name])
     assert_listed()
+
+
+def test_server_side_apply_moves_to_another_version(cluster, url):
+    """The API server then asks for the conversion of objects without their required fields."""
+    kind = cluster.call("GET", url(OLD))["kind"].removesuffix("List")
+
+    def apply(manager, version, suffix="", **parts):
+        head = {"apiVersion": f"{GROUP}/{version}", "kind": kind, "metadata": {"name": "applied"}}
+        path, media_type = f"{url(version)}/applied{suffix}", "application/apply-patch+yaml"
+        return cluster.call(
+            "PATCH", path, head | parts, media_type, fieldManager=manager, force="true"
+        )
+
+    common = {"clusterName": "one", "selector": {"matchLabels": {"pool": "a"}}}
+    old = common | {"nodeStartupTimeout": "300s", "maxUnhealthy": "40%"}
+    new = common | {"checks": {"nodeStartupTimeoutSeconds": 90}}
+    apply("operator", OLD, spec=old)
+    apply("controller", NEW, "/status", status={"currentHealthy": 2})
+    assert apply("operator", OLD, spec=old | {"clusterName": "two"})["spec"] == old | {
+        "clusterName": "two"
+    }
+    # What a manager no longer applies is removed, in whichever version it was written.
+    moved = apply("operator", NEW, spec=new)
+    assert (moved["spec"], moved["status"]) == (new, {"currentHealthy": 2})
+    back = apply("operator", OLD, spec=old)
+    assert (back["spec"], back["status"]["currentHealthy"]) == (old, 2)

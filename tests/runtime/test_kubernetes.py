@@ -135,20 +135,64 @@ def test_app_refuses_other_methods_broken_json_and_long_bodies(webhook):
     assert call(webhook.app, "POST", body + " ").status_code == 413
 
 
-def test_draft_stashes_a_value_whose_type_has_no_converter(project):
-    def served(name, size):
-        return {"name": name, "schema": {"openAPIV3Schema": obj(spec=obj(size=size))}}
-
-    spec = {
-        "group": "example.com",
-        "versions": [served("v1alpha1", "boolean"), served("v1", obj())],
-    }
+def drafted(project, old, new):
+    versions = [
+        {"name": name, "schema": {"openAPIV3Schema": obj(spec=spec)}}
+        for name, spec in (("v1alpha1", old), ("v1", new))
+    ]
+    spec = {"group": "example.com", "versions": versions}
     project.write("crd.json", {"kind": "CustomResourceDefinition", "spec": spec})
     assert project.run("draft", "sample", "crd.json", "--accept").status == 0
     review = webhook_of(project.generate(), "sample").review
-    [new] = review(asking(NEW, backup(OLD, "a", size=True)))["response"]["convertedObjects"]
+
+    def convert(resource, to):
+        response = review(asking(to, resource))["response"]
+        return response.get("convertedObjects", [response["result"]])[0]
+
+    return convert
+
+
+def test_draft_stashes_a_value_whose_type_has_no_converter(project):
+    convert = drafted(project, obj(size="boolean"), obj(size=obj()))
+    new = convert(backup(OLD, "a", size=True), NEW)
     assert (new["apiVersion"], new["spec"]) == (NEW, {})
-    assert review(asking(OLD, new))["response"]["convertedObjects"] == [backup(OLD, "a", size=True)]
+    assert convert(new, OLD) == backup(OLD, "a", size=True)
+
+
+@pytest.mark.parametrize("keyed", ["old", "new"])
+def test_list_map_key_identifies_an_element(project, keyed):
+    def spec(side, **more):
+        keys = {"x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"]}
+        disks = {"type": "array", "items": obj(["name"], name="string", size="integer", **more)}
+        return obj(disks=disks | (keys if side == keyed else {}))
+
+    convert = drafted(project, spec("old"), spec("new", encrypt="boolean"))
+    old = convert(backup(NEW, "a", disks=[{"name": "x", "size": 1, "encrypt": True}]), OLD)
+    # Without the key, the size alone would make these one disk.
+    old["spec"]["disks"] = [{"name": "y", "size": 1}, {"name": "x", "size": 2}]
+    assert convert(old, NEW)["spec"]["disks"] == [
+        {"name": "y", "size": 1},
+        {"name": "x", "size": 2, "encrypt": True},
+    ]
+
+
+def test_only_an_applied_object_may_lack_required_fields(project):
+    old = obj(["maxCount", "zone"], maxCount="integer", zone="string")
+    new = obj(["max_count", "zone"], max_count="integer", zone="string", encrypt="boolean")
+    convert = drafted(project, old, new)
+
+    def managed(operation, version, **spec):
+        resource = backup(version, "a", **spec)
+        resource["metadata"]["managedFields"] = [{"manager": "m", "operation": operation}]
+        return resource
+
+    assert convert(managed("Apply", OLD, maxCount=2), NEW) == managed("Apply", NEW, max_count=2)
+    partial = managed("Apply", NEW, zone="a", encrypt=True)
+    there = convert(partial, OLD)
+    assert there["spec"] == {"zone": "a"}
+    assert convert(there, NEW) == partial
+    assert "spec.zone" in convert(managed("Update", OLD, maxCount=2), NEW)["message"]
+    assert "spec.maxCount" in convert(managed("Apply", OLD, maxCount="2"), NEW)["message"]
 
 
 @needs_kubernetes

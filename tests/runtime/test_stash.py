@@ -127,6 +127,49 @@ def test_edits_in_any_version_lose_nothing(sample):
             assert without_stash(payload) == view(facts, crew, version), (seed, step)
 
 
+@pytest.fixture(scope="module")
+def unkeyed(tmp_path_factory):
+    def ship(**more):
+        crew = {"type": "array", "items": obj(name="string", age="integer", **more)}
+        return obj(crew=crew, guests=crew, notes=NOTES)
+
+    rules = "[{new: crew.*.role}, {new: guests.*.role}]"
+    project = Project(tmp_path_factory.mktemp("unkeyed"))
+    return project.pair(ship(), ship(role="string"), rules, top="stash: notes.kept").sample()
+
+
+def people(text):
+    """`Ana:30:mate Bo:30` as a list of objects."""
+    rows = (one.split(":") for one in text.split())
+    return [
+        {"name": name, "age": int(age)} | ({"role": role[0]} if role else {})
+        for name, age, *role in rows
+    ]
+
+
+@pytest.mark.parametrize(
+    ("edited", "expected"),
+    [
+        ("Ana:31 Bo:30 Cy:50", "Ana:31:mate Bo:30:cook Cy:50:chief"),
+        ("Cy:51 Ana:31 Bo:32", "Cy:51:chief Ana:31:mate Bo:32:cook"),
+        ("Ana:50 Bo:30 Cy:30", "Ana:50:mate Bo:30:cook Cy:30:chief"),
+        ("Di:20 Bo:30 Cy:50", "Di:20 Bo:30:cook Cy:50:chief"),
+        # An age that two have identifies neither.
+        ("Di:30 Bo:30 Cy:50", "Di:30 Bo:30:cook Cy:50:chief"),
+        ("Ana:30 Ana:30 Cy:50", "Ana:30:mate Ana:30 Cy:50:chief"),
+    ],
+)
+def test_an_edit_in_a_list_without_a_key_keeps_the_hidden_data(unkeyed, edited, expected):
+    old = unkeyed.adapt({"crew": people("Ana:30:mate Bo:30:cook Cy:50:chief")}, "1", "2")
+    assert unkeyed.adapt(old | {"crew": people(edited)}, "2", "1") == {"crew": people(expected)}
+
+
+def test_an_element_that_moves_leaves_the_others_their_hidden_data(unkeyed):
+    old = unkeyed.adapt({"crew": people("Ana:30:mate Bo:40:cook")}, "1", "2")
+    new = unkeyed.adapt(old | {"crew": people("Bo:40"), "guests": people("Ana:30")}, "2", "1")
+    assert new == {"crew": people("Bo:40:cook"), "guests": people("Ana:30")}
+
+
 def test_a_required_field_comes_back_from_the_stash(project):
     old, new = obj(notes=NOTES), obj(["id"], id="string", notes=NOTES)
     sample = project.pair(

@@ -12,6 +12,7 @@ from schemashim.compiler.checks.unions import check_branches_show
 from schemashim.compiler.linking.model import Plan
 from schemashim.compiler.linking.planner import Planner
 from schemashim.compiler.lowering.adapters import lower
+from schemashim.compiler.lowering.context import Mode
 from schemashim.compiler.outline import Outline, outlined
 from schemashim.contract.model import Contract, Mapping, directions
 from schemashim.ir.adapters import Adapter
@@ -61,8 +62,10 @@ def compile_mapping(
     adapters = []
     if is_complete:
         subject = snake_case(contract.name)
+        # Server-side apply asks a webhook to convert objects without their required fields.
+        mode = Mode(may_be_incomplete="kubernetes" in contract.integrations)
         for plan in plans:
-            adapters.append(lower(plan, outlines, subject))
+            adapters.append(lower(plan, outlines, subject, mode))
             check_fact_links(plan, adapters[-1], own)
             check_branches_show(plan, own)
             check_siblings(mapping, adapters[-1], own)

@@ -86,7 +86,7 @@ class NoteReader:
                 original,
                 stability,
                 deprecated,
-                spec.key,
+                spec.key or shape.annotation(KEY),
             )
 
     def _original(self, place: Cursor, path: FieldPath, text: str | None) -> FieldPath | None:
@@ -123,7 +123,7 @@ class NoteReader:
         return schema
 
     def _read_schema_keywords(self) -> None:
-        """Make notes from the schema's own `deprecated` and `x-stability` keywords."""
+        """Make notes from the schema's own keywords for deprecation, stability and a list's key."""
         schema = self._schema
         if not any(map(_is_noted, nodes(schema.document))):
             return
@@ -131,13 +131,16 @@ class NoteReader:
         for steps, shape in fields:
             path, stability = FieldPath(steps), _stability(shape)
             deprecated = Deprecation() if shape.annotation("deprecated") else None
-            if path not in self.notes and (deprecated or stability != "stable"):
+            key = shape.annotation(KEY)
+            if path not in self.notes and (deprecated or key or stability != "stable"):
                 locate = partial(position_of, shape, self._place.position)
-                self.notes[path] = Note(path, locate, stability=stability, deprecated=deprecated)
+                self.notes[path] = Note(
+                    path, locate, stability=stability, deprecated=deprecated, key=key
+                )
 
 
 def _is_noted(node: Object) -> bool:
-    return bool(node.get("deprecated")) or STABILITY in node
+    return bool(node.get("deprecated")) or STABILITY in node or KEY in node
 
 
 def _stability(shape: Shape) -> Stability:

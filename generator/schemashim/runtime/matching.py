@@ -1,6 +1,6 @@
 """Matches the elements of an edited list to the stored ones, in linear time."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,6 +15,7 @@ Refusal: TypeAlias = Callable[[str], Exception]
 class Element(NamedTuple):
     """What identifies a list element to the client: its content and its key."""
 
+    value: Any
     content: Hashable
     key: Hashable
     names: list[Hashable]
@@ -24,7 +25,7 @@ class Element(NamedTuple):
     def of(cls, value: Any, path: str | None) -> "Element":
         content, key = identity(value), identity(lookup(value, path)) if path else ABSENT
         names: list[Hashable] = [content] if value and isinstance(value, dict | list) else []
-        return cls(content, key, names if key is ABSENT else [*names, ("key", key)])
+        return cls(value, content, key, names if key is ABSENT else [*names, ("key", key)])
 
 
 def omitted_from(values: Any) -> list[bool]:
@@ -45,9 +46,7 @@ def shown_elements(
     return found
 
 
-def paired(
-    old: list[Any], seen: list[Element], edited: list[Element], hiding: set[int], refusal: Refusal
-) -> dict[int, int]:
+def paired(seen: list[Element], edited: list[Element]) -> dict[int, int]:
     """Map the old index of each element that the client kept to its new index."""
     ours, theirs = (_groups(one.key for one in side) for side in (seen, edited))
     pairs = {
@@ -57,16 +56,50 @@ def paired(
     }
     ours, theirs = (_groups(one.content for one in side) for side in (seen, edited))
     for content, own in ours.items():
+        pairs |= zip(own, theirs.get(content, []), strict=False)
+    return pairs
+
+
+def doubt(
+    old: list[Any],
+    seen: list[Element],
+    edited: list[Element],
+    pairs: dict[int, int],
+    hiding: set[int],
+) -> str | None:
+    """Why the pairs may lose or misplace the hidden data of the elements in `hiding`."""
+    ours, theirs = (_groups(one.content for one in side) for side in (seen, edited))
+    for content, own in ours.items():
         others = theirs.get(content, [])
         is_alike = all(same(old[own[0]], old[index]) for index in own)
         is_unclear = len(others) > len(own) or (0 < len(others) < len(own) and not is_alike)
         if is_unclear and not hiding.isdisjoint(own):
-            raise refusal("the client cannot tell its equal elements apart")
-        pairs |= zip(own, others, strict=False)
+            return "the client cannot tell its equal elements apart"
     new_keys = {edited[index].key for index in {*range(len(edited))} - {*pairs.values()}}
     for key in (seen[index].key for index in hiding - pairs.keys()) if new_keys else ():
         if key is ABSENT or key in new_keys or ABSENT in new_keys:
-            raise refusal("no key tells which element was edited")
+            return "no key tells which element was edited"
+    return None
+
+
+def with_likely_pairs(
+    seen: list[Element], edited: list[Element], pairs: dict[int, int]
+) -> dict[int, int]:
+    """Also pair two objects that share a field's value which no other element has.
+
+    Those that share most such values come first. Elements with different keys never pair.
+    """
+    shared = Counter[tuple[int, int]]()
+    ours, theirs = (_holders(side) for side in (seen, edited))
+    for member in ours.keys() & theirs.keys():
+        if len(ours[member]) == len(theirs[member]) == 1:
+            shared[ours[member][0], theirs[member][0]] += 1
+    pairs, taken = {**pairs}, {*pairs.values()}
+    for old, new in sorted(shared, key=lambda pair: (-shared[pair], abs(pair[0] - pair[1]), pair)):
+        may_be_one = len({seen[old].key, edited[new].key} - {ABSENT}) < 2
+        if may_be_one and old not in pairs and new not in taken:
+            pairs[old] = new
+            taken.add(new)
     return pairs
 
 
@@ -89,6 +122,15 @@ def arranged(
         if index not in visible:
             rows[last + 1].append((index, value))
     return [one for row in rows for one in row]
+
+
+def _holders(elements: list[Element]) -> dict[Hashable, list[int]]:
+    """For each field and value, the elements that have it."""
+    holders: dict[Hashable, list[int]] = defaultdict(list)
+    for index, one in enumerate(elements):
+        for name, value in one.value.items() if isinstance(one.value, dict) else ():
+            holders[name, identity(value)].append(index)
+    return holders
 
 
 def _groups(names: Iterable[Hashable]) -> dict[Hashable, list[int]]:

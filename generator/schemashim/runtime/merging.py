@@ -10,7 +10,15 @@ from typing import Any
 
 from .emptied import Emptied, emptied, marked, with_emptied, without_emptied
 from .errors import Unrepresentable
-from .matching import Element, arranged, omitted_from, paired, shown_elements
+from .matching import (
+    Element,
+    arranged,
+    doubt,
+    omitted_from,
+    paired,
+    shown_elements,
+    with_likely_pairs,
+)
 from .paths import Place, join
 from .spelling import includes
 from .validation import resolve
@@ -32,8 +40,14 @@ class MergePosition:
 
 
 class Merge:
-    def __init__(self, version: Version[Any], layouts: dict[str, Object], is_ordered: bool) -> None:
-        """With `is_ordered`, a hop nearer to the client may have put a map's keys in order."""
+    def __init__(
+        self, version: Version[Any], layouts: dict[str, Object], is_ordered: bool, is_final: bool
+    ) -> None:
+        """With `is_ordered`, a hop nearer to the client may have put a map's keys in order.
+
+        With `is_final`, it is too late to reject an unclear edit, so it gets its likeliest reading.
+        """
+        self._is_final = is_final
         self._version = version
         self._layouts = layouts
         self._root = layouts.get(version.type, {})
@@ -52,7 +66,7 @@ class Merge:
             mine, self._has_emptied = marked(mine, fuller), True
         self._result = self._merged(old, base, mine, MergePosition((), self._root, {""}))
         for name, at in self._removed.items():
-            if name in self._added:
+            if name in self._added and not self._is_final:
                 raise at.refusal(MOVED)
         return self._plain(self._result)
 
@@ -245,7 +259,11 @@ class Merge:
             for side in (base[: len(old)], mine)
         )
         hiding = {index for index, one in enumerate(old) if not includes(base[index], one)}
-        pairs = paired(old, seen, edited, hiding, at.refusal)
+        pairs = paired(seen, edited)
+        if reason := doubt(old, seen, edited, pairs, hiding):
+            if not self._is_final:
+                raise at.refusal(reason)
+            pairs = with_likely_pairs(seen, edited, pairs)
         for index in hiding - pairs.keys():
             self._note_loss(old[index], base[index], layout, at, key)
         for index in {*range(len(mine))} - {*pairs.values()}:

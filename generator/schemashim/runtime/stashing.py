@@ -12,7 +12,7 @@ from .contract import Adapter, Contract, all_of
 from .decoding import decode_exact, encode
 from .errors import ContractError, ContractMismatch, MissingParameter, Unrepresentable
 from .paths import lookup, split, value_at
-from .restoring import restore_valid
+from .restoring import restore_final
 from .stash_format import Kept, Stash, read_stash
 from .values import ABSENT, PARTIAL, Object, same
 from .version import Version
@@ -107,7 +107,7 @@ class StashingContract(Contract):
             try:
                 return self._edited(hop, original, view, data, params)
             except Unrepresentable as error:
-                # The edit may be stored already, so it wins over the kept values in its way.
+                # The edit wins over the kept values in its way.
                 rest = [one for one in kept if not _overlap(one[0], split(error.path))]
                 return self._arrival(hop, data, rest if rest != kept else None, params)
         return self.convert_exact(data, hop.source, hop.target, params)
@@ -120,7 +120,7 @@ class StashingContract(Contract):
             is_edited = not same(value, value_at(view, keys))
             if not is_edited and self._is_valid(mended := _with(edit, keys, value), hop.source):
                 edit = mended
-        result = restore_valid(self, edit, original, hop.source, hop.target, params)
+        result = restore_final(self, edit, original, hop.source, hop.target, params)
         # The trip back can lose what the target holds well.
         plain, seen, unedited = (
             self._as_far_as_possible(one, hop.source, hop.target, params)

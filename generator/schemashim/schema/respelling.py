@@ -6,6 +6,7 @@ from schemashim.runtime.validation import NO_FRACTION
 from schemashim.runtime.values import Object
 from schemashim.schema.dialects import ANNOTATIONS, SAME_VALUE, Dialect
 from schemashim.schema.formats import check_openapi_format, widen_for_pydantic
+from schemashim.schema.kinds import KEY
 
 
 def respelt(node: Object, written: Object, dialect: Dialect, *, is_pydantic: bool) -> Object:
@@ -23,6 +24,9 @@ def respelt(node: Object, written: Object, dialect: Dialect, *, is_pydantic: boo
     if dialect.is_openapi:
         _respell_openapi_type(node, written)
         check_openapi_format(node, _types(node), dialect)
+        match written.get("x-kubernetes-list-map-keys"):
+            case [str(key)]:
+                node[KEY] = key
     if is_pydantic:
         widen_for_pydantic(node)
     return node

@@ -8,7 +8,7 @@ from schemashim.compiler.linking.model import Node, Plan
 from schemashim.compiler.lowering import proofs, strict, values
 from schemashim.compiler.lowering.after import finished
 from schemashim.compiler.lowering.branches import for_branch
-from schemashim.compiler.lowering.context import Context, Unit
+from schemashim.compiler.lowering.context import Context, Mode, Unit
 from schemashim.compiler.lowering.functions import Finisher
 from schemashim.compiler.lowering.members import for_element
 from schemashim.compiler.lowering.objects import ObjectLowering
@@ -21,10 +21,10 @@ from schemashim.schema.places import is_in_map
 from schemashim.schema.shape import Shape
 
 
-def lower(plan: Plan, outlines: dict[str, Outline], subject: str) -> Adapter:
+def lower(plan: Plan, outlines: dict[str, Outline], subject: str, mode: Mode) -> Adapter:
     """`subject` names the function for the payload, whose type's own name holds its version."""
     context = Context(plan, strict.operations)
-    entries = [Unit(root.node, "root") for root in plan.roots]
+    entries = [Unit(root.node, "root", mode=mode) for root in plan.roots]
     finisher = Finisher(context, lowered_bodies(context, entries), outlines, subject)
     starts, adapter = finisher.adapter(entries)
     outages = Outages(plan)

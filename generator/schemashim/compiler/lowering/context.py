@@ -35,6 +35,8 @@ class Mode(NamedTuple):
     """In a patch an absent field stays as it is stored. In a merge patch a null removes it."""
     is_unfinished: bool = False
     """An `after` hook further out may yet supply what is missing."""
+    may_be_incomplete: bool = False
+    """The value has been checked, but it may lack required fields."""
 
 
 class Unit(NamedTuple):

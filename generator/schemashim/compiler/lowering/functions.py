@@ -147,9 +147,10 @@ class Finisher:
                 source, target = (
                     outline.of_objects(members.variants) for outline, members in sides
                 )
+            may_lack_fields = unit.mode.is_lenient or unit.mode.may_be_incomplete
             literal = (
                 as_literal(inner, operations)
-                if traits.edits and not (node.leaving or node.entered or unit.mode.is_lenient)
+                if traits.edits and not (node.leaving or node.entered or may_lack_fields)
                 else None
             )
             function = replace(

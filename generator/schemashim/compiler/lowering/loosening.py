@@ -9,9 +9,13 @@ from schemashim.ir.field_map import BOX
 from schemashim.runtime.paths import Steps
 
 
-def loosened(plan: ObjectPlan, mode: Mode, is_request: bool) -> ObjectPlan:
+def with_optional_fields(plan: ObjectPlan) -> ObjectPlan:
     """Any field may be absent, whatever its schema requires."""
-    links = tuple(replace(link, always=False) for link in plan.links)
+    return replace(plan, links=tuple(replace(link, always=False) for link in plan.links))
+
+
+def loosened(plan: ObjectPlan, mode: Mode, is_request: bool) -> ObjectPlan:
+    plan = with_optional_fields(plan)
     fills = [fill for fill in plan.fills if _is_due(fill, plan, mode)]
     if is_request and not mode.patch:
         fills = [*_required_parents(plan), *fills]
@@ -20,7 +24,7 @@ def loosened(plan: ObjectPlan, mode: Mode, is_request: bool) -> ObjectPlan:
         nulls = tuple(dict.fromkeys([*nulls, *_removals(plan)]))
     # A box must end with its value in it.
     unassured = (*plan.unassured, (BOX,)) if plan.where.boxed else plan.unassured
-    return replace(plan, links=links, fills=tuple(fills), nulls=nulls, unassured=unassured)
+    return replace(plan, fills=tuple(fills), nulls=nulls, unassured=unassured)
 
 
 def _is_due(fill: Fill, plan: ObjectPlan, mode: Mode) -> bool:

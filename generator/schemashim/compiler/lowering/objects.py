@@ -16,7 +16,7 @@ from schemashim.compiler.lowering.context import (
     noun,
 )
 from schemashim.compiler.lowering.lenient import coercion
-from schemashim.compiler.lowering.loosening import loosened
+from schemashim.compiler.lowering.loosening import loosened, with_optional_fields
 from schemashim.compiler.lowering.members import for_member, omits
 from schemashim.compiler.lowering.parents import dissolves, may_be_empty, owned_parents
 from schemashim.compiler.lowering.precautions import enters_safely
@@ -33,6 +33,8 @@ class ObjectLowering:
     def __init__(self, context: Context, index: int, plan: ObjectPlan) -> None:
         if context.mode.is_lenient:
             plan = loosened(plan, context.mode, context.plan.up)
+        elif context.mode.may_be_incomplete:
+            plan = with_optional_fields(plan)
         assert plan.target
         self._context = context
         self._index = index

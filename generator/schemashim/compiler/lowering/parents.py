@@ -31,7 +31,8 @@ def owned_parents(plan: ObjectPlan, operations: list[ir.Operation], mode: Mode) 
             and not mode.is_lenient
         )
         is_discarded = is_object and _is_only_read(parent, operations)
-        yield ir.Own(parent, is_object and plan.source.guarantees(parent), is_object, is_discarded)
+        always = is_object and plan.source.guarantees(parent) and not mode.may_be_incomplete
+        yield ir.Own(parent, always, is_object, is_discarded)
 
 
 def dissolves(plan: ObjectPlan, mode: Mode) -> Iterator[ir.Dissolve]:

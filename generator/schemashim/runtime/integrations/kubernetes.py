@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from ..contract import Contract
 from ..decoding import decode_exact, encode
 from ..errors import ContractError, ContractMismatch, Unrepresentable
+from ..incomplete import IncompleteContract
 from ..paths import lookup
 from ..values import Object, same
 
@@ -28,6 +29,7 @@ _log = logging.getLogger(__name__)
 class Reviewer:
     def __init__(self, contract: Contract) -> None:
         self._contract = contract
+        self._incomplete = IncompleteContract(contract)
 
     def review(self, conversion_review: Any) -> Object:
         """Answer a ConversionReview. Raise `ContractMismatch` if the argument is not one.
@@ -55,8 +57,14 @@ class Reviewer:
         if current == desired:
             return resource
         target, source = self._version(desired), self._version(current)
+        try:
+            text = self._contract.adapt_json(resource, target, source, {})
+        except (ContractMismatch, Unrepresentable):
+            if not _is_applied(resource):
+                raise
+            text = self._incomplete.adapt_json(resource, target, source)
         # By way of text, so that the answer shares nothing, and has a float wherever one is exact.
-        converted: Object = decode_exact(self._contract.adapt_json(resource, target, source, {}))
+        converted: Object = decode_exact(text)
         converted["apiVersion"] = desired
         _check_identity(resource, converted)
         _check_annotations(converted)
@@ -88,6 +96,16 @@ def _request(review: Any) -> tuple[str, str, list[Object]]:
         if not isinstance(lookup(resource, "apiVersion"), str):
             raise ContractMismatch("expected a string", f"request.objects.{index}.apiVersion")
     return request["uid"], request["desiredAPIVersion"], request["objects"]
+
+
+def _is_applied(resource: Object) -> bool:
+    """Whether server-side apply manages the object.
+
+    To work out who owns what, the API server then takes a manager's fields out, required or not,
+    and asks for the rest in the other managers' versions.
+    """
+    managers = lookup(resource, "metadata.managedFields")
+    return isinstance(managers, list) and any(lookup(m, "operation") == "Apply" for m in managers)
 
 
 def _title(resource: Object, index: int) -> str:
