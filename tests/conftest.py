@@ -1,7 +1,12 @@
+import sys
+
 import pytest
 from hypothesis import settings
 
 from tests.support.project import Project
+
+# Bytecode looks fresh after an edit that keeps a file's size, in the same second.
+sys.dont_write_bytecode = True
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

@@ -9,11 +9,11 @@ from urllib.parse import unquote
 from .errors import Unrepresentable
 from .faults import Fault, fault_finder
 from .judge import Judge
-from .validation import all_of, compile_schema, resolve, rewritten
-from .values import ABSENT, PARTIAL, WRITTEN, Object, mapped
+from .validation import all_of, compile_schema, resolve, rewritten, without_required
+from .values import ABSENT, INCOMPLETE, PARTIAL, WRITTEN, Object, mapped
 
 
-class Constraint:
+class Condition:
     """A schema whose references lead into a version's document. It is compiled on first use."""
 
     def __init__(self, version: Judge[Any], schema: Object) -> None:
@@ -50,6 +50,22 @@ class Constraint:
             error = Unrepresentable(detail, path, final=final)
             error.nest_under(at)
             raise error
+
+
+class Constraint(Condition):
+    """A condition on what an adapter writes, which may lack members if the result is partial."""
+
+    @cached_property
+    def _is_valid_in_part(self) -> Callable[[Any], bool]:
+        return compile_schema(without_required(self._document)).is_valid
+
+    def fits(self, value: Any) -> bool:
+        if Condition.fits(self, value):
+            return True
+        may_lack_members = PARTIAL.get() or INCOMPLETE.get()
+        return may_lack_members and (
+            value is ABSENT or self._is_valid_in_part(_with_plain_text(value))
+        )
 
 
 def _spelt_out(whole: Object, node: Object, _: Object) -> Object:

@@ -125,6 +125,9 @@ class _WayBack:
         """Raise unless the view of the result is the edit."""
         version = self.contract.versions[hop.source]
         shown = self.contract.convert(result, hop.source, hop.target, self.params)
+        # What the stored version cannot hold of a final edit goes to the stash.
+        if self.is_final and merge.agree(self._as_stored(hop, shown), mine):
+            return
         place = lacking(shown, edit)
         if place is None and (extra := lacking(edit, shown)) is not None:
             # The result may have a default or a marker that the edit lacks, if it means the same.

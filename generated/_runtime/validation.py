@@ -78,6 +78,25 @@ def rewritten(node: Any, edit: Callable[[Object, Object], Object]) -> Any:
     return edit(copy, node)
 
 
+def without_required(node: Any) -> Any:
+    """Copy a schema so that any member may be missing.
+
+    A union stays as it is, since the adapters tell its branches apart by their fields.
+    """
+    if not isinstance(node, dict) or not node.keys().isdisjoint({"anyOf", "oneOf", "if"}):
+        return node
+    loose = {
+        k: one for k, one in node.items() if k not in ("required", "minProperties", "minItems")
+    }
+    for keyword in loose.keys() & {"items", "additionalProperties"}:
+        loose[keyword] = without_required(node[keyword])
+    if "properties" in node:
+        loose["properties"] = {k: without_required(one) for k, one in node["properties"].items()}
+    if "allOf" in node:
+        loose["allOf"] = [*map(without_required, node["allOf"])]
+    return loose
+
+
 def pointer_keys(pointer: str) -> list[str]:
     tokens = pointer.split("/")[1:]
     if "~" not in pointer:

@@ -191,6 +191,8 @@ def test_only_an_applied_object_may_lack_required_fields(project):
     there = convert(partial, OLD)
     assert there["spec"] == {"zone": "a"}
     assert convert(there, NEW) == partial
+    emptied = managed("Apply", OLD) | {"spec": None}
+    assert convert(emptied, NEW) == managed("Apply", NEW)
     assert "spec.zone" in convert(managed("Update", OLD, maxCount=2), NEW)["message"]
     assert "spec.maxCount" in convert(managed("Apply", OLD, maxCount="2"), NEW)["message"]
 

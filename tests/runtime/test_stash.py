@@ -170,6 +170,50 @@ def test_an_element_that_moves_leaves_the_others_their_hidden_data(unkeyed):
     assert new == {"crew": people("Bo:40:cook"), "guests": people("Ana:30")}
 
 
+def test_removing_a_field_keeps_the_rest_of_a_parent_that_the_client_never_saw(project):
+    old = obj(seats="integer", sail=obj(size="integer"), notes=NOTES)
+    new = obj(
+        cabin=obj(seats="integer", stove="boolean"),
+        sail=obj(size="integer", color="string"),
+        notes=NOTES,
+    )
+    rules = "[{old: seats, new: cabin.seats}, {new: cabin.stove}, {new: sail.color}]"
+    sample = project.pair(old, new, rules, top="stash: notes.kept").sample()
+    stored = {"cabin": {"seats": 2, "stove": True}, "sail": {"size": 9, "color": "red"}}
+    edited = {"notes": sample.adapt(stored, "1", "2")["notes"]}
+    assert sample.adapt(edited, "2", "1") == {"cabin": {"stove": True}}
+
+
+def test_dropping_a_list_that_looks_empty_keeps_what_it_hides(project):
+    old, new = (
+        obj(flags={"type": "array", "items": {"enum": flags}}, notes=NOTES)
+        for flags in (["red"], ["red", "blue"])
+    )
+    sample = project.pair(old, new, "[]", "unfit: omit", top="stash: notes.kept").sample()
+    seen = sample.adapt({"flags": ["blue"]}, "1", "2")
+    assert seen.pop("flags") == []
+    assert without_stash(sample.adapt(seen, "2", "1")) == {"flags": ["blue"]}
+
+
+def test_an_edit_keeps_what_is_valid_only_with_its_hidden_data(project):
+    def schema(required, **more):
+        log = {"type": "array", "items": obj(required, port="string", day="integer", **more)}
+        hold = obj(tons="integer", **more) | {"minProperties": len(required)}
+        return obj(log=log, hold=hold, notes=NOTES, **({} if more else {"flag": "string"}))
+
+    rules = "[{old: flag}, {new: log.*.by, missing: reject}, {new: hold.by}]"
+    old, new = schema([]), schema(["by"], by="string")
+    sample = project.pair(old, new, rules, "unfit: omit", top="stash: notes.kept").sample()
+    stored = {"log": [{"port": "Oslo", "day": 1, "by": "Ana"}], "hold": {"tons": 2, "by": "Bo"}}
+    edits = {"log": [{"port": "Oslo", "day": 2}], "hold": {}, "flag": "red"}
+    edited = sample.adapt(sample.adapt(stored, "1", "2") | edits, "2", "1")
+    assert without_stash(edited) == {
+        "log": [{"port": "Oslo", "day": 2, "by": "Ana"}],
+        "hold": {"by": "Bo"},
+    }
+    assert without_stash(sample.adapt(edited, "1", "2")) == edits
+
+
 def test_a_required_field_comes_back_from_the_stash(project):
     old, new = obj(notes=NOTES), obj(["id"], id="string", notes=NOTES)
     sample = project.pair(

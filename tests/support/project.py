@@ -30,7 +30,8 @@ _AMBIENT = {
 def _environment():
     kept = {name: value for name, value in os.environ.items() if name not in _AMBIENT}
     # The plugins that our test libraries bring would add seconds to each start of pytest.
-    return kept | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    # And Python would run old bytecode after an edit that keeps a file's size, in the same second.
+    return kept | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 @dataclass

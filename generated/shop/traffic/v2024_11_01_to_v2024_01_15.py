@@ -7,7 +7,7 @@ These are the rules of ../adapters, for messages that no one has checked.
 from typing import Any
 
 from ..._runtime.coercion import expect
-from ..._runtime.constraints import Constraint
+from ..._runtime.constraints import Condition, Constraint
 from ..._runtime.descent import place_in
 from ..._runtime.errors import ContractError
 from ..._runtime.fields import reject_unless_same
@@ -17,9 +17,9 @@ from ..._runtime.renamings import Renaming, TypeRenamings
 from ..._runtime.values import ABSENT, copied
 from ..versions import V2024_01_15, V2024_11_01
 
-_IS_GET_ORDERS = Constraint(V2024_11_01, {"$ref": "#/$defs/GET_orders"})
+_IS_GET_ORDERS = Condition(V2024_11_01, {"$ref": "#/$defs/GET_orders"})
 _GET_ORDERS_PAYLOAD = Constraint(V2024_01_15, {"$ref": "#/$defs/GET_orders"})
-_IS_PUT_CUSTOMERS_BY_ID = Constraint(V2024_11_01, {"$ref": "#/$defs/PUT_customers_by_id"})
+_IS_PUT_CUSTOMERS_BY_ID = Condition(V2024_11_01, {"$ref": "#/$defs/PUT_customers_by_id"})
 _PUT_CUSTOMERS_ID_PAYLOAD = Constraint(V2024_01_15, {"$ref": "#/$defs/PUT_clients_by_id"})
 
 

@@ -7,7 +7,7 @@ These are the rules of ../adapters, for messages that no one has checked.
 from typing import Any
 
 from ..._runtime.coercion import BLANK, coerced, expect
-from ..._runtime.constraints import Constraint
+from ..._runtime.constraints import Condition, Constraint
 from ..._runtime.convert.numbers import decimal_to_int
 from ..._runtime.descent import insist
 from ..._runtime.errors import ContractError
@@ -17,7 +17,7 @@ from ..._runtime.renamings import Renaming, TypeRenamings
 from ..._runtime.values import copied
 from ..versions import V2024_11_01, V2025_09_01
 
-_IS_AMOUNT = Constraint(
+_IS_AMOUNT = Condition(
     V2024_11_01, {"type": "string", "pattern": "^(0|[1-9][0-9]{0,6})\\.[0-9]{2}$"}
 )
 _AMOUNT = Constraint(V2025_09_01, {"type": "integer", "maximum": 999999999.0, "minimum": 0.0})

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from .errors import ConflictingFields, Unrepresentable
 from .paths import find, join, lookup, split
-from .values import ABSENT, PARTIAL, Object, copied, same
+from .values import ABSENT, INCOMPLETE, PARTIAL, Object, copied, same
 
 _WOULD_BE_TAKEN = "the target would take this undeclared key for its field"
 _DIFFERS = "this undeclared key differs from what a rule writes"
@@ -52,7 +52,7 @@ def fill_with(new: Object, path: str, compute: Callable[[], Any]) -> None:
 
 
 def require(new: Object, path: str, *, at: str, final: bool = False) -> None:
-    if _lacks(new, path) and not PARTIAL.get():
+    if _lacks(new, path) and not PARTIAL.get() and not INCOMPLETE.get():
         raise Unrepresentable("the target version requires a value here", at, final=final)
 
 

@@ -6,14 +6,13 @@ from typing import Any
 
 from .contract import Contract
 from .stashing import StashingContract
-from .values import PARTIAL, Object
+from .validation import without_required
+from .values import INCOMPLETE, Object
 from .version import Version
-
-_CHOOSING = frozenset({"anyOf", "oneOf", "if"})
 
 
 class IncompleteContract:
-    """A contract whose versions require no field. All else is checked, in input and result."""
+    """A contract whose versions require no field. All else is checked."""
 
     def __init__(self, contract: Contract) -> None:
         versions = [*map(_IncompleteVersion.of, contract.versions.values())]
@@ -24,11 +23,10 @@ class IncompleteContract:
         )
 
     def adapt_json(self, payload: Any, to: str, source: str) -> bytes:
+        payload = _with_empties(payload, self._contract.versions[source].schema)
         context = copy_context()
-        context.run(PARTIAL.set, True)  # Then the adapters do not check what they write.
-        text = context.run(self._contract.adapt_json, payload, to, source, {})
-        self._contract.read_exact(text, to)
-        return text
+        context.run(INCOMPLETE.set, True)
+        return context.run(self._contract.adapt_json, payload, to, source, {})
 
 
 class _IncompleteVersion(Version[Any]):
@@ -37,19 +35,22 @@ class _IncompleteVersion(Version[Any]):
         return cls(**{one.name: getattr(version, one.name) for one in fields(version)})
 
     def _document(self, reader: str = "") -> Object:
-        document: Object = _without_required(super()._document(reader))
+        document: Object = without_required(super()._document(reader))
         return document
 
 
-def _without_required(node: Any) -> Any:
-    """A union stays as it is, since the adapters tell its branches apart by their fields."""
-    if not isinstance(node, dict) or not _CHOOSING.isdisjoint(node):
-        return node
-    loose = {key: one for key, one in node.items() if key not in ("required", "minProperties")}
-    for keyword in loose.keys() & {"items", "additionalProperties"}:
-        loose[keyword] = _without_required(node[keyword])
-    if "properties" in node:
-        loose["properties"] = {k: _without_required(one) for k, one in node["properties"].items()}
-    if "allOf" in node:
-        loose["allOf"] = [*map(_without_required, node["allOf"])]
-    return loose
+def _with_empties(value: Any, node: Any) -> Any:
+    """Server-side apply writes null for an object or a list whose last member it has taken out."""
+    if not isinstance(node, dict):
+        return value
+    match value, node.get("type"):
+        case None, "object":
+            return {}
+        case None, "array":
+            return []
+        case list(), _:
+            return [_with_empties(one, node.get("items")) for one in value]
+        case dict(), _:
+            declared, others = node.get("properties", {}), node.get("additionalProperties")
+            return {k: _with_empties(one, declared.get(k, others)) for k, one in value.items()}
+    return value

@@ -260,10 +260,10 @@ class Merge:
         )
         hiding = {index for index, one in enumerate(old) if not includes(base[index], one)}
         pairs = paired(seen, edited)
-        if reason := doubt(old, seen, edited, pairs, hiding):
-            if not self._is_final:
-                raise at.refusal(reason)
+        if self._is_final:
             pairs = with_likely_pairs(seen, edited, pairs)
+        elif reason := doubt(old, seen, edited, pairs, hiding):
+            raise at.refusal(reason)
         for index in hiding - pairs.keys():
             self._note_loss(old[index], base[index], layout, at, key)
         for index in {*range(len(mine))} - {*pairs.values()}:

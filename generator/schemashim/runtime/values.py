@@ -54,6 +54,8 @@ OBJECT: Any = dict
 
 PARTIAL = ContextVar("PARTIAL", default=False)
 """Whether the result will be merged into a whole payload, so that it may lack required fields."""
+INCOMPLETE = ContextVar("INCOMPLETE", default=False)
+"""Whether the payload may lack members. Unlike `PARTIAL`, it leaves the other checks on."""
 WRITTEN: ContextVar[Mapping[int, tuple[float, Decimal]]] = ContextVar("WRITTEN")
 """The exact number behind each rounded float of the last decoded text, by the float's `id`.
 

@@ -7,7 +7,7 @@ from schemashim.backends.python.syntax import Code, Imports, call, literal
 from schemashim.ir.adapters import Adapter, Function
 from schemashim.ir.operations import Variable
 from schemashim.ir.program import Version
-from schemashim.runtime.constraints import Constraint
+from schemashim.runtime.constraints import Condition, Constraint
 from schemashim.runtime.convert import tables
 from schemashim.runtime.values import ABSENT, Object
 from schemashim.source.names import Namespace, snake_case
@@ -89,7 +89,8 @@ class Scope:
         return self.constant(stem, Code(f"frozenset({members})"))
 
     def constraint(self, stem: str, schema: Object, *, in_source: bool = False) -> str:
-        return self.constant(stem, self.call(Constraint, self.judge(in_source=in_source), schema))
+        kind = Condition if in_source else Constraint
+        return self.constant(stem, self.call(kind, self.judge(in_source=in_source), schema))
 
     def call(self, function: Any, *arguments: Any, **options: Any) -> Code:
         return call(self.imports.of(function), *arguments, **options)

@@ -1,0 +1,162 @@
+"""Rebuilds a payload from the values that a stash has kept, and applies the edits since."""
+
+from contextlib import suppress
+from contextvars import copy_context
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from .contract import Contract
+from .differences import Keys, differences, overlap, with_empties_of, with_value
+from .errors import ContractError, MissingParameter, Unrepresentable
+from .paths import split, value_at
+from .restoring import restore_final
+from .stash_format import Kept
+from .values import ABSENT, PARTIAL, Object, same
+
+
+@dataclass(frozen=True)
+class Hop:
+    """One direction of a mapping, with the parameters of a call."""
+
+    contract: Contract
+    source: str
+    target: str
+    params: Object
+
+    def reversed(self) -> "Hop":
+        return Hop(self.contract, self.target, self.source, self.params)
+
+    def convert(self, data: Any) -> Any:
+        return self.contract.convert_exact(data, self.source, self.target, self.params)
+
+    def convert_in_part(self, data: Any) -> Any:
+        """The conversion, in which required fields may be missing. A stash may have those."""
+        context = copy_context()
+        context.run(PARTIAL.set, True)
+        return context.run(self.convert, data)
+
+    def convert_as_far_as_possible(self, data: Any) -> Any:
+        try:
+            return self.convert(data)
+        except MissingParameter:
+            raise
+        except Unrepresentable:
+            return self.convert_in_part(data)
+
+    def is_valid_result(self, data: Any) -> bool:
+        if data is ABSENT:
+            return False
+        try:
+            self.contract.versions[self.target].require_decoded(data)
+        except ContractError:
+            return False
+        return True
+
+
+class Unstashing:
+    """The edit may be stored already, so no kept value is a reason to reject it."""
+
+    def __init__(self, hop: Hop, data: Any) -> None:
+        self._there, self._back, self._data = hop, hop.reversed(), data
+
+    def result(self, kept: Kept) -> Any:
+        if not kept or (original := self._original(kept)) is ABSENT:
+            return self._there.convert(self._data)
+        try:
+            view = self._back.convert(original)
+        except Unrepresentable:  # It lacks what only the source has, and requires.
+            return self._with_what_agrees(kept)
+        if same(view, self._data):
+            return original
+        try:
+            return self._edited(original, view)
+        except Unrepresentable as error:
+            # The edit wins over the kept values in its way.
+            rest = [one for one in kept if not overlap(one[0], split(error.path))]
+            return self.result(rest if rest != kept else [])
+
+    def _original(self, kept: Kept) -> Any:
+        """A valid payload with the kept values, as far as they have a place. Else `ABSENT`."""
+        is_whole = not kept[0][0]
+        plain = ABSENT if is_whole else self._there.convert_as_far_as_possible(self._data)
+        original = plain
+        for keys, value in kept:
+            original = self._with_kept(original, keys, value)
+        if self._there.is_valid_result(original):
+            return original
+        # An edit can leave a value without a place, as when it switches to another branch.
+        original = plain
+        for keys, value in kept:
+            if self._there.is_valid_result(fuller := self._with_kept(original, keys, value)):
+                original = fuller
+        return original if self._there.is_valid_result(original) else ABSENT
+
+    def _with_kept(self, data: Any, keys: Keys, value: Any) -> Any:
+        """Put a kept value back, and with it each missing parent that the client has not removed.
+
+        Either the client never saw that parent, or what is left of it was too little to be valid.
+        """
+        [adapter] = self._back.contract.route(self._back.source, self._back.target)
+        fuller, layout = data, adapter.layout.get("", {})
+        for length, key in enumerate(keys[:-1], 1):
+            layout = adapter.layout.get(layout.get("fields", {}).get(key, layout.get("each")), {})
+            if value is not ABSENT and value_at(fuller, keys[:length]) is ABSENT:
+                parent = {} if "moved" in layout else value_at(self._in_part, keys[:length])
+                if parent is ABSENT:
+                    return data
+                fuller = with_value(fuller, keys[:length], parent)
+        return with_value(fuller, keys, value)
+
+    @cached_property
+    def _in_part(self) -> Any:
+        return self._there.convert_in_part(self._data)
+
+    def _with_what_agrees(self, kept: Kept) -> Any:
+        """The conversion, with each kept value that makes no difference in the source version."""
+        result = self._there.convert(self._data)
+        view = self._back.convert_in_part(result)
+        for keys, value in kept:
+            fuller = self._with_kept(result, keys, value)
+            is_valid = self._there.is_valid_result(fuller)
+            if is_valid and same(view, self._back.convert_in_part(fuller)):
+                result = fuller
+        return result
+
+    def _edited(self, original: Any, view: Any) -> Any:
+        """The original, with as many as fit of the edits that were made to its view."""
+        data = self._data
+        with suppress(Unrepresentable):
+            return self._restored(original, view, data)
+        # Start from the edits that survive a trip there and back, and then try each of the others.
+        edit = data
+        with suppress(Unrepresentable):
+            edit = self._back.convert(self._there.convert(data))
+        for keys, value in [*differences(data, edit)]:
+            mended = with_value(edit, keys, value)
+            if same(value, value_at(view, keys)) and self._back.is_valid_result(mended):
+                edit = mended
+        result = self._restored(original, view, edit)
+        for keys, value in [*differences(data, edit)]:
+            if self._back.is_valid_result(mended := with_value(edit, keys, value)):
+                with suppress(Unrepresentable):
+                    result, edit = self._restored(original, view, mended), mended
+        # The trip back can lose what the target holds well.
+        plain, seen, unedited = map(self._there.convert_as_far_as_possible, (data, edit, view))
+        for keys, value in differences(plain, seen):
+            is_edited = not same(value, value_at(unedited, keys))
+            mended = with_value(result, keys, value if is_edited else value_at(original, keys))
+            if self._there.is_valid_result(mended):
+                result = mended
+        return result
+
+    def _restored(self, original: Any, view: Any, edit: Any) -> Any:
+        hop = self._there
+        try:
+            return restore_final(hop.contract, edit, original, hop.source, hop.target, hop.params)
+        except Unrepresentable:
+            # Clients drop empty lists and objects unasked, so that removes nothing hidden.
+            padded = with_empties_of(view, edit)
+            if padded is edit or not self._back.is_valid_result(padded):
+                raise
+            return self._restored(original, view, padded)
