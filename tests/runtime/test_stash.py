@@ -74,7 +74,15 @@ def test_the_stash_has_only_what_is_lost(sample):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "{", "[]", '{"format": 2}', '{"format":1,"parents":0,"versions":{"2":[1]}}']
+    "text",
+    [
+        "",
+        "{",
+        "[]",
+        '{"format": 2}',
+        '{"format":1,"parents":0,"versions":{"2":[1]}}',
+        '{"format":1,"parents":0,"versions":{},"seen":[]}',
+    ],
 )
 def test_a_stash_that_cannot_be_read_is_rejected(sample, text):
     outcome = outcome_of(sample.adapt, {"notes": {"kept": text}}, "2", "1")
@@ -192,7 +200,9 @@ def test_dropping_a_list_that_looks_empty_keeps_what_it_hides(project):
     sample = project.pair(old, new, "[]", "unfit: omit", top="stash: notes.kept").sample()
     seen = sample.adapt({"flags": ["blue"]}, "1", "2")
     assert seen.pop("flags") == []
-    assert without_stash(sample.adapt(seen, "2", "1")) == {"flags": ["blue"]}
+    stored = sample.adapt(seen, "2", "1")
+    assert without_stash(stored) == {"flags": ["blue"]}
+    assert without_stash(sample.adapt(stored, "1", "2")) == {}
 
 
 def test_an_edit_keeps_what_is_valid_only_with_its_hidden_data(project):
@@ -212,6 +222,63 @@ def test_an_edit_keeps_what_is_valid_only_with_its_hidden_data(project):
         "hold": {"by": "Bo"},
     }
     assert without_stash(sample.adapt(edited, "1", "2")) == edits
+
+
+@pytest.fixture(scope="module", params=["unfit: omit", ""])
+def two_sided(request, tmp_path_factory):
+    """Each version has a field of a list's elements that the other lacks."""
+
+    def schema(required, **more):
+        log = {"type": "array", "items": obj(required, port="string", day="integer", **more)}
+        return obj(log=log, notes=NOTES)
+
+    rules = "[{old: log.*.wind}, {new: log.*.by, missing: reject}]"
+    old, new = schema([], wind="string"), schema(["by"], by="string")
+    project = Project(tmp_path_factory.mktemp("two_sided"))
+    return project.pair(old, new, rules, request.param, top="stash: notes.kept").sample()
+
+
+def test_format_1_opens_with_what_the_client_saw(two_sided):
+    stored = (REPOSITORY / "tests/stored/stash-1-seen.json").read_text("utf-8")
+    log = [{"port": "Oslo", "day": 2, "wind": "calm"}]
+    assert without_stash(two_sided.adapt(stored, "1", "2")) == {"log": log}
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        (lambda log: log, [("Oslo", 1, "calm"), ("Bergen", 2, "gale")]),
+        (lambda log: [log[1], log[0] | {"day": 3}], [("Bergen", 2, "gale"), ("Oslo", 3, "calm")]),
+        (lambda log: log[1:], [("Bergen", 2, "gale")]),
+        (lambda log: [], []),
+    ],
+    ids=["none", "edited and moved", "one removed", "all removed"],
+)
+def test_an_element_keeps_what_each_version_hides_from_the_other(two_sided, edit, expected):
+    log = [{"port": "Oslo", "day": 1, "by": "Ana"}, {"port": "Bergen", "day": 2, "by": "Bo"}]
+    first = two_sided.adapt({"log": log}, "1", "2")
+    first["log"][0]["wind"], first["log"][1]["wind"] = "calm", "gale"
+    second = two_sided.adapt(first, "2", "1")
+    assert second["log"] == log
+    third = two_sided.adapt(second | {"log": edit(log)}, "1", "2")
+    assert [(one["port"], one["day"], one.get("wind")) for one in third["log"]] == expected
+    assert two_sided.adapt(third, "2", "1")["log"] == edit(log)
+
+
+def test_an_unfit_element_leaves_the_others_their_hidden_data(project):
+    def schema(required, **more):
+        log = {"type": "array", "items": obj(required, port="string", **more)}
+        return obj(log=log, notes=NOTES)
+
+    old, new = schema([], by={"type": "string", "minLength": 1}), schema(["by"], by="string")
+    sample = project.pair(old, new, "[]", "unfit: omit", top="stash: notes.kept").sample()
+    payload = sample.adapt({"log": [{"port": "Oslo", "by": ""}]}, "1", "2")
+    for port in ("Bergen", "Bodø"):
+        payload["log"].insert(0, {"port": port})
+        stored = sample.adapt(payload, "2", "1")
+        assert stored["log"] == [{"port": "Oslo", "by": ""}]
+        payload = sample.adapt(stored, "1", "2")
+    assert payload["log"] == [{"port": "Bodø"}, {"port": "Bergen"}, {"port": "Oslo"}]
 
 
 def test_a_required_field_comes_back_from_the_stash(project):

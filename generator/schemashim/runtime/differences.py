@@ -38,10 +38,10 @@ def with_value(data: Any, keys: Keys, value: Any) -> Any:
 def with_empties_of(view: Any, data: Any) -> Any:
     """The data with each empty list and object that only the view has."""
     for keys, value in [*differences(view, data)]:
-        if _is_empty(value) and value_at(data, keys) is ABSENT:
+        if is_empty(value) and value_at(data, keys) is ABSENT:
             data = with_value(data, keys, value)
     return data
 
 
-def _is_empty(value: Any) -> bool:
-    return value == [] or (isinstance(value, dict) and all(map(_is_empty, value.values())))
+def is_empty(value: Any) -> bool:
+    return value == [] or (isinstance(value, dict) and all(map(is_empty, value.values())))

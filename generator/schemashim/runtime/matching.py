@@ -29,7 +29,7 @@ class Element(NamedTuple):
 
 
 def omitted_from(values: Any) -> list[bool]:
-    return OMITTED.get().get(id(values), (values, [False] * len(values)))[1]
+    return OMITTED.get({}).get(id(values), (values, [False] * len(values)))[1]
 
 
 def shown_elements(

@@ -5,6 +5,9 @@
 Each version has the places at which a plain conversion would not give its payload back. A place
 comes with the value that was there, or alone if none was. `parents` counts the objects around the
 stash that were made only to hold it.
+
+An optional member `seen` has the form of `versions`. It has what the client saw at one of those
+places, wherever a conversion of the kept value does not tell.
 """
 
 from dataclasses import dataclass, field
@@ -12,7 +15,7 @@ from typing import Any, TypeAlias
 
 from .decoding import decode_exact, encode
 from .errors import InvalidJson, Unrepresentable
-from .values import ABSENT
+from .values import ABSENT, Object
 
 FORMAT = 1
 
@@ -23,14 +26,22 @@ Kept: TypeAlias = list[tuple[tuple[str, ...], Any]]
 @dataclass
 class Stash:
     versions: dict[str, Kept] = field(default_factory=dict)
+    seen: dict[str, Kept] = field(default_factory=dict)
     parents: int = 0
 
+    def pop(self, version: str) -> tuple[Kept, Kept]:
+        return self.versions.pop(version, []), self.seen.pop(version, [])
+
+    def put(self, version: str, kept: Kept, seen: Kept) -> None:
+        self.pop(version)
+        if kept:
+            self.versions[version] = kept
+        if seen:
+            self.seen[version] = seen
+
     def text(self) -> str:
-        versions = {
-            name: [[keys] if value is ABSENT else [keys, value] for keys, value in kept]
-            for name, kept in sorted(self.versions.items())
-        }
-        return encode({"format": FORMAT, "parents": self.parents, "versions": versions}).decode()
+        data = {"format": FORMAT, "parents": self.parents, "versions": _written(self.versions)}
+        return encode(data | {"seen": _written(self.seen)} if self.seen else data).decode()
 
 
 def read_stash(text: Any, at: str) -> Stash:
@@ -43,10 +54,28 @@ def read_stash(text: Any, at: str) -> Stash:
         case {"format": int(number)} if number > FORMAT:
             detail = f"this stash has format {number}, which only a later release can read"
             raise Unrepresentable(detail, at, final=True)
-        case {"format": 1, "parents": int(parents), "versions": dict(versions)} if parents >= 0:
-            if all(isinstance(own, list) and all(map(_is_place, own)) for own in versions.values()):
-                return Stash({name: [*map(_place, own)] for name, own in versions.items()}, parents)
+        case {"format": 1, "parents": int(parents), "versions": versions, **rest} if parents >= 0:
+            seen = rest.get("seen", {})
+            if _has_places(versions) and _has_places(seen):
+                return Stash(_read(versions), _read(seen), parents)
     raise Unrepresentable("expected a stash as an adapter writes it", at, final=True)
+
+
+def _written(versions: dict[str, Kept]) -> Object:
+    return {
+        name: [[keys] if value is ABSENT else [keys, value] for keys, value in kept]
+        for name, kept in sorted(versions.items())
+    }
+
+
+def _read(versions: Any) -> dict[str, Kept]:
+    return {name: [*map(_place, own)] for name, own in versions.items()}
+
+
+def _has_places(versions: Any) -> bool:
+    return isinstance(versions, dict) and all(
+        isinstance(own, list) and all(map(_is_place, own)) for own in versions.values()
+    )
 
 
 def _is_place(entry: Any) -> bool:

@@ -13,7 +13,7 @@ from .errors import ContractError, ContractMismatch, Unrepresentable
 from .paths import lookup, split, value_at
 from .stash_format import Kept, Stash, read_stash
 from .unstashing import Hop, Unstashing
-from .values import ABSENT, Object
+from .values import ABSENT, Object, same
 from .version import Version
 
 
@@ -56,10 +56,9 @@ class StashingContract(Contract):
         stash, data = self._taken_out(data, source)
         for adapter in route:
             hop = Hop(self, adapter.source, adapter.target, params)
-            arrived = Unstashing(hop, data).result(stash.versions.pop(hop.target, []))
-            stash.versions.pop(hop.source, None)
-            if losses := _losses(hop, data, arrived):
-                stash.versions[hop.source] = losses
+            kept, seen = stash.pop(hop.target)
+            arrived = Unstashing(hop, data).result(kept, seen)
+            stash.put(hop.source, *_losses(hop, data, arrived, has_gained=bool(kept)))
             data = arrived
         return self._put_in(stash, data, target) if stash.versions else data
 
@@ -94,9 +93,22 @@ class StashingContract(Contract):
             raise Unrepresentable(f"the stash does not fit: {error.detail}", error.path) from None
 
 
-def _losses(hop: Hop, data: Any, arrived: Any) -> Kept:
+def _losses(hop: Hop, data: Any, arrived: Any, has_gained: bool) -> tuple[Kept, Kept]:
+    """What the way back would get wrong, and what the client sees of that only thanks to a stash.
+
+    A value from the stash can complete a list element that a plain conversion would leave out.
+    """
+    back = hop.reversed().convert_as_far_as_possible
     try:
-        back = hop.reversed().convert_as_far_as_possible(arrived)
+        shown = back(arrived)
     except ContractError:  # There is no plain way back, so all of it is needed.
-        return [((), data)]
-    return [*differences(data, back)]
+        return [((), data)], []
+    kept = [*differences(data, shown)]
+    if not (kept and has_gained):
+        return kept, []
+    try:
+        plain = back(hop.convert(data))
+    except ContractError:
+        plain = ABSENT
+    seen = ((keys, value_at(shown, keys)) for keys, _ in kept)
+    return kept, [(keys, value) for keys, value in seen if not same(value, value_at(plain, keys))]

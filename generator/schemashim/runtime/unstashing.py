@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .contract import Contract
-from .differences import Keys, differences, overlap, with_empties_of, with_value
+from .contract import Adapter, Contract
+from .differences import Keys, differences, is_empty, overlap, with_empties_of, with_value
 from .errors import ContractError, MissingParameter, Unrepresentable
+from .merging import Merge
 from .paths import split, value_at
 from .restoring import restore_final
 from .stash_format import Kept
@@ -23,6 +24,11 @@ class Hop:
     source: str
     target: str
     params: Object
+
+    @property
+    def adapter(self) -> Adapter:
+        [adapter] = self.contract.route(self.source, self.target)
+        return adapter
 
     def reversed(self) -> "Hop":
         return Hop(self.contract, self.target, self.source, self.params)
@@ -60,7 +66,35 @@ class Unstashing:
     def __init__(self, hop: Hop, data: Any) -> None:
         self._there, self._back, self._data = hop, hop.reversed(), data
 
-    def result(self, kept: Kept) -> Any:
+    def result(self, kept: Kept, seen: Kept) -> Any:
+        result, values = self._with_all(kept), dict(kept)
+        for keys, base in seen:
+            if keys in values:
+                result = self._merged_at(result, keys, values[keys], base)
+        return self._without_dropped(result, kept)
+
+    def _merged_at(self, result: Any, keys: Keys, old: Any, base: Any) -> Any:
+        """Merge one place again, with the list elements that are valid only with kept values."""
+        version = self._there.contract.versions[self._there.target]
+        merge = Merge(version, self._back.adapter.layout, is_ordered=False, is_final=True)
+        sides = (old, base, value_at(self._in_part, keys))
+        with suppress(ContractError):
+            merged = merge.run(*(with_value(result, keys, one) for one in sides))
+            if self._there.is_valid_result(merged):
+                return merged
+            return version.require_decoded(self._without_unfit(merged, keys))
+        return result
+
+    def _without_unfit(self, data: Any, keys: Keys) -> Any:
+        """Leave out the invalid elements of a list, if a plain conversion leaves out as many."""
+        elements, plain = value_at(data, keys), value_at(self._there.convert(self._data), keys)
+        if not (isinstance(elements, list) and isinstance(plain, list)):
+            return data
+        is_valid = self._there.is_valid_result
+        fit = [one for one in elements if is_valid(with_value(data, keys, [one]))]
+        return with_value(data, keys, fit) if len(fit) >= len(plain) else data
+
+    def _with_all(self, kept: Kept) -> Any:
         if not kept or (original := self._original(kept)) is ABSENT:
             return self._there.convert(self._data)
         try:
@@ -70,11 +104,19 @@ class Unstashing:
         if same(view, self._data):
             return original
         try:
-            return self._edited(original, view)
+            return self._edited(original, view, kept)
         except Unrepresentable as error:
             # The edit wins over the kept values in its way.
             rest = [one for one in kept if not overlap(one[0], split(error.path))]
-            return self.result(rest if rest != kept else [])
+            return self._with_all(rest if rest != kept else [])
+
+    def _without_dropped(self, result: Any, kept: Kept) -> Any:
+        """What a client has dropped because it looked empty stays away while it looks empty."""
+        for keys, value in kept:
+            if value is ABSENT and is_empty(value_at(result, keys)):
+                less = with_value(result, keys, ABSENT)
+                result = less if self._there.is_valid_result(less) else result
+        return result
 
     def _original(self, kept: Kept) -> Any:
         """A valid payload with the kept values, as far as they have a place. Else `ABSENT`."""
@@ -97,7 +139,7 @@ class Unstashing:
 
         Either the client never saw that parent, or what is left of it was too little to be valid.
         """
-        [adapter] = self._back.contract.route(self._back.source, self._back.target)
+        adapter = self._back.adapter
         fuller, layout = data, adapter.layout.get("", {})
         for length, key in enumerate(keys[:-1], 1):
             layout = adapter.layout.get(layout.get("fields", {}).get(key, layout.get("each")), {})
@@ -123,7 +165,7 @@ class Unstashing:
                 result = fuller
         return result
 
-    def _edited(self, original: Any, view: Any) -> Any:
+    def _edited(self, original: Any, view: Any, kept: Kept) -> Any:
         """The original, with as many as fit of the edits that were made to its view."""
         data = self._data
         with suppress(Unrepresentable):
@@ -148,6 +190,11 @@ class Unstashing:
             mended = with_value(result, keys, value if is_edited else value_at(original, keys))
             if self._there.is_valid_result(mended):
                 result = mended
+        # One unfit element must not cost the others of its list their kept values.
+        for keys, value in differences(self._in_part, plain):
+            if isinstance(value, list) and (old := dict(kept).get(keys)):
+                base = value_at(self._there.convert_in_part(view), keys)
+                result = self._merged_at(result, keys, old, base)
         return result
 
     def _restored(self, original: Any, view: Any, edit: Any) -> Any:
