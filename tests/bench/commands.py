@@ -7,6 +7,7 @@ import shutil
 
 from tests.bench.inputs import QUOTE, public_data
 from tests.bench.timing import child_seconds, header, row, shown, versus
+from tests.bench.usage import usage
 from tests.corpus.data import histories
 from tests.support.project import COMMAND, REPOSITORY, Project, obj
 
@@ -16,11 +17,6 @@ from datamodel_code_generator import DataModelType, InputFileType, generate
 for number, file in enumerate(sys.argv[1:]):
     generate(pathlib.Path(file), input_file_type=InputFileType.JsonSchema, output=pathlib.Path(f"m{number}.py"),
              output_model_type=DataModelType.PydanticV2BaseModel, formatters=[])
-"""
-PEAK_MEMORY = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -101,14 +97,11 @@ def on_consumers(root, scale):
 
 
 def archive(root, scale):
-    """The seconds, and the kilobytes of memory in the largest process."""
     project = Project(root).copy_example("quote").generate()
     project.write("in.jsonl", f"{json.dumps(QUOTE)}\n".encode() * 100_000 * scale)
-    peaks, argv = [], [*COMMAND, "adapt", "quote", "--to", "1", "in.jsonl", "--into", "out.jsonl"]
-    seconds = child_seconds(
-        lambda: peaks.append(int(project.python("-c", PEAK_MEMORY, *argv).stdout)), rounds=1
+    return usage(
+        project, *COMMAND, "adapt", "quote", "--to", "1", "in.jsonl", "--into", "out.jsonl"
     )
-    return seconds, peaks[0]
 
 
 def run(project):
@@ -118,9 +111,10 @@ def run(project):
         usual, large = (measure(root / f"{measure.__name__}{scale}", scale) for scale in (1, 10))
         for name in usual:
             row(name, shown(usual[name]), shown(large[name]))
-    seconds, peaks = zip(*(archive(root / f"archive{n}", n) for n in (1, 10)), strict=True)
-    row("`adapt`, quotes as JSON Lines (100,000, 1,000,000)", *map(shown, seconds))
-    row("the memory of its largest process", *(f"{peak / 1024:.0f} MB" for peak in peaks))
+    used = [archive(root / f"archive{scale}", scale) for scale in (1, 10)]
+    work = "`adapt`, quotes as JSON Lines (100,000, 1,000,000)"
+    row(work, *(shown(one.cpu_seconds) for one in used))
+    row("the memory of its largest process", *(f"{one.megabytes} MB" for one in used))
     row("`--help`", shown(timed(project, "--help")), "")
     public_data()
     header("Many schemas")

@@ -5,13 +5,7 @@ from xml.etree import ElementTree
 
 from tests.bench.inputs import public_data
 from tests.bench.timing import header, row, shown
-
-MEASURED = """
-import json, resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(json.dumps([usage.ru_utime + usage.ru_stime, usage.ru_maxrss]))
-"""
+from tests.bench.usage import usage
 
 
 def run(project):
@@ -24,9 +18,14 @@ def run(project):
     project.generate()
 
     pytest = [sys.executable, "-m", "pytest", "--junitxml=tests.xml"]
-    measured = project.python("-c", MEASURED, *pytest, "generated/sample/test_operations.py")
-    seconds, kilobytes = measured.json
+    used = usage(project, *pytest, "generated/sample/test_operations.py")
     counts = ElementTree.parse(project.root / "tests.xml").find("testsuite").attrib
     assert counts["failures"] == counts["errors"] == "0", counts
     header("Generated operation tests", "API", "tests", "skipped", "time", "peak memory")
-    row("Stripe", counts["tests"], counts["skipped"], shown(seconds), f"{kilobytes / 1024:.0f} MB")
+    row(
+        "Stripe",
+        counts["tests"],
+        counts["skipped"],
+        shown(used.cpu_seconds),
+        f"{used.megabytes} MB",
+    )
