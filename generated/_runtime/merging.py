@@ -40,6 +40,11 @@ class MergePosition:
         return Unrepresentable(f"this has hidden data, and {reason}", join(self.place))
 
 
+def inner_layout(layouts: dict[str, Object], outer: Object, key: str | int) -> Object:
+    name = outer.get("fields", {}).get(key, outer.get("each"))
+    return outer if outer.get("hooked") else layouts.get(name, {})
+
+
 class Merge:
     def __init__(
         self, version: Version[Any], layouts: dict[str, Object], is_ordered: bool, is_final: bool
@@ -84,8 +89,7 @@ class Merge:
         return includes(one, other) and includes(other, one)
 
     def _layout(self, outer: Object, key: str | int) -> Object:
-        name = outer.get("fields", {}).get(key, outer.get("each"))
-        return outer if outer.get("hooked") else self._layouts.get(name, {})
+        return inner_layout(self._layouts, outer, key)
 
     def _visible(self, value: Any, layout: Object) -> Any:
         """Remove hidden fields, whose defaults may depend on what the client has edited."""

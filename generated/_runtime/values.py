@@ -3,9 +3,11 @@
 
 import sys
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Union
+
+_Result = TypeVar("_Result")
 
 
 class _Absent:
@@ -62,6 +64,13 @@ WRITTEN: ContextVar[Mapping[int, tuple[float, Decimal]]] = ContextVar("WRITTEN")
 
 They are plain floats, since a subclass would reach the caller, whose libraries may refuse it.
 """
+
+
+def with_flag(flag: ContextVar[bool], function: Callable[..., _Result], *arguments: Any) -> _Result:
+    """Call a function in a context of its own, in which the flag is set."""
+    context = copy_context()
+    context.run(flag.set, True)
+    return context.run(function, *arguments)
 
 
 def exact(number: Number) -> Decimal:

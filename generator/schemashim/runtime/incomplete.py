@@ -1,13 +1,12 @@
 """Converts payloads that may lack required fields, by adapters that were generated to allow it."""
 
-from contextvars import copy_context
 from dataclasses import fields
 from typing import Any
 
 from .contract import Contract
 from .stashing import StashingContract
 from .validation import without_required
-from .values import INCOMPLETE, Object
+from .values import INCOMPLETE, Object, with_flag
 from .version import Version
 
 
@@ -24,9 +23,7 @@ class IncompleteContract:
 
     def adapt_json(self, payload: Any, to: str, source: str) -> bytes:
         payload = _with_empties(payload, self._contract.versions[source].schema)
-        context = copy_context()
-        context.run(INCOMPLETE.set, True)
-        return context.run(self._contract.adapt_json, payload, to, source, {})
+        return with_flag(INCOMPLETE, self._contract.adapt_json, payload, to, source, {})
 
 
 class _IncompleteVersion(Version[Any]):

@@ -15,7 +15,7 @@ from .merging import MOVED, Merge, MergePosition
 from .moving import without_moved
 from .paths import join
 from .spelling import lacking
-from .values import PARTIAL, Object, copied, same
+from .values import PARTIAL, Object, copied, same, with_flag
 
 
 def restore(
@@ -116,9 +116,7 @@ class _WayBack:
         return edit, losses
 
     def _as_stored(self, hop: Adapter, data: Any) -> Any:
-        context = copy_context()
-        context.run(PARTIAL.set, True)
-        return context.run(self.contract.convert, data, hop.target, hop.source, self.params)
+        return with_flag(PARTIAL, self.contract.convert, data, hop.target, hop.source, self.params)
 
     def _check(self, hop: Adapter, merge: Merge, result: Any, edit: Any, mine: Any) -> None:
         """Raise unless the view of the result is the edit."""

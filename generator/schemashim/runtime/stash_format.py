@@ -14,12 +14,13 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from .decoding import decode_exact, encode
+from .differences import Keys
 from .errors import InvalidJson, Unrepresentable
 from .values import ABSENT, Object
 
 FORMAT = 1
 
-Kept: TypeAlias = list[tuple[tuple[str, ...], Any]]
+Kept: TypeAlias = list[tuple[Keys, Any]]
 """Keys, each with the value at them or `ABSENT`."""
 
 
@@ -83,5 +84,5 @@ def _is_place(entry: Any) -> bool:
     return has_keys and all(isinstance(key, str) for key in entry[0])
 
 
-def _place(entry: list[Any]) -> tuple[tuple[str, ...], Any]:
+def _place(entry: list[Any]) -> tuple[Keys, Any]:
     return tuple(entry[0]), entry[1] if len(entry) == 2 else ABSENT

@@ -10,9 +10,10 @@ from .contract import Adapter, Contract, all_of
 from .decoding import decode_exact, encode
 from .differences import differences, with_value
 from .errors import ContractError, ContractMismatch, Unrepresentable
+from .hop import Hop
 from .paths import lookup, split, value_at
 from .stash_format import Kept, Stash, read_stash
-from .unstashing import Hop, Unstashing
+from .unstashing import Unstashing
 from .values import ABSENT, Object, same
 from .version import Version
 

@@ -1,63 +1,17 @@
 """Rebuilds a payload from the values that a stash has kept, and applies the edits since."""
 
 from contextlib import suppress
-from contextvars import copy_context
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .contract import Adapter, Contract
 from .differences import Keys, differences, is_empty, overlap, with_empties_of, with_value
-from .errors import ContractError, MissingParameter, Unrepresentable
-from .merging import Merge
+from .errors import ContractError, Unrepresentable
+from .hop import Hop
+from .merging import Merge, inner_layout
 from .paths import split, value_at
 from .restoring import restore_final
 from .stash_format import Kept
-from .values import ABSENT, PARTIAL, Object, same
-
-
-@dataclass(frozen=True)
-class Hop:
-    """One direction of a mapping, with the parameters of a call."""
-
-    contract: Contract
-    source: str
-    target: str
-    params: Object
-
-    @property
-    def adapter(self) -> Adapter:
-        [adapter] = self.contract.route(self.source, self.target)
-        return adapter
-
-    def reversed(self) -> "Hop":
-        return Hop(self.contract, self.target, self.source, self.params)
-
-    def convert(self, data: Any) -> Any:
-        return self.contract.convert_exact(data, self.source, self.target, self.params)
-
-    def convert_in_part(self, data: Any) -> Any:
-        """The conversion, in which required fields may be missing. A stash may have those."""
-        context = copy_context()
-        context.run(PARTIAL.set, True)
-        return context.run(self.convert, data)
-
-    def convert_as_far_as_possible(self, data: Any) -> Any:
-        try:
-            return self.convert(data)
-        except MissingParameter:
-            raise
-        except Unrepresentable:
-            return self.convert_in_part(data)
-
-    def is_valid_result(self, data: Any) -> bool:
-        if data is ABSENT:
-            return False
-        try:
-            self.contract.versions[self.target].require_decoded(data)
-        except ContractError:
-            return False
-        return True
+from .values import ABSENT, same
 
 
 class Unstashing:
@@ -65,6 +19,16 @@ class Unstashing:
 
     def __init__(self, hop: Hop, data: Any) -> None:
         self._there, self._back, self._data = hop, hop.reversed(), data
+        self._layouts = hop.contract.adapters[hop.target, hop.source].layout
+
+    @cached_property
+    def _plain(self) -> Any:
+        """The conversion without any kept value."""
+        return self._there.convert(self._data)
+
+    @cached_property
+    def _in_part(self) -> Any:
+        return self._there.convert_in_part(self._data)
 
     def result(self, kept: Kept, seen: Kept) -> Any:
         result, values = self._with_all(kept), dict(kept)
@@ -76,7 +40,7 @@ class Unstashing:
     def _merged_at(self, result: Any, keys: Keys, old: Any, base: Any) -> Any:
         """Merge one place again, with the list elements that are valid only with kept values."""
         version = self._there.contract.versions[self._there.target]
-        merge = Merge(version, self._back.adapter.layout, is_ordered=False, is_final=True)
+        merge = Merge(version, self._layouts, is_ordered=False, is_final=True)
         sides = (old, base, value_at(self._in_part, keys))
         with suppress(ContractError):
             merged = merge.run(*(with_value(result, keys, one) for one in sides))
@@ -87,7 +51,7 @@ class Unstashing:
 
     def _without_unfit(self, data: Any, keys: Keys) -> Any:
         """Leave out the invalid elements of a list, if a plain conversion leaves out as many."""
-        elements, plain = value_at(data, keys), value_at(self._there.convert(self._data), keys)
+        elements, plain = value_at(data, keys), value_at(self._plain, keys)
         if not (isinstance(elements, list) and isinstance(plain, list)):
             return data
         is_valid = self._there.is_valid_result
@@ -96,7 +60,7 @@ class Unstashing:
 
     def _with_all(self, kept: Kept) -> Any:
         if not kept or (original := self._original(kept)) is ABSENT:
-            return self._there.convert(self._data)
+            return self._plain
         try:
             view = self._back.convert(original)
         except Unrepresentable:  # It lacks what only the source has, and requires.
@@ -139,10 +103,9 @@ class Unstashing:
 
         Either the client never saw that parent, or what is left of it was too little to be valid.
         """
-        adapter = self._back.adapter
-        fuller, layout = data, adapter.layout.get("", {})
+        fuller, layout = data, self._layouts.get("", {})
         for length, key in enumerate(keys[:-1], 1):
-            layout = adapter.layout.get(layout.get("fields", {}).get(key, layout.get("each")), {})
+            layout = inner_layout(self._layouts, layout, key)
             if value is not ABSENT and value_at(fuller, keys[:length]) is ABSENT:
                 parent = {} if "moved" in layout else value_at(self._in_part, keys[:length])
                 if parent is ABSENT:
@@ -150,13 +113,9 @@ class Unstashing:
                 fuller = with_value(fuller, keys[:length], parent)
         return with_value(fuller, keys, value)
 
-    @cached_property
-    def _in_part(self) -> Any:
-        return self._there.convert_in_part(self._data)
-
     def _with_what_agrees(self, kept: Kept) -> Any:
         """The conversion, with each kept value that makes no difference in the source version."""
-        result = self._there.convert(self._data)
+        result = self._plain
         view = self._back.convert_in_part(result)
         for keys, value in kept:
             fuller = self._with_kept(result, keys, value)
@@ -173,7 +132,7 @@ class Unstashing:
         # Start from the edits that survive a trip there and back, and then try each of the others.
         edit = data
         with suppress(Unrepresentable):
-            edit = self._back.convert(self._there.convert(data))
+            edit = self._back.convert(self._plain)
         for keys, value in [*differences(data, edit)]:
             mended = with_value(edit, keys, value)
             if same(value, value_at(view, keys)) and self._back.is_valid_result(mended):
@@ -190,11 +149,19 @@ class Unstashing:
             mended = with_value(result, keys, value if is_edited else value_at(original, keys))
             if self._there.is_valid_result(mended):
                 result = mended
-        # One unfit element must not cost the others of its list their kept values.
-        for keys, value in differences(self._in_part, plain):
-            if isinstance(value, list) and (old := dict(kept).get(keys)):
-                base = value_at(self._there.convert_in_part(view), keys)
-                result = self._merged_at(result, keys, old, base)
+        return self._with_lists_merged(result, plain, view, kept)
+
+    def _with_lists_merged(self, result: Any, plain: Any, view: Any, kept: Kept) -> Any:
+        """One unfit element must not cost the others of its list their kept values."""
+        values = dict(kept)
+        shortened = [
+            keys
+            for keys, value in differences(self._in_part, plain)
+            if isinstance(value, list) and values.get(keys)
+        ]
+        base = self._there.convert_in_part(view) if shortened else ABSENT
+        for keys in shortened:
+            result = self._merged_at(result, keys, values[keys], value_at(base, keys))
         return result
 
     def _restored(self, original: Any, view: Any, edit: Any) -> Any:
