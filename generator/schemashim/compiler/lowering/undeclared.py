@@ -49,17 +49,14 @@ def _may_be_taken(context: Context, plan: ObjectPlan, target: Steps) -> bool:
 
 def settle(context: Context, plan: ObjectPlan, taken: ir.SetAside) -> ir.Settle:
     policy = context.plan.mapping.unknown_keys
-    names = ", ".join(join(path) for path in taken.paths)
+    key = f"an undeclared key named {' or '.join(map(join, taken.paths))}"
     written = {path for link in plan.links for path in link.targets} | {f.path for f in plan.fills}
-    outcomes = {
-        "drop": f"an undeclared {names} is dropped",
-        "adopt": f"an undeclared {names} becomes the target's field",
-    }
+    outcomes = {"drop": f"{key} is dropped", "adopt": f"{key} becomes the target's field"}
     rejects = None
     if policy == "reject":
-        rejects = f"an undeclared {names}, which the target would take for its field"
+        rejects = f"{key}, which the target would take for its field"
     elif not written.isdisjoint(taken.paths):
-        rejects = f"an undeclared {names} that differs from what a rule writes"
+        rejects = f"{key} that differs from what a rule writes"
     place = str(plan.where.source)
     return ir.Settle(
         taken.via,
