@@ -127,8 +127,9 @@ def is_exclusive(shape: Shape, kind: str) -> bool:
     """Whether a value that fits one branch is sure to fit the union."""
     variants = shape.of_kind(kind)
     visited = (shape.schema.node(at) for variant in variants for at in variant.visited)
-    is_tagged = kind == "object" and discriminator(variants)
-    return len(variants) == 1 or bool(is_tagged) or not any("oneOf" in node for node in visited)
+    if len(variants) == 1 or not any("oneOf" in node for node in visited):
+        return True
+    return kind == "object" and _are_disjoint(variants)
 
 
 def own_conditions(variant: Variant, kind: str) -> list[tuple[str, Any]] | None:
@@ -216,9 +217,15 @@ def may_overlap(shape: Shape) -> bool:
     visited = (shape.schema.node(at) for variant in variants for at in variant.visited)
     if len(shape.options) == 1 and not any("anyOf" in node for node in visited):
         return False
+    return not _are_disjoint(variants)
+
+
+def _are_disjoint(objects: list[Variant]) -> bool:
+    """Whether each two have other tags, or one requires a key that the other forbids."""
 
     def excludes(one: Variant, other: Variant) -> bool:
         lacks = other.closed and not set(one.required) <= other.properties.keys()
         return lacks or bool(discriminator([one, other]))
 
-    return not all(excludes(a, b) or excludes(b, a) for a, b in combinations(variants, 2))
+    pairs = combinations(objects, 2)
+    return bool(discriminator(objects)) or all(excludes(a, b) or excludes(b, a) for a, b in pairs)
