@@ -129,18 +129,3 @@ def agreed(value: Any, *branches: tuple[Callable[[Any], bool], Adapt | None]) ->
     if not results or not all(same(results[0], result) for result in results[1:]):
         raise Unrepresentable("this fits several branches of a union, and their rules disagree")
     return results[0]
-
-
-def closest(value: Any, *branches: tuple[Sequence[Callable[[Any], bool]], Adapt | None]) -> Any:
-    """As `agreed`, for an unchecked value. Each branch has its tests, from the loosest on."""
-    candidates = list(branches)
-    for look in range(len(branches[0][0])):
-        candidates = [one for one in candidates if one[0][look](value)] or candidates
-        if len(candidates) == 1:
-            adapt = candidates[0][1]
-            return adapt(value, True) if adapt else value
-    adapters = dict.fromkeys(adapt for _, adapt in candidates)
-    first, *others = (adapt(value, False) if adapt else value for adapt in adapters)
-    if not all(same(first, other) for other in others):
-        raise Unrepresentable("the branch of this union cannot be told, and their rules disagree")
-    return first

@@ -57,6 +57,16 @@ class Fits:
 
 
 @dataclass(frozen=True)
+class Resembles:
+    """No other branch of the union is more like the unchecked object than this one."""
+
+    schema: Object
+    constants: dict[str, list[Any]]
+    """The values of each field that may tell the branch."""
+    required: Keys
+
+
+@dataclass(frozen=True)
 class Equals:
     variable: Variable
     value: Any
@@ -69,7 +79,7 @@ class IsGiven:
     nor_blank: bool = False
 
 
-Condition: TypeAlias = IsKind | HasTag | Fits | Equals | IsGiven
+Condition: TypeAlias = IsKind | HasTag | Fits | Resembles | Equals | IsGiven
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,8 +210,7 @@ class Match(Operation):
 class Agree(Operation):
     """Runs every case that fits, on a value that stays as it is, and rejects unless all agree.
 
-    Each case has at most one `Call`, and one `Fits`. For unchecked values each has several, from
-    the loosest on, and those that no case meets are passed over.
+    Each case has at most one `Call`, and one `Fits`, or for unchecked values one `Resembles`.
     """
 
     cases: tuple[Case, ...]

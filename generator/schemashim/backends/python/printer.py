@@ -151,6 +151,8 @@ class Printer:
                 return scope.judge(in_source=in_source).text
             case n.Subschema(stem, schema, in_source):
                 return scope.constraint(stem, schema, in_source=in_source)
+            case n.UnionBranch(stem, test):
+                return scope.branch(stem, test)
             case n.KeySet(stem, keys):
                 return scope.keys(stem, keys)
             case n.Method(owner, name):

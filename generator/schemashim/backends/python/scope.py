@@ -5,8 +5,9 @@ from typing import Any
 
 from schemashim.backends.python.syntax import Code, Imports, call, literal
 from schemashim.ir.adapters import Adapter, Function
-from schemashim.ir.operations import Variable
+from schemashim.ir.operations import Resembles, Variable
 from schemashim.ir.program import Version
+from schemashim.runtime.branches import Branch
 from schemashim.runtime.constraints import Condition, Constraint
 from schemashim.runtime.convert import tables
 from schemashim.runtime.values import ABSENT, Object
@@ -91,6 +92,11 @@ class Scope:
     def constraint(self, stem: str, schema: Object, *, in_source: bool = False) -> str:
         kind = Condition if in_source else Constraint
         return self.constant(stem, self.call(kind, self.judge(in_source=in_source), schema))
+
+    def branch(self, stem: str, test: Resembles) -> str:
+        looks = {"constants": test.constants, "required": test.required}
+        version = self.judge(in_source=True)
+        return self.constant(stem, self.call(Branch, version, test.schema, **looks))
 
     def call(self, function: Any, *arguments: Any, **options: Any) -> Code:
         return call(self.imports.of(function), *arguments, **options)

@@ -11,7 +11,7 @@ from schemashim.backends.statements.values import Slot, ValueStatements
 from schemashim.ir import operations as ir
 from schemashim.ir.adapters import Function
 from schemashim.ir.field_map import BOX
-from schemashim.runtime import coercion, descent, object_lists
+from schemashim.runtime import branches, coercion, descent, object_lists
 from schemashim.runtime.paths import split
 from schemashim.runtime.values import copied
 from schemashim.source.names import singular, snake_case
@@ -79,14 +79,8 @@ class _LenientValues(ValueStatements):
                 check = helper(coercion.expect, value, types, at=slot.at)
                 yield when(n.Not(n.Is(value, None)), n.Run(check))
             case ir.Agree(cases):
-                branches = [
-                    (
-                        [self._predicate(one, slot) for one in case.conditions],
-                        self._callback_of(case, slot),
-                    )
-                    for case in cases
-                ]
-                choose = n.Assign(value, helper(descent.closest, value, *branches))
+                pairs = [(self._branch(one, slot), self._callback_of(one, slot)) for one in cases]
+                choose = n.Assign(value, helper(branches.closest, value, *pairs))
                 yield n.Try([choose], slot.at) if slot.at else choose
             case ir.Call(name) if not self._inlining.rebinds((operation,)):
                 function = self._adapter.functions[name]
@@ -96,6 +90,11 @@ class _LenientValues(ValueStatements):
                 yield self._loop(self._adapter.functions[name], slot)
             case _:
                 yield from super()._statements(operation, slot)
+
+    def _branch(self, case: ir.Case, slot: Slot) -> n.UnionBranch:
+        [test] = case.conditions
+        assert isinstance(test, ir.Resembles)
+        return n.UnionBranch(self._schema_name(test.schema, slot), test)
 
     def _inline_or_call(self, function: Function, value: n.Expression) -> n.Block:
         is_variable = isinstance(value, n.Local | n.Reserved)

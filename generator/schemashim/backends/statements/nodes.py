@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from schemashim.ir.operations import Keys
+from schemashim.ir.operations import Keys, Resembles
 from schemashim.runtime.values import ABSENT, Object
 
 Expression: TypeAlias = Any
@@ -178,6 +178,14 @@ class Subschema(Node):
     stem: str
     schema: Object
     in_source: bool = False
+
+
+@dataclass(frozen=True)
+class UnionBranch(Node):
+    """A `Branch` of the source, built once under a name that is made from the stem."""
+
+    stem: str
+    test: Resembles
 
 
 @dataclass(frozen=True)

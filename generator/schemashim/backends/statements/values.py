@@ -12,7 +12,7 @@ from schemashim.runtime import descent, hooks, splitting
 from schemashim.runtime.convert import durations, lists, numbers, tables, texts, times
 from schemashim.runtime.errors import Unrepresentable
 from schemashim.runtime.paths import join, lookup, split
-from schemashim.runtime.values import ABSENT, same
+from schemashim.runtime.values import ABSENT, Object, same
 
 _CONVERTERS = (durations, lists, numbers, tables, texts, times)
 
@@ -171,9 +171,12 @@ class ValueStatements:
 
     def _predicate(self, condition: ir.Condition, slot: Slot) -> n.Method:
         assert isinstance(condition, ir.Fits)
-        stem = str(condition.schema.get("$ref", self._name(slot))).rpartition("/")[2]
-        name = f"is {self._name(slot) if stem.isdigit() else stem}"
+        name = f"is {self._schema_name(condition.schema, slot)}"
         return n.Method(n.Subschema(name, condition.schema, in_source=True), "fits")
+
+    def _schema_name(self, schema: Object, slot: Slot) -> str:
+        stem = str(schema.get("$ref", self._name(slot))).rpartition("/")[2]
+        return self._name(slot) if stem.isdigit() else stem
 
     def _read(self, read: ir.Read, value: n.Expression) -> Iterator[n.Statement]:
         variable, at = n.Local(read.variable.name), join(read.path)

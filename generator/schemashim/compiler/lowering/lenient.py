@@ -193,7 +193,7 @@ def _object(context: Context, index: int, node: Node) -> list[ir.Operation]:
         return [*for_branch(context, index, 0)] if branches else []
     cases = [
         ir.Case(
-            _tests(plan.source.variants[0]),
+            (_resemblance(plan.source.variants[0]),),
             as_branch_call(context, index, first),
             tuple(plan.source.properties),
         )
@@ -205,25 +205,23 @@ def _object(context: Context, index: int, node: Node) -> list[ir.Operation]:
     closest = ir.Agree(tuple(cases), place=str(node.where.source), rejects=unclear)
     if (tag := node.tag) is None:
         return [closest]
-    tags = (plan.source.properties[tag].constants or () for _, plan in branches)
-    tagged = [
-        replace(case, conditions=(ir.HasTag(tag, tuple(own)),), keys=None)
-        for case, own in zip(cases, tags, strict=True)
-    ]
+    tagged = []
+    unchanged: list[str] = []
+    for case, (_, plan) in zip(cases, branches, strict=True):
+        own = plan.source.properties[tag].constants or ()
+        if case.operations:
+            tagged.append(ir.Case((ir.HasTag(tag, tuple(own)),), case.operations))
+        else:
+            unchanged += own
+    if unchanged:
+        tagged.append(ir.Case((ir.HasTag(tag, tuple(unchanged)),), ()))
     return [ir.Match((*tagged, ir.Case((), (closest,))))]
 
 
-def _tests(branch: Variant) -> tuple[ir.Condition, ...]:
-    """Ever closer looks at an object: its constant fields, its keys, and then all of it."""
-    constants = {
-        key: {
-            "enum": [*shape.constants, *(str(one) for one in shape.constants if type(one) is int)]
-        }
+def _resemblance(branch: Variant) -> ir.Resembles:
+    constants = {  # A form spells an integer as text.
+        key: [*shape.constants, *(str(one) for one in shape.constants if type(one) is int)]
         for key, shape in branch.properties.items()
         if shape.constants and (len(shape.constants) == 1 or key in branch.required)
     }
-    return (
-        ir.Fits({"properties": constants}),
-        ir.Fits({"required": [*branch.required]}),
-        ir.Fits(proofs.branch_schema(branch)),
-    )
+    return ir.Resembles(proofs.branch_schema(branch), constants, branch.required)
