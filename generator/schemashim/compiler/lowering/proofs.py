@@ -221,11 +221,12 @@ def may_overlap(shape: Shape) -> bool:
 
 
 def _are_disjoint(objects: list[Variant]) -> bool:
-    """Whether each two have other tags, or one requires a key that the other forbids."""
+    """Whether no value fits two: their tags differ, or one needs a key that the other forbids."""
 
     def excludes(one: Variant, other: Variant) -> bool:
         lacks = other.closed and not set(one.required) <= other.properties.keys()
         return lacks or bool(discriminator([one, other]))
 
-    pairs = combinations(objects, 2)
-    return bool(discriminator(objects)) or all(excludes(a, b) or excludes(b, a) for a, b in pairs)
+    if discriminator(objects):  # This spares a large tagged union the test of each pair.
+        return True
+    return all(excludes(a, b) or excludes(b, a) for a, b in combinations(objects, 2))
