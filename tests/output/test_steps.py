@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from schemashim.source.memo import Memo
+from tests.support.api import EMPTY, TEXT, array, body, openapi, parameter
 from tests.support.project import obj
 
 
@@ -65,6 +66,50 @@ def test_an_edit_to_a_rule_reuses_the_types_and_the_models(project, monkeypatch)
     monkeypatch.delattr("schemashim.compiler.type_finding._Finder")
     monkeypatch.setattr("datamodel_code_generator.generate", None)
     assert project.sample().adapt({"a": "x"}, "2", source="1") == {}
+
+
+API_EDITS = {
+    "a rule that keeps an operation": ("contract.yaml", '"GET /fax"', '"GET /fax", keep: true'),
+    "a parameter's style": ("a.json", '"explode": true', '"explode": false'),
+    "a media type": ("b.json", "application/json", "application/hal+json"),
+    "a server": ("a.json", "/api", "/beta"),
+    "the other version's mark": ("b.json", '"x-multi-segment": false', '"x-multi-segment": true'),
+}
+
+
+def built_api(project):
+    key = parameter("key", "path", TEXT, **{"x-multi-segment": False})
+    tags = parameter("tags", "query", array(TEXT), explode=True)
+    get = {"parameters": [key, tags], "responses": {"200": body(obj(a="string"))}}
+    paths, servers = {"/docs/{key}": {"get": get}}, [{"url": "/api"}]
+    contract = (
+        "api: {header: Version}\n"
+        'versions: {"1": {openapi: a.json}, "2": {openapi: b.json}}\n'
+        'mappings: [{old: "1", new: "2", rules: [{old: "GET /fax"}]}]\n'
+    )
+    old = openapi(paths | {"/fax": {"get": {"responses": EMPTY}}}, {}, servers=servers)
+    return project.contract(contract, a=old, b=openapi(paths, {}, servers=servers)).generate()
+
+
+@pytest.mark.parametrize("edit", API_EDITS)
+def test_after_an_edit_the_tables_of_operations_are_those_of_a_first_build(project, edit):
+    tables = "generated/sample/operations.py"
+    before = built_api(project).read(tables)
+    file, old, new = API_EDITS[edit]
+    project.edit(f"specs/sample/{file}", old, new)
+    after = project.generate().read(tables)
+    from_nothing(project)
+    assert before != after == project.read(tables)
+
+
+def test_another_process_reuses_the_tables_of_operations(project):
+    built_api(project).edit("specs/sample/contract.yaml", "mappings:", "# A remark.\nmappings:")
+    without_builder = (
+        "from schemashim import cli; from schemashim.compiler import tables;"
+        "del tables._TableBuilder; cli.main()"
+    )
+    done = project.python("-c", without_builder, "generate")
+    assert done.status == 0, done.said
 
 
 @pytest.mark.parametrize("damage", [(b"first", b"other"), (b"\n", b""), (b"{", b"")])

@@ -12,10 +12,11 @@ from schemashim.compiler.tables import tables_of
 from schemashim.compiler.types import TypeTable
 from schemashim.compiler.versions import lower_version
 from schemashim.ir.program import Api, Program
+from schemashim.source.memo import Memo
 from schemashim.source.progress import announce
 
 
-def program_of(compiled: Compiled) -> Program:
+def program_of(compiled: Compiled, memo: Memo) -> Program:
     """The contract must have no refusal."""
     contract, outlines, adapters = compiled.contract, compiled.outlines, compiled.adapters
     announce(f"{contract.name}: working out the tests")
@@ -42,15 +43,15 @@ def program_of(compiled: Compiled) -> Program:
         default_version=contract.default_version,
         integrations=tuple(name for name in contract.integrations if name != "webmcp"),
         webmcp="webmcp" in contract.integrations,
-        api=_api(compiled),
+        api=_api(compiled, memo),
         role=contract.role,
         stash=str(contract.stash) if contract.stash else None,
     )
 
 
-def _api(compiled: Compiled) -> Api | None:
+def _api(compiled: Compiled, memo: Memo) -> Api | None:
     contract, api = compiled.contract, compiled.contract.api
     if api is None:
         return None
     traffic = tuple(lower_traffic(plan, compiled.outlines, api.skip) for plan in compiled.plans)
-    return Api(api.header, api.prefix, tuple(api.skip), tables_of(contract), traffic)
+    return Api(api.header, api.prefix, tuple(api.skip), tables_of(contract, memo), traffic)

@@ -2,30 +2,57 @@
 
 import re
 from collections import Counter
+from dataclasses import is_dataclass
+from typing import Any
 
 from schemashim.compiler.linking.api import operation_pairs, path_pairs
 from schemashim.compiler.url_fields import UrlFinder
 from schemashim.contract.api_paths import parameter_names, unnamed
 from schemashim.contract.model import Contract, Version
+from schemashim.ir.serial import stated_fields
 from schemashim.runtime.http.api import table
 from schemashim.runtime.http.api.routing import MULTI_SEGMENT
 from schemashim.runtime.paths import EACH
+from schemashim.runtime.values import Object
 from schemashim.schema.bodies import Style
 from schemashim.schema.kinds import ALL_KINDS, type_names
 from schemashim.schema.openapi import Body, Message, Operation
 from schemashim.schema.shape import Shape
+from schemashim.source.memo import Memo
 
 _UUID = "[0-9a-fA-F]{8}(?:-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}"
 _Parameter = tuple[str, str, str]
 """A path parameter's version, operation and name."""
 
 
-def tables_of(contract: Contract) -> dict[str, table.Table]:
+def tables_of(contract: Contract, memo: Memo) -> dict[str, Object]:
+    """By version, in the form that `Table.read` takes."""
     multi_segment = _multi_segment(contract)
-    return {
-        name: _TableBuilder(version, multi_segment).result()
-        for name, version in contract.versions.items()
-    }
+    return {name: _table(one, multi_segment, memo) for name, one in contract.versions.items()}
+
+
+def _table(version: Version, multi_segment: set[_Parameter], memo: Memo) -> Object:
+    assert version.api
+    listed = [*version.api.operations], version.api.base_paths
+    operations = ascii((version.name, version.served, listed, sorted(multi_segment)))
+    data = memo.recall(
+        [__name__, version.schema.document, operations],
+        lambda: _as_data(_TableBuilder(version, multi_segment).result()),
+    )
+    return dict(_with_tuples(data))
+
+
+def _as_data(part: Any) -> Any:
+    """Each record becomes a dict, less the fields that have their defaults."""
+    if is_dataclass(part):
+        part = {name: getattr(part, name) for name in stated_fields(part)}
+    return {key: _as_data(one) for key, one in part.items()} if isinstance(part, dict) else part
+
+
+def _with_tuples(part: Any) -> Any:
+    if isinstance(part, dict):
+        return {key: _with_tuples(one) for key, one in part.items()}
+    return tuple(part) if isinstance(part, list) else part
 
 
 def _multi_segment(contract: Contract) -> set[_Parameter]:

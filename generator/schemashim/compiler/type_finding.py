@@ -9,7 +9,6 @@ from typing import Any, TypedDict
 from schemashim.compiler.annotations import has_model, outline_of
 from schemashim.compiler.linking.branches import discriminator
 from schemashim.runtime.message_names import is_message
-from schemashim.runtime.validation import nodes
 from schemashim.runtime.values import Object
 from schemashim.schema.kinds import kinds_allowed
 from schemashim.schema.shape import Schema, Shape, Variant
@@ -74,7 +73,7 @@ class _Finder:
     def __init__(self, schema: Schema, root_name: str) -> None:
         self._root_name = root_name
         self._schema = schema
-        keys = {key for node in nodes(schema.document) for key in node.get("properties", ())}
+        keys = {key for node in schema.all_nodes() for key in node.get("properties", ())}
         keys -= schema.document.get("properties", {}).keys() if schema.is_api else set()
         # A class named like an attribute would be hidden by it in annotations.
         self._reserved = sorted(RESERVED_TYPE_NAMES | keys | {root_name})

@@ -2,8 +2,6 @@
 
 from schemashim.runtime.http.api.table import UrlFields
 from schemashim.runtime.paths import join
-from schemashim.runtime.validation import nodes
-from schemashim.runtime.values import Object
 from schemashim.schema.shape import Schema, Shape
 from schemashim.source.names import Namespace
 
@@ -14,7 +12,7 @@ class UrlFinder:
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
         self._holders = sum(
-            schema.bits[name] for name, body in schema.definitions.items() if _has_a_url(body)
+            bit for name, bit in schema.bits.items() if self._has_a_url(f"/$defs/{name}")
         )
         self._namespace = Namespace()
         self._names: dict[object, str] = {}
@@ -25,8 +23,7 @@ class UrlFinder:
         if not self._holders or not shape.kinds & {"object", "array"}:
             return None
         pointers = [at for option in shape.options for at in option]
-        own = (self._schema.node(at) for at in pointers)
-        if not (shape.reached & self._holders or any(map(_has_a_url, own))):
+        if not (shape.reached & self._holders or any(map(self._has_a_url, pointers))):
             return None
         if shape.variants not in self._names:
             named = [at for variant in shape.variants for at in variant.definitions]
@@ -48,9 +45,7 @@ class UrlFinder:
 
     def _is_url(self, shape: Shape) -> bool:
         pointers = (at for one in shape.variants for at in one.visited + one.maybe_visited)
-        own = (self._schema.node(at) for at in pointers)
-        return "string" in shape.kinds and any(map(_has_a_url, own))
+        return "string" in shape.kinds and any(map(self._has_a_url, pointers))
 
-
-def _has_a_url(schema: Object) -> bool:
-    return any(node.get("format") in _FORMATS for node in nodes(schema))
+    def _has_a_url(self, pointer: str) -> bool:
+        return any(node.get("format") in _FORMATS for node in self._schema.within(pointer))

@@ -8,7 +8,6 @@ from schemashim.contract.lookup import require_alike, require_field
 from schemashim.contract.model import Deprecation, Note
 from schemashim.contract.spec import DigitsSpec, NoteSpec, Stability
 from schemashim.runtime.paths import EACH
-from schemashim.runtime.validation import nodes
 from schemashim.runtime.values import Object
 from schemashim.schema.annotate import annotated
 from schemashim.schema.digits import MAX_BOUND, digits_keywords
@@ -125,7 +124,7 @@ class NoteReader:
     def _read_schema_keywords(self) -> None:
         """Make notes from the schema's own keywords for deprecation, stability and a list's key."""
         schema = self._schema
-        if not any(map(_is_noted, nodes(schema.document))):
+        if not any(map(_is_noted, schema.all_nodes())):
             return
         fields = own_fields(schema.root, _is_noted) if schema.is_api else every_field(schema.root)
         for steps, shape in fields:

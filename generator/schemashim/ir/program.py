@@ -9,7 +9,6 @@ from schemashim.ir.effects import effects_of
 from schemashim.ir.traffic import TrafficAdapter
 from schemashim.ir.types import Reference, Type
 from schemashim.runtime.descriptions import DeprecatedField
-from schemashim.runtime.http.api.table import Table
 from schemashim.runtime.media_types import codec_of
 from schemashim.runtime.values import Object
 from schemashim.testing.cases import Case, Command
@@ -105,8 +104,8 @@ class Api:
     header: str
     prefix: str | None
     skip: tuple[str, ...]
-    tables: dict[str, Table]
-    """By version."""
+    tables: dict[str, Object]
+    """By version, as `Table.read` takes them."""
     traffic: tuple[TrafficAdapter, ...]
 
     @property

@@ -37,7 +37,7 @@ def _program(files: _Watched, folder: Path, findings: Findings, memo: Memo) -> P
     compiled = compile_folder(files, folder, findings, memo)
     if compiled is None or findings.refuses:
         return None
-    return without_unused_types(program_of(compiled))
+    return without_unused_types(program_of(compiled, memo))
 
 
 def build_contract(

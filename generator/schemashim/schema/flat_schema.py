@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
+from itertools import chain
 from typing import Any
 
 from schemashim.runtime.validation import nodes, resolve
@@ -13,7 +14,7 @@ from schemashim.schema.graph import closures, digest, digests
 from schemashim.schema.kinds import DIGITS, FACT, MEANS
 from schemashim.schema.proofs import essence
 from schemashim.schema.resources import Location
-from schemashim.schema.walk import body_of, definition_name, references
+from schemashim.schema.walk import body_of, definition_name
 
 _MEANING = frozenset({FACT, MEANS, DIGITS, "default"})
 
@@ -33,6 +34,7 @@ class FlatSchema:
         """The cache of `places.definition_pointers`."""
         self._nodes: dict[str, Any] = {"": body_of(document)}
         self._referred: dict[str, list[str]] = {}
+        self._within: dict[str, list[Object]] = {}
 
     def node(self, pointer: str) -> Object:
         if pointer not in self._nodes:
@@ -43,9 +45,19 @@ class FlatSchema:
         node: Object = self._nodes[pointer]
         return node
 
+    def within(self, pointer: str) -> list[Object]:
+        """A subschema and all those in it, not following references."""
+        if pointer not in self._within:
+            self._within[pointer] = [*nodes(self.node(pointer))]
+        return self._within[pointer]
+
+    def all_nodes(self) -> Iterator[Object]:
+        pointers = ["", *(f"/$defs/{name}" for name in self.definitions)]
+        return chain.from_iterable(map(self.within, pointers))
+
     @cached_property
     def reference_counts(self) -> Counter[str]:
-        return Counter(node["$ref"] for node in nodes(self.document) if "$ref" in node)
+        return Counter(node["$ref"] for node in self.all_nodes() if "$ref" in node)
 
     @cached_property
     def api_names(self) -> dict[str, str]:
@@ -72,7 +84,8 @@ class FlatSchema:
     def references(self, pointer: str) -> list[str]:
         """The definitions that a subschema refers to directly."""
         if pointer not in self._referred:
-            self._referred[pointer] = references(self.node(pointer))
+            found = {definition_name(node) for node in self.within(pointer) if "$ref" in node}
+            self._referred[pointer] = sorted(found)
         return self._referred[pointer]
 
     @cached_property

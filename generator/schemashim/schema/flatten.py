@@ -27,6 +27,8 @@ Scope = tuple[tuple[str, Location], ...]
 """The outermost schema that has each dynamic anchor."""
 
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
+_REWRITTEN = dialects.ONE_SCHEMA | dialects.SCHEMA_LISTS | dialects.SCHEMA_MAPS
+_REWRITTEN |= {"dependencies", "pattern"}
 _ANNOTATION_TYPES: dict[str, type] = {"title": str, "description": str, "examples": list}
 _ANNOTATION_TYPES |= dict.fromkeys(["deprecated", "readOnly", "writeOnly"], bool)
 
@@ -123,8 +125,10 @@ class Flattener:
         for keyword, value in read.items():
             if keyword in _REFERENCES:
                 references.append({"$ref": self._reference(location / keyword, scope)})
-            else:
+            elif keyword in _REWRITTEN:
                 result[keyword] = self._value(keyword, value, location / keyword, resource, scope)
+            else:
+                result[keyword] = value
         if len(references) > 1:
             result["allOf"] = [*result.get("allOf", []), *references[1:]]
         result = references[0] | result if references else result

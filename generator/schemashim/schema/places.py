@@ -7,7 +7,6 @@ from itertools import islice
 from urllib.parse import unquote
 
 from schemashim.runtime.paths import Steps
-from schemashim.runtime.validation import nodes
 from schemashim.runtime.values import Object
 from schemashim.schema.paths import FieldPath
 from schemashim.schema.resources import Location
@@ -118,7 +117,7 @@ def own_fields(root: Shape, wanted: Callable[[Object], bool]) -> Iterator[tuple[
 
     @cache
     def holds_any(pointer: str) -> bool:
-        return any(map(may_apply, nodes(schema.node(pointer))))
+        return any(map(may_apply, schema.within(pointer)))
 
     waiting: list[tuple[Steps, Shape]] = [
         ((name,), shape) for name, shape in root.children().items()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urldefrag, urljoin
 
 from schemashim.runtime.validation import pointer_keys
@@ -28,8 +28,7 @@ class Resource:
     dynamic_anchors: dict[str, Pointer] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Location:
+class Location(NamedTuple):
     source: "SchemaFile"
     pointer: Pointer
 
@@ -84,6 +83,10 @@ class SchemaFile:
         self.resources: dict[Pointer, Resource] = {(): top}
         self._index(data, (), top)
         self.by_uri = {found.uri: found for found in reversed(self.resources.values())}
+
+    def __repr__(self) -> str:
+        """The same in every run, since a `Memo` tells operations apart by their `repr`."""
+        return f"SchemaFile({self.document.path.as_posix()!r})"
 
     def _index(self, node: Any, pointer: Pointer, resource: Resource) -> None:
         if isinstance(node, dict):

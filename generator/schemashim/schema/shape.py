@@ -51,6 +51,7 @@ class Schema(FlatSchema):
         self._shapes.clear()
         self.properties.clear()
         self._nodes = {"": self._nodes[""]}
+        self._within.clear()
         self.branches = Branches(self, Variant)
 
     def either(self, shapes: Iterable[Shape]) -> Shape:

@@ -97,7 +97,7 @@ def _data_files(program: Program, memo: Memo) -> dict[str, str]:
         if version.openapi:
             documents[key] = base, version.openapi
         if program.api:
-            tables[key] = base, declarations.table_data(program.api.tables[version.name])
+            tables[key] = base, program.api.tables[version.name]
     stored = {"schemas.py": schemas, "documents.py": documents, "operations.py": tables}
     files = {
         name: frame(program, "documents.py", documents=stored_documents(one, memo))

@@ -1,7 +1,7 @@
 """The parts of a program that the runtime reads as data, as calls of its classes."""
 
 from collections.abc import Iterable
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields
 from typing import Any
 
 from schemashim.backends.python.stubs import Stub
@@ -123,24 +123,6 @@ def api_declaration(program: Program, api: Api) -> Code:
         skip=api.skip,
         default_version=program.default_version,
     )
-
-
-def table_data(part: Any) -> Any:
-    """A table of operations as JSON, less the fields that have their defaults."""
-    if is_dataclass(part):
-        return {name: table_data(value) for name, value in _stated(part).items()}
-    if isinstance(part, dict):
-        return {key: table_data(member) for key, member in part.items()}
-    return str(part) if isinstance(part, str) else part
-
-
-def _stated(one: Any) -> Object:
-    """The fields of a record that differ from their defaults."""
-    defaults = {
-        field.name: field.default if field.default_factory is MISSING else field.default_factory()
-        for field in fields(one)
-    }
-    return {name: value for name, value in vars(one).items() if value != defaults[name]}
 
 
 def consumer_declaration(stub: Stub) -> Code:
