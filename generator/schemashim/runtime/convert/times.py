@@ -3,18 +3,19 @@
 import re
 from datetime import date
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import Unrepresentable
 from ..values import Number
 from .numbers import as_fraction, as_number, as_whole
 
+_Value = TypeVar("_Value")
+
 _EPOCH_DAY = date(1970, 1, 1).toordinal()
 _FIRST_SECOND, _LAST_SECOND = -62_135_596_800, 253_402_300_799  # The years 1 to 9999.
 _PAIRS = [f"{number:02}" for number in range(60)]
 _WITHIN_HOUR = [f"{minute}:{second}Z" for minute in _PAIRS for second in _PAIRS]
-_SECONDS_INTO_HOUR = {text[:-1]: seconds for seconds, text in enumerate(_WITHIN_HOUR)}
-_CACHED_HOURS = 1 << 15
+_MAX_CACHED = 1 << 15
 _TIMESTAMP = re.compile(
     r"\d{4}-\d\d-\d\d[Tt](?:[01]\d|2[0-3]):([0-5]\d:(?:[0-5]\d|60))(?:\.(\d{1,1000}))?"
     r"([Zz]|[+-](?:[01]\d|2[0-3]):[0-5]\d)",
@@ -22,10 +23,10 @@ _TIMESTAMP = re.compile(
 )
 
 
-# Caches. A time then takes a lookup for each of its parts: `2023-11-14T22:`, `13:20` and `+02:00`.
+# Caches. A time then takes a lookup for each of its halves: `2023-11-14T22:` and `13:20+02:00`.
 _hour_texts: dict[int, str] = {}
 _hour_starts: dict[str, int] = {}
-_offsets = {"Z": 0, "z": 0}
+_seconds_after_start: dict[str, int] = {}
 
 
 def epoch_to_text(time: Number, per_second: int = 1, at: str = "") -> str:
@@ -49,10 +50,8 @@ def _formatted(time: Number, per_second: int, at: str) -> str:
 
 
 def _hour_text(hours: int) -> str:
-    if len(_hour_texts) >= _CACHED_HOURS:
-        _hour_texts.clear()
     day = date.fromordinal(_EPOCH_DAY + hours // 24)
-    return _hour_texts.setdefault(hours, f"{day}T{_PAIRS[hours % 24]}:")
+    return _cached(_hour_texts, hours, f"{day}T{_PAIRS[hours % 24]}:")
 
 
 def _scaled_to_whole(amount: Fraction) -> tuple[int, int]:
@@ -71,10 +70,9 @@ def text_to_epoch(
     at: str = "",
 ) -> Any:
     time: Any
-    offset, start = _offsets.get(text[19:]), _hour_starts.get(text[:14])
-    within = _SECONDS_INTO_HOUR.get(text[14:19])
-    if offset is not None and start is not None and within is not None:
-        time = (start + within - offset) * per_second
+    start, seconds = _hour_starts.get(text[:14]), _seconds_after_start.get(text[14:])
+    if start is not None and seconds is not None:
+        time = (start + seconds) * per_second
     else:
         units, rest = _parsed(text, per_second, lossy, at)
         time = (as_number if fractions else as_whole)(units + rest, lossy, at) if rest else units
@@ -92,23 +90,34 @@ def _parsed(text: str, per_second: int, lossy: bool, at: str) -> tuple[int, Frac
             "expected an RFC 3339 time with an offset, in the years 1 to 9999", at
         )
     clock, fraction, zone = match.groups("0")
-    if clock not in _SECONDS_INTO_HOUR:
+    if clock.endswith("60"):
         if not lossy:
             raise Unrepresentable("Unix time has no leap seconds", at)
         clock, fraction = f"{clock[:3]}59", "999"
-    if zone not in _offsets:
-        seconds = int(zone[1:3]) * 3600 + int(zone[4:]) * 60
-        _offsets[zone] = -seconds if zone[0] == "-" else seconds
+    seconds = _seconds_after_start.get(clock + zone) or _seconds_after(clock, zone)
     units, rest = divmod(int(fraction) * per_second, 10 ** len(fraction))
-    units += (start + _SECONDS_INTO_HOUR[clock] - _offsets[zone]) * per_second
+    units += (start + seconds) * per_second
     return units, Fraction(rest, 10 ** len(fraction)) if rest else None
 
 
+def _seconds_after(clock: str, zone: str) -> int:
+    """The seconds from the start of the written hour, as if that were in UTC."""
+    offset = 0 if zone in "Zz" else int(zone[:3]) * 3600 + int(zone[0] + zone[4:]) * 60
+    return _cached(
+        _seconds_after_start, clock + zone, int(clock[:2]) * 60 + int(clock[3:]) - offset
+    )
+
+
 def _hour_start(hour: str) -> int | None:
-    if len(_hour_starts) >= _CACHED_HOURS:
-        _hour_starts.clear()
     try:
         days = date.fromisoformat(hour[:10]).toordinal() - _EPOCH_DAY
     except ValueError:
         return None
-    return _hour_starts.setdefault(hour, (days * 24 + int(hour[11:13])) * 3600)
+    return _cached(_hour_starts, hour, (days * 24 + int(hour[11:13])) * 3600)
+
+
+def _cached(cache: dict[Any, _Value], key: object, value: _Value) -> _Value:
+    if len(cache) >= _MAX_CACHED:
+        cache.clear()
+    cache[key] = value
+    return value
