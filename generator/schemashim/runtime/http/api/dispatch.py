@@ -1,5 +1,7 @@
 """What becomes of a request, once its version is known."""
 
+from dataclasses import replace
+
 from ..exchange import Decision, Request, Rerouted, with_encoded_slashes
 from .adapted_call import AdaptedCall
 from .call import PlainCall
@@ -45,7 +47,7 @@ def _find(router: Router, request: Request, path: str) -> PathMatch | None:
     if whole != path and (match := router.find(method, whole)):
         return match
     match = router.find(method, request.root + path) if request.root else None
-    return match and match._replace(root=request.root)
+    return match and replace(match, root=request.root)
 
 
 def is_documented(service: Service, request: Request, path: str) -> bool:

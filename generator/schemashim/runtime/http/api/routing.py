@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import takewhile
-from typing import NamedTuple
 
 from .table import Operation
 
@@ -17,7 +17,8 @@ _SLASHES = re.compile("//+")
 _JSON_SUFFIX = re.compile(r"\.json/?\Z")
 
 
-class PathMatch(NamedTuple):
+@dataclass(slots=True)
+class PathMatch:
     operation: Operation
     base: str
     """What stands before the operation's own path."""
@@ -114,7 +115,7 @@ class _Templates:
         self._concrete: dict[tuple[str, str], Operation] = {}
         self._templated: dict[tuple[str, int | None], list[Operation]] = defaultdict(list)
         """By method and number of slashes, unless a parameter may hold more."""
-        self._patterns: dict[tuple[str, int | None], re.Pattern[str]] = {}
+        self._candidates = lru_cache(256)(self._compile)  # Callers choose both arguments.
         for one in sorted(operations, key=_precedence):
             if "{" not in one.path:
                 self._concrete.setdefault((one.method, one.path), one)
@@ -142,17 +143,15 @@ class _Templates:
     def _exact(self, method: str, path: str) -> Operation | None:
         if operation := self._concrete.get((method, path)):
             return operation
-        for key in ((method, path.count("/")), (method, None)):
-            if operations := self._templated.get(key):
-                found = (self._patterns.get(key) or self._compile(key)).fullmatch(path)
-                if found and found.lastindex:
-                    return operations[found.lastindex - 1]
-        return None
+        pattern, operations = self._candidates(method, path.count("/"))
+        found = pattern.fullmatch(path)
+        return operations[found.lastindex - 1] if found and found.lastindex else None
 
-    def _compile(self, key: tuple[str, int | None]) -> re.Pattern[str]:
-        patterns = (_pattern(one.path, one.patterns) for one in self._templated[key])
-        self._patterns[key] = re.compile("|".join(f"{one}()" for one in patterns))
-        return self._patterns[key]
+    def _compile(self, method: str, slashes: int) -> tuple[re.Pattern[str], list[Operation]]:
+        """One pattern for the templates that may fit, with an empty group after each."""
+        operations = [one for n in (slashes, None) for one in self._templated.get((method, n), ())]
+        pattern = "|".join(f"{_pattern(one.path, one.patterns)}()" for one in operations)
+        return re.compile(pattern), operations
 
 
 @lru_cache(256)
