@@ -72,7 +72,7 @@ class Operations:
                 return [f"{operation} reached the application as {seen.method} {seen.path}"]
             if match:
                 passed.append((request, match.operation))
-            target = match and self._type(self._source, match.operation.name)
+            target = self._type(self._source, match.operation.name) if match else None
             faults += self._message_faults(source, request, target, seen, got)
             if passed and index + 1 >= _SAMPLES:
                 break

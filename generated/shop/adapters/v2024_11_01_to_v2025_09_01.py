@@ -37,8 +37,7 @@ def _money(old: v2024_11_01.MoneyDict, in_place: bool = False) -> v2025_09_01.Mo
     """Rename Money.amount to Money.amount_minor."""
     new: Any = old if in_place else old.copy()
     undeclared = set_aside(new, ("amount_minor",)) if "amount_minor" in new else None
-    new["amount"] = insist(_amount, new["amount"], in_place, at="amount")
-    new["amount_minor"] = new.pop("amount")
+    new["amount_minor"] = insist(_amount, new.pop("amount"), in_place, at="amount")
     if undeclared:
         settle(new, undeclared)
     return new

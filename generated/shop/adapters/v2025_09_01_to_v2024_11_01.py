@@ -39,8 +39,7 @@ def _money(old: v2025_09_01.MoneyDict, in_place: bool = False) -> v2024_11_01.Mo
     """Rename Money.amount_minor to Money.amount."""
     new: Any = old if in_place else old.copy()
     undeclared = set_aside(new, ("amount",)) if "amount" in new else None
-    new["amount_minor"] = insist(_amount_minor, new["amount_minor"], in_place, at="amount_minor")
-    new["amount"] = new.pop("amount_minor")
+    new["amount"] = insist(_amount_minor, new.pop("amount_minor"), in_place, at="amount_minor")
     if undeclared:
         settle(new, undeclared)
     return new

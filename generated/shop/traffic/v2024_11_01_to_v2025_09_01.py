@@ -40,9 +40,7 @@ def _money(old: Any, in_place: bool) -> Any:
     new: Any = old if in_place else copied(old)
     undeclared2 = set_aside(new, ("amount_minor",)) if "amount_minor" in new else None
     if "amount" in new:
-        amount = new.pop("amount")
-        amount = insist(_amount, amount, True, at="amount")
-        new["amount_minor"] = amount
+        new["amount_minor"] = insist(_amount, new.pop("amount"), True, at="amount")
     if undeclared2:
         settle(new, undeclared2)
     return new

@@ -50,9 +50,7 @@ def _money(old: Any, in_place: bool) -> Any:
     new: Any = old if in_place else copied(old)
     undeclared = set_aside(new, ("amount",)) if "amount" in new else None
     if "amount_minor" in new:
-        amount_minor = new.pop("amount_minor")
-        amount_minor = insist(_amount_minor, amount_minor, True, at="amount_minor")
-        new["amount"] = amount_minor
+        new["amount"] = insist(_amount_minor, new.pop("amount_minor"), True, at="amount_minor")
     if undeclared:
         settle(new, undeclared)
     return new

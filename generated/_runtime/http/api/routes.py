@@ -14,8 +14,8 @@ from .parts import Declared, is_spelt_alike
 from .table import URL, Message, MessageKey, Step, Table
 
 
-class Hop(NamedTuple):
-    """One mapping, in one direction."""
+class TrafficHop(NamedTuple):
+    """What one mapping does to the messages that go in one direction."""
 
     steps: Mapping[MessageKey, Step]
     gone: tuple[str, ...]
@@ -25,7 +25,7 @@ class Hop(NamedTuple):
 
 
 class MessageRoute:
-    def __init__(self, key: MessageKey, message: Message, hops: list[Hop]) -> None:
+    def __init__(self, key: MessageKey, message: Message, hops: list[TrafficHop]) -> None:
         self.is_request = not key.status
         self.source = message
         self.last_version: str | None = None

@@ -26,6 +26,10 @@ def subscripts(start: str, path: Keys) -> str:
     return start + "".join(f"[{key!r}]" for key in path)
 
 
+def _is_call(value: n.Expression) -> bool:
+    return isinstance(value, n.Invoke | n.Apply)
+
+
 class Printer:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
@@ -45,8 +49,8 @@ class Printer:
                 raise TypeError("Python copies an object whole")
             case n.Declare(variable):
                 return f"{self._untyped(variable)} = {scope.absent}"
-            case n.Assign(n.Local(owner=owner) as variable, n.Invoke() as value) if owner:
-                # Inlined functions share the variable, and give it values of different types.
+            case n.Assign(n.Local(owner=owner) as variable, value) if owner and _is_call(value):
+                # Several fields share the variable, and give it values of different types.
                 return f"{self._untyped(variable)} = {text(value)}"
             case n.Assign(tuple() as variables, value):
                 self._assigned.update(variables)

@@ -41,9 +41,9 @@ def _value_body(adapter: Adapter, function: Function) -> n.Block:
     # A type checker cannot tell that a named type or a union suits a converter.
     is_plain_type = function.source.keys().isdisjoint({"$ref", "anyOf"})
     match function.operations:
-        case (ir.Agree() | ir.Each() | ir.Convert() as only,) if is_plain_type or not isinstance(
-            only, ir.Convert
-        ):
+        case (ir.Convert(),) if not is_plain_type:
+            pass
+        case (ir.Agree() | ir.Each() | ir.Convert() | ir.Attempt(ir.Call()) as only,):
             [statement] = values.of((only,), Slot(n.OLD))
             if isinstance(statement, n.Assign):
                 return [n.Return(statement.value, is_typed=False)]

@@ -140,22 +140,22 @@ class _LenientObject(ObjectStatements):
     def _local(self, name: str) -> n.Local:
         return n.Local(name, (self._depth, "held"))
 
+    def _variable_for(self, move: ir.Move) -> n.Local:
+        return n.Local(snake_case(move.source[-1]), (self._depth, "field"))
+
     def _move(self, move: ir.Move) -> n.Block:
-        """A field of the object itself is looked up once, and adapted in a variable."""
+        """A field that stays in the object itself is looked up once, and adapted in a variable."""
         is_plain = not (move.via or move.only_if or move.skips_null or move.omits)
-        if not (is_plain and move.operations and len(move.source) == 1):
+        stays = move.source == move.target and len(move.source) == 1
+        if not (is_plain and stays and move.operations):
             return super()._move(move)
-        value = n.Local(snake_case(move.source[0]), (self._depth, "field"))
+        value = self._variable_for(move)
         field, is_there = self._field(move.source), self._has(move.source)
-        objects = self._inlining.object_list(move.operations)
-        if objects and move.source == move.target:
+        if objects := self._inlining.object_list(move.operations):
             if objects.is_coerced:
                 return [when(is_there, *self._values.of(move.operations, Slot(field, move.at)))]
             return self._values.of(move.operations, Slot(self._get(move.source), move.at))
         adapting = self._values.of(move.operations, Slot(value, move.at))
-        if move.source != move.target:
-            take = n.Assign(value, self._take(move.source))
-            return [when(is_there, take, *adapting, self._arrival(move, value))]
         if self._inlining.rebinds(move.operations):
             return [when(is_there, n.Assign(value, field), *adapting, n.Assign(field, value))]
         if all(map(_ignores_null, move.operations)):  # So an absent field may be read as null.

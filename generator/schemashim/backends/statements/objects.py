@@ -136,23 +136,33 @@ class ObjectStatements:
             tests.append(self._values.test(move.only_if, replace(slot, value=self._old)))
         if move.skips_null:
             tests.append(n.Not(n.Is(slot.value, None)))
-        adapting = self._values.of(move.operations, slot)
+        if source == move.target and not move.via:
+            return when_all(tests, self._values.of(move.operations, slot))
         if move.via and len(source) == 1 and not (move.only_if or move.skips_null):
+            adapting = when_all(tests, self._values.of(move.operations, slot))
             value = self._take(source, or_absent=move.omits or not move.always)
-            return [*when_all(tests, adapting), n.Assign(self._local(move.via), value)]
-        moving: list[n.Statement] = []
-        if move.via or source != move.target:
-            value = self._take(source)
-            if _is_one_conversion(move):
-                adapting = []
-                value = self._values.expression(move.operations[0], Slot(value, move.at))
-            moving.append(self._arrival(move, value))
-        moving += self._remove_emptied_parents(move)
-        still_there = [self._has(source)] if move.omits else []
-        statements = when_all(tests, [*adapting, *when_all(still_there, moving)])
+            return [*adapting, n.Assign(self._local(move.via), value)]
+        statements = when_all(tests, self._adapt_on_the_way(move))
         if move.via and (tests or move.omits):
             return [n.Declare(self._local(move.via)), *statements]
         return statements
+
+    def _adapt_on_the_way(self, move: ir.Move) -> n.Block:
+        """Takes the field out, adapts it, and puts it in its new place unless it is omitted."""
+        value, rest = self._take(move.source), move.operations
+        if rest and (adapted := self._values.in_one_expression(rest[0], Slot(value, move.at))):
+            value, rest = adapted, rest[1:]
+        emptied = self._remove_emptied_parents(move)
+        if not (rest or move.omits):
+            return [self._arrival(move, value), *emptied]
+        moved = self._variable_for(move)
+        adapting = self._values.of(rest, Slot(moved, move.at))
+        is_kept = [n.Not(is_absent(moved))] if move.omits else []
+        arriving = when_all(is_kept, [self._arrival(move, moved), *emptied])
+        return [n.Assign(moved, value), *adapting, *arriving]
+
+    def _variable_for(self, move: ir.Move) -> n.Local:
+        return n.Local("moved", ("field",))
 
     def _move_from(self, variable: n.Local, move: ir.Move) -> n.Block:
         adapting = self._values.of(move.operations, Slot(variable, move.at))
@@ -222,11 +232,3 @@ class ObjectStatements:
             arguments.append(n.Method(n.Subschema(f"{stem} entry", operation.schema), "fits"))
         decide = fields.drop_undeclared if operation.action == "drop" else fields.reject_undeclared
         return n.Run(helper(decide, self._new, *arguments))
-
-
-def _is_one_conversion(move: ir.Move) -> bool:
-    """Whether its value can be converted on the way, by an expression that reads it once."""
-    match move.operations:
-        case (ir.Convert(skips_null=False),):
-            return not move.omits
-    return False

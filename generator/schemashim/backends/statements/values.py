@@ -80,6 +80,16 @@ class ValueStatements:
             case _:
                 raise TypeError(f"{type(operation).__name__} is no operation on a value")
 
+    def in_one_expression(self, operation: ir.Operation, slot: Slot) -> n.Expression | None:
+        """The operation's result, if one expression that reads the value once can give it."""
+        match operation, self.of((operation,), slot):
+            case (
+                ir.Convert(skips_null=False) | ir.Each(omits=False) | ir.Call() | ir.Attempt(),
+                [n.Assign(_, n.Invoke() | n.Apply() as result)],
+            ):
+                return result
+        return None
+
     def storing(self, function: str, target: n.Expression, call: n.Expression) -> n.Statement:
         """Stores the result of the call, unless the function only checks."""
         return n.Assign(target, call) if self._adapter.functions[function].edits else n.Run(call)

@@ -122,8 +122,8 @@ class Printer:
         match node:
             case n.Reserved(name):
                 return _RESERVED[name]
-            case n.Local(name):
-                return scope.local(name)
+            case n.Local(name, owner):
+                return scope.local(name, *owner)
             case n.Given(value, is_stored):
                 return (scope.stored(value) if is_stored else scope.value(value)).text
             case n.Field(owner, path):

@@ -35,7 +35,7 @@ class Scope:
         self.imports = Imports(self._names, depth=2)
         self.constants: dict[str, str] = {}
         """The name of each value that the module builds once, by its code."""
-        self._locals: dict[str, str] = {}
+        self._locals: dict[tuple[object, ...], str] = {}
         self.functions = {
             name: self._names.claim(camel_case(f"convert_{name}")) for name in adapter.functions
         }
@@ -48,10 +48,12 @@ class Scope:
     def hook(self, name: str) -> Code:
         return Code(self.imports.name("../hooks", self._hooks[name]))
 
-    def local(self, name: str) -> str:
-        if name not in self._locals:
-            self._locals[name] = self._names.claim(camel_case(name))
-        return self._locals[name]
+    def local(self, name: str, *owner: object) -> str:
+        """The name of a variable. Each owner gets a variable of its own."""
+        key = (name, *owner)
+        if key not in self._locals:
+            self._locals[key] = self._names.claim(camel_case(name))
+        return self._locals[key]
 
     def value(self, value: Any) -> Code:
         return Code(literal(value, self._special))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...media_types import Codec, codec_of, essence, normalized, parameters
 from ..conditions import suffix_for
 from ..headers import PLAIN, WHOLE_AND_PLAIN
-from .routes import Hop, MessageRoute
+from .routes import MessageRoute, TrafficHop
 from .routing import may_overlap
 from .table import Body, Message, MessageKey, Operation, Table
 
@@ -31,8 +31,8 @@ class OperationPlan:
         operation: Operation,
         ours: Table,
         theirs: Table,
-        up: list[Hop],
-        down: list[Hop],
+        up: list[TrafficHop],
+        down: list[TrafficHop],
     ) -> None:
         """`version` and the table `ours` are the caller's, and `theirs` the application's."""
         self.operation = operation
@@ -175,7 +175,7 @@ def _family(codec: Codec) -> object:
 
 
 def _routes(
-    operation: str, status: str, message: Message, hops: list[Hop]
+    operation: str, status: str, message: Message, hops: list[TrafficHop]
 ) -> dict[str, MessageRoute]:
     kinds = message.bodies or [""]
     return {

@@ -11,7 +11,7 @@ from ...serving.producer import Producer
 from ..exchange import Request
 from .plans import OperationPlan
 from .problems import OnError
-from .routes import Hop, MessageRoute
+from .routes import MessageRoute, TrafficHop
 from .routing import PathMatch, Router, counterpart_base
 from .table import URL, Message, MessageKey, Operation, Table
 
@@ -68,10 +68,12 @@ class Service:
         )
         return Router(operations, ())
 
-    def _hops(self, source: str, target: str) -> list[Hop]:
+    def _hops(self, source: str, target: str) -> list[TrafficHop]:
         modules = [(hop, self.api.traffic(hop)) for hop in self.api.hops(source, target)]
         return [
-            Hop(one.STEPS, one.GONE, Renamings(one.FIELDS), hop.source, self.table(hop.target))
+            TrafficHop(
+                one.STEPS, one.GONE, Renamings(one.FIELDS), hop.source, self.table(hop.target)
+            )
             for hop, one in modules
         ]
 
