@@ -34,9 +34,11 @@ def python(session: nox.Session, *arguments: str | Path) -> None:
     session.run(dev.PROGRAMS / "python", *arguments, env={"PATH": path})
 
 
-def pytest(session: nox.Session, *arguments: str, also_report: str = "") -> None:
+def pytest(
+    session: nox.Session, *arguments: str, dist: str = "loadgroup", also_report: str = ""
+) -> None:
     """On all cores. The summary ends with the failures, so that a cut log still has them."""
-    options = ["-q", f"-r{also_report}sEf", "-n", "auto", "--dist", "loadgroup"]
+    options = ["-q", f"-r{also_report}sEf", "-n", "auto", "--dist", dist]
     # Under PYTHONDONTWRITEBYTECODE, each process that a test starts would compile the toolkit.
     python(session, "-m", "compileall", "-q", "generator")
     python(session, "-m", "pytest", *options, *arguments, *session.posargs)
@@ -52,7 +54,8 @@ def generate(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """The project's tests and the generated ones, without those marked `slow`."""
-    pytest(session, "-m", "not slow")
+    # A file stays with one worker, so that the packages of its fixtures are generated once.
+    pytest(session, "-m", "not slow", dist="loadfile")
 
 
 @nox.session(default=False)

@@ -19,8 +19,6 @@ from tests.support.project import REPOSITORY, Project, exactly, outcome_of
 GOLDEN = REPOSITORY / "tests" / "golden"
 NAMES = sorted(path.parent.name for path in GOLDEN.glob("*/contract.yaml"))
 
-pytestmark = pytest.mark.xdist_group("golden")
-
 
 def examples():
     for name in NAMES:

@@ -7,8 +7,6 @@ import pytest
 
 from tests.support.project import REPOSITORY, Project, obj, outcome_of
 
-pytestmark = pytest.mark.xdist_group("recipes")
-
 
 def listed(items):
     return {"type": "array", "items": items}

@@ -7,8 +7,6 @@ import pytest
 
 from tests.support.project import REPOSITORY, Project, exactly, obj, outcome_of
 
-pytestmark = pytest.mark.xdist_group("rule tables")
-
 
 def listed(items):
     return {"type": "array", "items": {"type": items} if isinstance(items, str) else items}

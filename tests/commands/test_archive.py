@@ -12,8 +12,6 @@ import pytest
 
 from tests.support.project import COMMAND, Project, obj
 
-pytestmark = pytest.mark.xdist_group("archive")
-
 
 def line(version, number):
     key, amount = (

@@ -189,6 +189,7 @@ def test_release_of_an_api(project, old, new, rules, expected):
     assert api_release(project, old, new, rules)[0]["verdict"] == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "rules", "fails"),
     [

@@ -69,7 +69,9 @@ def is_running(pid):
 
 
 @pytest.mark.parametrize(("ending", "result"), [("print(input())", "C"), ("child.wait()", "E")])
-@pytest.mark.parametrize("leaving", ["env={}", "start_new_session=True"])
+@pytest.mark.parametrize(
+    "leaving", ["env={}", pytest.param("start_new_session=True", marks=pytest.mark.slow)]
+)
 def test_no_process_is_left_behind(project, ending, result, leaving):
     consumer = f"import subprocess\nchild = subprocess.Popen(['sleep', '600'], {leaving})\nopen('pid', 'w').write(str(child.pid))\n{ending}"
     assert cell(project, consumer, timeout=3)[0] == result

@@ -7,8 +7,6 @@ import pytest
 from tests.support.consumers import assert_same_answers
 from tests.support.project import REPOSITORY, Project
 
-pytestmark = pytest.mark.xdist_group("migrate")
-
 QUOTES = [
     {"schema_version": 1, "sku": sku, "price_minor": n, "currency": "USD"}
     for sku, n in (("A", 1500), ("B", 99))

@@ -18,8 +18,6 @@ from ruamel.yaml import YAML
 from tests.support.consumers import CONSUMERS
 from tests.support.project import Project
 
-pytestmark = pytest.mark.xdist_group("migrated answers")
-
 SHOP = YAML(typ="safe").load(CONSUMERS / "shop.yaml")
 LIBRARIES = re.compile(
     r"\b(asyncio|collections|concurrent\.futures|contextlib|copy|dataclasses|functools|hashlib|io"

@@ -138,6 +138,7 @@ def test_unaltered_lowering_passes(project):
     assert failed_rule_tests(project) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ALTERATIONS)
 def test_alteration_is_caught(project, monkeypatch, name):
     lower = mappings.lower

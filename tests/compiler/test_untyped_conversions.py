@@ -39,6 +39,7 @@ def test_undeclared_key_is_converted_if_it_has_the_usual_type(built, name):
     assert outcome_of(sample.v2_to_v1, {f"new_{name}": True}) == f"unrepresentable at new_{name}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tool", [["pytest", "-q"], ["mypy", "--strict"]], ids=" ".join)
 def test_generated_package_passes(built, tool):
     done = built.python("-m", *tool, "generated")

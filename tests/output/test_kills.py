@@ -95,6 +95,7 @@ def test_edit_after_a_kill_is_not_overwritten(swapped):
     assert "show.py has changed" in done.stderr
 
 
+@pytest.mark.slow
 def test_300_files_move_with_256_descriptors(swapped):
     for number in range(300):
         swapped.write(f"app/reader{number}.py", consumer(1, "left"))

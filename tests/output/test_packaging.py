@@ -5,12 +5,15 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from tests.support.project import REPOSITORY, Project
 
 RUNTIME_LIBRARIES = ["pydantic", "jsonschema_rs", "jiter"]
 THEIR_DEPENDENCIES = ["pydantic_core", "annotated_types", "typing_extensions", "typing_inspection"]
 
 
+@pytest.mark.slow
 def test_new_project_works_from_the_wheel(project):
     Project(REPOSITORY).python("-m", "hatchling", "build", "-t", "wheel", "-d", project.root)
     [wheel] = project.root.glob("*.whl")

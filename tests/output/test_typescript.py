@@ -40,6 +40,7 @@ def test_setting_keeps_the_package_fresh(quote_project):
     assert project.read("web/notes.txt") == "mine"
 
 
+@pytest.mark.slow
 def test_same_bytes_in_another_process_and_from_the_cache(project):
     project.copy_example("user").copy_example("shop")
     assert project.spawn(*COMMAND, *WEB, env={"PYTHONHASHSEED": "1", "PATH": ""}).status == 0

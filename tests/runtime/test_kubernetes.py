@@ -197,6 +197,7 @@ def test_only_an_applied_object_may_lack_required_fields(project):
     assert "spec.maxCount" in convert(managed("Apply", OLD, maxCount="2"), NEW)["message"]
 
 
+@pytest.mark.slow
 @needs_kubernetes
 def test_recipe_on_a_real_api_server(backups):
     folder = backups.root

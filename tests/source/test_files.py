@@ -165,6 +165,7 @@ def test_hundreds_of_definitions_that_refer_to_each_other(project):
     assert sample.parse_v1(sample.v2_to_v1({"next": {"note": "x"}})).next.model_extra == {}
 
 
+@pytest.mark.slow
 def test_hostile_data_ends_as_a_contract_error_under_a_cap(project):
     project.contract(ONE_VERSION, a={"items": {"$ref": "#"}, "additionalProperties": {"$ref": "#"}})
     project.contract(ONE_VERSION, "flat", a=obj(a={"uniqueItems": True}))

@@ -44,6 +44,7 @@ def tree(*keys):
     return obj(**texts, size="integer", parts={"type": "array", "items": {"$ref": "#"}})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [

@@ -27,6 +27,7 @@ def test_package_names_the_validator_that_is_tested(both):
     assert needed == {"ata-validator": tested["ata-validator"]}
 
 
+@pytest.mark.slow
 def test_vectors_pass_in_each_language_until_its_adapter_is_wrong(both):
     project = both.project
     runs = {

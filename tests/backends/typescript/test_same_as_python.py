@@ -34,6 +34,7 @@ def test_golden_examples(golden):
     assert [one for one in outcomes if exactly(one[1]) != exactly(one[2])] == []
 
 
+@pytest.mark.slow
 def test_golden_contracts_on_drawn_payloads(golden):
     rng, calls = random.Random(SEED), []
     for name in NAMES:

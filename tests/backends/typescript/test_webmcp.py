@@ -17,7 +17,7 @@ from tests.support.project import REPOSITORY, Project
 from tests.support.servers import serve_wsgi
 from tests.support.typescript import Bilingual
 
-pytestmark = [needs_node, pytest.mark.xdist_group("webmcp")]
+pytestmark = needs_node
 
 ORDER = {"sku": "SYN-1", "quantity": 1}
 USER = {"id": 42, "name": "A", "email": "a@example.com", "status": "active"}

@@ -12,7 +12,7 @@ from tests.support.servers import serve_wsgi
 from tests.support.tools import search_contracts
 from tests.support.typescript import Bilingual
 
-pytestmark = [needs_node, pytest.mark.xdist_group("webmcp")]
+pytestmark = needs_node
 
 PAGE = """
 import { InvalidInput } from "./web/_runtime/errors.js";

@@ -9,7 +9,7 @@ from tests.support.node import needs_node
 from tests.support.project import Project, obj
 from tests.support.typescript import Bilingual, Call
 
-pytestmark = [needs_node, pytest.mark.xdist_group("typescript values")]
+pytestmark = needs_node
 
 UP, DOWN = {"source": "1", "to": "2"}, {"source": "2", "to": "1"}
 INTEGER, NUMBER, TEXT = ({"type": name} for name in ("integer", "number", "string"))
