@@ -50,6 +50,7 @@ def _as_data(part: Any) -> Any:
 
 
 def _with_tuples(part: Any) -> Any:
+    """JSON reads each tuple back as a list, and the middleware hashes base paths."""
     if isinstance(part, dict):
         return {key: _with_tuples(one) for key, one in part.items()}
     return tuple(part) if isinstance(part, list) else part

@@ -14,7 +14,7 @@ from schemashim.schema.graph import closures, digest, digests
 from schemashim.schema.kinds import DIGITS, FACT, MEANS
 from schemashim.schema.proofs import essence
 from schemashim.schema.resources import Location
-from schemashim.schema.walk import body_of, definition_name
+from schemashim.schema.walk import body_of, definition_name, references_among
 
 _MEANING = frozenset({FACT, MEANS, DIGITS, "default"})
 
@@ -84,8 +84,7 @@ class FlatSchema:
     def references(self, pointer: str) -> list[str]:
         """The definitions that a subschema refers to directly."""
         if pointer not in self._referred:
-            found = {definition_name(node) for node in self.within(pointer) if "$ref" in node}
-            self._referred[pointer] = sorted(found)
+            self._referred[pointer] = references_among(self.within(pointer))
         return self._referred[pointer]
 
     @cached_property

@@ -33,7 +33,11 @@ def definition_name(node: Object) -> str:
 
 def references(node: Any) -> list[str]:
     """Return the definitions that a subschema refers to directly."""
-    return sorted({definition_name(inner) for inner in nodes(node) if "$ref" in inner})
+    return references_among(nodes(node))
+
+
+def references_among(subschemas: Iterable[Object]) -> list[str]:
+    return sorted({definition_name(node) for node in subschemas if "$ref" in node})
 
 
 def definitions_used(node: Any, definitions: Object) -> Object:

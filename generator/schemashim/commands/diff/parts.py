@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any
 
-from schemashim.runtime.validation import nodes, subschemas
+from schemashim.runtime.validation import subschemas
 from schemashim.runtime.values import Object
 from schemashim.schema.kinds import REMARKS
 from schemashim.schema.proofs import essence
 from schemashim.schema.shape import Schema, Shape, Variant
-from schemashim.schema.walk import definition_name
+from schemashim.schema.walk import definition_name, references
 
 MAX_PART = 1500
 """The subschemas in a part for the prover, counting a definition at each of its uses."""
@@ -92,7 +92,7 @@ class Likeness:
     def _sent_text(self, at: str) -> str | None:
         """What `read_text` gives for a subschema that is alike, or None where none can be."""
         node = self._sent.node(at)
-        return essence(node, self._remarks) if self._changed.isdisjoint(_references(node)) else None
+        return essence(node, self._remarks) if self._changed.isdisjoint(references(node)) else None
 
     def is_stated(self, sent: Variant, keywords: set[str], read: Object) -> bool:
         """Whether the sender has these keywords of one of the reader's subschemas as they are."""
@@ -100,7 +100,7 @@ class Likeness:
         return any(self.of_nodes(part, keywords_of(read, keywords)) for part in parts if part)
 
     def of_nodes(self, sent: Any, read: Any) -> bool:
-        return self._is_same_text(sent, read) and self._changed.isdisjoint(_references(sent))
+        return self._is_same_text(sent, read) and self._changed.isdisjoint(references(sent))
 
     def of_pointers(self, sent: Iterable[str], read: Iterable[str]) -> bool:
         return [*map(self.sent_text, sent)] == [*map(self.read_text, read)]
@@ -111,7 +111,7 @@ class Likeness:
         users = defaultdict(list)
         waiting = []
         for name, body in self._sent.definitions.items():
-            for used in _references(body):
+            for used in references(body):
                 users[used].append(name)
             if not self._is_same_text(body, self._read.definitions.get(name)):
                 waiting.append(name)
@@ -127,7 +127,3 @@ class Likeness:
         if repr(one) == repr(other):
             return True
         return essence(one, self._remarks) == essence(other, self._remarks)
-
-
-def _references(node: Any) -> set[str]:
-    return {definition_name(inner) for inner in nodes(node) if "$ref" in inner}

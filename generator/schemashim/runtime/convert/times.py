@@ -103,9 +103,8 @@ def _parsed(text: str, per_second: int, lossy: bool, at: str) -> tuple[int, Frac
 def _seconds_after(clock: str, zone: str) -> int:
     """The seconds from the start of the written hour, as if that were in UTC."""
     offset = 0 if zone in "Zz" else int(zone[:3]) * 3600 + int(zone[0] + zone[4:]) * 60
-    return _cached(
-        _seconds_after_start, clock + zone, int(clock[:2]) * 60 + int(clock[3:]) - offset
-    )
+    into_hour = int(clock[:2]) * 60 + int(clock[3:])
+    return _cached(_seconds_after_start, clock + zone, into_hour - offset)
 
 
 def _hour_start(hour: str) -> int | None:
